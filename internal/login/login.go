@@ -1,0 +1,54 @@
+// Package login holds the JSON bodies of the HTTPS login, which the server and
+// the Go SDK share. It has no state.
+package login
+
+// Protocol is the version of the wire protocol.
+const Protocol = 1
+
+// The routes. Both take a Request by POST.
+const (
+	RegisterPath = "/v1/register"
+	LoginPath    = "/v1/login"
+)
+
+// Request carries a name and a password or, to log in only, a token.
+type Request struct {
+	Name     string `json:"name,omitempty"`
+	Password string `json:"password,omitempty"`
+	Token    string `json:"token,omitempty"`
+	Protocol int    `json:"protocol,omitempty"`
+}
+
+// Reply is the answer to a login that succeeded.
+type Reply struct {
+	Protocol  int    `json:"protocol"`
+	Session   string `json:"session"` // 16 hex digits
+	Key       []byte `json:"key"`     // 16 bytes
+	Token     string `json:"token"`
+	Events    string `json:"events"` // host:port, UDP
+	Feed      string `json:"feed"`   // host:port, TCP
+	TimeoutMS int    `json:"timeout_ms"`
+}
+
+// Failure is the body of every answer with a status of 400 or more.
+type Failure struct {
+	Code    string `json:"error"`
+	Message string `json:"message"`
+}
+
+// The codes of a Failure, with their statuses.
+const (
+	BadRequest         = "bad_request"         // 400; also 404 and 405
+	BadName            = "bad_name"            // 400
+	BadPassword        = "bad_password"        // 400
+	WrongProtocol      = "wrong_protocol"      // 400
+	WrongCredentials   = "wrong_credentials"   // 401
+	BadToken           = "bad_token"           // 401
+	Banned             = "banned"              // 403
+	RegistrationClosed = "registration_closed" // 403
+	NameTaken          = "name_taken"          // 409
+	TooLarge           = "too_large"           // 413
+	TooManyAttempts    = "too_many_attempts"   // 429
+	Full               = "full"                // 503
+	Busy               = "busy"                // 503
+)
