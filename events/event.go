@@ -1,0 +1,176 @@
+package events
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Kind tells what an event is.
+type Kind uint8
+
+// The kinds of event.
+const (
+	KindWalk     Kind = 1
+	KindCast     Kind = 2
+	KindTalk     Kind = 3
+	KindInteract Kind = 4
+	KindAnswer   Kind = 5
+	KindLogoff   Kind = 6
+	KindGame     Kind = 7 // a game's own: a name and JSON arguments
+)
+
+// The channels that carry events. A verdict returns on its event's channel.
+const (
+	ChannelSteps     uint8 = 0 // steps, their verdicts, placements and paces
+	ChannelOrdered   uint8 = 1 // other events, and LOGOFF
+	ChannelUnordered uint8 = 2 // events that need no order
+	ChannelSendOnly  uint8 = 3 // events without a verdict, which may be lost
+)
+
+// Event is something that a player does. Its Kind says which fields count.
+type Event struct {
+	Kind Kind
+	// Ref is the client's number for the event, which its verdict repeats.
+	// With 0 there is no verdict.
+	Ref uint32
+	// Generation is that of the newest placement that the client has.
+	Generation uint32
+
+	Position Position // walk: where the step ends; cast: the point, if AtPoint
+	Stop     bool     // walk: the player stands still after this step
+	AtPoint  bool     // cast: at Position, not at Target
+	Target   EntityID // cast (0 for none), interact
+	Name     string   // cast: the spell; game: the event
+	Text     string   // talk
+	Args     string   // game: a JSON object, or empty
+	Prompt   uint32   // answer: the prompt's id
+	Choice   uint32   // answer: counted from 1; 0 dismisses the prompt
+}
+
+// Label is the event's name in scripts and logs: "walk", "talk", "buy".
+func (e *Event) Label() string {
+	switch e.Kind {
+	case KindWalk:
+		return "walk"
+	case KindCast:
+		return "cast"
+	case KindTalk:
+		return "talk"
+	case KindInteract:
+		return "interact"
+	case KindAnswer:
+		return "answer"
+	case KindLogoff:
+		return "logoff"
+	case KindGame:
+		return e.Name
+	}
+	return fmt.Sprintf("kind %d", e.Kind)
+}
+
+// Check names what is wrong with an event's fields, if anything. A server
+// rejects such an event as ReasonBadArgs.
+func (e *Event) Check() error {
+	if !e.Position.Valid() {
+		return fmt.Errorf("x, y and z must be numbers within %d of zero", MaxCoordinate)
+	}
+	switch e.Kind {
+	case KindCast:
+		return checkText("spell", e.Name, MaxName)
+	case KindTalk:
+		return checkText("text", e.Text, MaxText)
+	case KindGame:
+		if err := checkText("the event's name", e.Name, MaxName); err != nil {
+			return err
+		}
+		return checkArgs(e.Args)
+	}
+	return nil
+}
+
+func checkText(what, text string, limit int) error {
+	switch {
+	case text == "":
+		return fmt.Errorf("%s is empty", what)
+	case len(text) > limit:
+		return fmt.Errorf("%s has %d bytes; the limit is %d", what, len(text), limit)
+	case !utf8.ValidString(text):
+		return fmt.Errorf("%s is not UTF-8", what)
+	}
+	return nil
+}
+
+func checkArgs(args string) error {
+	if args == "" {
+		return nil
+	}
+	if err := checkText("args", args, MaxJSON); err != nil {
+		return err
+	}
+	if !strings.HasPrefix(strings.TrimSpace(args), "{") || !json.Valid([]byte(args)) {
+		return errors.New("args must be a JSON object")
+	}
+	return nil
+}
+
+// Append encodes the event as one message.
+func (e *Event) Append(dst []byte) []byte {
+	dst = appendUint(appendUint(append(dst, byte(e.Kind)), e.Ref), e.Generation)
+	switch e.Kind {
+	case KindWalk:
+		dst = append(appendPosition(dst, e.Position), flag(e.Stop, 1))
+	case KindCast:
+		dst = appendAim(appendString(dst, e.Name), e.Target, e.AtPoint, e.Position)
+	case KindTalk:
+		dst = appendString(dst, e.Text)
+	case KindInteract:
+		dst = appendUint(dst, e.Target)
+	case KindAnswer:
+		dst = appendUint(appendUint(dst, e.Prompt), e.Choice)
+	case KindGame:
+		dst = appendString(appendString(dst, e.Name), e.Args)
+	}
+	return dst
+}
+
+// Parse decodes one message. Of an unknown kind it reads Ref and Generation,
+// so that the event can be rejected.
+func (e *Event) Parse(message []byte) error {
+	r := reader{data: message}
+	*e = Event{Kind: Kind(r.byte()), Ref: r.uint32(), Generation: r.uint32()}
+	switch e.Kind {
+	case KindWalk:
+		e.Position, e.Stop = r.position(), r.byte()&1 != 0
+	case KindCast:
+		e.Name = r.string()
+		e.Target, e.AtPoint, e.Position = r.aim()
+	case KindTalk:
+		e.Text = r.string()
+	case KindInteract:
+		e.Target = EntityID(r.uint32())
+	case KindAnswer:
+		e.Prompt, e.Choice = r.uint32(), r.uint32()
+	case KindGame:
+		e.Name, e.Args = r.string(), r.string()
+	}
+	return r.err()
+}
+
+// appendAim encodes what a spell is cast at, in events and in records.
+func appendAim(dst []byte, target EntityID, atPoint bool, point Position) []byte {
+	if atPoint {
+		return appendPosition(append(dst, 0, 1), point)
+	}
+	return append(appendUint(dst, target), 0)
+}
+
+func (r *reader) aim() (target EntityID, atPoint bool, point Position) {
+	target = EntityID(r.uint32())
+	if r.byte()&1 != 0 {
+		return 0, true, r.position()
+	}
+	return target, false, Position{}
+}
