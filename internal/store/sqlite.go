@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// sqliteReaders is the size of each read-only pool.
+const sqliteReaders = 4
+
+func (s *Store) openFile(ctx context.Context, path string) error {
+	path, err := filepath.Abs(path)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err == nil {
+		err = createPrivate(path)
+	}
+	if err == nil || errors.Is(err, fs.ErrExist) {
+		// Lock files lie beside the real file, by whatever name it is opened.
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot create the SQLite database: %w; choose a folder that this user can write", err)
+	}
+	s.path, s.description = path, "SQLite "+path
+
+	busy := fmt.Sprintf("_pragma=busy_timeout(%d)", s.timeout.Milliseconds())
+	s.db = sqlitePool(fileURI(path, busy+"&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"+
+		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(67108864)"), 1)
+	s.slow = s.db
+	s.reads = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), sqliteReaders)
+	s.game = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), sqliteReaders)
+
+	var mode string
+	err = bounded(ctx, s.timeout, func(ctx context.Context) error {
+		for {
+			// The switch does not wait for a process that is making it too.
+			err := s.db.QueryRowContext(ctx, "PRAGMA journal_mode = WAL").Scan(&mode)
+			if !isSQLite(err, sqlite3.SQLITE_BUSY) || sleep(ctx, pollInterval) != nil {
+				return err
+			}
+		}
+	})
+	switch {
+	case isSQLite(err, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+		return fmt.Errorf("%s is damaged or is not a SQLite database: restore a backup or name another file", path)
+	case err != nil:
+		return fmt.Errorf("cannot open %s: %w; check that this user can write the file and its folder", s, err)
+	case mode != "wal":
+		return fmt.Errorf("%s cannot keep a write-ahead log there: move it to a local disk", s)
+	}
+	return nil
+}
+
+func (s *Store) openMemory(ctx context.Context) error {
+	uri := "file:/" + rand.Text() + "?vfs=memdb&_txlock=immediate&_pragma=foreign_keys(1)"
+	s.description = "SQLite in memory"
+	s.anchor = sqlitePool(uri, 1)
+	s.db = sqlitePool(uri, 1)
+	s.reads, s.game, s.slow = s.db, s.db, s.db
+	return s.anchor.PingContext(ctx)
+}
+
+// createPrivate makes an empty file for this user alone; SQLite gives its side
+// files the same mode. It never opens an existing file, because closing one
+// would drop every POSIX lock that this process has on it.
+func createPrivate(path string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+// fileURI names an existing file by its absolute path.
+func fileURI(path, options string) string {
+	path = filepath.ToSlash(path)
+	if !strings.HasPrefix(path, "/") {
+		path = "/" + path // a Windows drive
+	}
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: "mode=rw&" + options}).String()
+}
+
+func sqlitePool(uri string, size int) *sql.DB {
+	db, _ := sql.Open("sqlite", uri) // fails only for an unknown driver
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
+	return db
+}
