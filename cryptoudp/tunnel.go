@@ -1,0 +1,96 @@
+package cryptoudp
+
+import "time"
+
+// SetTunnel says whether there is a tunnel: a connection, proven to reach the other side, that
+// carries whole datagrams. Call it again with true when a new connection replaces the old one.
+// The Peer then decides which datagrams take it.
+func (p *Peer) SetTunnel(now time.Time, attached bool) {
+	p.advance(now)
+	s := &p.paths
+	before, _ := s.route()
+	if before.Tunnel {
+		before = Path{} // what the old connection held is lost
+	}
+	s.attached = attached
+	if !attached && p.role == Client {
+		s.onTunnel = false
+	}
+	p.rerouted(before)
+}
+
+// pulse tracks whether a client's packets are being answered on the path in use.
+type pulse struct {
+	pingNow  bool
+	lastPart time.Duration
+	waiting  uint32        // the oldest unanswered packet with a part, or 0
+	since    time.Duration // when it left
+}
+
+func (u *pulse) sentPart(now time.Duration, number uint32) {
+	u.pingNow, u.lastPart = false, now
+	if u.waiting == 0 {
+		u.waiting, u.since = number, now
+	}
+}
+
+// noteAnswer ends the wait if the ack proves the path in use in both directions.
+func (p *Peer) noteAnswer(a ack, from Path) {
+	if from.Tunnel == p.paths.onTunnel && a.highest >= p.pulse.waiting {
+		p.pulse.waiting = 0
+	}
+}
+
+// pingAt returns when a client next sends a PING. It hurries while unanswered, so that a few
+// losses are taken neither for a blocked path nor for a dead server.
+func (p *Peer) pingAt() time.Duration {
+	u := &p.pulse
+	switch {
+	case p.role == Server:
+		return never
+	case u.pingNow:
+		return 0
+	}
+	at := u.lastPart + min(keepAlive, p.timeout/4)
+	if u.waiting != 0 {
+		at = min(at, max(u.since+min(p.firstWait(), p.patience()/2), u.lastPart+retryInterval))
+	}
+	return at
+}
+
+// patience is how long a path may go unanswered before the client tries the other.
+func (p *Peer) patience() time.Duration {
+	return min(max(3*p.rtt.smooth, minPatience), maxPatience)
+}
+
+func (p *Peer) switchAt() time.Duration {
+	if p.role == Server || !p.paths.attached || p.pulse.waiting == 0 {
+		return never
+	}
+	return p.pulse.since + p.patience()
+}
+
+// choosePath leaves a silent path. The rule works both ways, so a dead tunnel strands nobody.
+func (p *Peer) choosePath() {
+	if p.now < p.switchAt() {
+		return
+	}
+	s := &p.paths
+	before, _ := s.route()
+	s.onTunnel = !s.onTunnel
+	s.probeOpen, s.streak, s.probeAt = false, 0, p.now+probeInterval/2
+	s.token.renew()
+	p.rerouted(before)
+}
+
+// noteProbeAnswer counts a RESPONSE to a client's probe. Only one that came by UDP proves UDP.
+func (p *Peer) noteProbeAnswer(from Path) {
+	s := &p.paths
+	if from.Tunnel || !s.onTunnel || !s.probeOpen {
+		return
+	}
+	s.probeOpen, s.probeAt = false, p.now+probeFollowUp
+	s.token.renew()
+	s.streak++
+	s.onTunnel = s.streak < probesToReturn
+}
