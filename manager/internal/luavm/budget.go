@@ -1,0 +1,155 @@
+package luavm
+
+import (
+	"fmt"
+	"runtime"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+const (
+	// stretch is the steps between checks. A short handler never reads a clock.
+	stretch = 128
+	// blindStretches is the most checks between samples, for when time is fake.
+	blindStretches = 256
+	// maxStalls bounds the stretches that took a millisecond of wall time. It
+	// catches a loop round a Go function that blocks; a pause counts only once.
+	maxStalls = 1000
+
+	bytesPerStep = 32
+	tableBytes   = 640 // a table with a few fields
+	closureBytes = 160
+	threadBytes  = 12 << 10
+)
+
+// budget is what is left to the outermost Call or Resume.
+type budget struct {
+	fuel   int // steps until the next check
+	steps  int64
+	bytes  int
+	cpu    time.Duration
+	stalls int
+
+	checks  int
+	sampled time.Time     // when the CPU clock was last read
+	used    time.Duration // what it said
+	pinned  bool          // to a thread, whose CPU clock is then this goroutine's
+}
+
+func (b *budget) begin(limit time.Duration) {
+	*b = budget{fuel: stretch, steps: maxSteps, bytes: maxAllocated, cpu: maxCPU * slowdown, stalls: maxStalls * slowdown}
+	if limit > maxCPU {
+		limit = min(limit, time.Hour)
+		b.steps = int64(limit/time.Millisecond) * (maxSteps / int64(maxCPU/time.Millisecond))
+		b.bytes = maxAllocatedLong
+		b.cpu = limit * slowdown
+		b.stalls *= int(limit / maxCPU)
+	}
+}
+
+func (b *budget) end() {
+	if b.pinned {
+		b.pinned = false
+		runtime.UnlockOSThread()
+	}
+}
+
+// check books the stretch just run, and says what has run out, if anything.
+// What has run out stays so, which stops the callers of a nested Call too.
+func (b *budget) check() string {
+	b.steps -= int64(stretch - b.fuel)
+	b.fuel = -1
+	b.sample()
+	switch {
+	case b.bytes < 0:
+		return "script used too much memory: look for a table or string that grows without end"
+	case b.steps < 0, b.cpu < 0, b.stalls < 0:
+		return "script ran too long: look for an endless loop, or spread the work over a task that waits"
+	}
+	b.fuel = stretch
+	return ""
+}
+
+// sample books processor time. Wall time only says when to look, so a busy
+// machine or a paused process costs the script nothing.
+func (b *budget) sample() {
+	b.checks++
+	if b.checks == 1 {
+		b.sampled = time.Now()
+		return
+	}
+	if time.Since(b.sampled) >= time.Millisecond {
+		b.stalls--
+	} else if b.checks%blindStretches != 0 {
+		return
+	}
+	b.sampled = time.Now()
+	if !b.pinned {
+		runtime.LockOSThread()
+		b.pinned, b.used = true, threadCPU()
+		return
+	}
+	used := threadCPU()
+	// A paused virtual machine can show as processor time, so no one jump decides.
+	b.cpu -= min(used-b.used, maxCPU*slowdown/2)
+	b.used = used
+}
+
+// spend books steps, and stops the script when the budget is gone.
+func (vm *VM) spend(steps int) {
+	if vm.budget.fuel -= steps; vm.budget.fuel < 0 {
+		vm.checkBudget()
+	}
+}
+
+func (vm *VM) checkBudget() {
+	if cause := vm.budget.check(); cause != "" && vm.running != nil {
+		vm.halt(vm.running.report(cause))
+	}
+}
+
+// allocate books memory that is about to be, or has just been, allocated.
+func (vm *VM) allocate(bytes int) {
+	vm.budget.bytes -= bytes
+	vm.spend(bytes / bytesPerStep)
+}
+
+// checkLength refuses to make a string of n bytes if that is too long.
+func (vm *VM) checkLength(n int) {
+	if n > maxString {
+		vm.running.raise(fmt.Sprintf("string too long: the limit is %d bytes", maxString))
+	}
+}
+
+// Done is how the interpreter polls its context before every instruction, and
+// so where instructions are counted. The channel is never ready: a spent budget
+// unwinds from here.
+func (th *thread) Done() <-chan struct{} {
+	vm := th.vm
+	switch in := th.stack.Top().Instruction(); int(in >> 26) {
+	case lua.OP_CALL, lua.OP_TAILCALL:
+		vm.spend(6)
+	case lua.OP_GETGLOBAL, lua.OP_GETTABLEKS, lua.OP_SELF:
+		vm.spend(2)
+	case lua.OP_SETGLOBAL, lua.OP_SETTABLEKS:
+		vm.budget.bytes -= 16
+		vm.spend(8)
+	case lua.OP_NEWTABLE:
+		vm.allocate(tableBytes + 16*int(in&0x1ff) + 128*int(in>>9&0x1ff))
+	case lua.OP_CLOSURE:
+		vm.allocate(closureBytes)
+	case lua.OP_VARARG: // pays for the copies that follow, into a call or a table
+		vm.allocate(32 * (th.stack.Top().NArgs + 1))
+	case lua.OP_SETLIST:
+		vm.allocate(32 * len(th.stack.Values()))
+	default:
+		vm.spend(1)
+	}
+	return nil
+}
+
+// Deadline, Err and Value complete context.Context.
+func (*thread) Deadline() (time.Time, bool) { return time.Time{}, false }
+func (*thread) Err() error                  { return nil }
+func (*thread) Value(any) any               { return nil }
