@@ -1,0 +1,154 @@
+package tiled
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/superserver/superserver/internal/suggest"
+)
+
+// Object is something that a map puts in the world.
+type Object struct {
+	// Class is spawn, npc, place, area or portal.
+	Class string
+	Name  string
+	Line  int
+	// X and Y are the centre, or a point within a polygon that bends round its centre.
+	X, Y float64
+	// Properties is never nil. Its keys are as written, and its values are
+	// string, float64, bool, map[string]any or []any. A reference to an object
+	// is that object's name.
+	Properties map[string]any
+
+	shape shape
+}
+
+// Property finds a custom property by its name in any letter case.
+func (o *Object) Property(name string) (any, bool) { return lookUp(o.Properties, name) }
+
+func classes() []string { return []string{"spawn", "npc", "place", "area", "portal"} }
+
+// source is an object in the file and what it inherits from. All but object
+// may be nil.
+type source struct {
+	object, template *element
+	tile, tileset    *element
+}
+
+// owner returns the element that has the say on an attribute.
+func (s source) owner(attr string) *element {
+	if _, ok := s.object.attrs[attr]; ok || s.template == nil {
+		return s.object
+	}
+	return s.template
+}
+
+func (s source) attr(name string) string { return s.owner(name).attrs[name] }
+
+func (p *parser) readObject(e *element, offset vector) {
+	s := source{object: e}
+	templateName := e.attrs["template"]
+	var templateFile *element
+	if templateName != "" {
+		templateFile = p.follow(e, templateName, "template")
+		s.template = templateFile.child("object")
+	}
+	name := s.attr("name")
+	p.names[e.attrs["id"]] = name
+
+	class := cmp.Or(e.class(), s.template.class())
+	if class == "" || slices.Contains(classes(), strings.ToLower(class)) {
+		if templateName != "" && s.template == nil {
+			p.fail(e, "template %q is missing; keep it inside the world's folder, or detach the object from it in Tiled", templateName)
+		}
+		if s.owner("gid") == e {
+			p.findTile(&s, p.root, class == "")
+		} else {
+			p.findTile(&s, templateFile, class == "")
+		}
+		class = cmp.Or(class, s.tile.class())
+	}
+
+	o := Object{Class: strings.ToLower(class), Name: name, Line: e.line}
+	if slices.Contains(classes(), o.Class) {
+		p.outline(&o, s, offset)
+		p.result.Objects = append(p.result.Objects, o)
+		p.found = append(p.found, s)
+	} else if hint := suggest.Hint(class, classes()); hint != "" {
+		p.warn(e, "objects of class %q are ignored%s", class, hint)
+	} else if class == "" && slices.Contains(classes(), strings.ToLower(name)) {
+		p.warn(e, "the object named %q has no class and is ignored; set its Class (Type before Tiled 1.9)", name)
+	}
+}
+
+// findTile fills in the tile and tileset of a tile object, as far as they are
+// there. root is the map or template whose tilesets number the tile.
+func (p *parser) findTile(s *source, root *element, needsClass bool) {
+	gid := p.gid(s.owner("gid"), "gid")
+	if gid == 0 {
+		return
+	}
+	var entry *element
+	var first uint32
+	for start, tileset := range p.index(root, "tileset", "firstgid") {
+		if start <= gid && start > first {
+			entry, first = tileset, start
+		}
+	}
+	if entry == nil {
+		return
+	}
+	s.tileset = entry
+	if file := entry.attrs["source"]; file != "" {
+		s.tileset = p.follow(entry, file, "tileset")
+	}
+	if s.tileset != nil {
+		s.tile = p.index(s.tileset, "tile", "id")[gid-first]
+	} else if needsClass && !p.warned[entry] {
+		p.warned[entry] = true
+		p.warn(s.object, "tileset %q is absent, so its tile objects without a class of their own are ignored; "+
+			"if their tiles have classes, keep it inside the world's folder", entry.attrs["source"])
+	}
+}
+
+// index returns e's children of one kind by their number.
+func (p *parser) index(e *element, kind, attr string) map[uint32]*element {
+	if e.numbered == nil {
+		e.numbered = map[uint32]*element{}
+		for _, c := range e.children {
+			if c.kind == kind {
+				e.numbered[p.gid(c, attr)] = c
+			}
+		}
+	}
+	return e.numbered
+}
+
+func (p *parser) gid(e *element, attr string) uint32 {
+	gid, err := strconv.ParseUint(cmp.Or(e.attrs[attr], "0"), 10, 32)
+	if err != nil {
+		p.fail(e, "%s is %.40q, and must be a tile number", attr, e.attrs[attr])
+	}
+	return uint32(gid) & gidMask
+}
+
+// checkStanding warns of a position where nobody could move.
+func (p *parser) checkStanding(o *Object, at *element) {
+	m := &p.result
+	switch {
+	case o.Class == "area" || o.Class == "portal":
+	case o.X < float64(m.MinX) || o.Y < float64(m.MinY) || o.X >= float64(m.MinX+m.Width) || o.Y >= float64(m.MinY+m.Height):
+		p.warn(at, "%s is outside the map, at (%v, %v); move it inside", o.label(), o.X, o.Y)
+	case m.Walls.At(o.X, o.Y):
+		p.warn(at, "%s is in a wall, at (%v, %v); move it to a free tile", o.label(), o.X, o.Y)
+	}
+}
+
+func (o *Object) label() string {
+	if o.Name == "" {
+		return "this " + o.Class
+	}
+	return o.Class + " " + strconv.Quote(o.Name)
+}

@@ -1,0 +1,120 @@
+package tiled
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/superserver/superserver/internal/walls"
+)
+
+// outline gives o its centre and shape. Tiled draws an object in pixels,
+// turned about its anchor, so tiles that are not square are allowed for last.
+func (p *parser) outline(o *Object, s source, offset vector) {
+	number := func(attr string) float64 { return p.number(s.owner(attr), attr) }
+	anchor := offset.plus(vector{p.number(s.object, "x"), p.number(s.object, "y")})
+	size := vector{number("width"), number("height")}
+	sin, cos := math.Sincos(math.Mod(number("rotation"), 360) * math.Pi / 180)
+	turn := func(v vector) vector { return vector{v.x*cos - v.y*sin, v.x*sin + v.y*cos} }
+	toWorld := func(v vector) vector { return anchor.plus(turn(v)).over(p.tileSize).rounded() }
+
+	kinds := []string{"point", "ellipse", "capsule", "polygon", "polyline"}
+	form := cmp.Or(s.object.child(kinds...), s.template.child(kinds...), &element{kind: "rectangle"})
+	var corner vector
+	if p.gid(s.owner("gid"), "gid") != 0 {
+		corner, size = p.tileFrame(s, size)
+	}
+
+	var corners []vector
+	centre := corner.plus(size.times(0.5))
+	switch {
+	case form.kind == "polyline":
+		p.fail(s.object, "%s is a polyline, which has no inside; close it into a polygon", o.label())
+	case form.kind == "polygon":
+		corners = p.polygon(form)
+		low, high := boxOf(corners)
+		centre = low.plus(high).times(0.5)
+	case form.kind == "point" || size == vector{}:
+		centre = vector{}
+	case size.x <= 0 || size.y <= 0:
+		p.fail(s.object, "%s is %v by %v pixels and has no inside; give it a width and a height", o.label(), size.x, size.y)
+	case form.kind == "ellipse":
+		o.shape.across = turn(vector{size.x / 2, 0}).over(p.tileSize)
+		o.shape.down = turn(vector{0, size.y / 2}).over(p.tileSize)
+	case form.kind == "capsule":
+		corners = capsule(size)
+	default:
+		corners = rectangle(corner, size)
+	}
+	for i, c := range corners {
+		corners[i] = toWorld(c)
+	}
+	centre = o.shape.finish(toWorld(centre), corners)
+	o.X, o.Y = centre.x, centre.y
+	if !o.shape.low.inWorld() || !o.shape.high.inWorld() {
+		p.fail(s.object, "%s reaches more than %d tiles from the origin; move it onto the map", o.label(), walls.MaxCoordinate)
+	}
+}
+
+// tileFrame returns a tile object's top left corner, from its anchor, and its size.
+func (p *parser) tileFrame(s source, size vector) (vector, vector) {
+	natural, shift := p.tileSize, vector{}
+	share := vector{0, 1} // of the size that lies left of and above the anchor
+	if s.tileset != nil {
+		picture := cmp.Or(s.tile.child("image"), &element{})
+		tile := cmp.Or(s.tile, &element{})
+		natural.x = cmp.Or(p.number(picture, "width"), p.number(tile, "imagewidth"), p.number(s.tileset, "tilewidth"), natural.x)
+		natural.y = cmp.Or(p.number(picture, "height"), p.number(tile, "imageheight"), p.number(s.tileset, "tileheight"), natural.y)
+		if e := s.tileset.child("tileoffset"); e != nil {
+			shift = vector{p.number(e, "x"), p.number(e, "y")}.over(natural)
+		}
+		if alignment := s.tileset.attrs["objectalignment"]; alignment != "" && alignment != "unspecified" {
+			share = vector{side(alignment, "left", "right"), side(alignment, "top", "bottom")}
+		}
+	}
+	size = vector{cmp.Or(size.x, natural.x), cmp.Or(size.y, natural.y)}
+	return vector{(shift.x - share.x) * size.x, (shift.y - share.y) * size.y}, size
+}
+
+func side(alignment, near, far string) float64 {
+	switch {
+	case strings.Contains(alignment, near):
+		return 0
+	case strings.Contains(alignment, far):
+		return 1
+	}
+	return 0.5
+}
+
+func (p *parser) polygon(e *element) []vector {
+	points := strings.Fields(e.attrs["points"])
+	if len(points) < 3 || len(points) > maxCorners {
+		p.fail(e, "the polygon has %d corners, and must have from 3 to %d", len(points), maxCorners)
+		return nil
+	}
+	p.count(e, len(points))
+	corners := make([]vector, len(points))
+	for i, point := range points {
+		x, y, _ := strings.Cut(point, ",")
+		corners[i] = vector{p.parseNumber(e, "a corner's x", x), p.parseNumber(e, "a corner's y", y)}
+	}
+	return corners
+}
+
+func rectangle(corner, size vector) []vector {
+	return []vector{corner, corner.plus(vector{size.x, 0}), corner.plus(size), corner.plus(vector{0, size.y})}
+}
+
+// capsule follows the round ends to within 0.5% of their radius.
+func capsule(size vector) []vector {
+	const sides = 8 // to a quarter circle
+	r := min(size.x, size.y) / 2
+	var corners []vector
+	for quarter, hub := range rectangle(vector{r, r}, size.minus(vector{2 * r, 2 * r})) {
+		for i := range sides + 1 {
+			sin, cos := math.Sincos((float64(quarter+2) + float64(i)/sides) * math.Pi / 2)
+			corners = append(corners, hub.plus(vector{cos, sin}.times(r)))
+		}
+	}
+	return corners
+}
