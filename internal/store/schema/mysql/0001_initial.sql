@@ -10,6 +10,7 @@ CREATE TABLE IF NOT EXISTS ss_accounts (
     banned        TINYINT NOT NULL DEFAULT 0,
     ban_reason    VARCHAR(1024) NOT NULL DEFAULT '',
     token_epoch   BIGINT NOT NULL DEFAULT 0,
+    last_change   BIGINT NOT NULL DEFAULT 0,
     created_at    BIGINT NOT NULL
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
@@ -37,7 +38,7 @@ CREATE TABLE IF NOT EXISTS ss_tokens (
 ) ENGINE = InnoDB;
 
 CREATE TABLE IF NOT EXISTS ss_account_changes (
-    id           BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    id           BIGINT NOT NULL PRIMARY KEY,
     character_id BIGINT NOT NULL,
     kind         VARCHAR(32) NOT NULL,
     text         VARCHAR(1024) NOT NULL DEFAULT '',

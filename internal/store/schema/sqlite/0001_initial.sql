@@ -9,6 +9,7 @@ CREATE TABLE IF NOT EXISTS ss_accounts (
     banned        INTEGER NOT NULL DEFAULT 0,
     ban_reason    TEXT NOT NULL DEFAULT '',
     token_epoch   INTEGER NOT NULL DEFAULT 0,
+    last_change   INTEGER NOT NULL DEFAULT 0,
     created_at    INTEGER NOT NULL
 ) STRICT;
 
@@ -35,7 +36,7 @@ CREATE INDEX IF NOT EXISTS ss_tokens_account ON ss_tokens (account_id);
 CREATE INDEX IF NOT EXISTS ss_tokens_expiry ON ss_tokens (expires_at);
 
 CREATE TABLE IF NOT EXISTS ss_account_changes (
-    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    id           INTEGER PRIMARY KEY,
     character_id INTEGER NOT NULL,
     kind         TEXT NOT NULL,
     text         TEXT NOT NULL DEFAULT '',

@@ -1,0 +1,167 @@
+// Package handshake is the HTTPS login: it registers players, checks passwords
+// and tokens, and hands out the sessions that a gateway makes.
+//
+// The database owns accounts and tokens, and the gateway owns sessions. A [Server]
+// owns its connections, its hashing pool and its memory of failed attempts.
+package handshake
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/superserver/superserver/handshake/internal/conns"
+	"github.com/superserver/superserver/handshake/internal/sessions"
+	"github.com/superserver/superserver/internal/accounts"
+	"github.com/superserver/superserver/internal/store"
+)
+
+const (
+	maxConnections = 4096             // twice the largest crowd expected at one moment
+	maxHeaderBytes = 16 << 10         // room for a proxy's headers and a website's cookies
+	readTimeout    = 15 * time.Second // for the TLS handshake, and again for a whole request
+	writeTimeout   = 30 * time.Second // from the headers to the reply: more than all waits together
+	idleTimeout    = 35 * time.Second // outlasts a busy server's Retry-After
+	stopGrace      = 2 * time.Second  // for replies that are being written
+	startTimeout   = 30 * time.Second // for the first query
+)
+
+// Errors with which [Config.Admit] turns a player away for now.
+var (
+	ErrFull = errors.New("the server is full: wait and try again")
+	ErrBusy = accounts.ErrBusy
+)
+
+// Session is what a player needs to reach the gateway.
+type Session struct {
+	ID      uint64
+	Key     [16]byte
+	Timeout time.Duration // the silence that ends it
+}
+
+// Config sets up a Server. Store, Listener, TLS and Admit are required.
+type Config struct {
+	Store    *store.Store
+	Listener net.Listener // plain TCP; Run closes it
+	TLS      *tls.Config
+
+	// Admit makes a session for a character, replacing any that it has, or returns
+	// ErrFull or ErrBusy and changes nothing. End ends a character's session, if it
+	// has one, with a text for the player.
+	//
+	// Calls to the two never overlap. They must return promptly and must not wait
+	// for the database: Admit may run inside a transaction.
+	Admit func(character uint64) (Session, error)
+	End   func(character uint64, why Change, text string)
+
+	// PublicEvents and PublicFeed are the host:port given to players. Without them
+	// players get the host that they asked for, with EventsPort (9731 if zero) and
+	// FeedPort (9732).
+	EventsPort, FeedPort     int
+	PublicEvents, PublicFeed string
+
+	CloseRegistration bool
+	TokenLifetime     time.Duration  // 30 days if zero
+	TrustedProxies    []netip.Prefix // whose X-Forwarded-For is believed
+	Log               *slog.Logger   // nil logs nothing
+}
+
+// Server is the login port. Any goroutine may use it.
+type Server struct {
+	cfg      Config
+	accounts *accounts.Service
+	order    *sessions.Order
+	conns    *conns.Table
+	counts   counts
+
+	tlsNoise, trouble, faults sparseLog
+}
+
+// New checks cfg and reads from the database where its log of account changes ends.
+func New(cfg Config) (*Server, error) {
+	switch {
+	case cfg.Store == nil || cfg.Listener == nil || cfg.TLS == nil || cfg.Admit == nil:
+		return nil, errors.New("handshake: Config needs Store, Listener, TLS and Admit")
+	case cfg.TokenLifetime < 0:
+		return nil, errors.New("the token lifetime is negative: give a duration such as 720h")
+	}
+	if err := cmp.Or(checkPublic("events", cfg.PublicEvents), checkPublic("feed", cfg.PublicFeed)); err != nil {
+		return nil, err
+	}
+	cfg.EventsPort, cfg.FeedPort = cmp.Or(cfg.EventsPort, 9731), cmp.Or(cfg.FeedPort, 9732)
+	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
+	if cfg.End == nil {
+		cfg.End = func(uint64, Change, string) {}
+	}
+	cfg.TLS = cfg.TLS.Clone()
+	cfg.TLS.NextProtos = []string{"http/1.1"} // one request at a time, so bounding connections bounds requests
+
+	ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
+	defer cancel()
+	last, err := cfg.Store.LastAccountChange(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the accounts: %w", err)
+	}
+	return &Server{
+		cfg:      cfg,
+		accounts: accounts.New(accounts.Config{Store: cfg.Store, TokenLifetime: cfg.TokenLifetime}),
+		order:    sessions.New(last),
+		conns:    conns.New(maxConnections),
+	}, nil
+}
+
+func checkPublic(what, address string) error {
+	if address == "" {
+		return nil
+	}
+	host, port, _ := net.SplitHostPort(address)
+	if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 || host == "" || net.ParseIP(host).IsUnspecified() {
+		return fmt.Errorf("players cannot reach the public %s address %q: give it as host:port", what, address)
+	}
+	return nil
+}
+
+// Run serves logins and watches for changes to accounts. When ctx ends it answers
+// the logins still waiting as busy, and returns nil once all its work has
+// stopped. Call it once.
+func (s *Server) Run(ctx context.Context) error {
+	work, stop := context.WithCancel(ctx)
+	server := &http.Server{
+		Handler:        s.handler(s.route),
+		BaseContext:    func(net.Listener) context.Context { return work },
+		ConnState:      s.conns.Track,
+		ErrorLog:       s.httpLog(),
+		MaxHeaderBytes: maxHeaderBytes,
+		ReadTimeout:    readTimeout,
+		WriteTimeout:   writeTimeout,
+		IdleTimeout:    idleTimeout,
+	}
+	var wg sync.WaitGroup
+	wg.Go(func() { s.watchChanges(work) })
+	wg.Go(func() { s.sweep(work) })
+	wg.Go(func() {
+		<-work.Done()
+		_ = s.cfg.Listener.Close()
+	})
+	err := server.Serve(tls.NewListener(s.cfg.Listener, s.cfg.TLS))
+
+	stop()
+	s.conns.CloseWaiting()
+	deadline := time.AfterFunc(stopGrace, s.conns.CloseAll)
+	defer deadline.Stop()
+	s.conns.Wait()
+	wg.Wait()
+	if ctx.Err() != nil {
+		return nil
+	}
+	return fmt.Errorf("the login port stopped listening: %w", err)
+}

@@ -1,0 +1,125 @@
+package handshake
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/superserver/superserver/handshake/internal/request"
+	"github.com/superserver/superserver/handshake/internal/sessions"
+	"github.com/superserver/superserver/internal/accounts"
+	"github.com/superserver/superserver/internal/login"
+)
+
+func (s *Server) route(r *http.Request) (success, error) {
+	switch r.URL.Path {
+	case login.RegisterPath:
+		return post(r, s.register)
+	case login.LoginPath:
+		return post(r, s.login)
+	}
+	return success{}, request.Refuse(http.StatusNotFound, login.BadRequest,
+		"there is no such route: use POST %s or POST %s", login.RegisterPath, login.LoginPath)
+}
+
+func post(r *http.Request, serve route) (success, error) {
+	if r.Method != http.MethodPost {
+		return success{}, request.Refuse(http.StatusMethodNotAllowed, login.BadRequest, "the method is %.16s: use POST", r.Method)
+	}
+	return serve(r)
+}
+
+func (s *Server) register(r *http.Request) (success, error) {
+	body, err := request.Register(r.Body)
+	if err != nil {
+		return success{}, err
+	}
+	if s.cfg.CloseRegistration {
+		return success{}, request.Refuse(http.StatusForbidden, login.RegistrationClosed, "registration is closed: ask the server's operator for an account")
+	}
+	from := request.Client(r, s.cfg.TrustedProxies)
+	a, err := s.accounts.Register(r.Context(), body.Name, body.Password, from)
+	if err != nil {
+		return success{}, err
+	}
+	s.cfg.Log.Debug("account registered", "name", a.Name, "uid", a.Character, "address", from)
+	return success{"registered", http.StatusCreated, map[string]string{"name": a.Name}}, nil
+}
+
+func (s *Server) login(r *http.Request) (success, error) {
+	body, err := request.Login(r.Body)
+	if err != nil {
+		return success{}, err
+	}
+	var session Session
+	began := s.order.Applied()
+	admit := func(ctx context.Context, a accounts.Account) error {
+		return s.order.Admit(ctx, a.Character, began, a.LastChange, func() (err error) {
+			session, err = s.cfg.Admit(a.Character)
+			return err
+		})
+	}
+
+	var grant accounts.Grant
+	ctx, from, outcome := r.Context(), request.Client(r, s.cfg.TrustedProxies), "password_login"
+	if body.Token == "" {
+		grant, err = s.accounts.PasswordLogin(ctx, body.Name, body.Password, from, admit)
+	} else {
+		outcome = "token_login"
+		if grant, err = s.accounts.TokenLogin(ctx, body.Token, from); err == nil {
+			err = admit(ctx, grant.Account)
+		}
+	}
+	if errors.Is(err, sessions.ErrStale) {
+		err = ErrBusy // the next try reads what the change was
+	}
+	if err != nil {
+		return success{}, err
+	}
+	s.cfg.Log.Debug("logged in", "name", grant.Account.Name, "uid", grant.Account.Character, "address", from)
+	host := request.Host(r)
+	return success{outcome, http.StatusOK, login.Reply{
+		Protocol:  login.Protocol,
+		Session:   fmt.Sprintf("%016x", session.ID),
+		Key:       session.Key[:],
+		Token:     grant.Token,
+		Events:    cmp.Or(s.cfg.PublicEvents, net.JoinHostPort(host, strconv.Itoa(s.cfg.EventsPort))),
+		Feed:      cmp.Or(s.cfg.PublicFeed, net.JoinHostPort(host, strconv.Itoa(s.cfg.FeedPort))),
+		TimeoutMS: int(session.Timeout.Milliseconds()),
+	}}, nil
+}
+
+// TokenHandler gives a game's own backend a login token for an external identity.
+// It takes {"identity", "name"} by POST and answers {"token", "expires_at", "uid",
+// "name"}. It trusts every caller, so mount it behind authentication.
+func (s *Server) TokenHandler() http.Handler {
+	return s.handler(func(r *http.Request) (success, error) { return post(r, s.externalToken) })
+}
+
+func (s *Server) externalToken(r *http.Request) (success, error) {
+	var body struct {
+		Identity string `json:"identity"`
+		Name     string `json:"name"`
+	}
+	if err := request.Decode(r.Body, &body); err != nil {
+		return success{}, err
+	}
+	if body.Identity == "" {
+		return success{}, request.Missing("identity")
+	}
+	grant, err := s.accounts.ExternalToken(r.Context(), body.Identity, body.Name)
+	if err != nil {
+		return success{}, err
+	}
+	return success{"external_token", http.StatusOK, map[string]any{
+		"token":      grant.Token,
+		"expires_at": grant.Expires.UTC().Format(time.RFC3339),
+		"uid":        grant.Account.Character,
+		"name":       grant.Account.Name,
+	}}, nil
+}

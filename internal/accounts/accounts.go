@@ -1,0 +1,111 @@
+// Package accounts registers, authenticates and manages players' accounts.
+//
+// The database owns the accounts, so any number of processes may use them at
+// once. A [Service] owns only its hashing pool and its memory of failed attempts,
+// and any goroutine may use it.
+package accounts
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/superserver/superserver/internal/store"
+)
+
+// DefaultTokenLifetime lets someone who plays every weekend stay logged in.
+const DefaultTokenLifetime = 30 * 24 * time.Hour
+
+const (
+	// databaseWait is how long a player waits to hear that the database is away.
+	databaseWait = 3 * time.Second
+	// databaseUsers keeps a crowd of logins from taking the zones' connections.
+	databaseUsers = 4
+)
+
+// The reasons for a refusal. Errors that wrap them can be shown to whoever asked.
+var (
+	ErrWrongCredentials = errors.New("the name or the password is wrong")
+	ErrBadToken         = errors.New("the token is unknown, expired or revoked: log in again")
+	ErrBanned           = errors.New("the account is banned")
+	ErrNameTaken        = errors.New("the name is taken: choose another")
+	ErrNotFound         = errors.New("there is no such account")
+	ErrTooManyAttempts  = errors.New("too many attempts: wait and try again")
+	ErrBusy             = errors.New("the server is busy: wait and try again")
+)
+
+// Later is a refusal that will pass.
+type Later struct {
+	Cause error // ErrTooManyAttempts or ErrBusy
+	After time.Duration
+}
+
+func (e *Later) Error() string { return e.Cause.Error() }
+func (e *Later) Unwrap() error { return e.Cause }
+
+// Invalid is a value that breaks its rule.
+type Invalid struct {
+	Field string // name, password, role, reason or identity
+	Cause error
+}
+
+func (e *Invalid) Error() string { return e.Cause.Error() }
+
+// Account is an account and its one character.
+type Account = store.Account
+
+// Config sets up a Service. Only Store is required.
+type Config struct {
+	Store         *store.Store
+	TokenLifetime time.Duration
+	Processors    int        // of which hashing takes half; GOMAXPROCS by default
+	Derive        DeriveFunc // argon2id, unless a test puts something cheaper here
+}
+
+// Service works on the accounts in a store. It starts no goroutines.
+type Service struct {
+	store    *store.Store
+	lifetime time.Duration
+	hasher   hasher
+	pool     *pool
+	attempts *attempts
+	database chan struct{}
+}
+
+// New returns a Service.
+func New(cfg Config) *Service {
+	return &Service{
+		store:    cfg.Store,
+		lifetime: cmp.Or(cfg.TokenLifetime, DefaultTokenLifetime),
+		hasher:   newHasher(cfg.Derive),
+		pool:     newPool(cmp.Or(cfg.Processors, runtime.GOMAXPROCS(0))),
+		attempts: newAttempts(),
+		database: make(chan struct{}, databaseUsers),
+	}
+}
+
+// query runs a player's use of the database in its turn, within databaseWait.
+func (s *Service) query(ctx context.Context, use func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, databaseWait)
+	defer cancel()
+	select {
+	case s.database <- struct{}{}:
+		defer func() { <-s.database }()
+		return use(ctx)
+	case <-ctx.Done():
+		return fmt.Errorf("waiting for the database: %w", ctx.Err())
+	}
+}
+
+func banned(a Account) error {
+	switch {
+	case !a.Banned:
+		return nil
+	case a.BanReason == "":
+		return ErrBanned
+	}
+	return fmt.Errorf("%w: %s", ErrBanned, a.BanReason)
+}
