@@ -1,0 +1,169 @@
+// Package pathfind finds NPCs their way round walls, a little each tick: A* in
+// eight directions that never cuts a corner or leaves the grid. The same calls
+// give the same paths at the same ticks, on any processor.
+//
+// A Finder and its searches belong to one goroutine, the zone's.
+package pathfind
+
+import (
+	"container/list"
+	"math"
+
+	"github.com/superserver/superserver/internal/walls"
+)
+
+const (
+	// A search gets this much work in the first lane, enough to go round a
+	// house, and then starts again in the second.
+	shortSearch = 1 << 10
+	// Enough to cross a town. The third lane has no limit.
+	mediumSearch = 1 << 15
+	// How much one lane works before the next has its turn.
+	turnLength = 256
+)
+
+// Point is a position in world units.
+type Point struct{ X, Y float64 }
+
+// Finder searches one grid, which must not change.
+type Finder struct {
+	terrain terrain
+	regions regions
+	// Each lane runs one search at a time, and lanes share the budget equally.
+	// So a long search delays a short one little, and at most three hold memory.
+	lanes [3]lane
+	turn  int
+}
+
+type lane struct {
+	limit int
+	queue list.List // of *Search; the first is the one in progress
+	began bool
+	spent int
+	astar astar
+	route route
+}
+
+// Search is a request that has been queued.
+type Search struct {
+	from, to Point
+	done     func([]Point, bool)
+	lane     *lane // nil once it has ended
+	entry    *list.Element
+}
+
+// New returns a Finder for g, which may be nil. It reads every tile once.
+func New(g *walls.Grid) *Finder {
+	f := &Finder{terrain: newTerrain(g)}
+	f.regions = newRegions(&f.terrain)
+	f.lanes[0].limit, f.lanes[1].limit, f.lanes[2].limit = shortSearch, mediumSearch, math.MaxInt
+	return f
+}
+
+// Direct reports whether walking straight is as safe as a leg of a path. Like
+// Find, it refuses ends outside the grid.
+func (f *Finder) Direct(from, to Point) bool {
+	if f.terrain.grid == nil {
+		return true
+	}
+	a, b, ok := f.terrain.ends(from, to)
+	if ok {
+		ok, _ = f.terrain.clear(a, b)
+	}
+	return ok
+}
+
+// Find queues a search. Unless it is cancelled, Work calls done once: with the
+// waypoints after from, of which the last is to, or with ok false if there is
+// no way or an end is in a wall or outside the grid. done may call Find and
+// Cancel, and keeps the path.
+func (f *Finder) Find(from, to Point, done func(path []Point, ok bool)) *Search {
+	s := &Search{from: from, to: to, done: done}
+	f.lanes[0].add(s)
+	return s
+}
+
+// Cancel forgets the search at once. It does nothing to one that is nil or has ended.
+func (s *Search) Cancel() {
+	if s != nil && s.lane != nil {
+		s.lane.remove(s)
+		s.done = nil
+	}
+}
+
+func (l *lane) add(s *Search) { s.lane, s.entry = l, l.queue.PushBack(s) }
+
+func (l *lane) remove(s *Search) {
+	if l.queue.Front() == s.entry && l.began {
+		l.astar.release()
+		l.began, l.spent, l.route = false, 0, route{}
+	}
+	l.queue.Remove(s.entry)
+	s.lane, s.entry = nil, nil
+}
+
+// Work does about budget node expansions, or other work that takes as long,
+// and carries on from there next time. It costs nothing when no search waits.
+// A budget of 10,000 is about 2 ms.
+func (f *Finder) Work(budget int) {
+	for idle := 0; budget > 0 && idle < len(f.lanes); f.turn = (f.turn + 1) % len(f.lanes) {
+		idle++
+		for share := turnLength; share > 0 && budget > 0 && f.lanes[f.turn].queue.Len() > 0; idle = 0 {
+			cost := f.advance(f.turn, min(share, budget))
+			share -= cost
+			budget -= cost
+		}
+	}
+}
+
+// advance works on the first search of a lane, and returns the cost: at least 1.
+func (f *Finder) advance(index, budget int) int {
+	l := &f.lanes[index]
+	s := l.queue.Front().Value.(*Search)
+	if !l.began {
+		return f.begin(l, s)
+	}
+	if !l.astar.arrived {
+		cost := l.astar.expand(&f.terrain, budget)
+		if l.spent += cost; l.spent >= l.limit && !l.astar.arrived {
+			l.remove(s)
+			f.lanes[index+1].add(s)
+		}
+		return cost
+	}
+	cost, complete := l.route.extend(&f.terrain, &l.astar, budget)
+	if complete {
+		s.finish(append(l.route.path, s.to))
+	}
+	return cost
+}
+
+// begin answers at once when it can, and otherwise starts A*.
+func (f *Finder) begin(l *lane, s *Search) int {
+	const overhead = 4 // of queueing a search and clearing its memory
+	t := &f.terrain
+	if t.grid == nil {
+		s.finish([]Point{s.to})
+		return overhead
+	}
+	from, to, ok := t.ends(s.from, s.to)
+	if !ok || f.regions.at(t.tileOf(from)) != f.regions.at(t.tileOf(to)) {
+		s.finish(nil)
+		return overhead
+	}
+	straight, cost := t.clear(from, to)
+	if straight {
+		s.finish([]Point{s.to})
+	} else {
+		// Searching backwards leaves each tile pointing the way to go.
+		l.astar.start(t, t.tileOf(to), t.tileOf(from))
+		l.began, l.route = true, route{anchor: from, at: t.tileOf(from), to: to}
+	}
+	return overhead + cost
+}
+
+func (s *Search) finish(path []Point) {
+	done := s.done
+	s.Cancel()
+	done(path, path != nil)
+}
