@@ -76,7 +76,7 @@ func (p *parser) measure() {
 		}
 	}
 	if bounds.Empty() {
-		bounds.Max = image.Pt(p.integer(p.root, "width"), p.integer(p.root, "height"))
+		bounds = image.Rectangle{Max: image.Pt(p.integer(p.root, "width"), p.integer(p.root, "height"))}
 	}
 	m := &p.result
 	m.MinX, m.MinY, m.Width, m.Height = bounds.Min.X, bounds.Min.Y, bounds.Dx(), bounds.Dy()
