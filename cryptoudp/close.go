@@ -94,7 +94,7 @@ func (p *Peer) end(reason Reason, text string) {
 	p.stats.Abandoned, p.unacked = p.unacked, 0
 	p.channels, p.sent, p.acks.backlog, p.restUntil = nil, history{}, nil, 0
 	p.closing = closing{until: p.now, announce: true}
-	if p.role == Server {
+	if p.lingers {
 		p.closing.until += linger
 	}
 }
@@ -145,7 +145,7 @@ func (p *Peer) checkEnd() {
 
 // answerWithClose owes a CLOSE to the sender of a packet, who has evidently not had one.
 func (p *Peer) answerWithClose(from Path, size int) {
-	if p.role != Server || from.Tunnel && !p.paths.attached {
+	if !p.lingers || from.Tunnel && !p.paths.attached {
 		return
 	}
 	c := &p.closing
@@ -160,7 +160,7 @@ func (f *flush) sendClose(write writer) {
 	if c.announce {
 		// Nothing waits for an ack of this, so it takes every path.
 		copies := 1
-		if f.role == Client {
+		if !f.lingers {
 			copies = closeCopies
 		}
 		for ; copies > 0 && s.udp.Remote.IsValid(); copies-- {

@@ -66,7 +66,11 @@ func (f *flush) sendPlay(route Path, write writer) {
 		}
 	}
 	if !f.empty() || f.now >= f.acks.due {
-		f.addRiders()
+		for c := range f.channels {
+			if f.channels[c].kind != UnreliableSequenced {
+				f.addRiders(uint8(c), 0)
+			}
+		}
 		f.emitPlay(route, write)
 	}
 }
@@ -77,8 +81,7 @@ func (f *flush) sendChannel(c uint8, route Path, write writer) bool {
 	if out.parts.len() == 0 {
 		return true
 	}
-	wait := f.firstWait()
-	leaving := out.ready()
+	wait, firstNew := f.firstWait(), out.sent
 	for i := 0; i < out.sent || out.ready(); i++ {
 		if !reliable {
 			i = out.sent
@@ -87,23 +90,25 @@ func (f *flush) sendChannel(c uint8, route Path, write writer) bool {
 		if again && q.resendAt(wait) > f.now {
 			continue
 		}
-		if leaving && !again && reliable {
-			// Riders go before the new parts, so that an ordered receiver has nothing to hold.
-			f.addRidersOf(c)
-			leaving = false
-		}
 		pt, size := out.wire(c, i)
 		if size > f.room() {
 			if f.emitPlay(route, write); f.left == 0 {
 				return false
 			}
 		}
-		f.add(pt)
-		if !again {
+		if again {
+			f.stats.Resends++
+			if !q.rushed {
+				q.doublings = min(q.doublings+1, maxDoublings)
+			}
+		} else {
+			// Riders go before the new parts, so that an ordered receiver has nothing to hold.
+			if i == firstNew && reliable {
+				f.addRiders(c, size)
+			}
 			out.sent++
-		} else if f.stats.Resends++; !q.rushed {
-			q.doublings = min(q.doublings+1, maxDoublings)
 		}
+		f.add(pt)
 		if reliable {
 			f.carry(c, i)
 		} else {
@@ -122,22 +127,16 @@ func (f *flush) carry(c uint8, i int) {
 	f.refs++
 }
 
-func (f *flush) addRiders() {
-	for c := range f.channels {
-		f.addRidersOf(uint8(c))
-	}
-}
-
-// addRidersOf repeats small unacked messages in a packet that is leaving anyway, so that a loss
-// is mended by the next packet and not by a timer.
-func (f *flush) addRidersOf(c uint8) {
+// addRiders repeats small unacked messages in a packet that is leaving anyway, so that a loss
+// is mended by the next packet and not by a timer. It leaves reserve bytes free.
+func (f *flush) addRiders(c uint8, reserve int) {
 	out := &f.channels[c].out
 	for i, q := range out.inFlight() {
 		if q.acked || q.size > riderSize || q.sentAt == f.now {
 			continue
 		}
 		pt, size := out.wire(c, i)
-		if size > f.room() || f.ridden+size > riderBytes {
+		if size+reserve > f.room() || f.ridden+size > riderBytes {
 			return
 		}
 		f.ridden += size

@@ -41,7 +41,7 @@ const (
 
 	amplification  = 3 // bytes to an unproven address for each byte from it
 	probesToReturn = 3 // answered in a row, so that very lossy UDP does not win play back
-	closeCopies    = 3 // a client does not stay to repeat its CLOSE
+	closeCopies    = 3 // from a Peer that does not stay to repeat its CLOSE
 
 	// A session winds down at drainPacket and is cut at closePacket, which leaves numbers for CLOSE.
 	drainPacket = math.MaxUint32 - 1<<20

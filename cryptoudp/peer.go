@@ -14,6 +14,8 @@ type Peer struct {
 	role       Role
 	timeout    time.Duration
 	queueBytes int
+	lingers    bool // stays to repeat its CLOSE
+	paused     bool // refuses messages, because a Conn's reader is behind
 
 	// Times are durations since epoch.
 	epoch     time.Time
@@ -61,6 +63,7 @@ func NewPeer(cfg Config, now time.Time) (*Peer, error) {
 		role:       cfg.Role,
 		timeout:    min(cmp.Or(cfg.Timeout, defaultTimeout), never/4), // sums must not overflow
 		queueBytes: min(cmp.Or(cfg.QueueBytes, defaultQueueBytes), 1<<30),
+		lingers:    cfg.Role == Server,
 		epoch:      now,
 		partsAt:    never,
 		nextPacket: 1,

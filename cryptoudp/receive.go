@@ -41,6 +41,8 @@ func (p *Peer) Receive(now time.Time, from Path, datagram []byte, deliver func(c
 		var stored bool
 		if stored, err = p.useParts(from, parts, deliver); stored {
 			p.acks.record(p.now, number, found, p.role.ackDelay()-ackSlack)
+		} else if found.has(partPing) {
+			p.acks.due = p.now // an ack of earlier packets still shows that this side lives
 		}
 		p.rerouted(before)
 	}
@@ -81,7 +83,9 @@ func (p *Peer) useParts(from Path, parts []byte, deliver func(uint8, []byte)) (s
 		switch pt.typ {
 		case partMessage, partFragment:
 			c := &p.channels[pt.channel]
-			if refusal := c.in.accept(c.kind, &pt, pass); errors.Is(refusal, ErrMalformed) {
+			if p.paused {
+				err = ErrWindow
+			} else if refusal := c.in.accept(c.kind, &pt, pass); errors.Is(refusal, ErrMalformed) {
 				return false, refusal
 			} else if refusal != nil {
 				err = refusal
