@@ -25,9 +25,14 @@ const (
 	maxIdle = 8 * time.Second
 	// minPacket fits a statement of maxStatement bytes with every byte escaped.
 	minPacket = 4 << 20
+
+	strictMode = "STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION"
+	// portableMode reads a game's SQL as SQLite does: || joins text, and a
+	// backslash is an ordinary character.
+	portableMode = strictMode + ",PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES"
 )
 
-func (s *Store) openMySQL(ctx context.Context, url string) error {
+func (s *Store) openMySQL(ctx context.Context, url string, mustExist bool) error {
 	cfg, literal, err := parseMySQL(url)
 	if err != nil {
 		return err
@@ -36,15 +41,15 @@ func (s *Store) openMySQL(ctx context.Context, url string) error {
 	s.description = fmt.Sprintf("MySQL database %q at %s", cfg.DBName, cfg.Addr)
 	cfg.Logger = &mysql.NopLogger{} // what it would print comes back as errors
 	cfg.Timeout, cfg.WriteTimeout = s.timeout, s.timeout
-	cfg.ClientFoundRows = true // as SQLite counts
-	cfg.InterpolateParams = true
+	cfg.ClientFoundRows = true   // as SQLite counts
+	cfg.InterpolateParams = true // one round trip to a statement
 
 	err = s.probe(ctx, cfg)
 	if isMySQL(err, errAccessDenied) && literal != cfg.Passwd {
 		cfg.Passwd = literal
 		err = s.probe(ctx, cfg)
 	}
-	if isMySQL(err, errUnknownDatabase) {
+	if isMySQL(err, errUnknownDatabase) && !mustExist {
 		if err = s.createDatabase(ctx, cfg); err == nil {
 			err = s.probe(ctx, cfg)
 		}
@@ -59,23 +64,23 @@ func (s *Store) openMySQL(ctx context.Context, url string) error {
 	cfg.ReadTimeout = 4 * s.timeout
 	s.db = s.mysqlPool(cfg, poolSize)
 	s.reads = s.mysqlPool(cfg, poolSize/2)
+	s.renewals = s.mysqlPool(cfg, 1)
 	cfg.InterpolateParams = false // a script's arguments never become SQL text
-	s.game = s.mysqlPool(cfg, gamePoolSize)
+	s.game = s.mysqlPool(cfg, gamePoolSize, fmt.Sprintf("SET sql_mode = '%s', sql_select_limit = %d", portableMode, maxGameRows+1))
 	return nil
 }
 
 // mysqlPool opens a pool whose sessions behave alike whatever the server's defaults.
-func (s *Store) mysqlPool(cfg *mysql.Config, size int) *sql.DB {
+func (s *Store) mysqlPool(cfg *mysql.Config, size int, setup ...string) *sql.DB {
 	idle := min(max(s.lease, minIdle), maxIdle)
-	db := sql.OpenDB(sessionConnector{cfg.Clone(), []string{
+	db := sql.OpenDB(sessionConnector{cfg.Clone(), append([]string{
 		// Without gap locks, zones that write different rows never deadlock.
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
-		// A script's SQL reads as on SQLite: || joins, and \ is an ordinary character.
 		fmt.Sprintf("SET NAMES utf8mb4, autocommit = 1, completion_type = 0, time_zone = '+00:00', "+
-			"sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION,PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES', "+
+			"sql_mode = '"+strictMode+"', "+
 			"wait_timeout = %[1]d, net_read_timeout = %[1]d, net_write_timeout = %[1]d, innodb_lock_wait_timeout = %d",
 			idle/time.Second, s.timeout/time.Second+1),
-	}})
+	}, setup...)})
 	db.SetMaxOpenConns(size)
 	db.SetMaxIdleConns(size)
 	db.SetConnMaxIdleTime(idle / 2)

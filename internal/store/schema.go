@@ -21,6 +21,17 @@ var schemaFiles embed.FS
 // schemaVersion is the number of the last file in each schema folder.
 const schemaVersion = 1
 
+// dataTables are the server's tables that a copy carries over, and
+// bookkeepingTables those that describe one particular database.
+func dataTables() []string {
+	return []string{
+		"ss_accounts", "ss_characters", "ss_tokens", "ss_account_changes", "ss_character_values",
+		"ss_zones", "ss_zone_values", "ss_posts", "ss_counters",
+	}
+}
+
+func bookkeepingTables() []string { return []string{"ss_schema", "ss_lease", "ss_world_migrations"} }
+
 // migrate brings the server's own tables up to date. It writes nothing when
 // they are, so it needs no right to change tables on an ordinary start.
 func (s *Store) migrate(ctx context.Context) error {
@@ -55,6 +66,9 @@ func (s *Store) storedVersion(ctx context.Context) (version int64, err error) {
 }
 
 func (s *Store) upgrade(ctx context.Context) error {
+	if s.mysql {
+		s.preferUnicode(ctx)
+	}
 	// goose would create its table and first row in two steps, and could not
 	// recover from dying between them. On SQLite the unique key also rolls
 	// back the loser when two processes apply the same file.
@@ -83,6 +97,20 @@ func (s *Store) upgrade(ctx context.Context) error {
 	}
 	_, err = provider.Up(ctx)
 	return err
+}
+
+// preferUnicode makes a still empty database hold any text by default, for the
+// game's tables to inherit. If that is not allowed, MigrateWorld warns.
+func (s *Store) preferUnicode(ctx context.Context) {
+	_ = bounded(ctx, s.timeout, func(ctx context.Context) error {
+		var change bool
+		err := s.slow.QueryRowContext(ctx, "SELECT @@character_set_database <> 'utf8mb4' AND NOT EXISTS "+
+			"(SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE())").Scan(&change)
+		if change {
+			_, err = s.slow.ExecContext(ctx, "ALTER DATABASE CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
+		}
+		return err
+	})
 }
 
 // migrationLock lets one MySQL session at a time change a database's tables.

@@ -18,7 +18,10 @@ import (
 // sqliteReaders is the size of each read-only pool.
 const sqliteReaders = 4
 
-func (s *Store) openFile(ctx context.Context, path string) error {
+func (s *Store) openFile(ctx context.Context, path string, mustExist bool) error {
+	if _, err := os.Stat(path); mustExist && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no database at %s: name the server's data folder or database", path)
+	}
 	path, err := filepath.Abs(path)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
@@ -35,10 +38,10 @@ func (s *Store) openFile(ctx context.Context, path string) error {
 	}
 	s.path, s.description = path, "SQLite "+path
 
-	busy := fmt.Sprintf("_pragma=busy_timeout(%d)", s.timeout.Milliseconds())
+	busy := s.busyTimeout()
 	s.db = sqlitePool(fileURI(path, busy+"&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"+
 		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(67108864)"), 1)
-	s.slow = s.db
+	s.slow, s.renewals = s.db, s.db
 	s.reads = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), sqliteReaders)
 	s.game = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), sqliteReaders)
 
@@ -63,12 +66,17 @@ func (s *Store) openFile(ctx context.Context, path string) error {
 	return nil
 }
 
+// busyTimeout makes a connection wait for another process's lock.
+func (s *Store) busyTimeout() string {
+	return fmt.Sprintf("_pragma=busy_timeout(%d)", s.timeout.Milliseconds())
+}
+
 func (s *Store) openMemory(ctx context.Context) error {
 	uri := "file:/" + rand.Text() + "?vfs=memdb&_txlock=immediate&_pragma=foreign_keys(1)"
 	s.description = "SQLite in memory"
 	s.anchor = sqlitePool(uri, 1)
 	s.db = sqlitePool(uri, 1)
-	s.reads, s.game, s.slow = s.db, s.db, s.db
+	s.reads, s.game, s.slow, s.renewals = s.db, s.db, s.db, s.db
 	return s.anchor.PingContext(ctx)
 }
 

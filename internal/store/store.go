@@ -38,6 +38,8 @@ type Config struct {
 	URL string
 	Dir string
 	Log *slog.Logger
+	// MustExist refuses to create the file or database, for tools that read one.
+	MustExist bool
 	// Lease is how long a silent server keeps the database; 8 s by default.
 	Lease time.Duration
 	// Timeout bounds one call to a silent database; 15 s by default.
@@ -55,6 +57,8 @@ type Store struct {
 	game *sql.DB
 	// slow has no time limit of its own: it is for migrations, copies and locks.
 	slow *sql.DB
+	// renewals serves the lease, which must not queue behind commits.
+	renewals *sql.DB
 	// anchor keeps an in-memory database alive while the pools are empty.
 	anchor *sql.DB
 
@@ -74,11 +78,11 @@ func Open(ctx context.Context, cfg Config) (*Store, error) {
 	var err error
 	switch scheme = strings.ToLower(scheme); {
 	case url == "":
-		err = s.openFile(ctx, filepath.Join(cfg.Dir, "superserver.db"))
+		err = s.openFile(ctx, filepath.Join(cfg.Dir, "superserver.db"), cfg.MustExist)
 	case scheme == "sqlite" && strings.TrimPrefix(rest, "//") != "":
-		err = s.openFile(ctx, strings.TrimPrefix(rest, "//"))
+		err = s.openFile(ctx, strings.TrimPrefix(rest, "//"), cfg.MustExist)
 	case (scheme == "mysql" || scheme == "mariadb") && strings.HasPrefix(rest, "//"):
-		err = s.openMySQL(ctx, rest[2:])
+		err = s.openMySQL(ctx, rest[2:], cfg.MustExist)
 	default:
 		// The text is not repeated, because it may hold a password.
 		err = errors.New("the database URL is not understood: write " + urlForm + " or sqlite:PATH")
@@ -114,7 +118,7 @@ func (s *Store) finishOpen(ctx context.Context, err error) (*Store, error) {
 // Close closes the connections. Release any Lease first.
 func (s *Store) Close() error {
 	var errs []error
-	for _, db := range []*sql.DB{s.game, s.reads, s.slow, s.db, s.anchor} {
+	for _, db := range []*sql.DB{s.game, s.reads, s.slow, s.renewals, s.db, s.anchor} {
 		if db != nil {
 			errs = append(errs, db.Close())
 		}

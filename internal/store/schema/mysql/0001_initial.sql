@@ -79,6 +79,8 @@ CREATE TABLE IF NOT EXISTS ss_counters (
     value BIGINT NOT NULL
 ) ENGINE = InnoDB;
 
+INSERT IGNORE INTO ss_counters (name, value) VALUES ('post', 0);
+
 CREATE TABLE IF NOT EXISTS ss_lease (
     id          INT NOT NULL PRIMARY KEY,
     holder      VARBINARY(32) NOT NULL DEFAULT '',

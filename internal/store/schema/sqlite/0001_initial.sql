@@ -78,6 +78,8 @@ CREATE TABLE IF NOT EXISTS ss_counters (
     value INTEGER NOT NULL
 ) STRICT;
 
+INSERT OR IGNORE INTO ss_counters (name, value) VALUES ('post', 0);
+
 CREATE TABLE IF NOT EXISTS ss_lease (
     id          INTEGER PRIMARY KEY,
     holder      TEXT NOT NULL DEFAULT '',

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/superserver/superserver/internal/names"
+)
+
+// maxPostsRead bounds one call of Posts; the rest follow on the next.
+const maxPostsRead = 1000
+
+// LoadZone raises a zone's epoch, which shuts out every earlier loader, and
+// returns its state. A zone that is new starts empty.
+func (l *Lease) LoadZone(ctx context.Context, name string) (Zone, error) {
+	if err := checkZoneName(name); err != nil {
+		return Zone{}, err
+	}
+	s := l.s
+	zone := Zone{Name: name}
+	err := s.transact(ctx, func(ctx context.Context, q querier) error {
+		_, err := q.ExecContext(ctx, "INSERT INTO ss_zones (name, epoch) VALUES (?, 1) "+
+			s.pick("ON CONFLICT (name) DO UPDATE SET", "ON DUPLICATE KEY UPDATE")+" epoch = epoch + 1", s.exact(name))
+		if err != nil {
+			return err
+		}
+		if err := l.check(ctx, q); err != nil {
+			return err
+		}
+		err = q.QueryRowContext(ctx, "SELECT epoch, commit_number FROM ss_zones WHERE name = ?", s.exact(name)).
+			Scan(&zone.Epoch, &zone.Commit)
+		if err != nil {
+			return err
+		}
+		zone.Values, err = readValues(ctx, q, "SELECT name, value FROM ss_zone_values WHERE zone = ?", s.exact(name))
+		return err
+	})
+	if err != nil {
+		return Zone{}, fmt.Errorf("load zone %q: %w", name, err)
+	}
+	return zone, nil
+}
+
+// LoadCharacter raises a character's epoch, which shuts out every earlier
+// loader, and returns its state, or ErrNotFound.
+func (l *Lease) LoadCharacter(ctx context.Context, id uint64) (Character, error) {
+	c := Character{ID: id}
+	key := int64(id) // one past the range turns negative, and matches nothing
+	err := l.s.transact(ctx, func(ctx context.Context, q querier) error {
+		if _, err := q.ExecContext(ctx, "UPDATE ss_characters SET epoch = epoch + 1 WHERE id = ?", key); err != nil {
+			return err
+		}
+		if err := l.check(ctx, q); err != nil {
+			return err
+		}
+		at := &c.Location
+		err := q.QueryRowContext(ctx, "SELECT c.name, a.role, c.epoch, c.zone, c.x, c.y, c.z, c.facing "+
+			"FROM ss_characters c JOIN ss_accounts a ON a.id = c.account_id WHERE c.id = ?", key).
+			Scan(&c.Name, &c.Role, &c.Epoch, &at.Zone, &at.X, &at.Y, &at.Z, &at.Facing)
+		if errors.Is(err, sql.ErrNoRows) {
+			return ErrNotFound
+		}
+		if err != nil {
+			return err
+		}
+		c.Values, err = readValues(ctx, q, "SELECT name, value FROM ss_character_values WHERE character_id = ?", key)
+		return err
+	})
+	if err != nil {
+		return Character{}, fmt.Errorf("load character %d: %w", id, err)
+	}
+	return c, nil
+}
+
+func readValues(ctx context.Context, q querier, query string, owner any) (map[string]string, error) {
+	values := map[string]string{}
+	return values, eachRow(ctx, q, query, []any{owner}, func(rows *sql.Rows) error {
+		var name, value string
+		err := rows.Scan(&name, &value)
+		values[name] = value
+		return err
+	})
+}
+
+// Posts returns up to limit of a character's waiting posts with ids above
+// after, by rising id. The limit is at most 1,000, which 0 also means.
+func (l *Lease) Posts(ctx context.Context, character, after uint64, limit int) (posts []Post, err error) {
+	if limit <= 0 || limit > maxPostsRead {
+		limit = maxPostsRead
+	}
+	err = l.s.read(ctx, func(ctx context.Context, q querier) error {
+		posts = nil
+		return eachRow(ctx, q, "SELECT id, topic, data FROM ss_posts WHERE recipient = ? AND id > ? ORDER BY id LIMIT ?",
+			[]any{int64(character), int64(min(after, math.MaxInt64)), limit}, func(rows *sql.Rows) error {
+				p := Post{To: character}
+				err := rows.Scan(&p.ID, &p.Topic, &p.Data)
+				posts = append(posts, p)
+				return err
+			})
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the posts of character %d: %w", character, err)
+	}
+	return posts, nil
+}
+
+// EnsureCharacter returns the id of the named character. If there is none, it
+// makes one, on an account without a password.
+func (s *Store) EnsureCharacter(ctx context.Context, name string) (id uint64, err error) {
+	if name, err = names.Clean(name); err != nil {
+		return 0, err
+	}
+	key := []byte(names.Key(name))
+	ensure := func(ctx context.Context, q querier) error {
+		err := q.QueryRowContext(ctx, "SELECT c.id FROM ss_characters c JOIN ss_accounts a ON a.id = c.account_id "+
+			"WHERE a.name_key = ?", key).Scan(&id)
+		if !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		account, err := insertRow(ctx, q, "INSERT INTO ss_accounts (name_key, created_at) VALUES (?, ?)", key, time.Now().Unix())
+		if err == nil {
+			id, err = insertRow(ctx, q, "INSERT INTO ss_characters (account_id, name) VALUES (?, ?)", account, name)
+		}
+		return err
+	}
+	if err = s.transact(ctx, ensure); isDuplicate(err) {
+		err = s.transact(ctx, ensure) // another caller was first
+	}
+	if err != nil {
+		return 0, fmt.Errorf("make character %q: %w", name, err)
+	}
+	return id, nil
+}
+
+// insertRow returns the id that the database gave the new row.
+func insertRow(ctx context.Context, q querier, query string, args ...any) (uint64, error) {
+	result, err := q.ExecContext(ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	id, err := result.LastInsertId()
+	return uint64(id), err
+}

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"fmt"
+	"math"
+)
+
+// measure returns the size of c, or refuses what one of the databases would.
+func (c *Commit) measure() (int, error) {
+	if err := checkZoneName(c.Zone); err != nil {
+		return 0, err
+	}
+	size, err := measureValues(c.Values)
+	if err != nil {
+		return 0, err
+	}
+	for _, change := range c.Characters {
+		n, err := measureValues(change.Values)
+		if err == nil {
+			err = change.Location.check()
+		}
+		if err != nil {
+			return 0, fmt.Errorf("character %d: %w", change.ID, err)
+		}
+		size += n + rowCost
+	}
+	for _, p := range c.Posts {
+		if len(p.Topic) > MaxTopic || len(p.Data) > MaxValue || p.To > math.MaxInt64 {
+			return 0, refusef("a post to %d is past a limit: %d bytes of topic, %d of data, an id below 2^63", p.To, MaxTopic, MaxValue)
+		}
+		size += len(p.Topic) + len(p.Data) + rowCost
+	}
+	return size + len(c.Delivered)*rowCost, nil
+}
+
+func measureValues(values map[string]string) (size int, err error) {
+	for name, value := range values {
+		switch {
+		case len(name) > MaxKey:
+			return 0, refusef("the key %.32q… has %d bytes; the limit is %d", name, len(name), MaxKey)
+		case len(value) > MaxValue:
+			return 0, refusef("the value of %q has %d bytes; the limit is %d", name, len(value), MaxValue)
+		}
+		size += len(name) + len(value) + rowCost
+	}
+	return size, nil
+}
+
+func (at Location) check() error {
+	for _, v := range [...]float64{at.X, at.Y, at.Z, at.Facing} {
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return refusef("its position is not a finite number")
+		}
+	}
+	if at.Zone == "" {
+		return nil
+	}
+	return checkZoneName(at.Zone)
+}
+
+func checkZoneName(name string) error {
+	if name == "" || len(name) > MaxZoneName {
+		return refusef("a zone's name must have 1 to %d bytes, not %d", MaxZoneName, len(name))
+	}
+	return nil
+}
