@@ -1,0 +1,122 @@
+package client
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/superserver/superserver/internal/login"
+)
+
+// Why a login failed. Test for them with errors.Is. Every message is one line
+// that a game can show.
+var (
+	ErrWrongPassword      = errors.New("wrong name or password: check both, or register first")
+	ErrBadToken           = errors.New("the saved login is no longer valid: log in with the password")
+	ErrNameTaken          = errors.New("that name is taken: choose another, or check the password if it is yours")
+	ErrBadName            = errors.New("that name is not allowed")
+	ErrBadPassword        = errors.New("that password is not allowed")
+	ErrRegistrationClosed = errors.New("this server takes no new accounts: ask its operator for one, or check the name and password")
+	ErrBanned             = errors.New("this account is banned: ask the server's operator")
+	ErrFull               = errors.New("the server is full: try again later")
+	ErrBusy               = errors.New("the server is busy, or has seen too many attempts: try again shortly")
+	ErrWrongProtocol      = errors.New("the server speaks another protocol: check its address and port, or update the game")
+	ErrUntrusted          = errors.New("the server's certificate is not trusted")
+	ErrUnreachable        = errors.New("cannot reach the server: check its address, and that it is running")
+)
+
+// Why an event was not sent, or a walk did not arrive.
+var (
+	// ErrClosed means that the client is out for good. The message says why.
+	ErrClosed = errors.New("the client is closed")
+	// ErrNotInWorld comes before Enter, and between sessions.
+	ErrNotInWorld = errors.New("the player is not in the world just now: wait for the next welcome")
+	// ErrBackedUp means that 1,024 events, or 256 KiB on one channel, await the server.
+	ErrBackedUp = errors.New("too many events await the server: wait for verdicts")
+	// ErrStopped comes from WalkTo.
+	ErrStopped = errors.New("the walk ended short")
+)
+
+// refusal is a failed request that may be worth repeating.
+type refusal struct {
+	error
+	retryAfter time.Duration
+}
+
+func (r refusal) Unwrap() error { return r.error }
+
+func retryAfter(err error) time.Duration {
+	r, _ := errors.AsType[refusal](err)
+	return r.retryAfter
+}
+
+// failureError turns an HTTPS failure into one of the package's errors.
+func failureError(status int, f login.Failure) error {
+	explained := func(kind error) error {
+		if f.Message == "" {
+			return kind
+		}
+		return fmt.Errorf("%w (%s)", kind, oneLine(f.Message))
+	}
+	switch f.Code {
+	case login.WrongCredentials:
+		return ErrWrongPassword
+	case login.BadToken:
+		return ErrBadToken
+	case login.NameTaken:
+		return ErrNameTaken
+	case login.RegistrationClosed:
+		return ErrRegistrationClosed
+	case login.Full:
+		return ErrFull
+	case login.Busy, login.TooManyAttempts:
+		return ErrBusy
+	case login.Banned:
+		return explained(ErrBanned)
+	case login.BadName:
+		return explained(ErrBadName)
+	case login.BadPassword:
+		return explained(ErrBadPassword)
+	case login.WrongProtocol:
+		return explained(ErrWrongProtocol)
+	case login.BadRequest, login.TooLarge:
+		return explained(errors.New("the server refused the request"))
+	}
+	if status >= 500 { // a proxy's, while the server behind it is away
+		return fmt.Errorf("%w (HTTP status %d)", ErrUnreachable, status)
+	}
+	return fmt.Errorf("%w (HTTP status %d)", ErrWrongProtocol, status)
+}
+
+// transportError explains a request that got no answer.
+func transportError(err error) error {
+	if u, ok := errors.AsType[*url.Error](err); ok {
+		err = u.Err
+	}
+	failed, ok := errors.AsType[*tls.CertificateVerificationError](err)
+	if !ok {
+		return fmt.Errorf("%w (%w)", ErrUnreachable, err)
+	}
+	advice := "give the client its CA file, which is data/ca.pem for a development server"
+	if _, ok := errors.AsType[x509.HostnameError](err); ok {
+		advice = "use a host name that it was made for"
+	} else if _, ok := errors.AsType[x509.CertificateInvalidError](err); ok {
+		advice = "check this computer's clock, or tell the server's operator"
+	}
+	return fmt.Errorf("%w: %s (%s)", ErrUntrusted, advice, oneLine(failed.Err.Error()))
+}
+
+// oneLine makes another's text safe for an error message.
+func oneLine(text string) string {
+	return fmt.Sprintf("%.300s", strings.Map(func(r rune) rune {
+		if !unicode.IsGraphic(r) {
+			return ' '
+		}
+		return r
+	}, text))
+}

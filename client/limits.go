@@ -1,0 +1,75 @@
+package client
+
+import "time"
+
+// Sizes.
+const (
+	// maxQueued and maxQueuedBytes bound the happenings that wait for the game,
+	// and those that wait for their time. That is 8 s of 200 walkers.
+	maxQueued      = 16384
+	maxQueuedBytes = 16 << 20
+	// maxOpen is the most events without a verdict: over a minute of brisk play.
+	maxOpen = 1024
+	// maxEntities is the most in view, far more than a feed could keep moving.
+	maxEntities = 100_000
+	// maxLoginReply is the most bytes read of a reply that has a few hundred.
+	maxLoginReply = 64 << 10
+	// tunnelBacklog is the most datagrams that wait for a slow feed: four flushes.
+	tunnelBacklog = 64
+	// maxReadErrors in a row mean a broken socket, and not stray ICMP messages.
+	maxReadErrors = 16
+)
+
+// Playout and walking.
+const (
+	defaultPlayoutDelay = 200 * time.Millisecond
+	maxPlayoutDelay     = 5 * time.Second
+	// stepInterval is the pace of WalkToward. The default delay spans two steps.
+	stepInterval = 100 * time.Millisecond
+	// maxStepsAhead unconfirmed steps pause a walk. They may all arrive at once,
+	// and the server lets a walker bank only 1.5 s of its speed.
+	maxStepsAhead = 12
+	// maxMoveTime is the longest that one move takes to play.
+	maxMoveTime = 300 * time.Millisecond
+	// catchUp is how much faster than its speed a late entity is played.
+	catchUp = 1.5
+	// maxLag is how late a move can be and still be played, not skipped.
+	maxLag = time.Second
+	// clockWindow is how long the clock trusts its best sample: once to twice this.
+	clockWindow = 10 * time.Second
+)
+
+// Waits.
+const (
+	// defaultPatience bounds Login and Enter if their context does not.
+	defaultPatience = 30 * time.Second
+	// requestTimeout bounds one HTTPS request, with its wait for a password hash.
+	requestTimeout = 15 * time.Second
+	dialTimeout    = 4 * time.Second
+	// enterDials failures of the feed in a row make Enter give up.
+	enterDials = 3
+	// logoffTimeout outlasts the server's own wait for open verdicts.
+	logoffTimeout = 8 * time.Second
+	closeTimeout  = 2 * time.Second
+
+	// feedSilence is more than two missed heartbeats.
+	feedSilence = 8 * time.Second
+	// feedSuspicion replaces it once the network seems to have changed.
+	feedSuspicion = 300 * time.Millisecond
+	// challengeRepeat is how soon after one challenge another is taken for the same.
+	challengeRepeat = time.Second
+	// feedFarewell is the wait for records that a CLOSE by UDP has overtaken.
+	feedFarewell = 500 * time.Millisecond
+	// refusalGrace lets a CLOSE overrule a REFUSED, so that a kicked player stays out.
+	refusalGrace = 2 * time.Second
+	// socketSilence is two missed pings and more. The local address may be gone.
+	socketSilence = 3 * time.Second
+	redialPause   = 250 * time.Millisecond
+
+	firstFeedWait, lastFeedWait   = 50 * time.Millisecond, 2 * time.Second
+	firstLoginWait, lastLoginWait = 500 * time.Millisecond, 8 * time.Second
+	// maxRetryAfter caps what a server can ask for.
+	maxRetryAfter = time.Hour
+	// steadySession is how long a session must last for the next login to be prompt.
+	steadySession = 30 * time.Second
+)

@@ -1,0 +1,122 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/internal/login"
+)
+
+// reasonRefused is the client's own word for a session that the server does not know.
+const reasonRefused = "refused"
+
+// run plays one session after another, until one ends for good or ctx does.
+func (c *Client) run(ctx context.Context, s *session) {
+	defer close(c.done)
+	defer c.abort()
+	waits := backoff{first: firstLoginWait, last: lastLoginWait}
+	for {
+		began := time.Now()
+		if final := c.end(s.run(ctx)); final {
+			return
+		}
+		if time.Since(began) > steadySession {
+			waits.reset()
+		}
+		var closed Closed
+		if s, closed = c.rejoin(ctx, &waits); s == nil {
+			c.end(closed)
+			return
+		}
+	}
+}
+
+// begin makes a session the current one.
+func (c *Client) begin(granted grant) (*session, error) {
+	s, err := newSession(c, granted)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.session, c.token, c.stats.LoginError = s, granted.token, nil
+	c.stats.Sessions++
+	return s, nil
+}
+
+// end tells the game that a session, or the wait for one, is over.
+func (c *Client) end(closed Closed) (final bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	defer c.notify()
+	if c.session != nil {
+		c.stats.Stats = c.session.peerStats()
+	}
+	c.session, c.striding = nil, false
+	now := time.Now()
+	c.mirror.endSession()
+	c.abandon(now)
+	if c.leaving && !closed.Final {
+		closed = Closed{Reason: cryptoudp.ReasonLogoff.String(), Final: true}
+	}
+	c.mirror.tell(now, closed)
+	if closed.Final {
+		c.err = closedError(closed)
+	}
+	return closed.Final
+}
+
+// rejoin logs in by token until that works, or says why it never will. It uses
+// no password: two copies of a game would replace each other for ever.
+func (c *Client) rejoin(ctx context.Context, waits *backoff) (*session, Closed) {
+	for asked := time.Duration(0); sleep(ctx, asked+waits.next()); {
+		granted, err := c.gate.try(ctx, login.Request{Token: c.Token()}, false)
+		if err == nil {
+			var s *session
+			if s, err = c.begin(granted); err == nil {
+				return s, Closed{}
+			}
+		}
+		switch {
+		case errors.Is(err, ErrBanned):
+			return nil, Closed{Reason: cryptoudp.ReasonBanned.String(), Detail: err.Error(), Final: true}
+		case errors.Is(err, ErrBadToken), errors.Is(err, ErrWrongPassword):
+			return nil, Closed{Reason: login.BadToken, Final: true}
+		case errors.Is(err, ErrWrongProtocol):
+			return nil, Closed{Reason: cryptoudp.ReasonProtocolError.String(), Detail: err.Error(), Final: true}
+		}
+		asked = retryAfter(err)
+		c.mu.Lock()
+		c.stats.LoginError = err
+		c.mu.Unlock()
+	}
+	return nil, Closed{Reason: cryptoudp.ReasonLogoff.String(), Final: true}
+}
+
+func closedError(closed Closed) error {
+	var cause error
+	switch closed.Reason {
+	case cryptoudp.ReasonLogoff.String():
+		cause = errors.New("the player logged off")
+	case cryptoudp.ReasonReplaced.String():
+		cause = errors.New("the account logged in elsewhere")
+	case cryptoudp.ReasonKicked.String():
+		cause = errors.New("the player was kicked")
+	case cryptoudp.ReasonBanned.String():
+		cause = ErrBanned
+	case cryptoudp.ReasonProtocolError.String():
+		cause = ErrWrongProtocol
+	case login.BadToken:
+		cause = ErrBadToken
+	default:
+		cause = errors.New(closed.Reason)
+	}
+	if detail := strings.Trim(strings.TrimPrefix(closed.Detail, cause.Error()), " ()"); detail != "" {
+		return fmt.Errorf("%w: %w (%s)", ErrClosed, cause, oneLine(detail))
+	}
+	return fmt.Errorf("%w: %w", ErrClosed, cause)
+}

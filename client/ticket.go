@@ -1,0 +1,97 @@
+package client
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/superserver/superserver/events"
+)
+
+// Ticket stands for an event that has left. It gets exactly one verdict, which
+// also comes as a happening, so a game may well ignore the ticket.
+type Ticket struct {
+	ref     uint32
+	event   string
+	answers *Prompt
+	done    chan struct{}
+	verdict Verdict
+}
+
+// Ref returns the number that the event's Verdict bears.
+func (t *Ticket) Ref() uint32 { return t.ref }
+
+// Done is closed once there is a verdict.
+func (t *Ticket) Done() <-chan struct{} { return t.done }
+
+// Wait returns the verdict. It fails only if ctx ends first.
+func (t *Ticket) Wait(ctx context.Context) (Verdict, error) {
+	select {
+	case <-t.done:
+	case <-ctx.Done():
+	}
+	if !isClosed(t.done) {
+		return Verdict{}, ctx.Err()
+	}
+	return t.verdict, nil
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+// onReply takes a message from the server, and skips a kind that it does not know.
+func (c *Client) onReply(now time.Time, message []byte) (err error) {
+	if len(message) == 0 {
+		return events.ErrMalformed
+	}
+	switch events.ReplyKind(message[0]) {
+	case events.ReplyVerdict:
+		var v events.Verdict
+		if err = v.Parse(message); err == nil {
+			c.settle(now, v)
+		}
+	case events.ReplyPlacement:
+		var p events.Placement
+		if err = p.Parse(message); err == nil {
+			c.mirror.onPlacement(now, p)
+		}
+	case events.ReplyPace:
+		var p events.Pace
+		if err = p.Parse(message); err == nil {
+			c.mirror.onPace(now, p)
+		}
+	}
+	return err
+}
+
+func (c *Client) settle(now time.Time, v events.Verdict) {
+	t, m := c.open[v.Ref], c.mirror
+	if t == nil {
+		return
+	}
+	delete(c.open, v.Ref)
+	m.avatar.judge(now, &v)
+	if t.answers == m.playout.answered && !v.Accepted && v.Reason != events.ReasonNoPrompt {
+		m.playout.answered = nil
+	}
+	t.verdict = Verdict{
+		Ref: v.Ref, Event: t.event, Accepted: v.Accepted, Reply: v.Reply, Reason: v.Reason, Detail: v.Detail,
+		Tick: v.Tick, Position: m.avatar.Position,
+	}
+	close(t.done)
+	m.tell(now, t.verdict)
+}
+
+// abandon gives every open event its verdict, as its session is over.
+func (c *Client) abandon(now time.Time) {
+	for _, ref := range slices.Sorted(maps.Keys(c.open)) {
+		c.settle(now, events.Verdict{Ref: ref, Reason: events.ReasonUnknown, Detail: "the session ended first: the event may or may not have run"})
+	}
+}
