@@ -36,9 +36,12 @@ func (u *pulse) sentPart(now time.Duration, number uint32) {
 
 // noteAnswer ends the wait if the ack proves the path in use in both directions.
 func (p *Peer) noteAnswer(a ack, from Path) {
-	if from.Tunnel == p.paths.onTunnel && a.highest >= p.pulse.waiting {
-		p.pulse.waiting = 0
+	u := &p.pulse
+	if u.waiting == 0 || from.Tunnel != p.paths.onTunnel || a.highest < u.waiting {
+		return
 	}
+	// After an outage of the server's packets alone, only a fresh ack tells it to resend.
+	u.waiting, u.pingNow = 0, p.now-u.since >= stall
 }
 
 // pingAt returns when a client next sends a PING. It hurries while unanswered, so that a few
