@@ -2,7 +2,6 @@ package handshake
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -58,8 +57,8 @@ func (s *Server) login(r *http.Request) (success, error) {
 	}
 	var session Session
 	began := s.order.Applied()
-	admit := func(ctx context.Context, a accounts.Account) error {
-		return s.order.Admit(ctx, a.Character, began, a.LastChange, func() (err error) {
+	admit := func(a accounts.Account) error {
+		return s.order.Admit(r.Context(), a.Character, began, a.LastChange, func() (err error) {
 			session, err = s.cfg.Admit(a.Character)
 			return err
 		})
@@ -72,7 +71,7 @@ func (s *Server) login(r *http.Request) (success, error) {
 	} else {
 		outcome = "token_login"
 		if grant, err = s.accounts.TokenLogin(ctx, body.Token, from); err == nil {
-			err = admit(ctx, grant.Account)
+			err = admit(grant.Account)
 		}
 	}
 	if errors.Is(err, sessions.ErrStale) {

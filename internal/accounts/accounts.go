@@ -37,6 +37,8 @@ var (
 	ErrBusy             = errors.New("the server is busy: wait and try again")
 )
 
+var errDatabaseSlow = fmt.Errorf("the database did not answer within %s: check that it runs and can be reached", databaseWait)
+
 // Later is a refusal that will pass.
 type Later struct {
 	Cause error // ErrTooManyAttempts or ErrBusy
@@ -88,15 +90,23 @@ func New(cfg Config) *Service {
 }
 
 // query runs a player's use of the database in its turn, within databaseWait.
+// Once begun it outlives ctx: cutting a query short costs a connection, which
+// clients should not be able to cause by hanging up.
 func (s *Service) query(ctx context.Context, use func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, databaseWait)
+	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), databaseWait)
 	defer cancel()
 	select {
 	case s.database <- struct{}{}:
 		defer func() { <-s.database }()
-		return use(ctx)
+		err := use(limited)
+		if errors.Is(err, context.DeadlineExceeded) {
+			return errDatabaseSlow
+		}
+		return err
+	case <-limited.Done():
+		return errDatabaseSlow
 	case <-ctx.Done():
-		return fmt.Errorf("waiting for the database: %w", ctx.Err())
+		return ctx.Err()
 	}
 }
 

@@ -37,7 +37,7 @@ type Grant struct {
 //
 // It calls admit while it holds the account's row, so no ban or new password can
 // come between. If admit fails, nothing is issued or revoked.
-func (s *Service) PasswordLogin(ctx context.Context, name, password string, from netip.Addr, admit func(context.Context, Account) error) (Grant, error) {
+func (s *Service) PasswordLogin(ctx context.Context, name, password string, from netip.Addr, admit func(Account) error) (Grant, error) {
 	if _, err := names.Clean(name); err != nil {
 		return Grant{}, &Invalid{"name", err}
 	}
@@ -57,14 +57,14 @@ func (s *Service) PasswordLogin(ctx context.Context, name, password string, from
 		return Grant{}, err
 	}
 	s.attempts.trust(key, from)
-	return s.issue(ctx, a.ID, 1, func(ctx context.Context, now Account) error {
+	return s.issue(ctx, a.ID, 1, func(now Account) error {
 		if now.PasswordHash != a.PasswordHash {
 			return ErrWrongCredentials
 		}
 		if err := banned(now); err != nil {
 			return err
 		}
-		return admit(ctx, now)
+		return admit(now)
 	})
 }
 
@@ -108,7 +108,7 @@ func (s *Service) ExternalToken(ctx context.Context, identity, name string) (Gra
 	if err != nil {
 		return Grant{}, err
 	}
-	return s.issue(ctx, a.ID, externalTokens, func(_ context.Context, now Account) error { return banned(now) })
+	return s.issue(ctx, a.ID, externalTokens, banned)
 }
 
 func (s *Service) external(ctx context.Context, identity, name string) (a Account, err error) {
@@ -134,14 +134,14 @@ func (s *Service) external(ctx context.Context, identity, name string) (a Accoun
 }
 
 // issue makes a token and leaves the account with at most keep, unless approve fails.
-func (s *Service) issue(ctx context.Context, account uint64, keep int, approve func(context.Context, Account) error) (Grant, error) {
+func (s *Service) issue(ctx context.Context, account uint64, keep int, approve func(Account) error) (Grant, error) {
 	secret := make([]byte, tokenBytes)
 	_, _ = rand.Read(secret) // never fails
 	g := Grant{Token: base64.RawURLEncoding.EncodeToString(secret), Expires: time.Now().Add(s.lifetime).Truncate(time.Millisecond)}
 	err := s.query(ctx, func(ctx context.Context) error {
 		return s.store.IssueToken(ctx, account, sha256.Sum256([]byte(g.Token)), g.Expires, keep, func(a Account) error {
 			g.Account = a
-			return approve(ctx, a)
+			return approve(a)
 		})
 	})
 	if err != nil {
