@@ -24,6 +24,8 @@ const (
 	// promptPatience is how long an answer waits for its prompt, which in piped
 	// input is still on its way.
 	promptPatience = 3 * time.Second
+	// lastEchoes is a few ticks: verdicts overtake the talk and notices that their events caused.
+	lastEchoes = 150 * time.Millisecond
 	// retryPause is the wait for room in the client, which has no happening for it.
 	retryPause = 20 * time.Millisecond
 )
@@ -70,7 +72,13 @@ func Run(ctx context.Context, c *client.Client, in io.Reader, out io.Writer) err
 	for p.out.err == nil {
 		if p.inputOver && !leaving && (p.verdicts.open == 0 || ctx.Err() != nil) {
 			leaving = true
-			background.Go(func() { _ = c.Logoff(running) }) // a Closed follows either way
+			background.Go(func() {
+				select {
+				case <-ctx.Done():
+				case <-time.After(lastEchoes):
+				}
+				_ = c.Logoff(running) // a Closed follows either way
+			})
 		}
 		input := lines
 		if p.inputOver || p.held != nil || p.verdicts.open >= maxUnprinted {
