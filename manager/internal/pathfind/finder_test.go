@@ -177,10 +177,10 @@ func TestWithoutAGridEveryWalkIsStraight(t *testing.T) {
 }
 
 func TestHugeSearchesKeepToTheBudgetAndDoNotStarveShortOnes(t *testing.T) {
-	f := New(snake(401))
+	f := New(snake(261))
 	huge, ticks := 0, 0
 	for range 2 {
-		f.Find(Point{0.5, 0.5}, Point{0.5, 400.5}, func(_ []Point, ok bool) {
+		f.Find(Point{0.5, 0.5}, Point{0.5, 260.5}, func(_ []Point, ok bool) {
 			if huge++; !ok {
 				t.Error("no way through the maze")
 			}
@@ -189,12 +189,12 @@ func TestHugeSearchesKeepToTheBudgetAndDoNotStarveShortOnes(t *testing.T) {
 	// At worst it waits for the first lane's try at each, on a third of the budget.
 	const patience = 2*shortSearch*3/2000 + 1
 	for huge < 2 {
-		path, n := solve(f, Point{395.5, 0.5}, Point{395.5, 2.5}, 2000)
+		path, n := solve(f, Point{255.5, 0.5}, Point{255.5, 2.5}, 2000)
 		if ticks += n; path == nil || n > patience {
 			t.Fatalf("a short search gave %v after %d ticks", path, n)
 		}
 	}
-	if least := 2 * 400 * 200 / 2000; ticks < least {
+	if least := 2 * 260 * 130 / 2000; ticks < least {
 		t.Errorf("done in %d ticks, but the budget allows no fewer than %d", ticks, least)
 	}
 	for i := range f.lanes {

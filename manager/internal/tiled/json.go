@@ -49,8 +49,8 @@ func (r *jsonReader) member(e *element, key string, depth int) error {
 	switch key {
 	case "data":
 		return r.tileData(e)
-	case "polygon":
-		return r.polygon(e)
+	case "polygon", "polyline":
+		return r.points(e, key)
 	case "value":
 		return r.Decode(&e.value)
 	}
@@ -167,10 +167,10 @@ func (r *jsonReader) tileData(e *element) error {
 	return err
 }
 
-func (r *jsonReader) polygon(e *element) error {
+func (r *jsonReader) points(e *element, kind string) error {
 	var corners []struct{ X, Y float64 }
 	if r.Decode(&corners) != nil {
-		return errors.New("a polygon must be a list of points, each with numbers x and y")
+		return fmt.Errorf("a %s must be a list of points, each with numbers x and y", kind)
 	}
 	var points strings.Builder
 	for _, c := range corners {
@@ -178,7 +178,7 @@ func (r *jsonReader) polygon(e *element) error {
 	}
 	if len(corners) > 0 {
 		e.children = append(e.children, &element{
-			kind: "polygon", file: r.file, line: e.line, attrs: map[string]string{"points": points.String()},
+			kind: kind, file: r.file, line: e.line, attrs: map[string]string{"points": points.String()},
 		})
 	}
 	return nil

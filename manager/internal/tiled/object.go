@@ -15,7 +15,8 @@ type Object struct {
 	Class string
 	Name  string
 	Line  int
-	// X and Y are the centre, or a point within a polygon that bends round its centre.
+	// X and Y are the centre; for a polygon that bends round its centre, a
+	// point inside; for a polyline, its first point.
 	X, Y float64
 	// Properties is never nil. Its keys are as written, and its values are
 	// string, float64, bool, map[string]any or []any. A reference to an object
@@ -138,13 +139,15 @@ func (p *parser) gid(e *element, attr string) uint32 {
 func (p *parser) checkStanding(o *Object, at *element) {
 	m := &p.result
 	switch {
-	case o.Class == "area" || o.Class == "portal":
+	case o.needsInside():
 	case o.X < float64(m.MinX) || o.Y < float64(m.MinY) || o.X >= float64(m.MinX+m.Width) || o.Y >= float64(m.MinY+m.Height):
 		p.warn(at, "%s is outside the map, at (%v, %v); move it inside", o.label(), o.X, o.Y)
 	case m.Walls.At(o.X, o.Y):
 		p.warn(at, "%s is in a wall, at (%v, %v); move it to a free tile", o.label(), o.X, o.Y)
 	}
 }
+
+func (o *Object) needsInside() bool { return o.Class == "area" || o.Class == "portal" }
 
 func (o *Object) label() string {
 	if o.Name == "" {

@@ -99,3 +99,14 @@ func TestAFaultInATemplateNamesTheTemplate(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnNPCDrawnAsItsRouteStandsAtTheStart(t *testing.T) {
+	for _, text := range []string{
+		objects(`<object type="npc" x="10" y="10"><polyline points="5,-5 20,0"/></object>`),
+		tmj(`{"type":"objectgroup", "objects":[{"type":"npc", "x":10, "y":10, "polyline":[{"x":5, "y":-5}, {"x":20, "y":0}]}]}`),
+	} {
+		if o := mustParse(t, text).Objects[0]; o.X != 1.5 || o.Y != 0.5 {
+			t.Errorf("at (%v, %v)", o.X, o.Y)
+		}
+	}
+}

@@ -28,8 +28,11 @@ func (p *parser) outline(o *Object, s source, offset vector) {
 	var corners []vector
 	centre := corner.plus(size.times(0.5))
 	switch {
-	case form.kind == "polyline":
+	case form.kind == "polyline" && o.needsInside():
 		p.fail(s.object, "%s is a polyline, which has no inside; close it into a polygon", o.label())
+	case form.kind == "polyline":
+		first, _, _ := strings.Cut(strings.TrimSpace(form.attrs["points"]), " ")
+		centre = p.point(form, first)
 	case form.kind == "polygon":
 		corners = p.polygon(form)
 		low, high := boxOf(corners)
@@ -95,10 +98,14 @@ func (p *parser) polygon(e *element) []vector {
 	p.count(e, len(points))
 	corners := make([]vector, len(points))
 	for i, point := range points {
-		x, y, _ := strings.Cut(point, ",")
-		corners[i] = vector{p.parseNumber(e, "a corner's x", x), p.parseNumber(e, "a corner's y", y)}
+		corners[i] = p.point(e, point)
 	}
 	return corners
+}
+
+func (p *parser) point(at *element, text string) vector {
+	x, y, _ := strings.Cut(text, ",")
+	return vector{p.parseNumber(at, "a point's x", x), p.parseNumber(at, "a point's y", y)}
 }
 
 func rectangle(corner, size vector) []vector {
