@@ -110,38 +110,21 @@ func (l *Lease) Posts(ctx context.Context, character, after uint64, limit int) (
 
 // EnsureCharacter returns the id of the named character. If there is none, it
 // makes one, on an account without a password.
-func (s *Store) EnsureCharacter(ctx context.Context, name string) (id uint64, err error) {
-	if name, err = names.Clean(name); err != nil {
+func (s *Store) EnsureCharacter(ctx context.Context, name string) (uint64, error) {
+	name, err := names.Clean(name)
+	if err != nil {
 		return 0, err
 	}
-	key := []byte(names.Key(name))
-	ensure := func(ctx context.Context, q querier) error {
-		err := q.QueryRowContext(ctx, "SELECT c.id FROM ss_characters c JOIN ss_accounts a ON a.id = c.account_id "+
-			"WHERE a.name_key = ?", key).Scan(&id)
-		if !errors.Is(err, sql.ErrNoRows) {
-			return err
-		}
-		account, err := insertRow(ctx, q, "INSERT INTO ss_accounts (name_key, created_at) VALUES (?, ?)", key, time.Now().Unix())
-		if err == nil {
-			id, err = insertRow(ctx, q, "INSERT INTO ss_characters (account_id, name) VALUES (?, ?)", account, name)
-		}
-		return err
+	key := names.Key(name)
+	a, err := s.AccountByName(ctx, key)
+	if errors.Is(err, ErrNoAccount) {
+		a, err = s.CreateAccount(ctx, Account{Name: name, NameKey: key, Role: "player", Created: time.Now()})
 	}
-	if err = s.transact(ctx, ensure); isDuplicate(err) {
-		err = s.transact(ctx, ensure) // another caller was first
+	if errors.Is(err, ErrAccountExists) {
+		a, err = s.AccountByName(ctx, key) // another caller was first
 	}
 	if err != nil {
 		return 0, fmt.Errorf("make character %q: %w", name, err)
 	}
-	return id, nil
-}
-
-// insertRow returns the id that the database gave the new row.
-func insertRow(ctx context.Context, q querier, query string, args ...any) (uint64, error) {
-	result, err := q.ExecContext(ctx, query, args...)
-	if err != nil {
-		return 0, err
-	}
-	id, err := result.LastInsertId()
-	return uint64(id), err
+	return a.Character, nil
 }

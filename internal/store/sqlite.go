@@ -15,7 +15,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// sqliteReaders is the size of each read-only pool.
+// sqliteReaders is how many reads run at once, beside the one writer.
 const sqliteReaders = 4
 
 func (s *Store) openFile(ctx context.Context, path string, mustExist bool) error {
@@ -43,7 +43,7 @@ func (s *Store) openFile(ctx context.Context, path string, mustExist bool) error
 		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(67108864)"), 1)
 	s.slow, s.renewals = s.db, s.db
 	s.reads = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), sqliteReaders)
-	s.game = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), sqliteReaders)
+	s.game = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), gamePoolSize)
 
 	var mode string
 	err = bounded(ctx, s.timeout, func(ctx context.Context) error {

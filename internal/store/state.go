@@ -15,7 +15,7 @@ const (
 )
 
 var (
-	// ErrNotFound means that no such character or account exists.
+	// ErrNotFound means that no such character exists.
 	ErrNotFound = errors.New("not found")
 	// ErrHeld means that another live server holds the database's lease.
 	ErrHeld = errors.New("another server is using this database")

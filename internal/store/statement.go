@@ -177,7 +177,7 @@ func (p *splitter) readWord() {
 
 func (p *splitter) endStatement() {
 	if len(p.current.tokens) > 0 {
-		p.current.text = strings.TrimSpace(p.text.String())
+		p.current.text = strings.Trim(p.text.String(), " \t\n\v\f\r")
 		p.done = append(p.done, p.current)
 	}
 	p.current, p.routine, p.settled, p.depth = statement{}, false, false, 0
