@@ -78,6 +78,10 @@ func TestCopyMovesEverythingAndSurvivesDying(t *testing.T) {
 		lost := proxy.LoseReplyTo("INSERT INTO `ss_zones`")
 		wantRetryable(t, Copy(old.ctx, old.s, to, world))
 		old.await(lost)
+		target := fixture{&Lease{s: to}, t, old.ctx}
+		target.raw("CREATE TRIGGER twice BEFORE INSERT ON bids FOR EACH ROW SET NEW.item = 0")
+		wantMessage(t, Copy(old.ctx, old.s, to, world), "trigger twice")
+		target.raw("DROP TRIGGER twice")
 		succeed(t, Copy(old.ctx, old.s, to, world))
 		wantMessage(t, Copy(old.ctx, old.s, to, world), "already has data")
 

@@ -50,12 +50,19 @@ func (l *Lease) Query(ctx context.Context, text string, args []any) (columns []s
 		}
 		defer conn.Close()
 		defer l.s.limitValues(conn)()
+		killed := false
+		defer func() {
+			if killed {
+				discard(conn) // it may not have noticed yet
+			}
+		}()
 		result, err := conn.QueryContext(ctx, st.text, args...)
 		if err == nil {
 			defer result.Close()
 			columns, rows, err = collect(result)
 		}
-		if ctx.Err() != nil || errors.Is(err, errResultTooBig) {
+		// Before the rows are closed, which would read them to their end.
+		if killed = l.s.mysql && (ctx.Err() != nil || errors.Is(err, errResultTooBig)); killed {
 			l.s.kill(ctx, session)
 		}
 		return err

@@ -113,6 +113,22 @@ func TestASilentServerIsReplacedAndCannotWriteAgain(t *testing.T) {
 	})
 }
 
+func TestAServerFrozenInASQLiteWriteIsNamed(t *testing.T) {
+	t.Parallel()
+	url := testdb.SQLite(t)
+	old, successor := newFixture(t, url), openStore(t, Config{URL: url})
+	successor.timeout = time.Second
+	succeed(t, old.s.transactOn(old.ctx, old.s.db, patience, func(ctx context.Context, _ querier) error {
+		// On a loaded machine an earlier step can run out of time first.
+		old.until("the frozen process is named", func() bool {
+			_, err := successor.Acquire(ctx)
+			wantRetryable(t, err)
+			return strings.Contains(err.Error(), fmt.Sprint("process ", os.Getpid(), " is frozen"))
+		})
+		return nil
+	}))
+}
+
 func TestOneOfManyStartingServersWins(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, func(t *testing.T, url string) {
