@@ -1,34 +1,43 @@
 package luavm
 
 import (
-	"bytes"
+	"errors"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
+
+	"github.com/superserver/superserver/manager/internal/luavm/codegen"
 )
 
 // Chunk is a compiled file. It is immutable, so VMs may share it.
 type Chunk struct{ proto *lua.FunctionProto }
 
-// Parse returns the syntax tree of a file. The error is an *Error.
+// Parse returns the syntax tree of a file in UTF-8 or UTF-16. The error is an
+// *Error. A few mistakes, such as a stray break, are found only by Compile.
 func Parse(name string, source []byte) ([]ast.Stmt, error) {
-	tree, err := parse.Parse(bytes.NewReader(bytes.TrimPrefix(source, []byte("\xef\xbb\xbf"))), name)
-	if e, ok := err.(*parse.Error); ok {
-		return nil, &Error{File: name, Line: e.Pos.Line, Message: e.Message}
+	text, problem := readSource(source)
+	if problem == nil {
+		tree, err := parse.Parse(strings.NewReader(text), name)
+		if err == nil {
+			return tree, nil
+		}
+		problem = explainSyntax(text, err)
 	}
-	return tree, err
+	problem.File, problem.Message = name, oneLine(problem.Message)
+	return nil, problem
 }
 
-// Compile compiles a file. The error is an *Error.
+// Compile compiles a file as Parse reads it. The error is an *Error.
 func Compile(name string, source []byte) (*Chunk, error) {
 	tree, err := Parse(name, source)
 	if err != nil {
 		return nil, err
 	}
-	proto, err := lua.Compile(tree, name)
-	if err != nil {
-		return nil, &Error{File: name, Message: err.Error()}
+	proto, err := codegen.Generate(name, tree, operators())
+	if e, ok := errors.AsType[*codegen.Error](err); ok {
+		return nil, &Error{File: name, Line: e.Line, Message: e.Message}
 	}
-	return &Chunk{proto}, nil
+	return &Chunk{proto}, err
 }

@@ -59,12 +59,15 @@ type thrown struct {
 	trace []string // of the coroutines that it has already ended
 }
 
+func position(file string, line int) string { return file + ":" + strconv.Itoa(line) }
+
 func (th *thread) raise(message string) { panic(th.located(message)) }
 
 func (th *thread) located(message string) *thrown {
 	if file, line := th.where(); file != "" {
-		message = file + ":" + strconv.Itoa(line) + ": " + message
+		message = position(file, line) + ": " + message
 	}
+	th.vm.budget.bytes -= len(message)
 	return &thrown{value: lua.LString(message)}
 }
 
@@ -261,6 +264,8 @@ func (th *thread) reword(text string) string {
 		return misuse("index", value(b), operand(f, 0))
 	case op == lua.OP_SETTABLEKS:
 		return misuse("index", value(a), operand(f, 0))
+	case op == lua.OP_CALL && operand(f, 0).Name == codegen.Iterator:
+		return misuse("call", value(a), codegen.Variable{}) + ": a for loop needs pairs(t) or ipairs(t)"
 	case op == lua.OP_CALL, op == lua.OP_TAILCALL:
 		return misuse("call", value(a), operand(f, 0))
 	case op == lua.OP_UNM:

@@ -16,14 +16,14 @@ type call struct{ *thread }
 
 type library map[string]func(call) int
 
-func (vm *VM) function(fn func(call) int) *lua.LFunction {
-	return vm.L.NewFunction(func(L *lua.LState) int { return fn(call{threadOf(L)}) })
+func function(fn func(call) int) *lua.LFunction {
+	return &lua.LFunction{IsG: true, GFunction: func(L *lua.LState) int { return fn(call{threadOf(L)}) }}
 }
 
 func (vm *VM) open(lib library) *lua.LTable {
 	t := guts.NewTable(vm.L, 0, len(lib))
 	for _, name := range slices.Sorted(maps.Keys(lib)) {
-		t.RawSetString(name, vm.function(lib[name]))
+		t.RawSetString(name, function(lib[name]))
 	}
 	return t
 }
@@ -32,6 +32,13 @@ func (c call) result(v lua.LValue) int {
 	c.L.Push(v)
 	return 1
 }
+
+func (c call) results(values ...lua.LValue) int {
+	c.push(values)
+	return len(values)
+}
+
+func (c call) count(n int) int { return c.result(lua.LNumber(n)) }
 
 // text returns a string that the function has made.
 func (c call) text(s string) int {

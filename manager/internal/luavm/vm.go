@@ -18,6 +18,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/pattern"
 )
 
 // Config sets up a VM. The zero value works.
@@ -48,6 +49,8 @@ type VM struct {
 	pcall, xpcall *lua.LFunction
 	spentGuard    *lua.LFunction
 	arrayMark     *lua.LTable // the metatable of tables that encode as arrays
+	stringMeta    *lua.LTable
+	patterns      map[string]*pattern.Pattern
 	null          *lua.LUserData
 }
 
@@ -68,6 +71,7 @@ func New(config Config) *VM {
 	vm := &VM{L: L, print: config.Print, source: rand.NewPCG(config.Seed, 0), files: map[string]bool{}}
 	vm.random = rand.New(vm.source)
 	vm.pcall, vm.spentGuard, vm.xpcall = L.NewFunction(pcall), L.NewFunction(pcall), L.NewFunction(xpcall)
+	vm.patterns = map[string]*pattern.Pattern{}
 	vm.makeJSONMarks()
 	vm.makeStringMetatable()
 	return vm

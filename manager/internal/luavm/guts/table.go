@@ -61,10 +61,7 @@ func SetAt(t *lua.LTable, i int, value lua.LValue) (grown int) {
 			return setHashed(t, lua.LNumber(i), value)
 		}
 		p.array = append(p.array, value)
-		if p.dict != nil {
-			p.forget(lua.LNumber(i))
-			p.absorb()
-		}
+		p.extended()
 		return slotBytes
 	}
 	return setHashed(t, lua.LNumber(i), value)
@@ -221,5 +218,22 @@ func All(t *lua.LTable) func(yield func(k, v lua.LValue) bool) {
 		for k, v, _ := Next(t, lua.LNil); k != lua.LNil && yield(k, v); {
 			k, v, _ = Next(t, k)
 		}
+	}
+}
+
+// Shift moves t[at] to t[#t] up by one, for 1 <= at <= #t.
+func Shift(t *lua.LTable, at int) (grown int) {
+	p, n := parts(t), Len(t)
+	p.array = append(p.array, lua.LNil)
+	copy(p.array[at:], p.array[at-1:n])
+	p.extended()
+	return slotBytes
+}
+
+// extended restores the layout after the run has grown by one.
+func (p *table) extended() {
+	if p.dict != nil {
+		p.forget(lua.LNumber(len(p.array)))
+		p.absorb()
 	}
 }

@@ -1,0 +1,133 @@
+package luavm
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// readSource returns a file as UTF-8 with \n line ends, fit for gopher-lua's lexer.
+func readSource(source []byte) (string, *Error) {
+	if len(source) > maxSource {
+		return "", &Error{Message: fmt.Sprintf("file is too large: the limit is %d MiB; split it up", maxSource>>20)}
+	}
+	text, problem := toUTF8(source)
+	if problem != nil {
+		return "", problem
+	}
+	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	for at := 0; at < len(text); {
+		r, size := utf8.DecodeRune(text[at:])
+		if r == utf8.RuneError && size == 1 {
+			return "", errorAt(text, at, fmt.Sprintf(
+				"byte 0x%02X is not UTF-8; the file seems to be in a Windows code page (ANSI): save it as UTF-8", text[at]))
+		}
+		at += size
+	}
+	if bytes.HasPrefix(text, []byte("#")) { // a shebang
+		text = text[lineEnd(text, 0):]
+	}
+	if problem := tidy(text); problem != nil {
+		return "", problem
+	}
+	return string(text), nil
+}
+
+// toUTF8 knows UTF-16 by its byte-order mark, or by the zero half of an ASCII character.
+func toUTF8(source []byte) ([]byte, *Error) {
+	order := unicode.LittleEndian
+	switch {
+	case len(source) < 2:
+		return source, nil
+	case bytes.HasPrefix(source, []byte("\x1bLua")), bytes.HasPrefix(source, []byte("\x1bLJ")):
+		return nil, &Error{Line: 1, Message: "file is compiled Lua: use its source"}
+	case bytes.HasPrefix(source, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(source, []byte("\x00\x00\xfe\xff")):
+		return nil, &Error{Line: 1, Message: "file is in UTF-32: save it as UTF-8"}
+	case source[0] == 0xfe && source[1] == 0xff, source[0] == 0:
+		order = unicode.BigEndian
+	case source[0] == 0xff && source[1] == 0xfe, source[1] == 0:
+	default:
+		return source, nil
+	}
+	text, err := unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(source)
+	if err != nil || len(source)%2 != 0 {
+		return nil, &Error{Line: 1, Message: "file is damaged UTF-16: save it as UTF-8"}
+	}
+	return text, nil
+}
+
+func errorAt(text []byte, at int, message string) *Error {
+	return &Error{Line: 1 + bytes.Count(text[:at], []byte("\n")), Message: message}
+}
+
+func lineEnd(text []byte, at int) int {
+	if n := bytes.IndexByte(text[at:], '\n'); n >= 0 {
+		return at + n
+	}
+	return len(text)
+}
+
+// tidy blanks what Lua skips but the lexer refuses, such as the comment "--[==".
+// It finds unfinished strings and comments too, to report the line where they start.
+func tidy(text []byte) *Error {
+	for at := 0; at < len(text); {
+		end, problem := at+1, ""
+		switch b := text[at]; {
+		case b == '\f' || b == '\v':
+			text[at] = ' '
+		case b == '"' || b == '\'':
+			end, problem = skipQuoted(text, at)
+		case b == '[':
+			if end = skipLong(text, at); end < 0 {
+				problem = "unfinished long string: it has no closing ]]"
+			}
+		case bytes.HasPrefix(text[at:], []byte("--")):
+			if end = skipLong(text, at+2); end < 0 {
+				problem = "unfinished long comment: it has no closing ]]"
+			} else if end == at+3 {
+				end = lineEnd(text, at)
+				copy(text[at:end], bytes.Repeat([]byte(" "), end-at))
+			}
+		}
+		if problem != "" {
+			return errorAt(text, at, problem)
+		}
+		at = end
+	}
+	return nil
+}
+
+// skipLong returns the end of the long bracket that opens at text[at]: at+1 if none
+// does, and -1 if it never closes.
+func skipLong(text []byte, at int) int {
+	rest, found := bytes.CutPrefix(text[at:], []byte("["))
+	body := bytes.TrimLeft(rest, "=")
+	if !found || !bytes.HasPrefix(body, []byte("[")) {
+		return at + 1
+	}
+	closer := []byte("]" + string(rest[:len(rest)-len(body)]) + "]")
+	n := bytes.Index(body, closer)
+	if n < 0 {
+		return -1
+	}
+	return len(text) - len(body) + n + len(closer)
+}
+
+func skipQuoted(text []byte, start int) (end int, problem string) {
+	for at := start + 1; at < len(text) && text[at] != '\n'; at++ {
+		switch text[at] {
+		case text[start]:
+			return at + 1, ""
+		case '\\':
+			at++
+			if code, err := strconv.ParseUint(string(text[at:min(at+3, len(text))]), 10, 16); err == nil && code > 255 {
+				return at, fmt.Sprintf("escape sequence \\%d is too large: the limit is \\255", code)
+			}
+		}
+	}
+	return start, "unfinished string: it has no closing " + string(text[start]) + " on its line"
+}
