@@ -220,8 +220,9 @@ func openDatagram(t tester, s *sealer, datagram []byte) (ack, []part) {
 		t.Fatalf("%v", err)
 	}
 	var parts []part
-	for rest, ok := body[ackSize:], true; len(rest) > 0; {
+	for rest := body[ackSize:]; len(rest) > 0; {
 		var p part
+		var ok bool
 		if rest, ok = p.parse(rest); !ok {
 			t.Fatalf("sent a malformed body: %x", body)
 		}
