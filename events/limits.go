@@ -1,11 +1,11 @@
 package events
 
 const (
-	// MaxName is the most bytes in the name of an event, a spell or a notice,
-	// and in a verdict's reason.
+	// MaxName is the most bytes in the name of an event, a spell or a notice.
 	MaxName = 64
 
-	// MaxText is the most bytes in a line of talk: 500 characters of any script.
+	// MaxText is the most bytes in a line of talk, or in a verdict's reason or
+	// detail: 500 characters of any script.
 	MaxText = 2000
 
 	// MaxJSON is the most bytes in an event's arguments, a verdict's reply, a

@@ -1,0 +1,268 @@
+package realm
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// directory knows where each character is. A character is in one place at a
+// time: it is loaded for a zone only after its last zone has committed it.
+type directory struct {
+	mu     sync.Mutex
+	seats  map[uint64]*seat
+	closed bool
+	empty  chan struct{} // closed when the last seat is given up, once closed is set
+	later  []func()      // sends, which must not be made under the lock
+}
+
+// seat is a character's place in the world.
+type seat struct {
+	current *visit
+	next    *visit // a newer session, waiting for current to be saved
+}
+
+// visit is one session's time in the world. The directory's lock guards it.
+type visit struct {
+	zone.Visit
+	port    *Port
+	runner  *runner // nil while it waits or loads
+	ended   bool    // it is on its way out
+	lastLeg bool    // it entered a zone only to leave it, having ended in mid-travel
+	reason  cryptoudp.Reason
+	text    string
+
+	over     atomic.Bool          // Closed has been sent
+	runaways map[string]time.Time // its runner's; see runaway.go
+}
+
+// Port is one gateway's way into the realm.
+type Port struct {
+	realm   *Realm
+	gateway zone.Gateway
+	visits  map[link.Session]*visit
+	gone    bool
+}
+
+// Connect returns the port of a gateway, which gets its batches through Send.
+func (r *Realm) Connect(gateway zone.Gateway) *Port {
+	return &Port{realm: r, gateway: gateway, visits: map[link.Session]*visit{}}
+}
+
+func (r *Realm) lock() { r.directory.mu.Lock() }
+
+func (r *Realm) unlock() {
+	later := r.directory.later
+	r.directory.later = nil
+	r.directory.mu.Unlock()
+	for _, fn := range later {
+		fn()
+	}
+}
+
+func (r *Realm) afterUnlock(fn func()) { r.directory.later = append(r.directory.later, fn) }
+
+// Receive takes a gateway's batch. It never blocks.
+func (p *Port) Receive(batch *link.Up) {
+	r := p.realm
+	r.lock()
+	defer r.unlock()
+	for i := range batch.Inputs {
+		in := &batch.Inputs[i]
+		v := p.visits[in.Session]
+		switch {
+		case v == nil && in.Kind == link.Join:
+			r.join(p, in)
+		case v == nil:
+		case in.Kind == link.Event:
+			r.route(v, in)
+		case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
+			v.runner.post(item{kind: resyncItem, visit: v})
+		case in.Kind == link.Leave:
+			r.end(v, 0, "")
+		}
+	}
+}
+
+// Close takes out all the players of a gateway that is gone.
+func (p *Port) Close() {
+	r := p.realm
+	r.lock()
+	defer r.unlock()
+	p.gone = true
+	for _, v := range p.visits {
+		r.end(v, cryptoudp.ReasonRestart, "")
+	}
+}
+
+func (r *Realm) route(v *visit, in *link.Input) {
+	reason := events.ReasonStale
+	if v.runner != nil && !v.ended {
+		if v.runner.offer(&item{kind: eventItem, visit: v, input: *in}, len(in.Event.Args)+len(in.Event.Text)) {
+			return
+		}
+		reason = events.ReasonBusy
+		r.counters.busy.Add(1)
+	}
+	refused := *in
+	r.afterUnlock(func() { zone.Refuse(&v.Visit, &refused, reason) })
+}
+
+func (r *Realm) join(p *Port, in *link.Input) {
+	v := &visit{Visit: zone.Visit{Gateway: p.gateway, Session: in.Session, Character: in.Character}, port: p}
+	p.visits[v.Session] = v
+	s := r.directory.seats[v.Character]
+	switch {
+	case r.directory.closed || p.gone:
+		v.reason = cryptoudp.ReasonRestart
+		r.finish(v)
+	case s == nil:
+		r.directory.seats[v.Character] = &seat{current: v}
+		r.load(v, nil)
+	default:
+		if s.next != nil {
+			r.end(s.next, cryptoudp.ReasonReplaced, "")
+		}
+		s.next = v
+		r.end(s.current, cryptoudp.ReasonReplaced, "")
+	}
+}
+
+// end starts a visit on its way out.
+func (r *Realm) end(v *visit, reason cryptoudp.Reason, text string) {
+	if v.ended {
+		return
+	}
+	v.ended, v.reason, v.text = true, reason, text
+	if v.runner != nil {
+		v.runner.post(item{kind: leaveItem, visit: v})
+	} else if r.directory.seats[v.Character].next == v {
+		r.finish(v)
+	}
+}
+
+// finish closes a visit that is in no zone, and passes its seat on.
+func (r *Realm) finish(v *visit) {
+	d := &r.directory
+	v.over.Store(true)
+	v.ended, v.runner = true, nil
+	delete(v.port.visits, v.Session)
+	closed := link.Closed{Session: v.Session, Reason: v.reason, Text: v.text}
+	r.afterUnlock(func() { v.Gateway.Send(&link.Down{Closed: []link.Closed{closed}}) })
+	switch s := d.seats[v.Character]; {
+	case s == nil:
+	case s.next == v:
+		s.next = nil
+	case s.current == v && s.next != nil:
+		s.current, s.next = s.next, nil
+		r.load(s.current, nil)
+	case s.current == v:
+		delete(d.seats, v.Character)
+		if len(d.seats) == 0 && d.empty != nil {
+			empty := d.empty
+			d.empty = nil
+			r.afterUnlock(func() { close(empty) })
+		}
+	}
+}
+
+// load reads a character and sends it to the zone that the store names. A
+// traveller whose session ends still arrives, so that logout runs for every login.
+func (r *Realm) load(v *visit, carried *zone.Carried) {
+	wanted := func() bool { return !v.ended || carried != nil }
+	r.async(func() {
+		var c store.Character
+		err := r.read("loading a character", func() (err error) {
+			r.lock()
+			ok := wanted()
+			r.unlock()
+			if ok {
+				c, err = r.cfg.Store.LoadCharacter(r.ctx, v.Character)
+			}
+			return err
+		})
+		r.lock()
+		defer r.unlock()
+		if err != nil && !v.ended {
+			v.reason = cryptoudp.ReasonRestart
+		}
+		if err != nil || !wanted() {
+			r.finish(v)
+			return
+		}
+		if v.runner = r.byName[c.Location.Zone]; v.runner == nil {
+			v.runner = r.byName[r.cfg.World.Atlas.Start().Name]
+		}
+		run := v.runner
+		run.do(func() { run.enter(v, c, carried) })
+		if v.lastLeg = v.ended; v.ended {
+			run.post(item{kind: leaveItem, visit: v})
+		}
+	})
+}
+
+// departed takes back a visit that a zone has saved.
+func (r *Realm) departed(v *visit, d zone.Departure) {
+	r.lock()
+	defer r.unlock()
+	v.runner = nil
+	if d.Carried != nil && !v.lastLeg {
+		r.load(v, d.Carried)
+		return
+	}
+	if d.Reason != 0 && v.reason == 0 {
+		v.reason, v.text = d.Reason, d.Text
+	}
+	r.finish(v)
+}
+
+// evict closes every visit of a zone whose state is lost.
+func (r *Realm) evict(run *runner) {
+	r.lock()
+	defer r.unlock()
+	for _, s := range r.directory.seats {
+		if v := s.current; v.runner == run {
+			if !v.ended {
+				v.reason = cryptoudp.ReasonRestart
+			}
+			r.finish(v)
+		}
+	}
+}
+
+// posted has the zones of some characters look for their new posts.
+func (r *Realm) posted(posts []store.Post) {
+	r.lock()
+	defer r.unlock()
+	for _, post := range posts {
+		if s := r.directory.seats[post.To]; s != nil && s.current.runner != nil {
+			s.current.runner.post(item{kind: postsItem, visit: s.current})
+		}
+	}
+}
+
+// closeDoors ends every visit and admits no more. The channel is closed when all are saved.
+func (r *Realm) closeDoors() <-chan struct{} {
+	r.lock()
+	defer r.unlock()
+	d := &r.directory
+	empty := make(chan struct{})
+	if d.closed = true; len(d.seats) == 0 {
+		close(empty)
+		return empty
+	}
+	d.empty = empty
+	for _, s := range d.seats {
+		if s.next != nil {
+			r.end(s.next, cryptoudp.ReasonRestart, "")
+		}
+		r.end(s.current, cryptoudp.ReasonRestart, "")
+	}
+	return empty
+}

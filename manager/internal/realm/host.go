@@ -1,0 +1,96 @@
+package realm
+
+import (
+	"sync"
+
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// host is the zone.Host of one life of a runner's zone.
+type host struct {
+	runner *runner
+	zone   *zone.Zone
+}
+
+func (h *host) Departed(d zone.Departure) {
+	v := h.runner.visits[d.Visit]
+	delete(h.runner.visits, d.Visit)
+	h.runner.realm.departed(v, d)
+}
+
+func (h *host) Publish(topic, data string) {
+	realm := h.runner.realm
+	for _, run := range realm.runners {
+		if !run.offer(&item{fn: func() { run.zone.Receive(topic, data) }}, len(data)) {
+			realm.counters.unpublished.Add(1)
+		}
+	}
+}
+
+func (h *host) FetchPosts(character, after uint64, done func([]store.Post)) {
+	realm := h.runner.realm
+	realm.async(func() {
+		var posts []store.Post
+		// After a final error there are none for now; they stay stored.
+		_ = realm.read("reading posts", func() (err error) {
+			posts, err = realm.cfg.Store.Posts(realm.ctx, character, after, postsPerFetch)
+			return err
+		})
+		h.runner.doFor(h.zone, func() { done(posts) })
+	})
+}
+
+func (h *host) Query(q zone.Query, done func(zone.QueryResult)) {
+	realm := h.runner.realm
+	h.runner.queries.add(realm.async, func() {
+		result := zone.QueryResult{Query: q}
+		if q.Exec {
+			result.Affected, result.LastID, result.Err = realm.cfg.Store.Exec(realm.ctx, q.SQL, q.Args)
+		} else {
+			result.Columns, result.Rows, result.Err = realm.cfg.Store.Query(realm.ctx, q.SQL, q.Args)
+		}
+		h.runner.doFor(h.zone, func() { done(result) })
+	})
+}
+
+func (h *host) Failed(what string, err error) {
+	r := h.runner
+	r.failures++
+	r.realm.counters.failures.Add(1)
+	r.realm.cfg.Failed(r.layout.Name, what, err)
+}
+
+func (h *host) Overrun() bool { return h.runner.realm.clock().Sub(h.runner.tickStart) > tickShare }
+
+// queryQueue runs a zone's queries one at a time, in order. The zone bounds its length.
+type queryQueue struct {
+	mu      sync.Mutex
+	waiting []func()
+	running bool
+}
+
+func (q *queryQueue) add(async func(func()), query func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.waiting = append(q.waiting, query)
+	if !q.running {
+		q.running = true
+		async(q.drain)
+	}
+}
+
+func (q *queryQueue) drain() {
+	for {
+		q.mu.Lock()
+		due := q.waiting
+		q.waiting, q.running = nil, len(due) > 0
+		q.mu.Unlock()
+		if len(due) == 0 {
+			return
+		}
+		for _, query := range due {
+			query()
+		}
+	}
+}

@@ -1,0 +1,31 @@
+package realm
+
+import "time"
+
+const (
+	// A zone's queue holds about a second of a full zone's events. Past it,
+	// events are rejected as busy and published messages are dropped. Joins,
+	// leaves and the store's answers always fit: sessions bound their number.
+	maxQueued      = 50_000
+	maxQueuedBytes = 32 << 20
+
+	// maxLoads leaves the database room for commits while a crowd logs in.
+	maxLoads = 4
+	// postsPerFetch bounds what one player's posts add to a commit.
+	postsPerFetch = 16
+
+	// The pause between tries of a database that is away doubles between these.
+	minPause, maxPause = 20 * time.Millisecond, time.Second
+
+	// tickShare is how long a tick's scripts may run before the rest wait for the next.
+	tickShare = 25 * time.Millisecond
+	// flushEvery is how long verdicts gather while a zone works through a queue.
+	flushEvery = 500 * time.Microsecond
+
+	// An event that fails after slowFailure has probably run away. A player may
+	// cost a zone runawayBurst with one such event, and then runawayShare of its
+	// time, so that sending it again and again does not hold up everyone else.
+	slowFailure  = 10 * time.Millisecond
+	runawayBurst = time.Second
+	runawayShare = 0.05
+)

@@ -1,0 +1,83 @@
+package realm
+
+import (
+	"sync"
+
+	"github.com/superserver/superserver/internal/link"
+)
+
+// item is one piece of work for a zone. An event needs no allocation.
+type item struct {
+	kind  itemKind
+	visit *visit
+	input link.Input
+	fn    func()
+}
+
+type itemKind uint8
+
+const (
+	funcItem itemKind = iota
+	eventItem
+	resyncItem
+	leaveItem
+	postsItem
+)
+
+// mailbox is a zone's queue. Any goroutine may add to it.
+type mailbox struct {
+	mu    sync.Mutex
+	items []item
+	bytes int
+	wake  chan struct{}
+}
+
+// offer adds an item if there is room.
+func (m *mailbox) offer(it *item, bytes int) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.items) >= maxQueued || m.bytes+bytes > maxQueuedBytes {
+		return false
+	}
+	m.bytes += bytes
+	m.add(it)
+	return true
+}
+
+// post adds an item that has reserved room.
+func (m *mailbox) post(it item) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.add(&it)
+}
+
+// do runs a function on the zone's goroutine.
+func (m *mailbox) do(fn func()) { m.post(item{fn: fn}) }
+
+func (m *mailbox) add(it *item) {
+	if m.items = append(m.items, *it); len(m.items) == 1 {
+		select {
+		case m.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// take swaps the waiting items for a list that has been worked through.
+func (m *mailbox) take(spent []item) []item {
+	clear(spent)
+	if cap(spent) > 4096 && len(spent) < 256 {
+		spent = nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	items := m.items
+	m.items, m.bytes = spent[:0], 0
+	return items
+}
+
+func (m *mailbox) length() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.items)
+}

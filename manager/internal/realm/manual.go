@@ -1,0 +1,76 @@
+package realm
+
+import (
+	"context"
+	"time"
+
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// maxSettleRounds ends a Settle whose scripts keep each other busy for ever,
+// such as a subscriber that publishes. The work goes on at the next one.
+const maxSettleRounds = 1000
+
+// Manual is a Realm with no goroutines and a fake clock: the real zones and
+// directory, run by their caller. Its store's calls must not block.
+type Manual struct {
+	*Realm
+	now     time.Time
+	pending []func()
+}
+
+// NewManual is New for a Manual, whose clock starts at the given time.
+func NewManual(ctx context.Context, cfg Config, start time.Time) (*Manual, error) {
+	m := &Manual{Realm: newRealm(cfg), now: start}
+	m.clock = func() time.Time { return m.now }
+	m.async = func(fn func()) { m.pending = append(m.pending, fn) }
+	m.settle = m.Settle
+	if err := m.open(ctx); err != nil {
+		return nil, err
+	}
+	m.Settle()
+	return m, nil
+}
+
+// Now is the fake clock's time.
+func (m *Manual) Now() time.Time { return m.now }
+
+// Settle does all that can be done without time passing: events, commits,
+// loads and queries. It panics if a zone has lost its state.
+func (m *Manual) Settle() {
+	for round, busy := 0, true; busy && round < maxSettleRounds; round++ {
+		busy = false
+		for _, run := range m.runners {
+			if busy = run.work() || busy; run.lost != nil {
+				panic(run.lost)
+			}
+		}
+		due := m.pending
+		m.pending = nil
+		for _, fn := range due {
+			busy = true
+			fn()
+		}
+	}
+}
+
+// Advance moves the clock on, and runs each tick on the way.
+func (m *Manual) Advance(d time.Duration) {
+	for end := m.now.Add(d); m.now.Before(end); {
+		m.Settle()
+		if m.now = m.runners[0].nextTick; m.now.After(end) {
+			m.now = end
+		}
+	}
+	m.Settle()
+}
+
+// Zone returns a zone, or nil, for the caller to read, or to change within Atomically.
+func (m *Manual) Zone(name string) *zone.Zone {
+	run := m.byName[name]
+	if run == nil {
+		return nil
+	}
+	run.zone.SetTime(m.now)
+	return run.zone
+}

@@ -1,0 +1,197 @@
+// Package realm runs a world's zones and moves players between them and the
+// store. Each zone has a runner, whose goroutine owns it. The directory of
+// who is where is shared, under one lock that is never held across a wait.
+package realm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/world"
+)
+
+// Store is the part of a store.Lease that a realm uses.
+type Store interface {
+	LoadZone(ctx context.Context, name string) (store.Zone, error)
+	LoadCharacter(ctx context.Context, id uint64) (store.Character, error)
+	Commit(ctx context.Context, c *store.Commit) error
+	Posts(ctx context.Context, character, after uint64, limit int) ([]store.Post, error)
+	MigrateWorld(ctx context.Context, folder fs.FS) error
+	Query(ctx context.Context, text string, args []any) (columns []string, rows [][]any, err error)
+	Exec(ctx context.Context, text string, args []any) (affected, lastID int64, err error)
+}
+
+// Config describes a realm. World and Store are needed.
+type Config struct {
+	World *world.World
+	Store Store
+	View  float64 // how far players see; 24 units if zero
+	Speed float64 // how fast they walk; 6 units a second if zero
+	Seed  uint64
+	Log   *slog.Logger
+
+	// Failed gets scripts' mistakes and Print what they log, on the zones' goroutines.
+	Failed func(zone, what string, err error)
+	Print  func(zone, where, text string)
+}
+
+// Realm is a running world.
+type Realm struct {
+	cfg     Config
+	world   atomic.Pointer[world.World]
+	origin  time.Time
+	runners []*runner // in the atlas's order
+	byName  map[string]*runner
+
+	// What differs between a server and a Manual realm.
+	clock  func() time.Time
+	async  func(func())
+	settle func() // runs the zones, where no goroutine does
+
+	ctx       context.Context // ends all work in the background
+	stop      context.CancelCauseFunc
+	work      sync.WaitGroup
+	loads     chan struct{} // a place for each read of the store in progress
+	reloading sync.Mutex
+
+	directory directory
+	counters  counters
+}
+
+// New migrates the world's tables, loads its zones and runs their start hooks.
+// Nothing more happens until Run.
+func New(ctx context.Context, cfg Config) (*Realm, error) {
+	r := newRealm(cfg)
+	r.clock, r.async = time.Now, r.work.Go
+	if err := r.open(ctx); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func newRealm(cfg Config) *Realm {
+	if cfg.View == 0 {
+		cfg.View = 24
+	}
+	if cfg.Speed == 0 {
+		cfg.Speed = 6
+	}
+	if cfg.Log == nil {
+		cfg.Log = slog.New(slog.DiscardHandler)
+	}
+	if cfg.Failed == nil {
+		cfg.Failed = func(string, string, error) {}
+	}
+	if cfg.Print == nil {
+		cfg.Print = func(string, string, string) {}
+	}
+	r := &Realm{cfg: cfg, byName: map[string]*runner{}, loads: make(chan struct{}, maxLoads)}
+	r.ctx, r.stop = context.WithCancelCause(context.Background())
+	r.directory.seats = map[uint64]*seat{}
+	r.world.Store(cfg.World)
+	return r
+}
+
+func (r *Realm) open(ctx context.Context) (err error) {
+	defer func() {
+		if err != nil {
+			r.Close()
+		}
+	}()
+	if err := r.migrate(ctx, r.cfg.World); err != nil {
+		return err
+	}
+	r.origin = r.clock()
+	for _, l := range r.cfg.World.Atlas {
+		run := newRunner(r, l)
+		r.runners, r.byName[l.Name] = append(r.runners, run), run
+	}
+	for _, run := range r.runners {
+		stored, err := r.cfg.Store.LoadZone(ctx, run.layout.Name)
+		if err != nil {
+			return fmt.Errorf("loading the zone %q: %w", run.layout.Name, err)
+		}
+		if err := run.open(stored); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Realm) migrate(ctx context.Context, w *world.World) error {
+	if w.Migrations == nil {
+		return nil
+	}
+	return r.cfg.Store.MigrateWorld(ctx, w.Migrations)
+}
+
+var errClosed = errors.New("the server is shutting down")
+
+// Run runs the zones until ctx ends. It then takes every player out and saves,
+// for as long as grace allows. It returns an error only if it could not go on.
+func (r *Realm) Run(ctx context.Context, grace time.Duration) error {
+	defer r.Close()
+	for _, run := range r.runners {
+		r.work.Go(run.loop)
+	}
+	select {
+	case <-r.ctx.Done():
+		return context.Cause(r.ctx)
+	case <-ctx.Done():
+	}
+	deadline, cancel := context.WithTimeout(r.ctx, grace)
+	defer cancel()
+	if !r.drain(deadline) {
+		r.cfg.Log.Warn("stopping before the database answered; every confirmed event is stored, but recent positions and unconfirmed events may not be")
+	}
+	return nil
+}
+
+// drain reports whether every player left, and every zone saved, in time.
+func (r *Realm) drain(ctx context.Context) bool {
+	await := func(done <-chan struct{}) bool {
+		select {
+		case <-done:
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+	if !await(r.closeDoors()) {
+		return false
+	}
+	var saved []chan struct{}
+	for _, run := range r.runners {
+		done := make(chan struct{})
+		saved = append(saved, done)
+		run.do(func() { run.draining, run.saved = true, done })
+	}
+	for _, done := range saved {
+		if !await(done) {
+			return false
+		}
+	}
+	return true
+}
+
+// Fail stops a realm at once, without saving. Run returns the error.
+func (r *Realm) Fail(err error) { r.stop(err) }
+
+// Close frees a realm that is not running. Run does so itself.
+func (r *Realm) Close() {
+	r.lock()
+	r.directory.closed = true // so that no join starts work that nobody waits for
+	r.unlock()
+	r.stop(errClosed)
+	r.work.Wait()
+	for _, run := range r.runners {
+		run.close()
+	}
+}

@@ -1,0 +1,237 @@
+package realm
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"runtime/debug"
+	"time"
+
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/layout"
+	"github.com/superserver/superserver/manager/internal/script"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// runner gives one zone its time, its inputs and its commits. Apart from the
+// mailbox, the queries and the gauges, its goroutine owns it.
+type runner struct {
+	mailbox
+	realm   *Realm
+	layout  *layout.Layout
+	queries queryQueue
+	gauges  gauges
+
+	zone    *zone.Zone
+	scripts *script.Scripts
+	visits  map[*zone.Visit]*visit
+	batch   []item
+	next    int // the first of batch that is not yet handled
+
+	nextTick  time.Time
+	tickStart time.Time
+	failures  int   // counts scripts' mistakes
+	lost      error // why the zone's state can no longer be trusted
+
+	draining bool          // it ticks no more
+	saved    chan struct{} // to be closed once it has saved
+}
+
+func newRunner(r *Realm, l *layout.Layout) *runner {
+	return &runner{mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, layout: l}
+}
+
+// open makes the zone afresh from what is stored.
+func (r *runner) open(stored store.Zone) error {
+	cfg, now := &r.realm.cfg, r.realm.clock()
+	name := fnv.New64a()
+	name.Write([]byte(r.layout.Name))
+	seed := cfg.Seed ^ name.Sum64()
+	h := &host{runner: r}
+	h.zone = zone.New(zone.Config{
+		Layout: r.layout, Atlas: cfg.World.Atlas, Stored: stored, Host: h,
+		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
+	}, now)
+	r.zone, r.visits, r.lost = h.zone, map[*zone.Visit]*visit{}, nil
+	r.scripts = script.New(script.Config{
+		Zone: r.zone, Seed: seed,
+		Log: func(where, text string) { cfg.Print(r.layout.Name, where, text) },
+	})
+	program, err := r.scripts.Load(r.realm.world.Load())
+	if err != nil {
+		return err
+	}
+	r.scripts.Start(program)
+	r.planTick(now)
+	r.measure(now)
+	return nil
+}
+
+func (r *runner) close() {
+	if r.scripts != nil {
+		r.scripts.Close()
+	}
+	r.zone, r.scripts = nil, nil
+}
+
+func (r *runner) loop() {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var armed time.Time
+	for {
+		select {
+		case <-r.wake:
+		case <-timer.C:
+		case <-r.realm.ctx.Done():
+			return
+		}
+		for r.work(); r.lost != nil; r.work() {
+			if err := r.reopen(); err != nil {
+				r.realm.Fail(err)
+				return
+			}
+		}
+		if armed != r.nextTick && !r.draining {
+			armed = r.nextTick
+			timer.Reset(time.Until(armed))
+		}
+	}
+}
+
+// work handles what is waiting, ticks if it is time, and starts a commit. It
+// reports whether anything was waiting.
+func (r *runner) work() (busy bool) {
+	defer func() {
+		// A bug of ours costs this zone's sessions, and not the process.
+		if p := recover(); p != nil {
+			r.lost = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
+		}
+	}()
+	if r.next == len(r.batch) {
+		r.batch, r.next = r.take(r.batch), 0
+	}
+	now := r.realm.clock()
+	for flushed := now; r.next < len(r.batch) && r.lost == nil && r.realm.ctx.Err() == nil; {
+		it := &r.batch[r.next]
+		r.next++
+		r.zone.SetTime(now)
+		now = r.tickIfDue(r.handle(it, now))
+		if now.Sub(flushed) >= flushEvery {
+			flushed = now
+			r.zone.Flush()
+			r.commit()
+		}
+	}
+	r.tickIfDue(now)
+	r.zone.Flush()
+	r.commit()
+	if r.saved != nil && r.zone.Saved() {
+		close(r.saved)
+		r.saved = nil
+	}
+	return len(r.batch) > 0
+}
+
+// handle does one item and returns the time after it.
+func (r *runner) handle(it *item, now time.Time) time.Time {
+	switch it.kind {
+	case eventItem:
+		return r.event(it.visit, &it.input, now)
+	case resyncItem:
+		r.zone.Resync(&it.visit.Visit)
+	case leaveItem:
+		r.zone.Leave(&it.visit.Visit)
+	case postsItem:
+		r.zone.CheckPosts(&it.visit.Visit)
+	default:
+		it.fn()
+	}
+	return r.realm.clock()
+}
+
+func (r *runner) enter(v *visit, c store.Character, carried *zone.Carried) {
+	if !v.over.Load() { // else it was evicted while this waited
+		r.visits[&v.Visit] = v
+		r.zone.Enter(&v.Visit, c, carried)
+	}
+}
+
+func (r *runner) tickIfDue(now time.Time) time.Time {
+	if now.Before(r.nextTick) || r.draining || r.lost != nil {
+		return now
+	}
+	r.tickStart = now
+	r.zone.SetTime(now)
+	r.zone.Tick()
+	now = r.realm.clock()
+	r.planTick(now)
+	r.measure(now)
+	r.realm.counters.ticked(now.Sub(r.tickStart))
+	return now
+}
+
+// planTick picks the next whole tick, so a zone that is late skips and does not hurry.
+func (r *runner) planTick(now time.Time) {
+	origin := r.realm.origin
+	r.nextTick = origin.Add(now.Sub(origin).Truncate(zone.TickInterval) + zone.TickInterval)
+}
+
+// commit hands the zone's writes to the store, off this goroutine. A commit can
+// be repeated safely, so doubt about one is settled by sending it again.
+func (r *runner) commit() {
+	if r.lost != nil {
+		return
+	}
+	z, realm := r.zone, r.realm
+	c := z.NextCommit()
+	if c == nil {
+		return
+	}
+	realm.async(func() {
+		began := realm.clock()
+		err := realm.persist("committing", func() error { return realm.cfg.Store.Commit(realm.ctx, c) })
+		r.doFor(z, func() {
+			if r.lost = err; err == nil {
+				z.Committed()
+			}
+		})
+		if err == nil {
+			realm.counters.committed(realm.clock().Sub(began))
+			realm.posted(c.Posts)
+		}
+	})
+}
+
+// doFor is do, unless the zone has been reopened by then.
+func (r *runner) doFor(z *zone.Zone, fn func()) {
+	r.do(func() {
+		if r.zone == z {
+			fn()
+		}
+	})
+}
+
+// reopen ends the zone's sessions and reloads it from the store. What was not
+// committed is dropped; none of it was confirmed.
+func (r *runner) reopen() error {
+	realm := r.realm
+	if errors.Is(r.lost, store.ErrLeaseLost) || realm.ctx.Err() != nil {
+		return r.lost
+	}
+	realm.cfg.Log.Error("reloading a zone from the database; its players will log in again", "zone", r.layout.Name, "cause", r.lost)
+	realm.counters.reopened.Add(1)
+	realm.evict(r)
+	r.close()
+	if err := realm.pause(maxPause); err != nil { // in case the cause comes straight back
+		return err
+	}
+	var stored store.Zone
+	err := realm.persist("loading a zone", func() (err error) {
+		stored, err = realm.cfg.Store.LoadZone(realm.ctx, r.layout.Name)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return r.open(stored)
+}

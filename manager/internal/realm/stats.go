@@ -1,0 +1,88 @@
+package realm
+
+import (
+	"sync/atomic"
+	"time"
+)
+
+// counters are the realm's totals. Any goroutine adds to them.
+type counters struct {
+	events, failures            atomic.Uint64
+	busy, unpublished, runaways atomic.Uint64
+	ticks, commits              atomic.Uint64
+	tickTime, commitTime        atomic.Int64
+	retries, reopened           atomic.Uint64
+	databaseAway                atomic.Bool
+}
+
+func (c *counters) ticked(took time.Duration) {
+	c.ticks.Add(1)
+	c.tickTime.Add(int64(took))
+}
+
+func (c *counters) committed(took time.Duration) {
+	c.commits.Add(1)
+	c.commitTime.Add(int64(took))
+}
+
+// gauges are a zone's state at its last tick, for other goroutines to read.
+type gauges struct {
+	players, npcs, tasks, held atomic.Int64
+	ticked                     atomic.Int64 // since the realm's origin
+}
+
+func (r *runner) measure(now time.Time) {
+	counts, g := r.zone.Counts(), &r.gauges
+	g.players.Store(int64(counts.Players))
+	g.npcs.Store(int64(counts.NPCs))
+	g.tasks.Store(int64(counts.Tasks))
+	g.held.Store(int64(counts.Held))
+	g.ticked.Store(int64(now.Sub(r.realm.origin)))
+}
+
+// ZoneStats is a zone's state.
+type ZoneStats struct {
+	Name                 string
+	Players, NPCs, Tasks int
+	Queued               int // inputs that wait for the zone
+	Held                 int // verdicts and notices that wait for the database
+	LastTick             time.Time
+}
+
+// Stats is the realm's state, and its totals since the start.
+type Stats struct {
+	Zones        []ZoneStats
+	DatabaseAway bool
+
+	Events, ScriptErrors uint64
+	Ticks, Commits       uint64
+	TickTime, CommitTime time.Duration
+	Retries              uint64 // of calls to the database
+	ZoneReloads          uint64 // after a refused commit
+	Drops                map[string]uint64
+}
+
+// Stats waits for no zone.
+func (r *Realm) Stats() Stats {
+	c := &r.counters
+	s := Stats{
+		DatabaseAway: c.databaseAway.Load(),
+		Events:       c.events.Load(), ScriptErrors: c.failures.Load(),
+		Ticks: c.ticks.Load(), TickTime: time.Duration(c.tickTime.Load()),
+		Commits: c.commits.Load(), CommitTime: time.Duration(c.commitTime.Load()),
+		Retries: c.retries.Load(), ZoneReloads: c.reopened.Load(),
+		Drops: map[string]uint64{
+			"event_zone_busy":   c.busy.Load(),
+			"event_runaway":     c.runaways.Load(),
+			"message_zone_busy": c.unpublished.Load(),
+		},
+	}
+	for _, run := range r.runners {
+		g := &run.gauges
+		s.Zones = append(s.Zones, ZoneStats{
+			Name: run.layout.Name, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
+			Queued: run.length(), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
+		})
+	}
+	return s
+}

@@ -1,0 +1,101 @@
+package script
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+	"golang.org/x/time/rate"
+
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// eventKind is a game's own event, as declared.
+type eventKind struct {
+	where  string
+	run    *lua.LFunction
+	schema schema // nil takes any arguments, unchecked
+	rate   float64
+	roles  []string
+}
+
+func eventFields() []string { return []string{"args", "rate", "role", "run"} }
+
+func declareEvent(c call, name string, fields *lua.LTable) {
+	p := c.declaring()
+	switch {
+	case name == "walk" || name == "cast" || name == "talk":
+		c.fail("that event is built in; handle it with on(%q, …)", name)
+	case name == "interact" || name == "answer" || name == "logoff" || strings.HasPrefix(name, "$"):
+		c.fail("that name is the server's own; choose another")
+	case p.events[name] != nil:
+		c.fail("it is declared already, at %s", p.events[name].where)
+	}
+	c.check((&events.Event{Kind: events.KindGame, Name: name}).Check())
+	c.onlyFields(fields, "it", eventFields())
+	kind := &eventKind{
+		where: c.here(),
+		run:   c.toFunction(fields.RawGetString("run"), "run"),
+		rate:  c.toNumberIn(fields.RawGetString("rate"), "rate", 0, 1e-6, 1e6),
+	}
+	if args := fields.RawGetString("args"); args != lua.LNil {
+		kind.schema = c.readSchema(c.toTable(args, "args"))
+	}
+	switch role := fields.RawGetString("role").(type) {
+	case *lua.LNilType:
+	case *lua.LTable:
+		kind.roles = c.toTexts(role, "role", zone.MaxChoices)
+	default:
+		kind.roles = []string{c.toString(role, "role")}
+	}
+	p.events[name] = kind
+}
+
+// toTexts reads a list of at least one string.
+func (c call) toTexts(list *lua.LTable, what string, most int) []string {
+	n := list.Len()
+	if n < 1 || n > most {
+		c.fail("%s must be a list of 1 to %d strings, not %d", what, most, n)
+	}
+	texts := make([]string, n)
+	for i := range texts {
+		texts[i] = c.toText(list.RawGetInt(i+1), fmt.Sprintf("%s[%d]", what, i+1))
+	}
+	return texts
+}
+
+// Event implements zone.Rules.
+func (s *Scripts) Event(p *zone.Player, name, args string) (string, error) {
+	kind := s.program.events[name]
+	switch {
+	case kind == nil:
+		return "", &zone.Rejection{Reason: events.ReasonUnknownEvent, Detail: fmt.Sprintf("no script declares the event %q", name)}
+	case kind.roles != nil && !slices.ContainsFunc(kind.roles, func(role string) bool { return strings.EqualFold(role, p.Role) }):
+		return "", &zone.Rejection{Reason: events.ReasonForbidden, Detail: "this needs the role " + strings.Join(kind.roles, " or ")}
+	case kind.rate > 0 && !s.withinRate(p, name, kind.rate):
+		return "", &zone.Rejection{Reason: events.ReasonRateLimited, Detail: fmt.Sprintf("the limit is %g a second", kind.rate)}
+	}
+	values, err := s.fit(kind.schema, p, args)
+	if err != nil {
+		detail := err.Error()
+		return "", &zone.Rejection{Reason: events.ReasonBadArgs, Detail: strings.ToValidUTF8(detail[:min(len(detail), 500)], "")}
+	}
+	return s.callForReply(kind.run, s.entity(&p.Entity), values)
+}
+
+// withinRate allows a second's worth of events at once, and then the rate.
+func (s *Scripts) withinRate(p *zone.Player, name string, perSecond float64) bool {
+	b := s.binding(&p.Entity)
+	limiter := b.limiters[name]
+	if limiter == nil || limiter.Limit() != rate.Limit(perSecond) {
+		limiter = rate.NewLimiter(rate.Limit(perSecond), int(math.Ceil(perSecond)))
+		if b.limiters == nil {
+			b.limiters = map[string]*rate.Limiter{}
+		}
+		b.limiters[name] = limiter
+	}
+	return limiter.AllowN(s.zone.Now(), 1)
+}

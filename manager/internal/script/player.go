@@ -1,0 +1,92 @@
+package script
+
+import (
+	"maps"
+
+	lua "github.com/yuin/gopher-lua"
+	"golang.org/x/time/rate"
+
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+func playerMembers() entityMembers {
+	m := commonMembers()
+	playerMethod := func(fn func(call, *zone.Player) int) member[*zone.Entity] {
+		return method(func(c call, e *zone.Entity) int { return fn(c, c.toPlayer(c.L.Get(1), "its object")) })
+	}
+	maps.Copy(m, entityMembers{
+		"uid":  field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LNumber(e.Player.UID) }),
+		"role": field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LString(e.Player.Role) }),
+		"send": playerMethod(func(c call, p *zone.Player) int {
+			name, data := c.message()
+			return c.done(c.zone.Send(name, data, p))
+		}),
+		"ask":    playerMethod(func(c call, p *zone.Player) int { return c.ask(nil, p, 1) }),
+		"kick":   playerMethod(kick),
+		"travel": playerMethod(travel),
+	})
+	return m
+}
+
+func (c call) toPlayer(v lua.LValue, what string) *zone.Player {
+	e, ok := unwrap[*zone.Entity](v)
+	if !ok || e.Player == nil {
+		c.fail("%s must be a player, not %s", what, describe(v))
+	}
+	return e.Player
+}
+
+func kick(c call, p *zone.Player) int {
+	text := ""
+	if c.arg(1) != lua.LNil {
+		text = c.toText(c.arg(1), "the reason")
+	}
+	return c.done(p.Kick(text))
+}
+
+func travel(c call, p *zone.Player) int {
+	name, named := c.arg(2).(lua.LString)
+	to, at, err := c.zone.Atlas.Locate(c.toString(c.arg(1), "the zone"), string(name), c.zone.Random)
+	c.check(err)
+	if !named && c.arg(2) != lua.LNil {
+		at, _ = c.where(2, events.Position{})
+	}
+	return c.done(p.Travel(to, at))
+}
+
+// ask puts the question that begins at argument n.
+func (c call) ask(npc *zone.Entity, p *zone.Player, n int) int {
+	c.mustBeInTask()
+	text, choices := c.toText(c.arg(n), "the question"), []string{"Continue"}
+	if c.arg(n+1) != lua.LNil {
+		choices = c.toTexts(c.toTable(c.arg(n+1), "the choices"), "choices", zone.MaxChoices)
+	}
+	return c.suspend(c.zone.Ask(npc, p, text, choices))
+}
+
+// luggage is what Lua keeps of a player across travel.
+type luggage struct {
+	state    luavm.Plain
+	limiters map[string]*rate.Limiter
+}
+
+// Pack implements zone.Rules.
+func (s *Scripts) Pack(p *zone.Player) any {
+	b := s.binding(&p.Entity)
+	l := luggage{limiters: b.limiters}
+	if b.state != nil {
+		if l.state = luavm.Export(b.state); l.state.Truncated {
+			s.log("travel", "a player's state is too large to travel whole; some of it was left behind")
+		}
+	}
+	return l
+}
+
+// Unpack implements zone.Rules.
+func (s *Scripts) Unpack(p *zone.Player, packed any) {
+	b, l := s.binding(&p.Entity), packed.(luggage)
+	b.state, _ = s.vm.Import(l.state).(*lua.LTable)
+	b.limiters = l.limiters
+}

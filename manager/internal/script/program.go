@@ -1,0 +1,163 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/manager/internal/layout"
+	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/world"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// Program is one loading of a world's scripts into a zone: what they declared.
+type Program struct {
+	env         *lua.LTable
+	hooks       map[string][]*lua.LFunction
+	walk        []*lua.LFunction // hooks["walk"], without the look-up
+	events      map[string]*eventKind
+	kinds       map[string]*npcKind
+	subscribers map[string][]*lua.LFunction
+	timers      []*timer // made while loading, and started with the program
+}
+
+// Load runs a world's files without changing the zone, so that a reload can be
+// given up. The error joins one for each file that failed.
+func (s *Scripts) Load(w *world.World) (*Program, error) {
+	p := &Program{
+		env: s.vm.NewEnv(), hooks: map[string][]*lua.LFunction{}, events: map[string]*eventKind{},
+		kinds: map[string]*npcKind{}, subscribers: map[string][]*lua.LFunction{},
+	}
+	s.addGlobals(p.env, w)
+	s.loading = p
+	defer func() { s.loading = nil }()
+	var problems []error
+	for _, script := range w.Scripts {
+		if _, err := s.vm.CallWithin(startBudget, s.vm.Load(script.Chunk, p.env)); err != nil {
+			problems = append(problems, err)
+		}
+	}
+	if len(problems) == 0 {
+		problems = p.checkMap(s.zone.Layout)
+	}
+	p.walk = p.hooks["walk"]
+	return p, errors.Join(problems...)
+}
+
+// Kinds lists the kinds of NPC that the program declares.
+func (p *Program) Kinds() []string { return slices.Sorted(maps.Keys(p.kinds)) }
+
+// Defines reports whether a global exists now that the files have run.
+func (p *Program) Defines(global string) bool { return p.env.RawGetString(global) != lua.LNil }
+
+func (p *Program) kind(name string) (*npcKind, error) {
+	if kind := p.kinds[name]; kind != nil {
+		return kind, nil
+	}
+	return nil, fmt.Errorf("no script declares npc %q%s", name, suggest.Hint(name, p.Kinds()))
+}
+
+func (p *Program) checkMap(l *layout.Layout) (problems []error) {
+	for _, o := range l.Objects {
+		if o.Class == layout.NPC {
+			if _, err := p.kind(layout.Kind(o)); err != nil {
+				problems = append(problems, &luavm.Error{File: l.File, Line: o.Line, Message: err.Error()})
+			}
+		}
+	}
+	return problems
+}
+
+// Start makes a program the first that runs: it spawns the map's NPCs, then
+// runs on("start").
+func (s *Scripts) Start(p *Program) {
+	s.Swap(p)
+	for _, o := range s.zone.Layout.Objects {
+		if o.Class == layout.NPC {
+			s.zone.Atomically("spawn", func() error { return s.spawnFromMap(o) })
+		}
+	}
+	s.zone.Atomically("start", func() error {
+		for _, fn := range p.hooks["start"] {
+			if _, err := s.vm.CallWithin(startBudget, fn); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Swap makes a program the one that runs. NPCs take its code, and the timers
+// made at load time start over.
+func (s *Scripts) Swap(p *Program) {
+	old := s.program
+	s.program = p
+	s.zone.Atomically("reload", func() error {
+		for _, t := range old.timers {
+			if t.task != nil {
+				if err := t.task.Retire(); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	old.timers = nil
+	for _, t := range p.timers {
+		if !t.canceled {
+			s.zone.Atomically(t.config.What, func() (err error) {
+				t.task, err = s.zone.Start(t.config)
+				return err
+			})
+		}
+	}
+	for _, e := range s.zone.NPCs() {
+		s.zone.Atomically("reload", func() error { return s.renew(e, old.kinds[e.Kind]) })
+	}
+	s.zone.CheckAllPosts()
+}
+
+// declaring returns the program that a declaration belongs to.
+func (c call) declaring() *Program {
+	if c.loading == nil {
+		c.fail("this can only be called while the scripts load, at the top of a file, not from a handler or task")
+	}
+	return c.loading
+}
+
+// declaration reads both `event "buy" {…}` and `event("buy", {…})`.
+func (c call) declaration(declare func(c call, name string, fields *lua.LTable)) int {
+	name := c.toString(c.arg(1), "the name")
+	title := fmt.Sprintf("%s %q", c.name, name)
+	if c.arg(2) != lua.LNil {
+		c.name = title
+		declare(c, name, c.toTable(c.arg(2), "the declaration"))
+		return 0
+	}
+	return c.give(c.function(title, func(c call) int {
+		declare(c, name, c.toTable(c.arg(1), "the declaration"))
+		return 0
+	}))
+}
+
+// here is the calling script's "file:line".
+func (c call) here() string {
+	file, line := c.vm.Where(c.L)
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+// blame gives an error the position of the function that caused it.
+func blame(fn *lua.LFunction, what string, err error) error {
+	located := &luavm.Error{Message: fmt.Sprintf("%s: %v", what, err)}
+	if fn.Proto != nil {
+		located.File, located.Line = fn.Proto.SourceName, fn.Proto.LineDefined
+	}
+	return located
+}
+
+var _ zone.Rules = (*Scripts)(nil)

@@ -1,0 +1,119 @@
+package script
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// timer is what task, after and every return.
+type timer struct {
+	task *zone.Task // nil for one made at load time, until its program runs
+
+	config   zone.TaskConfig
+	canceled bool // before it started
+}
+
+func taskMembers() members[*timer] {
+	return members[*timer]{
+		"active": field(func(_ *Scripts, t *timer) lua.LValue {
+			return lua.LBool(t.task == nil && !t.canceled || t.task != nil && t.task.Active())
+		}),
+		"cancel": method(func(c call, t *timer) int {
+			if t.task == nil {
+				t.canceled = true
+				return 0
+			}
+			if c.loading != nil && t.task.Renewed {
+				return 0 // the reload in progress ends it
+			}
+			return c.done(t.task.Cancel())
+		}),
+	}
+}
+
+func startTask(c call, owner *zone.Entity) int { return c.start(zone.TaskConfig{Owner: owner}, 1) }
+
+func startAfter(c call, owner *zone.Entity) int {
+	return c.start(zone.TaskConfig{Owner: owner, Delay: c.toDuration(c.arg(1), "the delay")}, 2)
+}
+
+func startEvery(c call, owner *zone.Entity) int {
+	period := max(c.toDuration(c.arg(1), "the period"), zone.TickInterval)
+	return c.start(zone.TaskConfig{Owner: owner, Delay: period, Every: period}, 2)
+}
+
+// start runs the function at argument n as a task. An entity's gets the entity.
+func (c call) start(config zone.TaskConfig, n int) int {
+	fn := c.toFunction(c.arg(n), "the work to do")
+	config.What = c.name
+	if config.Owner != nil {
+		config.Body = c.bodies(fn, c.entity(config.Owner))
+	} else {
+		config.Body = c.bodies(fn)
+	}
+	t := &timer{}
+	if c.loading != nil && config.Owner == nil {
+		config.Renewed = true
+		t.config = config
+		c.loading.timers = append(c.loading.timers, t)
+	} else {
+		var err error
+		t.task, err = c.zone.Start(config)
+		c.check(err)
+	}
+	return c.give(c.object(t, c.taskType))
+}
+
+func wait(c call) int {
+	c.mustBeInTask()
+	if c.arg(1) == lua.LNil {
+		return c.suspend(c.zone.Sleep(0))
+	}
+	return c.suspend(c.zone.Sleep(c.toDuration(c.arg(1), "the time")))
+}
+
+func (c call) mustBeInTask() {
+	if !c.vm.CanSuspend(c.L) {
+		c.fail("this waits, which only a task can do (behave, dialogue, task, after, every), and not from inside " +
+			"a sort or gsub callback; in a handler, wrap it in task(function() … end)")
+	}
+}
+
+// suspend pauses the task, given that the zone agreed to wake it.
+func (c call) suspend(err error) int {
+	c.check(err)
+	return c.vm.Suspend(c.L)
+}
+
+// body is one run of a Lua function as a task.
+type body struct {
+	*Scripts
+	task  *luavm.Task
+	args  []lua.LValue
+	begun bool
+}
+
+func (s *Scripts) bodies(fn *lua.LFunction, args ...lua.LValue) func() zone.Body {
+	return func() zone.Body { return &body{Scripts: s, task: s.vm.NewTask(fn), args: args} }
+}
+
+// Resume implements zone.Body.
+func (b *body) Resume(wake any) (bool, error) {
+	if !b.begun {
+		b.begun = true
+		return b.task.Resume(b.args...)
+	}
+	switch result := wake.(type) {
+	case bool:
+		return b.task.Resume(lua.LBool(result))
+	case zone.Answer:
+		if result.Number > 0 {
+			return b.task.Resume(lua.LString(result.Choice), lua.LNumber(result.Number))
+		}
+	case zone.QueryResult:
+		return b.resumeWithRows(result)
+	}
+	return b.task.Resume(lua.LNil)
+}

@@ -1,0 +1,28 @@
+package world
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/superserver/superserver/manager/internal/layout"
+)
+
+// checkObjects finds the spawns, NPCs and portals that could only fail in play.
+func (l *loader) checkObjects() {
+	random := rand.New(rand.NewPCG(0, 0))
+	atlas := l.world.Atlas
+	for _, zone := range atlas {
+		for _, o := range zone.Objects {
+			var err error
+			switch o.Class {
+			case layout.Spawn, layout.NPC:
+				err = zone.CheckFree(layout.At(o))
+			case layout.Portal:
+				_, _, err = atlas.Through(zone, o, random)
+			}
+			if err != nil {
+				l.report(fmt.Errorf("%s:%d: %s %q: %w", zone.File, o.Line, o.Class, o.Name, err))
+			}
+		}
+	}
+}

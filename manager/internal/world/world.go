@@ -1,0 +1,190 @@
+// Package world reads a world's folder: its maps, scripts, libraries, tests and
+// migrations. A World never changes, so all zones share it.
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/layout"
+	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/tiled"
+)
+
+const (
+	maxScriptBytes = 16 << 20 // room for generated tables of items
+	maxFiles       = 100_000  // of any kind: past this, it is the wrong folder
+	maxDepth       = 16       // also ends a loop of symbolic links
+	maxZones       = 1000     // each has a goroutine and a Lua state
+)
+
+// Script is one Lua file.
+type Script struct {
+	Path  string
+	Chunk *luavm.Chunk
+}
+
+// World is what a folder holds.
+type World struct {
+	Atlas      layout.Atlas
+	Scripts    []Script          // loaded into every zone, in path order
+	Libraries  map[string]Script // by the name that require takes, in lower case
+	Tests      []string          // paths; a server does not compile them
+	Migrations fs.FS             // nil if there are none
+	Warnings   []error
+}
+
+// Load reads a world. It goes on after a bad file, so the error joins all that
+// is wrong, and the World, which is never nil, has the rest.
+func Load(files fs.FS) (*World, error) {
+	l := loader{files: files, world: &World{Libraries: map[string]Script{}}}
+	l.folder(".", 0)
+	w := l.world
+	slices.SortFunc(w.Scripts, func(a, b Script) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(w.Atlas, func(a, b *layout.Layout) int { return cmp.Compare(a.Name, b.Name) })
+	if len(l.problems) == 0 {
+		l.checkObjects()
+	}
+	if len(w.Atlas) == 0 {
+		w.Atlas = layout.Atlas{layout.Open()}
+	}
+	return w, errors.Join(l.problems...)
+}
+
+type loader struct {
+	files    fs.FS
+	world    *World
+	seen     int
+	problems []error
+}
+
+func (l *loader) report(err error) {
+	if err != nil {
+		l.problems = append(l.problems, err)
+	}
+}
+
+// ignored picks out what editors, archivers and version control leave behind.
+func ignored(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || name == "__MACOSX" || name == "node_modules"
+}
+
+func (l *loader) folder(dir string, depth int) {
+	if depth > maxDepth {
+		l.report(fmt.Errorf("%s: folders are nested more than %d deep; is a link pointing at its own parent?", dir, maxDepth))
+		return
+	}
+	entries, err := fs.ReadDir(l.files, dir)
+	l.report(err)
+	for _, entry := range entries {
+		if l.seen++; l.seen == maxFiles {
+			l.report(fmt.Errorf("the world has more than %d files; is this the right folder?", maxFiles))
+		}
+		if l.seen >= maxFiles {
+			return
+		}
+		if ignored(entry.Name()) {
+			continue
+		}
+		name, isDir := path.Join(dir, entry.Name()), entry.IsDir()
+		if entry.Type()&fs.ModeSymlink != 0 {
+			info, err := fs.Stat(l.files, name)
+			isDir = err == nil && info.IsDir()
+		}
+		switch {
+		case isDir && strings.EqualFold(name, "migrations"):
+			l.world.Migrations, err = fs.Sub(l.files, name)
+			l.report(err)
+		case isDir:
+			l.folder(name, depth+1)
+		default:
+			l.report(l.file(name))
+		}
+	}
+}
+
+func (l *loader) file(name string) error {
+	lower := strings.ToLower(name)
+	switch ext := path.Ext(lower); {
+	case strings.HasSuffix(lower, "_test.lua"):
+		l.world.Tests = append(l.world.Tests, name)
+	case strings.HasSuffix(lower, ".d.lua"): // definitions for an editor
+	case ext == ".lua":
+		script, err := Compile(l.files, name)
+		if err != nil {
+			return err
+		}
+		if module, ok := strings.CutPrefix(lower, "lib/"); ok {
+			l.world.Libraries[ModuleName(module)] = script
+		} else {
+			l.world.Scripts = append(l.world.Scripts, script)
+		}
+	case ext != ".tmx" && ext != ".tmj" && ext != ".json":
+	case strings.HasPrefix(lower, "zones/") && ext != ".json":
+		return l.zone(name)
+	case ext != ".json":
+		l.world.Warnings = append(l.world.Warnings, fmt.Errorf("%s:1: this map is not a zone; move it into zones/", name))
+	case strings.HasPrefix(lower, "zones/"):
+		l.world.Warnings = append(l.world.Warnings, fmt.Errorf("%s:1: not read as a zone; if it is a map, give it the ending .tmj", name))
+	}
+	return nil
+}
+
+// ModuleName folds the ways to write a library's name into one.
+func ModuleName(name string) string {
+	name = strings.TrimSuffix(strings.ToLower(name), ".lua")
+	return strings.NewReplacer("/", ".", `\`, ".").Replace(name)
+}
+
+// Read returns a Lua file's bytes.
+func Read(files fs.FS, name string) ([]byte, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	source, err := io.ReadAll(io.LimitReader(file, maxScriptBytes+1))
+	if len(source) > maxScriptBytes {
+		return nil, fmt.Errorf("%s:1: the file is larger than %d MiB; split it", name, maxScriptBytes>>20)
+	}
+	return source, err
+}
+
+// Compile reads and compiles a Lua file.
+func Compile(files fs.FS, name string) (Script, error) {
+	source, err := Read(files, name)
+	if err != nil {
+		return Script{}, err
+	}
+	chunk, err := luavm.Compile(name, source)
+	return Script{name, chunk}, err
+}
+
+func (l *loader) zone(file string) error {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if len(name) > store.MaxZoneName {
+		return fmt.Errorf("%s:1: a zone's name is at most %d bytes; rename the file", file, store.MaxZoneName)
+	}
+	if len(l.world.Atlas) == maxZones {
+		return fmt.Errorf("%s:1: a world has at most %d zones", file, maxZones)
+	}
+	if i := slices.IndexFunc(l.world.Atlas, func(z *layout.Layout) bool { return strings.EqualFold(z.Name, name) }); i >= 0 {
+		return fmt.Errorf("%s:1: %s is the zone %q already; remove or rename one", file, l.world.Atlas[i].File, name)
+	}
+	m, err := tiled.Parse(l.files, file)
+	if err != nil {
+		return err
+	}
+	for _, warning := range m.Warnings {
+		l.world.Warnings = append(l.world.Warnings, &warning)
+	}
+	l.world.Atlas = append(l.world.Atlas, layout.FromMap(name, file, m))
+	return nil
+}

@@ -1,0 +1,184 @@
+package zone
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/walls"
+)
+
+// frame is one tick's records. Each is encoded once, when the first viewer
+// needs it, so the records of neighbours lie side by side and a viewer's many
+// records come to a few ranges.
+type frame struct {
+	number uint64 // counts frames from 1; it marks which encodings are fresh
+	data   []byte
+	dirty  []*Entity
+	tick   link.Range
+
+	walls    []byte // the zone's Walls records, made once
+	wallsAt  encoding
+	actions  []link.Range // the viewer's, to be put in the order that they happened
+	leavings []link.Range // the viewer's, which come last
+}
+
+// shown is what viewers were told of an entity at the last tick. Who saw whom
+// follows from it, so no viewer needs a list of what it sees.
+type shown struct {
+	position events.Position
+	visible  bool
+	cell     *cell
+}
+
+// news is what has happened to an entity since the last tick.
+type news struct {
+	stopped, jumped bool
+	changed         bool                // its speed or properties
+	remade          bool                // it must leave and enter again, since no Change could tell
+	keys            map[string]struct{} // the properties that changed
+	actions         []action
+
+	enter, update, leave encoding
+}
+
+// action is a line of talk, a cast or an emit, with where it could be seen from.
+type action struct {
+	record   link.Range
+	position events.Position
+	hidden   bool
+}
+
+type encoding struct {
+	frame uint64
+	link.Range
+}
+
+type record interface{ Append([]byte) []byte }
+
+func (z *Zone) touch(e *Entity) {
+	if !e.dirty {
+		e.dirty = true
+		z.frame.dirty = append(z.frame.dirty, e)
+	}
+}
+
+// act shows a record to all who see the entity, if the transaction applies.
+func (e *Entity) act(r record) {
+	position, hidden := e.position, e.hidden
+	e.zone.onApply(func() {
+		f := &e.zone.frame
+		e.news.actions = append(e.news.actions, action{f.grownTo(r.Append(f.data)), position, hidden})
+		e.zone.touch(e)
+	})
+}
+
+// grownTo takes the frame's data with more appended, and returns the new part.
+func (f *frame) grownTo(data []byte) link.Range {
+	r := link.Range{Start: uint32(len(f.data)), End: uint32(len(data))}
+	f.data = data
+	return r
+}
+
+func (e *Entity) describe() events.Entity {
+	return events.Entity{ID: e.ID, Kind: e.Kind, Name: e.name, Position: e.position, Speed: e.speed, Properties: e.public.all()}
+}
+
+func (f *frame) enter(e *Entity) link.Range {
+	if e.news.enter.frame != f.number {
+		enter := events.Enter{Entity: e.describe()}
+		e.news.enter = encoding{f.number, f.grownTo(enter.Append(f.data))}
+	}
+	return e.news.enter.Range
+}
+
+func (f *frame) leave(e *Entity) link.Range {
+	if e.news.leave.frame != f.number {
+		leave := events.Leave{ID: e.ID}
+		e.news.leave = encoding{f.number, f.grownTo(leave.Append(f.data))}
+	}
+	return e.news.leave.Range
+}
+
+// update returns an entity's Move and Change, either of which may be absent.
+func (f *frame) update(e *Entity) link.Range {
+	if e.news.update.frame != f.number {
+		e.news.update = encoding{f.number, f.grownTo(e.appendChange(e.appendMove(f.data)))}
+	}
+	return e.news.update.Range
+}
+
+func (e *Entity) appendMove(dst []byte) []byte {
+	from, to := e.shown.position, e.position
+	if from == to && !e.news.stopped && !e.news.jumped {
+		return dst
+	}
+	move := events.Move{
+		ID: e.ID, DX: to.X - from.X, DY: to.Y - from.Y, DZ: to.Z - from.Z, Facing: to.Facing,
+		Stop: e.news.stopped, Jump: e.news.jumped,
+	}
+	return move.Append(dst)
+}
+
+func (e *Entity) appendChange(dst []byte) []byte {
+	if !e.news.changed {
+		return dst
+	}
+	change := events.Change{ID: e.ID, Speed: e.speed, Properties: e.public.object(slices.Sorted(maps.Keys(e.news.keys)))}
+	return change.Append(dst)
+}
+
+// beginFrame marks the cells in which viewers have something to find.
+func (z *Zone) beginFrame() {
+	f := &z.frame
+	f.number++
+	tick := events.Tick{Number: z.tick()}
+	f.tick = f.grownTo(tick.Append(f.data))
+	for _, e := range f.dirty {
+		if e.cell != nil {
+			e.cell.stirred = f.number
+		}
+		if old := e.shown.cell; old != nil && old != e.cell {
+			old.stirred = f.number
+			old.departed = append(old.departed, e)
+		}
+		// Only a flood of removed properties makes a Change this long.
+		if len(e.news.keys) > 32 && len(e.appendChange(nil)) > events.MaxJSON {
+			e.news.remade, e.news.changed = true, false
+			if e.Player != nil {
+				e.Player.wantsSnapshot = true
+			}
+		}
+	}
+}
+
+func (z *Zone) endFrame() {
+	f := &z.frame
+	for _, e := range f.dirty {
+		if old := e.shown.cell; old != nil {
+			old.departed = emptied(old.departed)
+		}
+		e.shown = shown{e.position, !e.gone && !e.hidden, e.cell}
+		e.news, e.dirty = news{actions: e.news.actions[:0]}, false
+	}
+	f.dirty = emptied(f.dirty)
+	if f.data = f.data[:0]; cap(f.data) > 4<<20 {
+		f.data = nil
+	}
+}
+
+func encodeWalls(grid *walls.Grid) []byte {
+	if grid == nil {
+		return nil
+	}
+	var runs []events.WallRun
+	for start, length := range grid.Runs() {
+		runs = append(runs, events.WallRun{Start: uint32(start), Length: uint32(length)})
+	}
+	var data []byte
+	for chunk := range slices.Chunk(runs, events.MaxWallRuns) {
+		data = (&events.Walls{Runs: chunk}).Append(data)
+	}
+	return data
+}

@@ -1,0 +1,132 @@
+package zone
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/superserver/superserver/internal/store"
+)
+
+// ledger gathers applied writes into commits. One commit is with the database
+// while the next one fills, so the busier the zone, the more each carries.
+type ledger struct {
+	stored    store.Zone
+	committed uint64 // the number of the last commit that is done
+	open      *batch
+	sent      *batch // with the database, or nil
+	sentAt    time.Time
+}
+
+// batch is one commit's writes. A key that is written again takes no more room.
+type batch struct {
+	number    uint64
+	values    map[*Values]map[string]string
+	players   map[*Player]struct{} // whose positions go along
+	posts     []store.Post
+	delivered []uint64
+	bytes     int
+}
+
+// rowBytes is roughly what a row costs besides its key and value.
+const rowBytes = 64
+
+func newLedger(stored store.Zone) ledger {
+	stored.Values = nil
+	return ledger{stored: stored, committed: stored.Commit, open: newBatch(stored.Commit + 1)}
+}
+
+func newBatch(number uint64) *batch {
+	return &batch{number: number, values: map[*Values]map[string]string{}, players: map[*Player]struct{}{}}
+}
+
+func (b *batch) empty() bool {
+	return len(b.values)+len(b.players)+len(b.posts)+len(b.delivered) == 0
+}
+
+func (l *ledger) write(v *Values, key, value string) {
+	b := l.open
+	changes := b.values[v]
+	if changes == nil {
+		changes = map[string]string{}
+		b.values[v] = changes
+		if v.entity != nil {
+			b.players[v.entity.Player] = struct{}{}
+		}
+	}
+	if old, ok := changes[key]; ok {
+		b.bytes -= rowBytes + len(key) + len(old)
+	}
+	changes[key] = value
+	b.bytes += rowBytes + len(key) + len(value)
+	if v.pending == nil {
+		v.pending = map[string]uint64{}
+	}
+	v.pending[key] = b.number
+}
+
+// newest is the number of the commit that holds the zone's last write.
+func (l *ledger) newest() uint64 {
+	if l.open.empty() {
+		return l.open.number - 1
+	}
+	return l.open.number
+}
+
+func (z *Zone) backlogFull() bool {
+	return z.ledger.open.bytes >= maxBacklogBytes || z.outbox.held >= maxBacklogHeld || z.outbox.bytes >= maxBacklogBytes
+}
+
+// stalled reports whether the database has kept a commit for long.
+func (z *Zone) stalled() bool {
+	return z.ledger.sent != nil && z.now.Sub(z.ledger.sentAt) >= stallAfter
+}
+
+func (z *Zone) savePositions() {
+	z.saved = z.now
+	for _, p := range z.players {
+		if p.location() != p.savedAt {
+			z.ledger.open.players[p] = struct{}{}
+		}
+	}
+}
+
+// NextCommit returns the next commit, or nil if there is nothing to write or
+// the last one is not yet Committed. The zone does not touch it again.
+func (z *Zone) NextCommit() *store.Commit {
+	l := &z.ledger
+	b := l.open
+	if l.sent != nil || b.empty() {
+		return nil
+	}
+	l.sent, l.sentAt, l.open = b, z.now, newBatch(b.number+1)
+	c := &store.Commit{
+		Zone: l.stored.Name, Epoch: l.stored.Epoch, Number: b.number,
+		Values: b.values[&z.Values], Posts: b.posts, Delivered: b.delivered,
+	}
+	for p := range b.players {
+		p.savedAt = p.location()
+		c.Characters = append(c.Characters, store.CharacterChange{
+			ID: p.UID, Epoch: p.epoch, Location: p.savedAt, Values: b.values[&p.Values],
+		})
+	}
+	slices.SortFunc(c.Characters, func(a, b store.CharacterChange) int { return cmp.Compare(a.ID, b.ID) })
+	return c
+}
+
+// Committed tells the zone that the commit from NextCommit is on disk.
+func (z *Zone) Committed() {
+	l := &z.ledger
+	for v, changes := range l.sent.values {
+		for key := range changes {
+			if v.pending[key] == l.sent.number {
+				delete(v.pending, key)
+			}
+		}
+	}
+	l.committed, l.sent = l.sent.number, nil
+	z.release()
+}
+
+// Saved reports whether the database has all of the zone's writes and queries.
+func (z *Zone) Saved() bool { return z.ledger.sent == nil && z.ledger.open.empty() && z.queries == 0 }

@@ -1,0 +1,87 @@
+package zone
+
+import "time"
+
+// Time.
+const (
+	TickRate     = 20
+	TickInterval = time.Second / TickRate
+
+	// saveInterval is the most walking that a crash can undo.
+	saveInterval = 5 * time.Second
+	// maxStride keeps NPCs from leaping after the process was paused.
+	maxStride = 5 * TickInterval
+	// pathWorkPerTick is about 2 ms of A*.
+	pathWorkPerTick = 10_000
+)
+
+// Steps.
+const (
+	// MaxSpeed is in units a second.
+	MaxSpeed = 1000
+	// stepBank is how much unused walking a player may save up, so that steps
+	// bunched by loss and jitter pass. A walker 30% too fast spends it in 6 s.
+	stepBank = 1500 * time.Millisecond
+	// speedTolerance covers a client's faster clock, and rounding.
+	speedTolerance = 1.03
+	// slowingGrace is how long the old speed counts while word of a lower one travels.
+	slowingGrace = 1500 * time.Millisecond
+	// maxSilence bounds the walking that an outage may deliver at once.
+	maxSilence = 30 * time.Second
+)
+
+// One transaction. A message to each of 10,000 players fits many times over.
+const (
+	maxChanges     = 500_000
+	maxChangeBytes = 8 << 20
+	// maxFollowUpRounds stops handlers that set each other off for ever, such
+	// as two areas that teleport into each other. The rest waits its turn.
+	maxFollowUpRounds = 8
+)
+
+// The backlog: what waits for the database. Past either limit, it is full.
+const (
+	maxBacklogBytes = 8 << 20
+	maxBacklogHeld  = 50_000
+	// stallAfter is how long a verdict or notice that needs no commit keeps its
+	// place behind one that does. After that, the database counts as away.
+	stallAfter = 500 * time.Millisecond
+	maxQueries = 1000
+)
+
+// What a zone holds.
+const (
+	maxNPCs  = 50_000
+	maxTasks = 100_000
+	// maxFamily bounds the tasks that descend from one task, which stops a
+	// task that multiplies long before the zone runs out of them.
+	maxFamily = 10_000
+	// maxEntityID keeps an id within three bytes on the wire. Then ids start
+	// over, skipping those in use.
+	maxEntityID = 1<<21 - 1
+	// maxPublicBytes leaves room in an Enter record for the entity's other fields.
+	maxPublicBytes = 16 << 10
+	// MaxEntityName is in bytes.
+	MaxEntityName = 256
+)
+
+// quota bounds one owner's private values.
+type quota struct{ keys, bytes int }
+
+var (
+	entityQuota = quota{keys: 10_000, bytes: 8 << 20}
+	zoneQuota   = quota{keys: 200_000, bytes: 128 << 20}
+)
+
+// NPCs and prompts.
+const (
+	// leeway is how far beyond an NPC's range a player must go to have left it,
+	// so that one at the edge is not greeted again at every step.
+	leeway = 2
+	// promptTimeout frees an NPC from a player who never answers.
+	promptTimeout = 5 * time.Minute
+	// MaxChoices bounds a prompt's choices.
+	MaxChoices = 64
+	// A failed behave starts again after a pause that doubles between these.
+	minRetry, maxRetry = time.Second, time.Minute
+)

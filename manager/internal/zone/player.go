@@ -1,0 +1,228 @@
+package zone
+
+import (
+	"slices"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/layout"
+	"github.com/superserver/superserver/manager/internal/tiled"
+)
+
+// Visit is one session's time in the world, across zones. It never changes.
+type Visit struct {
+	Gateway   Gateway
+	Session   link.Session
+	Character uint64
+}
+
+// Carried is what a player takes from one zone to the next, besides what is stored.
+type Carried struct {
+	generation uint32
+	speed      float64
+	hidden     bool
+	public     public
+	luggage    any
+}
+
+// Departure is the end of a stay in a zone.
+type Departure struct {
+	Visit *Visit
+	// Carried is set if the player travels. The store then says where to.
+	Carried *Carried
+	// Reason and Text are set if a script ended the session.
+	Reason cryptoudp.Reason
+	Text   string
+}
+
+// Player is a character in the zone.
+type Player struct {
+	Entity
+	UID  uint64
+	Role string
+
+	visit   *Visit
+	outlet  *outlet
+	index   int // in Zone.players
+	epoch   uint64
+	savedAt store.Location
+	// parting is set from when a script sends the player away until they have left.
+	parting *parting
+
+	generation    uint32
+	entered       uint32 // the generation of the placement that brought them here
+	stride        stride
+	wantsSnapshot bool
+	lane          lane
+	notices       []link.Notice // for the next tick
+
+	areas     []*tiled.Object // those that they are in
+	near      []*Entity       // the NPCs that have noticed them
+	prompt    *prompt
+	dialogues map[*Entity]*Task
+	mailbox   mailbox
+}
+
+// parting is how a player leaves: to a destination, or else out of the world.
+type parting struct {
+	destination store.Location
+	reason      cryptoudp.Reason
+	text        string
+}
+
+func locationOf(l *layout.Layout, p events.Position) store.Location {
+	return store.Location{Zone: l.Name, X: p.X, Y: p.Y, Z: p.Z, Facing: p.Facing}
+}
+
+// location is what the store should hold. For a traveller that is the
+// destination, in the same commit as the fare.
+func (p *Player) location() store.Location {
+	if p.parting != nil && p.parting.destination.Zone != "" {
+		return p.parting.destination
+	}
+	return locationOf(p.zone.Layout, p.position)
+}
+
+// Enter brings in a loaded character, from another zone if carried is set.
+func (z *Zone) Enter(visit *Visit, c store.Character, carried *Carried) {
+	p := &Player{
+		Entity: Entity{Kind: events.PlayerKind, name: c.Name, speed: z.speed},
+		UID:    c.ID, Role: c.Role, visit: visit, outlet: z.openOutlet(visit.Gateway),
+		index: len(z.players), epoch: c.Epoch, savedAt: c.Location, wantsSnapshot: true,
+	}
+	p.Player = p
+	p.position = events.Position{X: c.Location.X, Y: c.Location.Y, Z: c.Location.Z, Facing: c.Location.Facing}.Rounded()
+	if c.Location.Zone != z.Layout.Name || !z.Layout.Free(p.position) {
+		p.position = z.Layout.Spawn(z.Random) // they are new, or the map has changed under them
+	}
+	p.Values.load(z, c.Values, entityQuota)
+	p.Values.stored = true
+	z.add(&p.Entity)
+	z.players = append(z.players, p)
+	z.visits[visit] = p
+	if carried != nil {
+		p.generation, p.speed, p.hidden, p.public = carried.generation, carried.speed, carried.hidden, carried.public
+		z.rules.Unpack(p, carried.luggage)
+	}
+	p.stride = newStride(z.now, p.speed)
+	z.place(p, events.CauseEntry)
+	p.entered = p.generation
+
+	if carried == nil {
+		if r := z.hook(Login, p); r != nil && r.Reason != events.ReasonScriptError {
+			p.parting = &parting{reason: cryptoudp.ReasonKicked, text: r.Reason}
+			z.depart(p, nil)
+			return
+		}
+	}
+	z.hook(Join, p)
+	z.followUp(func() { z.crossAreas(p, p.position) })
+	z.settle()
+	z.fetchPosts(p)
+}
+
+func (z *Zone) hook(h Hook, p *Player) *Rejection {
+	return z.transact(string(h), always, func() error { return z.rules.Hook(h, p) })
+}
+
+// Resync sends a player a snapshot with the next tick.
+func (z *Zone) Resync(visit *Visit) {
+	if p := z.visits[visit]; p != nil {
+		p.wantsSnapshot = true
+	}
+}
+
+// Leave takes a player out of the world, unless they are on their way out already.
+func (z *Zone) Leave(visit *Visit) {
+	if p := z.visits[visit]; p != nil {
+		if p.parting == nil {
+			p.parting = &parting{}
+		}
+		z.leave(p)
+		z.settle()
+	}
+}
+
+func (z *Zone) leave(p *Player) {
+	if p.gone {
+		return
+	}
+	travels := p.parting.destination.Zone != ""
+	z.leaveAreas(p)
+	z.hook(Leave, p)
+	if !travels || p.parting.reason != 0 {
+		z.hook(Logout, p)
+		z.depart(p, nil)
+		return
+	}
+	z.depart(p, &Carried{p.generation, p.speed, p.hidden, p.public.clone(), z.rules.Pack(p)})
+}
+
+// depart removes a player and, once they are saved, tells the host.
+func (z *Zone) depart(p *Player, carried *Carried) {
+	z.withdrawPrompt(p)
+	z.remove(&p.Entity)
+	last := z.players[len(z.players)-1]
+	z.players[p.index], last.index = last, p.index
+	z.players = slices.Delete(z.players, len(z.players)-1, len(z.players))
+	delete(z.visits, p.visit)
+
+	z.ledger.open.players[p] = struct{}{}
+	z.afterCommit(&p.lane, z.ledger.open.number, 0, func() {
+		p.outlet.replies.Notices = append(p.outlet.replies.Notices, p.notices...)
+		p.notices = nil
+		p.outlet.flush()
+		p.outlet.visits--
+		z.host.Departed(Departure{p.visit, carried, p.parting.reason, p.parting.text})
+	})
+}
+
+// Kick ends a player's session. It wins over travel.
+func (p *Player) Kick(text string) error {
+	if err := p.change(len(text)); err != nil {
+		return err
+	}
+	if err := CheckText(text); err != nil {
+		return err
+	}
+	p.zone.onApply(func() {
+		p.part()
+		p.parting.reason, p.parting.text = cryptoudp.ReasonKicked, text
+	})
+	return nil
+}
+
+// Travel moves a player to a position in any zone, once the transaction is done.
+func (p *Player) Travel(to *layout.Layout, at events.Position) error {
+	if to == p.zone.Layout {
+		return p.Teleport(at)
+	}
+	if err := p.change(0); err != nil {
+		return err
+	}
+	if err := to.CheckFree(at); err != nil {
+		return err
+	}
+	p.zone.onApply(func() {
+		p.part()
+		p.parting.destination = locationOf(to, at.Rounded())
+	})
+	return nil
+}
+
+// part has a player leave after the transaction.
+func (p *Player) part() {
+	if p.parting == nil {
+		p.parting = &parting{}
+		p.zone.followUp(func() { p.zone.leave(p) })
+	}
+}
+
+// place tells a player where they are. Steps from before are then stale.
+func (z *Zone) place(p *Player, cause events.Cause) {
+	p.generation++
+	placement := events.Placement{Generation: p.generation, Cause: cause, Zone: z.Layout.Name, Position: p.position, Speed: p.speed}
+	p.outlet.replies.AddMessage(p.visit.Session, placement.Append(nil))
+}

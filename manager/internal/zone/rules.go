@@ -1,0 +1,50 @@
+package zone
+
+import (
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/manager/internal/tiled"
+)
+
+// Hook is a moment in a player's visit.
+type Hook string
+
+// The hooks that take only a player.
+const (
+	Login  Hook = "login"
+	Logout Hook = "logout"
+	Join   Hook = "join"
+	Leave  Hook = "leave"
+	Sync   Hook = "sync"
+)
+
+// Rules are a game's scripts. Each method that returns an error is called in a
+// transaction, which any error undoes. Replies and data are JSON, or empty.
+type Rules interface {
+	Hook(h Hook, p *Player) error
+	Walk(p *Player, to events.Position) error
+	Cast(p *Player, cast *events.Event, target *Entity) (reply string, err error)
+	// Talk returns the text that others hear; none if it is swallowed.
+	Talk(p *Player, text string) (string, error)
+	Event(p *Player, name, args string) (reply string, err error)
+	Area(p *Player, area *tiled.Object, entered bool) error
+	Post(p *Player, topic, data string) error
+	Message(topic, data string) error
+
+	Approach(npc *Entity, p *Player) error
+	Hear(npc *Entity, p *Player, text string) error
+	// Interact may return a dialogue, which the zone then starts.
+	Interact(npc *Entity, p *Player) (reply string, dialogue Body, err error)
+
+	// TakesPosts reports whether Post has a handler. Until then posts stay stored.
+	TakesPosts() bool
+	// Pack returns what travels with a player, which Arrival.Luggage gives back.
+	Pack(p *Player) any
+	Unpack(p *Player, luggage any)
+}
+
+// Rejection is the error of a transaction that was refused on purpose.
+type Rejection struct{ Reason, Detail string }
+
+func (r *Rejection) Error() string { return "rejected: " + r.Reason }
+
+var errBusy = &Rejection{Reason: events.ReasonBusy, Detail: "the database is behind; nothing changed"}

@@ -1,0 +1,87 @@
+package zone
+
+import (
+	"container/heap"
+	"time"
+)
+
+// scheduler orders the tasks that wait for a time. The others cost nothing
+// until what they wait for wakes them.
+type scheduler struct {
+	queue   taskHeap
+	order   uint64
+	live    int
+	running *Task
+}
+
+// pausedPoll is how often a task that the backlog holds up looks for room.
+const pausedPoll = 250 * time.Millisecond
+
+func (z *Zone) schedule(t *Task, due time.Time, wake any) {
+	if t.ended {
+		return
+	}
+	s := &z.scheduler
+	s.unschedule(t)
+	s.order++
+	t.due, t.order, t.wake = due, s.order, wake
+	heap.Push(&s.queue, t)
+}
+
+func (s *scheduler) unschedule(t *Task) {
+	if t.slot >= 0 {
+		heap.Remove(&s.queue, t.slot)
+	}
+}
+
+// runTasks resumes the tasks that were due when it began, as far as time allows.
+func (z *Zone) runTasks() {
+	s := &z.scheduler
+	for last, ran := s.order, 0; len(s.queue) > 0; ran++ {
+		t := s.queue[0]
+		if t.due.After(z.now) || t.order > last || ran > 0 && z.host.Overrun() {
+			return
+		}
+		heap.Pop(&s.queue)
+		switch {
+		case t.family.stopped:
+			t.end()
+		case t.heavy && z.backlogFull():
+			z.schedule(t, z.now.Add(pausedPoll), t.wake)
+		default:
+			z.begin()
+			done, err := z.resume(t, t.wake)
+			z.finishStretch(t, done, err)
+			z.settle()
+		}
+	}
+}
+
+type taskHeap []*Task
+
+func (h taskHeap) Len() int { return len(h) }
+
+func (h taskHeap) Less(i, j int) bool {
+	if c := h[i].due.Compare(h[j].due); c != 0 {
+		return c < 0
+	}
+	return h[i].order < h[j].order
+}
+
+func (h taskHeap) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].slot, h[j].slot = i, j
+}
+
+func (h *taskHeap) Push(x any) {
+	t := x.(*Task)
+	t.slot = len(*h)
+	*h = append(*h, t)
+}
+
+func (h *taskHeap) Pop() any {
+	last := len(*h) - 1
+	t := (*h)[last]
+	(*h)[last], *h, t.slot = nil, (*h)[:last], -1
+	return t
+}

@@ -1,0 +1,236 @@
+package zone
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Body is a script that can wait.
+type Body interface {
+	// Resume runs it to its next wait, or its end. wake is the result of the
+	// last wait: nil, a bool, an Answer or a QueryResult.
+	Resume(wake any) (done bool, err error)
+}
+
+// TaskConfig describes a task.
+type TaskConfig struct {
+	What  string  // for the log: "behave", "every"
+	Owner *Entity // with whom it ends, or nil
+	Body  func() Body
+	Delay time.Duration
+	Every time.Duration // if set, it runs again at this period, even after an error
+	Retry bool          // it starts again some time after an error
+	// Renewed marks a task that a reload cancels and starts afresh. What it set
+	// up goes with it, so that no timer is doubled.
+	Renewed bool
+}
+
+// Task is a Body that the zone runs, as one transaction from each wait to the next.
+type Task struct {
+	TaskConfig
+	zone   *Zone
+	body   Body // nil between runs
+	family *family
+	setup  setup // shared with a Renewed task, if it is that or was set up by it
+
+	due      time.Time
+	order    uint64 // among tasks due at once
+	slot     int    // in the scheduler's heap, or -1
+	wake     any
+	started  time.Time // when this run was due
+	backoff  time.Duration
+	abandon  func()  // stops what it waits for
+	heavy    bool    // its last stretch added to the backlog
+	waited   bool    // this run is past its first stretch
+	forsaken *Player // who had left when it last asked
+	canceled bool
+	ended    bool
+}
+
+// setup is a Renewed task and the tasks that running it again would start again.
+type setup map[*Task]struct{}
+
+// setsUp reports whether t, being run again from its start, would repeat child:
+// whether child is a repeating timer, or is started before t's first wait.
+func (t *Task) setsUp(child *Task) bool {
+	if child.Every > 0 {
+		return child.Owner == t.Owner || child.Owner == nil
+	}
+	return child.Owner == t.Owner && t.Every == 0 && !t.waited
+}
+
+// family is the tasks that descend from one task.
+type family struct {
+	live    int
+	stopped bool
+}
+
+// Start begins a task with the next tick, or after its delay.
+func (z *Zone) Start(cfg TaskConfig) (*Task, error) {
+	t, err := z.newTask(cfg)
+	if err == nil {
+		z.onApply(func() {
+			t.heavy = z.addsToBacklog()
+			t.started = z.now.Add(cfg.Delay)
+			z.schedule(t, t.started, nil)
+		})
+	}
+	return t, err
+}
+
+func (z *Zone) newTask(cfg TaskConfig) (*Task, error) {
+	if cfg.Owner != nil && cfg.Owner.gone {
+		return nil, cfg.Owner.errGone()
+	}
+	if err := z.charge(0); err != nil {
+		return nil, err
+	}
+	s := &z.scheduler
+	t := &Task{TaskConfig: cfg, zone: z, slot: -1, family: &family{}}
+	// An NPC's life is its own, whoever spawned it.
+	if s.running != nil && !cfg.Retry {
+		t.family = s.running.family
+	}
+	if t.family.live >= maxFamily {
+		t.family.stopped = true
+		return nil, fmt.Errorf("one task has led to %d others, and all are now stopped; does a task start itself more than once?", maxFamily)
+	}
+	if s.live >= maxTasks {
+		return nil, fmt.Errorf("too many tasks and timers (the limit is %d in a zone)", maxTasks)
+	}
+	s.live++
+	t.family.live++
+	if cfg.Renewed {
+		t.setup = setup{t: {}}
+	} else if parent := s.running; parent != nil && parent.setup != nil && parent.setsUp(t) {
+		t.setup = parent.setup
+		t.setup[t] = struct{}{}
+	}
+	if e := cfg.Owner; e != nil {
+		if e.tasks == nil {
+			e.tasks = map[*Task]struct{}{}
+		}
+		e.tasks[t] = struct{}{}
+	}
+	z.onUndo(t.end)
+	return t, nil
+}
+
+// Active reports whether the task has neither finished nor been cancelled.
+func (t *Task) Active() bool { return !t.ended && !t.canceled }
+
+// Cancel ends the task. One that cancels itself runs on to its next wait.
+func (t *Task) Cancel() error {
+	if !t.Active() {
+		return nil
+	}
+	z := t.zone
+	if err := z.charge(0); err != nil {
+		return err
+	}
+	t.canceled = true
+	z.onUndo(func() { t.canceled = false })
+	z.onApply(t.end)
+	return nil
+}
+
+// Retire cancels a Renewed task and what it set up.
+func (t *Task) Retire() error {
+	for member := range t.setup {
+		if err := member.Cancel(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Task) end() {
+	if t.ended {
+		return
+	}
+	t.ended = true
+	s := &t.zone.scheduler
+	s.live--
+	t.family.live--
+	s.unschedule(t)
+	delete(t.setup, t)
+	if t.Owner != nil {
+		delete(t.Owner.tasks, t)
+	}
+	if abandon := t.abandon; abandon != nil {
+		t.abandon = nil
+		abandon()
+	}
+	t.body, t.Body, t.wake = nil, nil, nil
+}
+
+// resume runs a task to its next wait, in the open transaction.
+func (z *Zone) resume(t *Task, wake any) (done bool, err error) {
+	if t.body == nil {
+		t.body, t.waited = t.Body(), false
+	}
+	t.abandon, t.wake = nil, nil
+	z.scheduler.running = t
+	done, err = t.body.Resume(wake)
+	z.scheduler.running, t.waited = nil, true
+	t.heavy = err == nil && z.addsToBacklog() || t.heavy && t.Every > 0
+	return done, err
+}
+
+// finishStretch ends the transaction in which a task was resumed.
+func (z *Zone) finishStretch(t *Task, done bool, err error) *Rejection {
+	rejection := z.end(t.What, always, err)
+	switch {
+	case t.ended || rejection == nil && !done:
+	case t.Every > 0:
+		// Periods that were missed are skipped, not made up for.
+		periods := max(z.now.Sub(t.started)/t.Every, 0) + 1
+		t.body, t.started = nil, t.started.Add(periods*t.Every)
+		z.schedule(t, t.started, nil)
+	case rejection != nil && t.Retry:
+		for member := range t.setup {
+			if member != t {
+				member.end()
+			}
+		}
+		if z.now.Sub(t.started) > maxRetry {
+			t.backoff = 0
+		}
+		t.backoff = min(max(2*t.backoff, minRetry), maxRetry)
+		t.body, t.started = nil, z.now.Add(t.backoff)
+		z.schedule(t, t.started, nil)
+	default:
+		t.end()
+	}
+	return rejection
+}
+
+// await suspends the running task. If its stretch applies, begin is called,
+// and must see to it that the task is woken.
+func (z *Zone) await(begin func(*Task)) error {
+	t := z.scheduler.running
+	if t == nil {
+		return errors.New("only a task can wait")
+	}
+	if err := z.charge(0); err != nil {
+		return err
+	}
+	z.onApply(func() {
+		if !t.ended {
+			begin(t)
+		}
+	})
+	return nil
+}
+
+// Sleep makes the running task wait, until the next tick at least.
+func (z *Zone) Sleep(d time.Duration) error {
+	return z.await(func(t *Task) { z.schedule(t, z.now.Add(d), nil) })
+}
+
+// wakeWith resumes a waiting task as soon as tasks run.
+func (t *Task) wakeWith(result any) {
+	t.abandon = nil
+	t.zone.schedule(t, t.zone.now, result)
+}

@@ -1,0 +1,134 @@
+package zone
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/superserver/superserver/events"
+)
+
+// transaction makes one handler, or one stretch of a task, atomic. What a
+// script can read back changes at once and leaves an undo; what others would
+// notice is an effect, which waits for the end.
+type transaction struct {
+	open    bool
+	undos   []func()
+	effects []func()
+	bytes   int
+	needs   uint64 // the newest commit that it wrote to or read from
+	writes  bool   // it adds to the open commit
+	sends   bool   // it has notices or publications, which wait for needs
+
+	followUps []func() // handlers that earlier transactions set off
+}
+
+// admission says whether a full backlog refuses a transaction.
+type admission bool
+
+const (
+	ifRoom admission = false
+	always admission = true // it cannot be tried again, and is bounded otherwise
+)
+
+// Atomically runs fn as a transaction that is not any player's event.
+func (z *Zone) Atomically(what string, fn func() error) {
+	z.transact(what, always, fn)
+	z.settle()
+}
+
+// transact runs fn as a transaction. It returns why that was undone, if it was.
+func (z *Zone) transact(what string, admit admission, fn func() error) *Rejection {
+	z.begin()
+	return z.end(what, admit, fn())
+}
+
+func (z *Zone) begin() {
+	t := &z.txn
+	t.open, t.bytes, t.needs, t.writes, t.sends = true, 0, 0, false, false
+}
+
+// end applies the transaction or, given an error, undoes it. z.txn.needs then
+// tells which commit its outcome must wait for.
+func (z *Zone) end(what string, admit admission, err error) *Rejection {
+	t := &z.txn
+	t.open = false
+	var rejection *Rejection
+	if err != nil {
+		rejection = z.rejection(what, err)
+	}
+	if admit == ifRoom && z.addsToBacklog() && z.backlogFull() && rejection == nil {
+		rejection, t.needs = errBusy, 0
+	}
+	if rejection == nil {
+		if t.writes {
+			t.needs = z.ledger.open.number
+		}
+		for _, effect := range t.effects {
+			effect()
+		}
+	} else {
+		for i := len(t.undos) - 1; i >= 0; i-- {
+			t.undos[i]()
+		}
+	}
+	t.undos, t.effects = emptied(t.undos), emptied(t.effects)
+	return rejection
+}
+
+// addsToBacklog reports whether the transaction leaves more than its verdict
+// waiting for the database. The gateway bounds each session's open verdicts.
+func (z *Zone) addsToBacklog() bool {
+	return z.txn.writes || z.txn.sends && z.txn.needs > z.ledger.committed
+}
+
+func (z *Zone) rejection(what string, err error) *Rejection {
+	if rejection, ok := errors.AsType[*Rejection](err); ok {
+		return rejection
+	}
+	z.host.Failed(what, err)
+	return &Rejection{Reason: events.ReasonScriptError}
+}
+
+// emptied returns a list with no items, and with its memory unless that is large.
+func emptied[T any](list []T) []T {
+	if cap(list) > 4096 && len(list) < cap(list)/16 {
+		return nil
+	}
+	clear(list)
+	return list[:0]
+}
+
+var errLoading = errors.New(`the world cannot be changed while scripts load, since a reload would do it again; move this into on("start")`)
+
+// charge admits one change of some bytes to the transaction.
+func (z *Zone) charge(bytes int) error {
+	t := &z.txn
+	t.bytes += bytes
+	switch {
+	case !t.open:
+		return errLoading
+	case len(t.undos)+len(t.effects) >= maxChanges:
+		return fmt.Errorf("too many changes in one handler (the limit is %d)", maxChanges)
+	case t.bytes > maxChangeBytes:
+		return fmt.Errorf("one handler stored or sent more than %d MiB", maxChangeBytes>>20)
+	}
+	return nil
+}
+
+func (z *Zone) onUndo(undo func()) { z.txn.undos = append(z.txn.undos, undo) }
+
+func (z *Zone) onApply(effect func()) { z.txn.effects = append(z.txn.effects, effect) }
+
+// followUp runs fn once the current transaction, and its verdict, are done.
+func (z *Zone) followUp(fn func()) { z.txn.followUps = append(z.txn.followUps, fn) }
+
+// settle runs the follow-ups.
+func (z *Zone) settle() {
+	for round := 0; round < maxFollowUpRounds && len(z.txn.followUps) > 0; round++ {
+		due := z.txn.followUps
+		z.txn.followUps = nil
+		for _, fn := range due {
+			fn()
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package zone
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/link"
+)
+
+// sendViews tells each player what has changed within their view.
+func (z *Zone) sendViews() {
+	z.beginFrame()
+	for _, p := range z.players {
+		v := viewer{zone: z, frame: &z.frame, player: p, batch: &p.outlet.views}
+		v.look()
+		v.batch.Notices = append(v.batch.Notices, p.notices...)
+		p.notices = emptied(p.notices)
+	}
+	for _, o := range z.outbox.outlets {
+		if !o.views.Empty() {
+			o.views.Data = z.frame.data
+			o.gateway.Send(&o.views)
+			o.views.Data = nil
+			o.views.Reset()
+		}
+	}
+	z.endFrame()
+	z.settle()
+}
+
+// viewer picks one player's ranges of a frame.
+type viewer struct {
+	zone   *Zone
+	frame  *frame
+	player *Player
+	batch  *link.Down
+	moved  bool
+	here   span // the cells in view now
+	before span // and at the last tick
+}
+
+func (v *viewer) look() {
+	f, p, b := v.frame, v.player, v.batch
+	first := len(b.Ranges)
+	b.Ranges = append(b.Ranges, f.tick)
+	snapshot := p.wantsSnapshot
+	v.here = v.zone.grid.around(p.position, v.zone.view)
+	if snapshot {
+		v.snapshot()
+	} else {
+		v.changes()
+	}
+	if len(f.actions) > 1 {
+		slices.SortFunc(f.actions, func(a, b link.Range) int { return cmp.Compare(a.Start, b.Start) })
+	}
+	for _, r := range f.actions {
+		v.add(r)
+	}
+	for _, r := range f.leavings {
+		v.add(r)
+	}
+	f.actions, f.leavings = f.actions[:0], f.leavings[:0]
+	if len(b.Ranges) == first+1 && b.Ranges[first] == f.tick {
+		b.Ranges = b.Ranges[:first]
+		return
+	}
+	b.Views = append(b.Views, link.View{Session: p.visit.Session, Snapshot: snapshot, First: uint32(first), End: uint32(len(b.Ranges))})
+}
+
+// add appends a range, joined to the last one where they touch.
+func (v *viewer) add(r link.Range) {
+	if last := &v.batch.Ranges[len(v.batch.Ranges)-1]; last.End == r.Start {
+		last.End = r.End
+	} else if r.Start != r.End {
+		v.batch.Ranges = append(v.batch.Ranges, r)
+	}
+}
+
+func (v *viewer) snapshot() {
+	z, f, p := v.zone, v.frame, v.player
+	p.wantsSnapshot = false
+	welcome := events.Welcome{
+		Self: p.describe(), Generation: p.generation, Zone: z.Layout.Name, Bounds: z.Layout.Bounds,
+		View: z.view, TickRate: TickRate,
+		Time: uint64(z.origin.Add(z.now.Sub(z.origin).Truncate(TickInterval)).UnixNano() / int64(time.Millisecond)),
+	}
+	if z.Layout.File != "" {
+		welcome.Map = path.Base(z.Layout.File)
+	}
+	v.add(f.grownTo(welcome.Append(f.data)))
+	if f.wallsAt.frame != f.number {
+		f.wallsAt = encoding{f.number, f.grownTo(append(f.data, f.walls...))}
+	}
+	v.add(f.wallsAt.Range)
+	for c := range z.grid.in(v.here) {
+		for _, e := range c.members {
+			if !p.Sees(e) {
+				continue
+			}
+			if e != &p.Entity {
+				v.add(f.enter(e))
+			}
+			v.hear(e)
+		}
+	}
+	v.add(f.grownTo(events.SnapshotEnd{}.Append(f.data)))
+	z.followUp(func() {
+		if !p.gone {
+			z.hook(Sync, p)
+		}
+	})
+}
+
+func (v *viewer) changes() {
+	p, g := v.player, &v.zone.grid
+	v.moved = p.position.X != p.shown.position.X || p.position.Y != p.shown.position.Y
+	v.before = v.here
+	if v.moved {
+		v.before = g.around(p.shown.position, v.zone.view)
+	}
+	for c := range g.in(v.here) {
+		v.scan(c)
+	}
+	if v.before != v.here {
+		for c := range g.in(v.before) {
+			if !v.here.has(c.column, c.row) {
+				v.scan(c)
+			}
+		}
+	}
+	if p.news.changed {
+		v.add(v.frame.grownTo(p.appendChange(v.frame.data)))
+	}
+	v.hear(&p.Entity)
+}
+
+func (v *viewer) scan(c *cell) {
+	if !v.moved && c.stirred != v.frame.number {
+		return
+	}
+	self := &v.player.Entity
+	for _, e := range c.members {
+		if (v.moved || e.dirty) && e != self {
+			v.compare(e)
+		}
+	}
+	for _, e := range c.departed {
+		// One that went to another of the viewer's cells is found there.
+		if to := e.cell; to == nil || !v.here.has(to.column, to.row) && !v.before.has(to.column, to.row) {
+			v.compare(e)
+		}
+	}
+}
+
+// compare adds what takes the viewer's picture of an entity from the last tick to this.
+func (v *viewer) compare(e *Entity) {
+	f, p, radius := v.frame, v.player, v.zone.view
+	saw := e.shown.visible && within(p.shown.position, e.shown.position, radius)
+	sees := !e.gone && !e.hidden && within(p.position, e.position, radius)
+	switch {
+	case saw && sees && !e.dirty, !saw && !sees:
+		return
+	case !sees:
+		f.leavings = append(f.leavings, f.leave(e))
+	case !saw:
+		v.add(f.enter(e))
+	case e.news.remade:
+		v.add(f.leave(e))
+		v.add(f.enter(e))
+	default:
+		v.add(f.update(e))
+	}
+	if len(e.news.actions) > 0 {
+		v.hear(e)
+	}
+}
+
+// hear adds the entity's actions that took place in view.
+func (v *viewer) hear(e *Entity) {
+	p, radius := v.player, v.zone.view
+	for _, a := range e.news.actions {
+		near := within(p.position, a.position, radius) || v.moved && within(p.shown.position, a.position, radius)
+		if e == &p.Entity || near && !a.hidden {
+			v.frame.actions = append(v.frame.actions, a.record)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+// Package zone is the game's model: one zone's entities, movement, visibility,
+// tasks and transactions. It knows no Lua, opens no socket, reads no clock and
+// starts no goroutine. One goroutine owns a Zone and all that it points to.
+package zone
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/layout"
+	"github.com/superserver/superserver/manager/internal/pathfind"
+)
+
+// Config describes a zone.
+type Config struct {
+	Layout *layout.Layout
+	Atlas  layout.Atlas
+	Stored store.Zone
+	Host   Host
+	View   float64   // how far players see
+	Speed  float64   // a player's, until a script changes it
+	Origin time.Time // when tick 0 was, in every zone
+	Seed   uint64
+}
+
+// Host is what lies outside a zone. No method blocks. Callbacks are run later,
+// on the zone's goroutine.
+type Host interface {
+	// Departed tells that a player is gone and saved, with every verdict sent.
+	Departed(Departure)
+	// Publish sends a message to every zone.
+	Publish(topic, data string)
+	// FetchPosts reads some of a character's posts, from after the given id.
+	FetchPosts(character, after uint64, done func([]store.Post))
+	// Query runs a script's SQL, after the zone's earlier queries.
+	Query(q Query, done func(QueryResult))
+	// Failed reports a script's mistake.
+	Failed(what string, err error)
+	// Overrun reports whether the tick has had its share of time, so that
+	// scripts that can wait should.
+	Overrun() bool
+}
+
+// Zone is one zone.
+type Zone struct {
+	Layout *layout.Layout
+	Atlas  layout.Atlas
+	Values Values
+	Random *rand.Rand
+
+	host   Host
+	rules  Rules
+	view   float64
+	speed  float64
+	origin time.Time
+	now    time.Time
+	ticked time.Time // when the last tick ran
+	saved  time.Time // when positions were last put in a commit
+
+	entities map[events.EntityID]*Entity
+	lastID   events.EntityID
+	players  []*Player
+	visits   map[*Visit]*Player
+
+	grid      grid
+	areas     areaIndex
+	frame     frame
+	txn       transaction
+	ledger    ledger
+	outbox    outbox
+	scheduler scheduler
+	paths     *pathfind.Finder
+	motions   []*motion
+	noticing  noticing
+	prompts   uint32 // the last prompt's id
+	queries   int    // those without a result yet
+}
+
+// New returns an empty zone. It needs SetRules before anything else.
+func New(cfg Config, now time.Time) *Zone {
+	z := &Zone{
+		Layout: cfg.Layout, Atlas: cfg.Atlas, Random: rand.New(rand.NewPCG(cfg.Seed, 0)),
+		host: cfg.Host, view: cfg.View, speed: cfg.Speed,
+		origin: cfg.Origin, now: now, ticked: now, saved: now,
+		entities: map[events.EntityID]*Entity{},
+		visits:   map[*Visit]*Player{},
+		grid:     newGrid(cfg.Layout.Bounds),
+		areas:    newAreaIndex(cfg.Layout),
+		ledger:   newLedger(cfg.Stored),
+		paths:    pathfind.New(cfg.Layout.Walls),
+	}
+	z.Values.load(z, cfg.Stored.Values, zoneQuota)
+	z.Values.stored = true
+	z.frame.walls = encodeWalls(cfg.Layout.Walls)
+	return z
+}
+
+// SetRules gives the zone its scripts.
+func (z *Zone) SetRules(rules Rules) { z.rules = rules }
+
+// SetTime tells the zone what time it is. Time never runs back.
+func (z *Zone) SetTime(now time.Time) { z.now = now }
+
+// Now is the time last given.
+func (z *Zone) Now() time.Time { return z.now }
+
+// tick is the number of the tick in progress. It follows the clock, so a zone
+// that is behind skips numbers.
+func (z *Zone) tick() uint32 { return uint32(z.now.Sub(z.origin) / TickInterval) }
+
+// Tick moves NPCs, runs the tasks that are due and sends each player what changed.
+func (z *Zone) Tick() {
+	z.paths.Work(pathWorkPerTick)
+	z.advanceMotions(min(z.now.Sub(z.ticked), maxStride).Seconds())
+	z.ticked = z.now
+	z.watchPrompts()
+	z.noticePlayers()
+	z.runTasks()
+	z.settle()
+	if z.now.Sub(z.saved) >= saveInterval {
+		z.savePositions()
+	}
+	z.release()
+	z.Flush()
+	z.sendViews()
+}
+
+// Players returns the players in the zone. The slice is the zone's own.
+func (z *Zone) Players() []*Player { return z.players }
+
+// Entity returns the entity with that id, or nil.
+func (z *Zone) Entity(id events.EntityID) *Entity {
+	if e := z.entities[id]; e != nil && !e.gone {
+		return e
+	}
+	return nil
+}
+
+// Counts is how much a zone holds.
+type Counts struct{ Players, NPCs, Tasks, Held int }
+
+// Counts returns how much the zone holds.
+func (z *Zone) Counts() Counts {
+	return Counts{len(z.players), len(z.entities) - len(z.players), z.scheduler.live, z.outbox.held}
+}
+
+// Gateway takes the batches for the sessions of one gateway.
+type Gateway interface{ Send(*link.Down) }

@@ -1,0 +1,168 @@
+// Package manager runs a world: its zones, their Lua scripts and NPCs, and the
+// commits that make an accepted event durable. It touches no client's socket;
+// gateways reach it through links.
+//
+// Each zone is owned by one goroutine. A Manager's methods may be called from any.
+package manager
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/realm"
+	"github.com/superserver/superserver/manager/internal/world"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// maxView keeps what one player sees well below a whole large zone.
+const maxView = 512
+
+// Config describes a manager. World and Store are needed.
+type Config struct {
+	World fs.FS // the world's folder, which Reload reads again
+	Store *store.Store
+	View  float64       // how far players see; 24 units if zero
+	Speed float64       // how fast they walk; 6 units a second if zero
+	Grace time.Duration // how long saving may take when Run ends; 10 seconds if zero
+	Log   *slog.Logger  // nil logs nothing
+}
+
+// Manager runs a world.
+type Manager struct {
+	cfg     Config
+	lease   *store.Lease
+	realm   *realm.Realm
+	journal *journal
+
+	ctx      context.Context // ends when the realm has stopped
+	stop     context.CancelFunc
+	watchers sync.WaitGroup
+}
+
+// New reads the world, takes the database's lease and starts the zones, which
+// wait for Run. Call Run or Close.
+func New(ctx context.Context, cfg Config) (*Manager, error) {
+	switch {
+	case cfg.World == nil || cfg.Store == nil:
+		return nil, errors.New("manager: Config needs a World and a Store")
+	case !(cfg.View >= 0 && cfg.View <= maxView):
+		return nil, fmt.Errorf("the view must be at most %d units and not negative; it is %g", maxView, cfg.View)
+	case !(cfg.Speed >= 0 && cfg.Speed <= zone.MaxSpeed):
+		return nil, fmt.Errorf("the speed must be at most %d units a second and not negative; it is %g", zone.MaxSpeed, cfg.Speed)
+	}
+	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
+	m := &Manager{cfg: cfg, journal: newJournal(cfg.Log)}
+	w, err := m.readWorld()
+	if err != nil {
+		return nil, err
+	}
+	if m.lease, err = cfg.Store.Acquire(ctx); err != nil {
+		return nil, err
+	}
+	// The lease is kept from now on, since migrations and start hooks may be slow.
+	m.ctx, m.stop = context.WithCancel(context.Background())
+	lost := make(chan error, 1)
+	m.watchers.Go(func() { lost <- m.lease.Keep(m.ctx) })
+	m.realm, err = realm.New(ctx, realm.Config{
+		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, Seed: rand.Uint64(),
+		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print,
+	})
+	if err != nil {
+		m.release()
+		return nil, firstProblem(err)
+	}
+	m.watchers.Go(func() {
+		if err := <-lost; err != nil {
+			m.realm.Fail(err)
+		}
+	})
+	return m, nil
+}
+
+func (m *Manager) readWorld() (*world.World, error) {
+	w, err := world.Load(m.cfg.World)
+	if err != nil {
+		return nil, firstProblem(err)
+	}
+	for _, warning := range w.Warnings {
+		m.cfg.Log.Warn("the world may have a mistake", "warning", warning)
+	}
+	return w, nil
+}
+
+// firstProblem cuts a world's errors down to one line.
+func firstProblem(err error) error {
+	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // only errors.Join's own list is meant
+	if !ok {
+		return err
+	}
+	all := joined.Unwrap()
+	if len(all) > 1 {
+		return fmt.Errorf("%w (and %d more; `superserver check` lists them all)", all[0], len(all)-1)
+	}
+	return fmt.Errorf("%w (mend that line; `superserver check` tries a world without starting it)", all[0])
+}
+
+// Connect serves a gateway until its link breaks. Call it before the gateway sends.
+func (m *Manager) Connect(end link.ManagerEnd) {
+	port := m.realm.Connect(end)
+	end.Listen(port.Receive)
+	m.watchers.Go(func() {
+		select {
+		case <-end.Done():
+			port.Close()
+		case <-m.ctx.Done():
+		}
+	})
+}
+
+// Run runs the world until ctx ends. It then closes every session as a restart,
+// saves, and returns nil. It returns an error if another server has taken the database.
+func (m *Manager) Run(ctx context.Context) error {
+	defer m.release()
+	return m.realm.Run(ctx, cmp.Or(m.cfg.Grace, 10*time.Second))
+}
+
+// Close frees a manager that will not be Run.
+func (m *Manager) Close() {
+	m.realm.Close()
+	m.release()
+}
+
+func (m *Manager) release() {
+	m.stop()
+	m.watchers.Wait()
+	m.lease.Release()
+}
+
+// Reload reads the world's scripts again and gives them to every zone, or after
+// an error to none. Players stay, and NPCs keep their state. Maps are not reloaded.
+func (m *Manager) Reload(ctx context.Context) error {
+	w, err := m.readWorld()
+	if err != nil {
+		return err
+	}
+	if err := m.realm.Reload(ctx, w); err != nil {
+		return firstProblem(err)
+	}
+	m.journal.forget()
+	return nil
+}
+
+// Stats is a manager's state and its totals; ZoneStats is one zone's part.
+type (
+	Stats     = realm.Stats
+	ZoneStats = realm.ZoneStats
+)
+
+// Stats waits for no zone.
+func (m *Manager) Stats() Stats { return m.realm.Stats() }
