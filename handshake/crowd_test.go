@@ -34,7 +34,6 @@ func BenchmarkCrowd(b *testing.B) {
 
 	for b.Loop() {
 		for _, with := range []string{"password", "token"} {
-			client.CloseIdleConnections()
 			var retries atomic.Int64
 			var wg sync.WaitGroup
 			began := time.Now()
@@ -44,7 +43,9 @@ func BenchmarkCrowd(b *testing.B) {
 					if with == "token" {
 						body = login.Request{Token: players[i].Token}
 					}
-					token, n, err := persist(client, url, body)
+					own := &http.Client{Transport: client.Transport.(*http.Transport).Clone()}
+					defer own.CloseIdleConnections()
+					token, n, err := persist(own, url, body)
 					if err != nil {
 						b.Error(err)
 					}

@@ -60,7 +60,10 @@ func Example() {
 	defer stop()
 
 	for _, route := range []string{"/v1/register", "/v1/login"} {
-		reply := must(client.Post(url+route, "application/json", strings.NewReader(`{"name": "Ana", "password": "correct horse"}`)))
+		reply, err := client.Post(url+route, "application/json", strings.NewReader(`{"name": "Ana", "password": "correct horse"}`))
+		if err != nil {
+			panic(err)
+		}
 		body := must(io.ReadAll(reply.Body))
 		reply.Body.Close()
 		fmt.Println(route, reply.Status, strings.Contains(string(body), `"session"`))

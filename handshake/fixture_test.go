@@ -149,7 +149,11 @@ func readAnswer(r *http.Response) (a answer, err error) {
 func (f *fixture) send(method, path, body string, forwardedFor ...string) answer {
 	r := must(http.NewRequest(method, "https://game.example:9733"+path, strings.NewReader(body)))
 	r.Header["X-Forwarded-For"] = forwardedFor
-	response := must(f.client.Do(r))
+	response, err := f.client.Do(r)
+	if err != nil {
+		f.t.Error(err)
+		return answer{}
+	}
 	defer response.Body.Close()
 	return must(readAnswer(response))
 }

@@ -28,8 +28,8 @@ import (
 const (
 	maxConnections = 4096             // twice the largest crowd expected at one moment
 	maxHeaderBytes = 16 << 10         // room for a proxy's headers and a website's cookies
-	readTimeout    = 15 * time.Second // for the TLS handshake, and again for a whole request
-	writeTimeout   = 30 * time.Second // from the headers to the reply: more than all waits together
+	readTimeout    = 25 * time.Second // for the TLS handshake, which a crowd slows, and again for a request
+	writeTimeout   = 45 * time.Second // from the headers to the reply: more than all waits together
 	idleTimeout    = 35 * time.Second // outlasts a busy server's Retry-After
 	stopGrace      = 2 * time.Second  // for replies that are being written
 	startTimeout   = 30 * time.Second // for the first query

@@ -32,7 +32,7 @@ func TestTwoThousandLoginsAtOnceGetInOrAreToldWhen(t *testing.T) {
 				for {
 					w, sent := httptest.NewRecorder(), time.Now()
 					handler.ServeHTTP(w, httptest.NewRequest(http.MethodPost, login.LoginPath, strings.NewReader(strings.Replace(ana, "Ana", fmt.Sprint("bot", i), 1))))
-					a := must(readAnswer(w.Result())) //nolint:bodyclose // a recorder's body holds nothing
+					a := must(readAnswer(w.Result()))
 					if time.Since(sent) > 6*time.Second || a.status != http.StatusOK && (a.Code != login.Busy || a.retryAfter == 0) {
 						t.Errorf("after %v: %+v", time.Since(sent), a)
 					} else if a.status != http.StatusOK {
