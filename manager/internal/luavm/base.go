@@ -183,14 +183,20 @@ func toNumber(c call) int {
 	if base < 2 || base > 36 {
 		c.badArgument(2, "base out of range")
 	}
+	sign := lua.LNumber(1)
+	if rest, negative := strings.CutPrefix(digits, "-"); negative {
+		sign, digits = -1, rest
+	} else {
+		digits = strings.TrimPrefix(digits, "+")
+	}
 	if base == 16 {
 		digits = strings.TrimPrefix(digits, "0x")
 	}
-	n, err := strconv.ParseUint(strings.TrimPrefix(digits, "+"), base, 64)
+	n, err := strconv.ParseUint(digits, base, 64)
 	if err != nil {
 		return c.result(lua.LNil)
 	}
-	return c.result(lua.LNumber(n))
+	return c.result(sign * lua.LNumber(n))
 }
 
 func (c call) toString(v lua.LValue) lua.LValue {

@@ -30,6 +30,7 @@ type budget struct {
 	bytes  int
 	cpu    time.Duration
 	stalls int
+	spent  string // the reason, once something has run out
 
 	checks  int
 	sampled time.Time     // when the CPU clock was last read
@@ -39,12 +40,12 @@ type budget struct {
 
 func (b *budget) begin(limit time.Duration) {
 	*b = budget{fuel: stretch, steps: maxSteps, bytes: maxAllocated, cpu: maxCPU * slowdown, stalls: maxStalls * slowdown}
-	if limit > maxCPU {
+	if limit > callTime {
 		limit = min(limit, time.Hour)
-		b.steps = int64(limit/time.Millisecond) * (maxSteps / int64(maxCPU/time.Millisecond))
+		b.steps = int64(limit/time.Millisecond) * (maxSteps / int64(callTime/time.Millisecond))
 		b.bytes = maxAllocatedLong
 		b.cpu = limit * slowdown
-		b.stalls *= int(limit / maxCPU)
+		b.stalls *= int(limit / callTime)
 	}
 }
 
@@ -58,17 +59,22 @@ func (b *budget) end() {
 // check books the stretch just run, and says what has run out, if anything.
 // What has run out stays so, which stops the callers of a nested Call too.
 func (b *budget) check() string {
+	if b.spent != "" {
+		return b.spent
+	}
 	b.steps -= int64(stretch - b.fuel)
+	b.cpu += time.Duration(stretch-b.fuel) * stepTime * slowdown
 	b.fuel = -1
 	b.sample()
 	switch {
 	case b.bytes < 0:
-		return "script used too much memory: look for a table or string that grows without end"
+		b.spent = "script used too much memory: look for a table or string that grows without end"
 	case b.steps < 0, b.cpu < 0, b.stalls < 0:
-		return "script ran too long: look for an endless loop, or spread the work over a task that waits"
+		b.spent = "script ran too long: look for an endless loop, or spread the work over a task that waits"
+	default:
+		b.fuel = stretch
 	}
-	b.fuel = stretch
-	return ""
+	return b.spent
 }
 
 // sample books processor time. Wall time only says when to look, so a busy
@@ -135,6 +141,15 @@ func (th *thread) Done() <-chan struct{} {
 	case lua.OP_SETGLOBAL, lua.OP_SETTABLEKS:
 		vm.budget.bytes -= 16
 		vm.spend(8)
+	case lua.OP_LT, lua.OP_LE: // the interpreter compares strings a byte at a time
+		f := th.stack.Top()
+		a, _ := th.stack.Operand(f, int(in&0x1ff)).(lua.LString)
+		if b, ok := th.stack.Operand(f, int(in>>9&0x1ff)).(lua.LString); ok {
+			vm.spend(min(len(a), len(b)) / 8)
+		}
+		vm.spend(1)
+	case lua.OP_FORLOOP:
+		vm.spend(2)
 	case lua.OP_NEWTABLE:
 		vm.allocate(tableBytes + 16*int(in&0x1ff) + 128*int(in>>9&0x1ff))
 	case lua.OP_CLOSURE:

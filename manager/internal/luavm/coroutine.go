@@ -69,14 +69,14 @@ func (th *thread) resumeChecked(co *thread, args []lua.LValue) int {
 	if status := th.statusOf(co); status != "suspended" {
 		return th.resumeFailed(co, &thrown{value: lua.LString("cannot resume " + status + " coroutine")})
 	}
-	return th.resume(co, entry{args: args})
+	return th.resume(co, args, entry{})
 }
 
 // resume runs co and pushes what the Go function that resumed it returns.
-func (th *thread) resume(co *thread, how entry) int {
+func (th *thread) resume(co *thread, args []lua.LValue, how entry) int {
 	vm := th.vm
-	vm.spend(40 + len(how.args))
-	failure := co.run(how)
+	vm.spend(40 + len(args))
+	failure := co.run(args, how)
 	switch {
 	case vm.signal == signalSuspend:
 		th.inner, co.busy = co, true

@@ -251,12 +251,7 @@ func (th *thread) reword(text string) string {
 	}
 	in := f.Instruction()
 	a, b, c := int(in>>18&0xff), int(in&0x1ff), int(in>>9&0x1ff)
-	value := func(rk int) lua.LValue {
-		if rk > 0xff {
-			return f.Fn.Proto.Constants[rk&0xff]
-		}
-		return th.stack.Register(f, rk)
-	}
+	value := func(field int) lua.LValue { return th.stack.Operand(f, field) }
 	switch op := int(in >> 26); {
 	case strings.Contains(text, " too many recursions in "):
 		return "loop in " + text[strings.LastIndexByte(text, ' ')+1:]

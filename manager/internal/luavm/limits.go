@@ -6,13 +6,18 @@ import "time"
 const (
 	// maxSteps is the limit that scripts meet: it is the same on every machine. A
 	// step is about one simple instruction.
-	maxSteps = 5_000_000
+	maxSteps = 2_000_000
 	// maxAllocated counts garbage too, so it is well above what a handler keeps.
 	maxAllocated = 128 << 20
 	// maxAllocatedLong caps CallWithin, whose other limits grow with its argument.
 	maxAllocatedLong = 256 << 20
-	// maxCPU catches work that steps do not measure, chiefly in Go functions.
-	maxCPU = 100 * time.Millisecond
+	// maxCPU catches work that steps do not measure, chiefly in Go functions. It is
+	// on top of stepTime for each step, which covers a step on a slow machine, so that
+	// plain Lua meets only maxSteps.
+	maxCPU   = 70 * time.Millisecond
+	stepTime = 50 * time.Nanosecond
+	// callTime is about what all this comes to, and is the unit of CallWithin.
+	callTime = 100 * time.Millisecond
 )
 
 // Sizes and depths.

@@ -125,7 +125,8 @@ func syntaxHint(text string, before []token, bad token) string {
 		return "write == to compare"
 	case bad.word() == "[" && accepts("nil"):
 		return "a list is written in braces, as in {1, 2}"
-	case isKeyword(bad) && slices.Contains([]string{".", ":", "{", ",", "local"}, last) && accepts("x") && !accepts("nil"):
+	case isKeyword(bad) && slices.Contains([]string{".", ":", "{", ",", "local"}, last) && accepts("x") &&
+		(!accepts("nil") || strings.HasPrefix(strings.TrimLeft(text[bad.offset+len(bad.Str):], " "), "=")):
 		return fmt.Sprintf("'%s' is a reserved word; choose another name, or write [%[1]q]", bad.Str)
 	}
 	return ""
@@ -145,7 +146,7 @@ func canContinue(prefix, next string) bool {
 func expectation(prefix string, before []token, near string) string {
 	opener, suspect := unclosed(before)
 	for _, next := range []string{"then", "do", "in", "end", "until", ")", "]", "}", "=", "nil", "x", "("} {
-		if !canContinue(prefix, next) {
+		if next == "do" && opener.Type != parse.TFor && opener.Type != parse.TWhile || !canContinue(prefix, next) {
 			continue
 		}
 		switch next {

@@ -24,15 +24,15 @@ func (vm *VM) NewTask(fn *lua.LFunction) *Task {
 // or done. args go to its function at first, then become the results of the Go
 // function that suspended it. A task that fails is done.
 func (t *Task) Resume(args ...lua.LValue) (done bool, err error) {
-	return t.run(entry{args: args})
+	return t.run(args, entry{})
 }
 
 // Fail resumes the task by raising a Lua error where it waits.
 func (t *Task) Fail(message string) (done bool, err error) {
-	return t.run(entry{fail: true, message: message})
+	return t.run(nil, entry{fail: true, message: message})
 }
 
-func (t *Task) run(how entry) (done bool, err error) {
+func (t *Task) run(args []lua.LValue, how entry) (done bool, err error) {
 	th := t.th
 	if th == nil {
 		return true, &Error{Message: "cannot resume a task that has ended"}
@@ -40,7 +40,7 @@ func (t *Task) run(how entry) (done bool, err error) {
 	if th.busy {
 		return false, th.vm.running.report("cannot resume a task that is running")
 	}
-	err = th.vm.enter(th, maxCPU, how)
+	err = th.vm.enter(th, callTime, args, how)
 	if err == nil && th.stack.Top() != nil {
 		return false, nil
 	}

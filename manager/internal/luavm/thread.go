@@ -58,17 +58,16 @@ func (vm *VM) newThread(r role) *thread {
 
 func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
 
-// entry is what a thread is run with: values, or an error to raise where it paused.
+// entry is an error that a thread is run with, in place of values.
 type entry struct {
-	args    []lua.LValue
-	fail    bool
+	fail    bool // raise message where it paused
 	message string
 	caught  *thrown // for the pcall that is now the top frame
 }
 
 // run starts or continues the thread until it returns, fails, or a signal is set.
 // After a failure the frames are still there, for the traceback.
-func (th *thread) run(how entry) *thrown {
+func (th *thread) run(args []lua.LValue, how entry) *thrown {
 	vm := th.vm
 	if vm.nesting >= maxNesting {
 		return vm.running.located("stack overflow: coroutines or handlers are nested too deeply")
@@ -76,9 +75,9 @@ func (th *thread) run(how entry) *thrown {
 	vm.nesting++
 	th.resumer, vm.running, th.busy = vm.running, th, true
 	slots := th.stack.Slots()
-	failure := th.attempt(how)
+	failure := th.attempt(args, how)
 	for failure != nil && th.unwindToGuard() {
-		failure = th.attempt(entry{caught: failure})
+		failure = th.attempt(nil, entry{caught: failure})
 	}
 	vm.budget.bytes -= 16 * (th.stack.Slots() - slots)
 	vm.running, th.resumer, th.busy = th.resumer, nil, false
@@ -86,7 +85,7 @@ func (th *thread) run(how entry) *thrown {
 	return failure
 }
 
-func (th *thread) attempt(how entry) (failure *thrown) {
+func (th *thread) attempt(args []lua.LValue, how entry) (failure *thrown) {
 	defer func() {
 		if r := recover(); r != nil {
 			failure = th.classify(r)
@@ -98,17 +97,17 @@ func (th *thread) attempt(how entry) (failure *thrown) {
 	case th.inner != nil:
 		inner := th.inner
 		th.inner = nil
-		th.stack.Return(th.resume(inner, how))
+		th.stack.Return(th.resume(inner, args, how))
 	case how.fail:
 		th.raise(how.message)
 	case th.start != nil:
 		th.L.Push(th.start)
 		th.start = nil
-		th.push(how.args)
-		th.L.Call(len(how.args), lua.MultRet)
+		th.push(args)
+		th.L.Call(len(args), lua.MultRet)
 	default:
-		th.push(how.args)
-		th.stack.Return(len(how.args))
+		th.push(args)
+		th.stack.Return(len(args))
 	}
 	for f := th.stack.Top(); f != nil; f = th.stack.Top() {
 		if f.Fn.IsG {

@@ -94,7 +94,7 @@ func (vm *VM) Load(c *Chunk, env *lua.LTable) *lua.LFunction {
 // Call runs fn and returns its first result. The error is an *Error, or what was
 // given to Abort. The budget is fresh, unless Lua is running: then it is shared.
 func (vm *VM) Call(fn *lua.LFunction, args ...lua.LValue) (lua.LValue, error) {
-	return vm.CallWithin(maxCPU, fn, args...)
+	return vm.CallWithin(callTime, fn, args...)
 }
 
 // CallWithin is Call with the budget stretched to about limit.
@@ -107,7 +107,7 @@ func (vm *VM) CallWithin(limit time.Duration, fn *lua.LFunction, args ...lua.LVa
 	}
 	th.start = fn
 	result := lua.LNil
-	err := vm.enter(th, limit, entry{args: args})
+	err := vm.enter(th, limit, args, entry{})
 	if values := th.stack.Values(); err == nil && len(values) > 0 {
 		result = values[0]
 	}
@@ -117,12 +117,12 @@ func (vm *VM) CallWithin(limit time.Duration, fn *lua.LFunction, args ...lua.LVa
 }
 
 // enter runs a thread on Go's behalf.
-func (vm *VM) enter(th *thread, limit time.Duration, how entry) error {
+func (vm *VM) enter(th *thread, limit time.Duration, args []lua.LValue, how entry) error {
 	if vm.running == nil {
 		vm.budget.begin(limit)
 		defer vm.budget.end()
 	}
-	failure := th.run(how)
+	failure := th.run(args, how)
 	err := vm.halted
 	vm.signal, vm.halted = signalNone, nil
 	if failure != nil {

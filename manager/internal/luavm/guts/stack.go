@@ -34,8 +34,13 @@ func (f *Frame) Instruction() uint32 { return f.Fn.Proto.Code[max(f.Pc-1, 0)] }
 // Line returns the source line of Instruction.
 func (f *Frame) Line() int { return f.Fn.Proto.DbgSourcePositions[max(f.Pc-1, 0)] }
 
-// Register returns register i of f.
-func (st Stack) Register(f *Frame, i int) lua.LValue { return st.s.reg.array[f.LocalBase+i] }
+// Operand returns the register or constant of f that an instruction's field names.
+func (st Stack) Operand(f *Frame, field int) lua.LValue {
+	if field > 0xff {
+		return f.Fn.Proto.Constants[field&0xff]
+	}
+	return st.s.reg.array[f.LocalBase+field]
+}
 
 // Slots returns how many registers the thread has allocated.
 func (st Stack) Slots() int { return len(st.s.reg.array) }
