@@ -19,12 +19,16 @@ import (
 // rests on the lease's row and the epochs.
 type presence struct {
 	conn *sql.Conn
-	// boot is when the MySQL server started, in Unix seconds.
+	// boot is serverBoot as of taking the lock.
 	boot int64
 	// file and its pool are set on SQLite, whose own locking is portable.
 	file string
 	pool *sql.DB
 }
+
+// serverBoot tells one run of a MySQL server from another: these bits hold its
+// id and the second in which it started.
+const serverBoot = "UUID_SHORT() >> 24"
 
 func lockName(holder string) string { return "ss_lease." + holder }
 
@@ -59,7 +63,7 @@ func (s *Store) appear(ctx context.Context, holder string) (*presence, error) {
 	return p, nil
 }
 
-func (p *presence) lockName(ctx context.Context, q querier, holder string) (err error) {
+func (p *presence) lockName(ctx context.Context, q querier, holder string) error {
 	if _, err := q.ExecContext(ctx, "SET wait_timeout = 3600"); err != nil {
 		return err
 	}
@@ -70,18 +74,7 @@ func (p *presence) lockName(ctx context.Context, q querier, holder string) (err 
 	if got.Int64 != 1 {
 		return errors.New("an earlier connection of this server still holds its lock")
 	}
-	p.boot, _, err = serverBoot(ctx, q)
-	return err
-}
-
-func serverBoot(ctx context.Context, q querier) (boot int64, uptime time.Duration, err error) {
-	var name string
-	var seconds, now int64
-	if err := q.QueryRowContext(ctx, "SHOW GLOBAL STATUS LIKE 'Uptime'").Scan(&name, &seconds); err != nil {
-		return 0, 0, err
-	}
-	err = q.QueryRowContext(ctx, "SELECT UNIX_TIMESTAMP()").Scan(&now)
-	return now - seconds, time.Duration(seconds) * time.Second, err
+	return q.QueryRowContext(ctx, "SELECT "+serverBoot).Scan(&p.boot)
 }
 
 // intact reports whether the lock is still held.
@@ -110,14 +103,16 @@ func (s *Store) plainlyGone(ctx context.Context, row leaseRow) (gone bool, err e
 		return s.path != "" && fileUnlocked(ctx, s.lockFile(row.holder)), nil
 	}
 	err = s.read(ctx, func(ctx context.Context, q querier) error {
-		err := q.QueryRowContext(ctx, "SELECT IS_USED_LOCK(?) IS NULL", lockName(row.holder)).Scan(&gone)
-		if err != nil || !gone {
+		var boot, uptime int64
+		err := q.QueryRowContext(ctx, "SELECT IS_USED_LOCK(?) IS NULL, "+serverBoot, lockName(row.holder)).Scan(&gone, &boot)
+		if err != nil || !gone || boot == row.boot {
 			return err
 		}
 		// A restart of MySQL drops the lock of a live holder too, which then
-		// gets a lease's length to come back. Whole seconds can be off by one.
-		boot, uptime, err := serverBoot(ctx, q)
-		gone = max(boot-row.boot, row.boot-boot) <= 1 || uptime > row.length+time.Second
+		// gets a lease's length to come back.
+		var name string
+		err = q.QueryRowContext(ctx, "SHOW GLOBAL STATUS LIKE 'Uptime'").Scan(&name, &uptime)
+		gone = time.Duration(uptime)*time.Second > row.length+time.Second
 		return err
 	})
 	return gone, err
