@@ -44,7 +44,7 @@ type World struct {
 // Load reads a world. It goes on after a bad file, so the error joins all that
 // is wrong, and the World, which is never nil, has the rest.
 func Load(files fs.FS) (*World, error) {
-	l := loader{files: files, world: &World{Libraries: map[string]Script{}}}
+	l := loader{files: files, world: &World{Libraries: map[string]Script{}, Migrations: store.MigrationsOf(files)}}
 	l.folder(".", 0)
 	w := l.world
 	slices.SortFunc(w.Scripts, func(a, b Script) int { return cmp.Compare(a.Path, b.Path) })
@@ -98,13 +98,9 @@ func (l *loader) folder(dir string, depth int) {
 			info, err := fs.Stat(l.files, name)
 			isDir = err == nil && info.IsDir()
 		}
-		switch {
-		case isDir && strings.EqualFold(name, "migrations"):
-			l.world.Migrations, err = fs.Sub(l.files, name)
-			l.report(err)
-		case isDir:
+		if isDir {
 			l.folder(name, depth+1)
-		default:
+		} else {
 			l.report(l.file(name))
 		}
 	}

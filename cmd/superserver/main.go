@@ -1,0 +1,68 @@
+// Command superserver runs a SuperServer, and the tools round it. It holds only
+// flags and printing.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Serve serveCommand `cmd:"" group:"Run" help:"Run the server."`
+	Play  playCommand  `cmd:"" group:"Run" help:"Join a server as a player."`
+
+	Account accountCommand `cmd:"" group:"Operate" help:"Add, list, ban and change accounts."`
+	Backup  backupCommand  `cmd:"" group:"Operate" help:"Copy a SQLite database, also while the server runs."`
+	Migrate migrateCommand `cmd:"" group:"Operate" help:"Bring a database's tables up to date, or move a SQLite database to MySQL."`
+}
+
+// misuse is an error in how the command was called, which exits with 2.
+type misuse string
+
+func (m misuse) Error() string { return string(m) }
+
+// errReported ends a command that has already printed what failed.
+var errReported = errors.New("failed")
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	parser := kong.Must(&commands{},
+		kong.Name("superserver"),
+		kong.Description("A secure MMO gateway: TLS login, encrypted UDP events, a TCP feed, and Lua rules on SQLite or MySQL."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		err = misuse(err.Error() + " (see --help)")
+	} else {
+		err = command.Run()
+	}
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, "superserver:", strings.ReplaceAll(err.Error(), "\n", "; "))
+	}
+	if _, ok := errors.AsType[misuse](err); ok {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,68 @@
+package admin
+
+import (
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/superserver/superserver/internal/login"
+)
+
+// minToken is in characters. It refuses a file that was emptied, or set to a word.
+const minToken = 16
+
+// TokenFile is the admin token's file in a data folder.
+func TokenFile(data string) string { return filepath.Join(data, "admin.token") }
+
+// ReadToken returns the admin token of a data folder.
+func ReadToken(data string) (string, error) {
+	content, err := os.ReadFile(TokenFile(data))
+	if err != nil {
+		return "", fmt.Errorf("cannot read the admin token: %w", err)
+	}
+	token := strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff"))
+	if len(token) < minToken {
+		return "", fmt.Errorf("%s holds fewer than %d characters: delete it, and the server makes a new token", TokenFile(data), minToken)
+	}
+	return token, nil
+}
+
+func ensureToken(data string) (string, error) {
+	token, err := ReadToken(data)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return token, err
+	}
+	// By way of another name, so that a crash cannot leave an empty token.
+	token, fresh := rand.Text(), TokenFile(data)+".new"
+	if err = os.WriteFile(fresh, []byte(token+"\n"), 0o600); err == nil {
+		err = os.Rename(fresh, TokenFile(data))
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot write the admin token (%w): choose another folder with --data DIR", err)
+	}
+	return token, nil
+}
+
+// guard lets through requests that bear the admin token.
+func (s *Server) guard(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		if strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(s.token)) == 1 {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusUnauthorized)
+		_ = json.NewEncoder(w).Encode(login.Failure{ // the caller may be gone
+			Code: "unauthorized", Message: "send the content of admin.token, in the data folder, as Authorization: Bearer",
+		})
+	}
+}

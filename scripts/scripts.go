@@ -1,0 +1,13 @@
+// Package scripts embeds the sample world, which is also this folder.
+package scripts
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed npcs
+var files embed.FS
+
+// World returns the sample world's folder.
+func World() fs.FS { return files }

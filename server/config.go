@@ -1,0 +1,66 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net"
+
+	"github.com/superserver/superserver/scripts"
+)
+
+// Config describes a server. The zero value is a development server: loopback
+// only, SQLite and a CA of its own in ./data, and the sample world.
+type Config struct {
+	// Data is the folder for the SQLite database, the development CA and the
+	// admin token. It is made if need be.
+	Data string
+	// World is a world's folder, such as os.DirFS(dir) or an embedded one.
+	World fs.FS
+	// Database is a URL: mysql://user:password@host:port/name or sqlite:PATH.
+	Database string
+	// TLSCert and TLSKey name PEM files. Without them the development CA is used.
+	TLSCert, TLSKey string
+
+	// Where to listen, as host:port; by default on 127.0.0.1, at the ports 9733,
+	// 9731 (UDP), 9732 and 9734. Port 0 picks a free one; see [Server.Addrs].
+	Login, Events, Feed, Admin string
+	// Listeners are used in place of those addresses, where set.
+	Listeners Listeners
+	// PublicEvents and PublicFeed are the host:port that players are told, where
+	// that is not the login's host with the listener's port.
+	PublicEvents, PublicFeed string
+
+	View              float64 // how far players see; 24 units by default
+	Speed             float64 // how fast they walk; 6 units a second by default
+	MaxPlayers        int     // 20,000 by default
+	CloseRegistration bool
+
+	Log *slog.Logger // nil logs nothing
+}
+
+// Listeners are sockets that are open already. The server closes them.
+type Listeners struct {
+	Login, Feed, Admin net.Listener
+	Events             net.PacketConn
+}
+
+func (c Config) withDefaults() (Config, error) {
+	c.Data = cmp.Or(c.Data, "data")
+	c.Login = cmp.Or(c.Login, "127.0.0.1:9733")
+	c.Events = cmp.Or(c.Events, "127.0.0.1:9731")
+	c.Feed = cmp.Or(c.Feed, "127.0.0.1:9732")
+	c.Admin = cmp.Or(c.Admin, "127.0.0.1:9734")
+	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	if c.World == nil {
+		c.World = scripts.World()
+	}
+	if (c.TLSCert == "") != (c.TLSKey == "") {
+		return c, errors.New("a certificate needs its key: give both --tls-cert and --tls-key, or neither")
+	}
+	if c.MaxPlayers < 0 {
+		return c, errors.New("--max-players cannot be negative")
+	}
+	return c, nil
+}

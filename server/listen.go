@@ -1,0 +1,101 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/netip"
+	"os"
+	"strings"
+	"syscall"
+)
+
+// open opens the sockets that are not open yet.
+func (l *Listeners) open(cfg *Config) (err error) {
+	for _, tcp := range []struct {
+		listener      *net.Listener
+		flag, address string
+	}{{&l.Login, "login", cfg.Login}, {&l.Feed, "feed", cfg.Feed}, {&l.Admin, "admin", cfg.Admin}} {
+		if *tcp.listener == nil {
+			if *tcp.listener, err = net.Listen("tcp", tcp.address); err != nil {
+				return explainListen(tcp.flag, tcp.address, err)
+			}
+		}
+	}
+	if l.Events == nil {
+		if l.Events, err = net.ListenPacket("udp", cfg.Events); err != nil {
+			return explainListen("events", cfg.Events, err)
+		}
+	}
+	return nil
+}
+
+func (l *Listeners) close() {
+	for _, socket := range []io.Closer{l.Login, l.Feed, l.Admin, l.Events} {
+		if socket != nil {
+			socket.Close()
+		}
+	}
+}
+
+// windowsAddressInUse is WSAEADDRINUSE, which syscall.EADDRINUSE does not match.
+const windowsAddressInUse = syscall.Errno(10048)
+
+func explainListen(flag, address string, err error) error {
+	advice := "give --" + flag + " as host:port, with an address of this machine"
+	switch {
+	case errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsAddressInUse):
+		return fmt.Errorf("the %s port %s is already in use: stop the program that has it, or choose another with --%s host:port", flag, address, flag)
+	case errors.Is(err, os.ErrPermission):
+		advice = "choose a port above 1023 with --" + flag + " host:port"
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		err = op.Err
+	}
+	return fmt.Errorf("cannot listen on %s (%w): %s", address, err, advice)
+}
+
+// Addrs are the addresses on which a server listens.
+type Addrs struct {
+	Login, Events, Feed, Admin net.Addr
+}
+
+func (l *Listeners) addrs() Addrs {
+	return Addrs{Login: l.Login.Addr(), Events: l.Events.LocalAddr(), Feed: l.Feed.Addr(), Admin: l.Admin.Addr()}
+}
+
+func addrPort(a net.Addr) netip.AddrPort {
+	parsed, _ := netip.ParseAddrPort(a.String()) // zero for a socket that is not IP
+	return parsed
+}
+
+// certificateNames are the names by which players may reach the login, for the
+// development certificate.
+func certificateNames(cfg *Config, login net.Addr) []string {
+	var names []string
+	for _, address := range []string{cfg.Login, login.String(), cfg.PublicEvents, cfg.PublicFeed} {
+		host, _, _ := net.SplitHostPort(address)
+		if ip, err := netip.ParseAddr(host); host != "" && (err != nil || !ip.IsUnspecified() && ip.Zone() == "") {
+			names = append(names, host)
+		}
+	}
+	if !addrPort(login).Addr().IsUnspecified() {
+		return names
+	}
+	// Either look-up may fail; the certificate then names less.
+	if host, err := os.Hostname(); err == nil && !strings.ContainsFunc(host, notInHostName) {
+		names = append(names, host)
+	}
+	interfaces, _ := net.InterfaceAddrs()
+	for _, a := range interfaces {
+		if network, ok := a.(*net.IPNet); ok && network.IP.IsGlobalUnicast() {
+			names = append(names, network.IP.String())
+		}
+	}
+	return names
+}
+
+func notInHostName(r rune) bool {
+	return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.", r)
+}
