@@ -1,0 +1,90 @@
+package gateway
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/superserver/superserver/cryptoudp"
+)
+
+// Why Admit refuses a player.
+var (
+	ErrFull    = errors.New("the server is full")
+	ErrClosing = errors.New("the server is shutting down")
+)
+
+// Session is what a client needs in order to play.
+type Session struct {
+	ID      uint64
+	Key     [16]byte      // a secret
+	Timeout time.Duration // the silence that ends the session, counted from Admit
+}
+
+// Admit starts a session for a character, and ends its earlier one as replaced.
+// The player enters the world when the feed first attaches.
+func (g *Gateway) Admit(character uint64) (Session, error) {
+	g.admitting.Lock()
+	defer g.admitting.Unlock()
+	if g.closing {
+		return Session{}, ErrClosing
+	}
+	session := Session{ID: g.freshID(), Timeout: g.cfg.Timeout}
+	_, _ = rand.Read(session.Key[:]) // never fails
+	ticket, err := g.shards.of(session.ID).Prepare(session.ID, character, session.Key)
+	if err != nil {
+		return Session{}, err
+	}
+	earlier, err := g.list(character, session.ID)
+	if err != nil {
+		return Session{}, err
+	}
+	if earlier != 0 {
+		g.shards.of(earlier).End(earlier, cryptoudp.ReasonReplaced, "")
+	}
+	g.shards.of(session.ID).Admit(ticket)
+	return session, nil
+}
+
+// End ends a character's session, and reports whether it had one. The client
+// gets its open verdicts, then the reason (kicked, if 0) and up to 255 bytes of text.
+func (g *Gateway) End(character uint64, reason cryptoudp.Reason, text string) bool {
+	g.admitting.Lock()
+	defer g.admitting.Unlock()
+	g.mu.Lock()
+	id := g.players[character]
+	g.mu.Unlock()
+	return id != 0 && g.shards.of(id).End(id, cmp.Or(reason, cryptoudp.ReasonKicked), text)
+}
+
+func (g *Gateway) freshID() uint64 {
+	for {
+		var random [8]byte
+		_, _ = rand.Read(random[:])
+		id := binary.BigEndian.Uint64(random[:])
+		if _, taken := g.shards.Key(id); id != 0 && !taken {
+			return id
+		}
+	}
+}
+
+// list makes id the character's session, and returns the one before it, or 0.
+func (g *Gateway) list(character, id uint64) (earlier uint64, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if earlier = g.players[character]; earlier == 0 && len(g.players) >= g.cfg.MaxPlayers {
+		return 0, ErrFull
+	}
+	g.players[character] = id
+	return earlier, nil
+}
+
+func (g *Gateway) unlist(character, id uint64) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.players[character] == id {
+		delete(g.players, character)
+	}
+}

@@ -1,0 +1,104 @@
+package feed
+
+import (
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/internal/link"
+)
+
+const (
+	// maxRecord leaves room in a frame for the tick record.
+	maxRecord = events.MaxSealed - 8
+	// writeSize is the most that gathers for one write; a socket takes no more at once.
+	writeSize = 2 * kernelBuffer
+)
+
+// Composer is the memory in which the Streams of one goroutine build their
+// frames, one Stream at a time. So a session holds no buffer between ticks.
+type Composer struct {
+	Sheet *tally.Sheet
+
+	records []byte // of the frame being filled
+	frames  []byte // sealed, and not yet written
+}
+
+// addView copies a view, in one frame if any frame can hold it.
+func (s *Stream) addView(data []byte, ranges []link.Range) {
+	c, size := s.composer, 0
+	for _, r := range ranges {
+		size += int(r.End - r.Start)
+	}
+	if size == 0 {
+		return
+	}
+	if len(c.records)+size > events.MaxSealed {
+		s.endFrame()
+	}
+	if size > events.MaxSealed {
+		for _, r := range ranges {
+			s.addRecords(data[r.Start:r.End])
+		}
+		return
+	}
+	records := c.records
+	for _, r := range ranges {
+		records = append(records, data[r.Start:r.End]...)
+	}
+	if first, _, err := events.SplitRecord(records[len(c.records):]); err == nil {
+		s.noteTick(first)
+	}
+	c.records = records
+}
+
+func (s *Stream) noteTick(record events.Record) bool {
+	isTick := record.Kind == events.RecordTick && s.tick.Parse(record) == nil
+	s.hasTick = s.hasTick || isTick
+	return isTick
+}
+
+// addRecords copies records one by one. Each frame that it starts begins with the tick.
+func (s *Stream) addRecords(data []byte) {
+	c := s.composer
+	for len(data) > 0 {
+		record, rest, err := events.SplitRecord(data)
+		whole := data[:len(data)-len(rest)]
+		if data = rest; err != nil || len(whole) > maxRecord {
+			c.Sheet.Add(tally.RecordOversized, 1)
+			continue
+		}
+		if len(c.records)+len(whole) > events.MaxSealed {
+			s.endFrame()
+		}
+		if !s.noteTick(record) && len(c.records) == 0 && s.hasTick {
+			c.records = s.tick.Append(c.records)
+		}
+		c.records = append(c.records, whole...)
+	}
+}
+
+func (s *Stream) endFrame() {
+	if c := s.composer; len(c.records) > 0 {
+		s.seal(events.FrameWorld, c.records)
+		c.records, s.lastWorld = c.records[:0], s.now
+	}
+}
+
+func (s *Stream) seal(command events.Command, plain []byte) {
+	c := s.composer
+	var err error
+	if c.frames, err = s.conn.cipher.Seal(c.frames, command, plain); err != nil {
+		s.conn.Close() // out of frame numbers: the client attaches again, with new keys
+	}
+	if len(c.frames) >= writeSize {
+		s.write()
+	}
+}
+
+func (s *Stream) write() {
+	if c := s.composer; len(c.frames) > 0 {
+		c.Sheet.Add(tally.FeedWrites, 1)
+		c.Sheet.Add(tally.FeedBytesOut, len(c.frames))
+		s.conn.write(c.frames)
+		c.frames = c.frames[:0]
+	}
+}

@@ -1,0 +1,149 @@
+package feed
+
+import (
+	"net"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/superserver/superserver/events"
+)
+
+// Conn is an attached connection. Its session's owner writes to it; a goroutine
+// takes over the writing only while the socket does not keep up.
+type Conn struct {
+	Session uint64
+
+	door   *Door
+	socket net.Conn
+	cipher *events.FeedCipher
+
+	raw     syscall.RawConn       // nil if every write needs the goroutine
+	attempt func(fd uintptr) bool // writes what it can of unsent
+	unsent  []byte
+
+	backlog atomic.Int64 // bytes given to the goroutine and not yet written
+
+	mu        sync.Mutex
+	pending   []byte
+	writing   bool // the goroutine is running
+	notify    bool // it reports when it has drained
+	finishing bool
+}
+
+func newConn(door *Door, socket net.Conn, session uint64, cipher *events.FeedCipher) *Conn {
+	c := &Conn{Session: session, door: door, socket: socket, cipher: cipher}
+	if tcp, ok := socket.(*net.TCPConn); ok {
+		_ = tcp.SetWriteBuffer(kernelBuffer) // only a saving
+		if raw, err := tcp.SyscallConn(); err == nil && writesAtOnce {
+			c.raw = raw
+			c.attempt = func(fd uintptr) bool {
+				c.unsent = c.unsent[writeAtOnce(fd, c.unsent):]
+				return true
+			}
+		}
+	}
+	return c
+}
+
+// write sends data with one system call, or queues it. Whatever error stops
+// that call meets the goroutine too, which deals with it.
+func (c *Conn) write(data []byte) {
+	if c.raw != nil && c.backlog.Load() == 0 {
+		c.unsent = data
+		_ = c.raw.Write(c.attempt)
+		if data, c.unsent = c.unsent, nil; len(data) == 0 {
+			return
+		}
+	}
+	c.account(len(data))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.pending = append(c.pending, data...)
+	if !c.writing {
+		c.writing = true
+		c.door.writers.Go(c.drain)
+	}
+}
+
+func (c *Conn) account(n int) {
+	c.backlog.Add(int64(n))
+	c.door.pending.Add(int64(n))
+}
+
+func (c *Conn) drain() {
+	for {
+		c.mu.Lock()
+		data, notify, finishing := c.pending, c.notify, c.finishing
+		if c.pending = nil; len(data) == 0 {
+			c.writing, c.notify = false, false
+			c.mu.Unlock()
+			if finishing {
+				c.closeWrite()
+			} else if notify {
+				c.door.host.Drained(c)
+			}
+			return
+		}
+		c.mu.Unlock()
+		for len(data) > 0 {
+			n := min(len(data), tightPending) // in pieces, so that the backlog shows progress
+			if _, err := c.socket.Write(data[:n]); err != nil {
+				c.Close() // the reader reports the loss
+				n = len(data)
+			}
+			c.account(-n)
+			data = data[n:]
+		}
+	}
+}
+
+// room is how many more bytes may be queued. It is negative for a slow feed.
+func (c *Conn) room() int64 { return c.limit() - c.backlog.Load() }
+
+func (c *Conn) limit() int64 {
+	if c.door.pending.Load() > pendingBudget {
+		return tightPending
+	}
+	return maxPending
+}
+
+// drained reports whether all is written. If not, the host is told when it is.
+func (c *Conn) drained() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.notify = c.writing
+	return !c.writing
+}
+
+// finish closes the connection once what was written has left, within finishTimeout.
+func (c *Conn) finish() {
+	_ = c.socket.SetDeadline(time.Now().Add(finishTimeout)) // the reader then closes
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.finishing = true; !c.writing {
+		c.closeWrite()
+	}
+}
+
+// closeWrite leaves the reader running, because closing a socket with unread
+// input resets it, and a reset can destroy the last frames.
+func (c *Conn) closeWrite() {
+	if half, ok := c.socket.(interface{ CloseWrite() error }); !ok || half.CloseWrite() != nil {
+		c.Close()
+	}
+}
+
+// Remote returns the client's address.
+func (c *Conn) Remote() netip.AddrPort { return remote(c.socket) }
+
+func remote(socket net.Conn) netip.AddrPort {
+	tcp, _ := socket.RemoteAddr().(*net.TCPAddr)
+	address := tcp.AddrPort() // zero for another kind of socket
+	return netip.AddrPortFrom(address.Addr().Unmap(), address.Port())
+}
+
+// Close drops the connection and all that it has not written.
+func (c *Conn) Close() { c.socket.Close() }

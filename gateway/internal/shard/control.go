@@ -1,0 +1,155 @@
+package shard
+
+import (
+	"container/heap"
+	"net/netip"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/feed"
+	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/internal/link"
+)
+
+// between runs a change between turns. What it tells the manager is sent before
+// it returns, so a replaced session's Leave precedes its successor's Join.
+func (s *Shard) between(change func()) {
+	defer s.Wake()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.now = time.Now()
+	change()
+	s.sendUp()
+}
+
+// with runs a change on a session, and reports whether there is such a session.
+func (s *Shard) with(id uint64, change func(*session)) (found bool) {
+	s.between(func() {
+		if session := s.byID[id]; session != nil {
+			found = true
+			change(session)
+		}
+	})
+	return found
+}
+
+// Ticket is a session that is ready to be admitted.
+type Ticket struct{ session *session }
+
+// Prepare does the work of a new session that needs no lock.
+func (s *Shard) Prepare(id, character uint64, key [16]byte) (Ticket, error) {
+	now := time.Now()
+	peer, err := cryptoudp.NewPeer(cryptoudp.Config{
+		Session: cryptoudp.Session(id), Key: key, Role: cryptoudp.Server, Timeout: s.cfg.Timeout, QueueBytes: replyBytes,
+	}, now)
+	if err != nil {
+		return Ticket{}, err
+	}
+	return Ticket{&session{
+		shard: s, id: id, character: character, key: key, since: now, heard: now, due: peer.Deadline(),
+		peer: peer, stream: feed.NewStream(&s.composer),
+		packets:   rate.NewLimiter(packetsPerSecond, packetBurst),
+		steps:     rate.NewLimiter(stepsPerSecond, stepBurst),
+		events:    rate.NewLimiter(rate.Limit(s.cfg.EventRate), s.cfg.EventRate*eventBurstSeconds),
+		bytes:     rate.NewLimiter(bytesPerSecond, byteBurst),
+		snapshots: rate.NewLimiter(snapshotsPerSecond, snapshotBurst),
+		attaches:  rate.NewLimiter(attachesPerSecond, attachBurst),
+	}}, nil
+}
+
+// Admit starts a session whose id the shard does not have. It must not follow Stop.
+func (s *Shard) Admit(t Ticket) {
+	s.between(func() {
+		s.handles++
+		s.open++
+		t.session.handle = link.Session(s.handles*s.cfg.Count + s.cfg.Index)
+		s.byID[t.session.id], s.byHandle[t.session.handle] = t.session, t.session
+		heap.Push(&s.timers, t.session)
+		s.Sheet.Add(tally.Admitted, 1)
+	})
+}
+
+// End ends a session, and reports whether it was still playing.
+func (s *Shard) End(id uint64, reason cryptoudp.Reason, text string) (ended bool) {
+	s.with(id, func(session *session) {
+		ended = session.stage == playing
+		session.end(reason, text)
+	})
+	return ended
+}
+
+// Stop ends every session as a restart, so that Run returns within stopClose.
+// The manager has a moment to send its last words, and the shard to read them.
+func (s *Shard) Stop(text string) {
+	s.between(func() {
+		s.stopBy = s.now.Add(stopClose)
+		for _, session := range s.byHandle {
+			session.stop(text, s.now.Add(stopLeave))
+		}
+	})
+}
+
+// Key returns a session's key. An ended session still has one, so that a client
+// without UDP can learn why it ended, and does not log in again after a ban.
+func (s *Shard) Key(id uint64) (key [16]byte, known bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if session := s.byID[id]; session != nil {
+		return session.key, true
+	}
+	return key, false
+}
+
+// Attach gives a session a connection, unless it is gone or attaches too often.
+func (s *Shard) Attach(c *feed.Conn, lastNotice uint32) (attached bool) {
+	s.with(c.Session, func(session *session) { attached = session.attach(c, lastNotice) })
+	return attached
+}
+
+// Drained resumes a feed that was slow.
+func (s *Shard) Drained(c *feed.Conn) { s.with(c.Session, (*session).touch) }
+
+// Lost forgets a connection. Its player stays in the world.
+func (s *Shard) Lost(c *feed.Conn) {
+	s.with(c.Session, func(session *session) {
+		if session.stream.Conn() == c {
+			session.stream.Drop()
+			session.peer.SetTunnel(s.now, false)
+			session.touch()
+		}
+	})
+}
+
+// Player describes a session that has not begun to end.
+type Player struct {
+	Character uint64
+	Since     time.Time
+	InWorld   bool
+	Attached  bool
+	Address   netip.AddrPort
+	RoundTrip time.Duration
+	Loss      float64
+	Tunnelled bool
+}
+
+// Players calls visit, under the shard's lock, for each such session.
+func (s *Shard) Players(visit func(Player)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, session := range s.byHandle {
+		if session.stage != playing {
+			continue
+		}
+		stats, conn := session.peer.Stats(), session.stream.Conn()
+		p := Player{
+			Character: session.character, Since: session.since, InWorld: session.inWorld, Attached: conn != nil,
+			Address: stats.Path.Remote, RoundTrip: stats.RoundTrip, Loss: stats.Loss, Tunnelled: stats.Path.Tunnel,
+		}
+		if !p.Address.IsValid() && conn != nil {
+			p.Address = conn.Remote()
+		}
+		visit(p)
+	}
+}

@@ -1,0 +1,143 @@
+package shard
+
+import (
+	"errors"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/internal/link"
+)
+
+// DropCounter returns the counter for one of cryptoudp's refusals of a datagram.
+func DropCounter(err error) tally.Counter {
+	switch {
+	case errors.Is(err, cryptoudp.ErrLength):
+		return tally.DatagramLength
+	case errors.Is(err, cryptoudp.ErrVersion):
+		return tally.DatagramVersion
+	case errors.Is(err, cryptoudp.ErrCRC):
+		return tally.DatagramCRC
+	case errors.Is(err, cryptoudp.ErrReplay):
+		return tally.DatagramReplay
+	case errors.Is(err, cryptoudp.ErrTag):
+		return tally.DatagramTag
+	case errors.Is(err, cryptoudp.ErrMalformed):
+		return tally.DatagramMalformed
+	case errors.Is(err, cryptoudp.ErrWindow):
+		return tally.DatagramWindow
+	}
+	return tally.DatagramSession
+}
+
+// receive takes a datagram. Only a genuine one counts against the session's
+// rate, or anyone who saw its id could starve it.
+func (s *session) receive(from cryptoudp.Path, datagram []byte) {
+	now, sheet := s.shard.now, &s.shard.Sheet
+	if s.packets.TokensAt(now) < 1 {
+		sheet.Add(tally.DatagramRate, 1)
+		return
+	}
+	if err := s.peer.Receive(now, from, datagram, s.deliver); err != nil {
+		counter := DropCounter(err)
+		if sheet.Add(counter, 1); counter != tally.DatagramMalformed && counter != tally.DatagramWindow {
+			return
+		}
+	}
+	s.packets.AllowN(now, 1)
+	s.noteHeard()
+	s.touch()
+}
+
+// noteHeard remembers an outage that has just ended. Of two close together, the longer counts.
+func (s *session) noteHeard() {
+	now := s.shard.now
+	if now.After(s.silenceEnd) {
+		s.silence = 0
+	}
+	if gap := now.Sub(s.heard); gap > outage {
+		s.silence, s.silenceEnd = max(s.silence, gap), now.Add(outageTrail)
+	}
+	s.heard = now
+}
+
+// deliver passes an event up the link, or rejects it.
+func (s *session) deliver(channel uint8, message []byte) {
+	sh := s.shard
+	var event events.Event
+	if event.Parse(message) != nil {
+		sh.Sheet.Add(tally.EventMalformed, 1)
+		s.end(cryptoudp.ReasonProtocolError, "an event could not be decoded")
+		return
+	}
+	if event.Kind == events.KindLogoff {
+		s.end(cryptoudp.ReasonLogoff, "")
+		return
+	}
+	channel = min(channel, events.ChannelUnordered) // a verdict needs a reliable one
+	if counter, reason, detail := s.screen(&event, len(message)); reason != "" {
+		sh.Sheet.Add(counter, 1)
+		if event.Ref != 0 {
+			verdict := events.Verdict{Ref: event.Ref, Reason: reason, Detail: detail}
+			sh.message = verdict.Append(sh.message[:0])
+			s.queue(channel, sh.message, true)
+		}
+		return
+	}
+	if event.Ref != 0 {
+		s.openEvents++
+		sh.Sheet.Add(tally.OpenEvents, 1)
+	}
+	s.noteHeard()
+	sh.Sheet.Add(tally.Events, 1)
+	sh.up.Inputs = append(sh.up.Inputs, link.Input{Kind: link.Event, Session: s.handle, Event: event, Channel: channel, Silence: s.silence})
+}
+
+// screen says why an event may not go to the manager. The reason is empty if it may.
+func (s *session) screen(event *events.Event, size int) (counter tally.Counter, reason, detail string) {
+	now, limiter := s.shard.now, s.events
+	if event.Kind == events.KindWalk {
+		limiter = s.steps
+	}
+	switch {
+	case s.stage != playing:
+		return tally.EventStale, events.ReasonStale, "the session is ending"
+	case !s.joined:
+		return tally.EventStale, events.ReasonStale, "the player is not in the world until the feed attaches"
+	case !limiter.AllowN(now, 1):
+		return tally.EventRate, events.ReasonRateLimited, ""
+	case !s.bytes.AllowN(now, size):
+		return tally.EventRate, events.ReasonRateLimited, "too many bytes"
+	}
+	if err := event.Check(); err != nil {
+		return tally.EventBadArgs, events.ReasonBadArgs, err.Error()
+	}
+	if event.Ref != 0 && s.openEvents >= maxOpenEvents {
+		return tally.EventBusy, events.ReasonBusy, "too many events await their verdicts"
+	}
+	return 0, "", ""
+}
+
+// reply queues one of the manager's messages.
+func (s *session) reply(channel uint8, message []byte, verdict bool) {
+	if verdict && s.openEvents > 0 && s.stage < closed {
+		s.openEvents--
+		s.shard.Sheet.Add(tally.OpenEvents, -1)
+	}
+	s.queue(channel, message, verdict)
+}
+
+// queue ends the session if the message does not fit: a client can be told that
+// an outcome is unknown, but must never wait for one that was dropped.
+func (s *session) queue(channel uint8, message []byte, verdict bool) {
+	s.touch()
+	switch err := s.peer.Send(channel, message); {
+	case err == nil && verdict:
+		s.shard.Sheet.Add(tally.Verdicts, 1)
+	case err != nil:
+		s.shard.Sheet.Add(tally.ReplyUnsent, 1)
+		if !errors.Is(err, cryptoudp.ErrClosed) {
+			s.overload("replies came faster than the client took them")
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package shard
+
+import (
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/tally"
+)
+
+// beginRound chains the items of the world just taken by session.
+func (s *Shard) beginRound() {
+	w := &s.world
+	for handle := range w.lost {
+		w.items = append(w.items, item{session: handle, kind: itemLost})
+	}
+	for i := range w.items {
+		it := &w.items[i]
+		session := s.byHandle[it.session]
+		switch {
+		case session == nil:
+			s.countUnclaimed(it.kind)
+			continue
+		case session.inRound:
+			w.items[session.lastItem].next = uint32(i)
+		default:
+			session.inRound, session.firstItem = true, uint32(i)
+			s.round = append(s.round, session)
+		}
+		session.lastItem = uint32(i)
+	}
+}
+
+func (s *Shard) countUnclaimed(kind itemKind) {
+	switch kind {
+	case itemView, itemSnapshot:
+		s.Sheet.Add(tally.ViewNoFeed, 1)
+	case itemNotice:
+		s.Sheet.Add(tally.NoticeUnsent, 1)
+	}
+}
+
+// serveSlice writes to the next sessions of the round, and reports whether any remain.
+func (s *Shard) serveSlice() bool {
+	end, budget := min(s.served+sliceSessions, len(s.round)), s.Sheet.Get(tally.FeedBytesOut)+sliceBytes
+	for ; s.served < end && s.Sheet.Get(tally.FeedBytesOut) < budget; s.served++ {
+		s.round[s.served].serve(&s.world)
+	}
+	if s.served < len(s.round) {
+		return true
+	}
+	clear(s.round)
+	s.round, s.served = s.round[:0], 0
+	s.world.reset(s.now)
+	return false
+}
+
+// serve puts all of a round's items for the session into one write.
+func (s *session) serve(w *world) {
+	now := s.shard.now
+	s.inRound = false
+	for i := s.firstItem; ; i = w.items[i].next {
+		it := &w.items[i]
+		switch {
+		case s.stage >= closed:
+			s.shard.countUnclaimed(it.kind)
+		case it.kind == itemLost:
+			s.stream.Lose()
+		case it.kind == itemNotice:
+			s.lastNotice = now
+			if n := &w.notices[it.first]; !s.stream.Notice(now, n.Name, n.Data) {
+				s.end(cryptoudp.ReasonRestart, "notice numbers are used up")
+			}
+		case it.kind == itemClosed:
+			s.released(w.closed[it.first].Reason, w.closed[it.first].Text)
+		default:
+			s.stream.View(now, w.data[it.base:], w.ranges[it.first:it.end], it.kind == itemSnapshot)
+		}
+		if it.next == 0 {
+			break
+		}
+	}
+	s.stream.Flush(now)
+	if s.stream.NeedsSnapshot() {
+		s.touch()
+	}
+}

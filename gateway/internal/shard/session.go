@@ -1,0 +1,142 @@
+package shard
+
+import (
+	"container/heap"
+	"container/list"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/feed"
+	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/udp"
+	"github.com/superserver/superserver/internal/link"
+)
+
+// session is one login's state. It belongs to whoever holds its shard's lock.
+type session struct {
+	shard     *Shard
+	id        uint64
+	handle    link.Session
+	character uint64
+	key       [16]byte
+	since     time.Time
+
+	peer   *cryptoudp.Peer
+	stream feed.Stream
+
+	stage   stage
+	inWorld bool // a Join was sent, and neither Leave nor Closed has followed
+	joined  bool // a Join was sent
+	reason  cryptoudp.Reason
+	text    string
+	stageBy time.Time     // when the stage ends at the latest; zero if it need not
+	grave   *list.Element // in the shard's ended
+
+	openEvents int
+	heard      time.Time
+	silence    time.Duration
+	silenceEnd time.Time
+	lastNotice time.Time
+	tunnelled  bool // the last Flush of the peer used the tunnel
+
+	packets, steps, events, bytes, snapshots, attaches *rate.Limiter
+
+	due     time.Time
+	place   int // in the shard's timers
+	touched bool
+
+	inRound             bool
+	firstItem, lastItem uint32
+}
+
+// touch has the session serviced in this turn or, between turns, in the next.
+func (s *session) touch() {
+	if !s.touched {
+		s.touched = true
+		s.shard.touched = append(s.shard.touched, s)
+	}
+}
+
+func (s *session) input(kind link.InputKind) {
+	s.shard.up.Inputs = append(s.shard.up.Inputs, link.Input{Kind: kind, Session: s.handle, Character: s.character})
+}
+
+// service does all that is due, and sets the next deadline.
+func (s *session) service() {
+	now := s.shard.now
+	s.expire()
+	if s.tunnelled = false; !s.peer.Deadline().After(now) {
+		s.peer.Flush(now, s.send)
+	}
+	s.stream.Flush(now)
+	if s.followPeer(); s.stage == forgotten {
+		return
+	}
+
+	due := s.peer.Deadline()
+	if at, ok := s.stream.HeartbeatAt(); ok && at.Before(due) {
+		due = at
+	}
+	if !s.stageBy.IsZero() && s.stageBy.Before(due) {
+		due = s.stageBy
+	}
+	if s.stage == playing && s.stream.NeedsSnapshot() && !s.askForSnapshot() {
+		due = earlier(due, now.Add(snapshotRetry))
+	}
+	s.due = due
+	heap.Fix(&s.shard.timers, s.place)
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func (s *session) send(to cryptoudp.Path, datagram []byte) {
+	sheet := &s.shard.Sheet
+	sheet.Add(tally.DatagramsOut, 1)
+	sheet.Add(tally.DatagramBytesOut, len(datagram))
+	if !to.Tunnel {
+		s.shard.writer.Write(datagram, udp.Route{Remote: to.Remote, Local: to.Local})
+		return
+	}
+	s.tunnelled = true
+	s.stream.Tunnel(datagram)
+}
+
+func (s *session) attach(c *feed.Conn, lastNotice uint32) bool {
+	now := s.shard.now
+	if !s.attaches.AllowN(now, 1) {
+		s.shard.Sheet.Add(tally.FeedAttachRate, 1)
+		return false
+	}
+	s.shard.Sheet.Add(tally.Attaches, 1)
+	s.stream.Attach(now, c, lastNotice)
+	s.peer.SetTunnel(now, true)
+	s.touch()
+	switch {
+	case s.stage == closed:
+		s.stageBy = now.Add(lateFeed)
+	case s.stage == playing && !s.joined:
+		s.joined, s.inWorld = true, true
+		s.input(link.Join)
+		s.stream.AskedForSnapshot()
+	case s.stage == playing:
+		s.askForSnapshot()
+	}
+	return true
+}
+
+func (s *session) askForSnapshot() bool {
+	if !s.snapshots.AllowN(s.shard.now, 1) {
+		return false
+	}
+	s.shard.Sheet.Add(tally.Resyncs, 1)
+	s.input(link.Resync)
+	s.stream.AskedForSnapshot()
+	return true
+}

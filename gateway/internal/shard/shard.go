@@ -1,0 +1,198 @@
+// Package shard runs a share of a gateway's sessions on one goroutine, with one
+// timer. The goroutine works in turns under the shard's lock. Datagrams and the
+// manager's batches reach it through a mailbox; rarer things, such as a login or
+// an attach, take the lock between turns. Sessions are given the time, and read no clock.
+package shard
+
+import (
+	"container/list"
+	"log/slog"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/superserver/superserver/gateway/internal/feed"
+	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/udp"
+	"github.com/superserver/superserver/internal/link"
+)
+
+// Config describes a shard. All its fields are needed.
+type Config struct {
+	// The shard owns the sessions and the link's handles that leave Index when divided by Count.
+	Index, Count uint64
+
+	Link      link.GatewayEnd
+	Timeout   time.Duration
+	EventRate int
+	MaxEnded  int // ended sessions kept to repeat their CLOSE
+	Log       *slog.Logger
+	// Ending is told, under the shard's lock, that a session no longer counts as a player.
+	Ending func(character, session uint64)
+}
+
+// Shard is a share of the sessions.
+type Shard struct {
+	Sheet tally.Sheet
+
+	cfg  Config
+	mail mailbox
+	wake chan struct{}
+
+	mu       sync.Mutex
+	now      time.Time
+	byID     map[uint64]*session
+	byHandle map[link.Session]*session
+	handles  uint64
+	open     int       // sessions whose CLOSE has yet to be sent
+	ended    list.List // the rest, oldest first
+	timers   timers
+	touched  []*session // to be serviced in this turn
+	stopBy   time.Time  // zero unless the shard is stopping
+
+	urgent urgent
+	world  world
+	round  []*session // those with items in world
+	served int        // how many of round
+
+	up       link.Up
+	writer   udp.Writer
+	composer feed.Composer
+	message  []byte
+}
+
+// New returns a shard without sessions.
+func New(cfg Config) *Shard {
+	s := &Shard{cfg: cfg, wake: make(chan struct{}, 1), byID: map[uint64]*session{}, byHandle: map[link.Session]*session{}}
+	s.composer.Sheet = &s.Sheet
+	return s
+}
+
+// Wake makes the shard take a turn soon.
+func (s *Shard) Wake() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Run serves the sessions, and returns once Stop has closed them all.
+func (s *Shard) Run(socket udp.Socket) {
+	s.writer = socket.NewWriter()
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var armed time.Time // zero while the timer is not running
+	for {
+		next, more, done := s.turn()
+		switch {
+		case done:
+			return
+		case more:
+			socket.Poll()
+			runtime.Gosched()
+			continue
+		case !next.IsZero() && (armed.IsZero() || next.Before(armed)):
+			// Deadlines mostly move later. One early wake-up is cheaper than following each.
+			armed = next
+			timer.Reset(time.Until(next))
+		}
+		select {
+		case <-s.wake:
+		case <-timer.C:
+			armed = time.Time{}
+		}
+	}
+}
+
+// turn does what is urgent, and a slice of the rest. It returns the next
+// deadline, whether work remains, and whether the shard has stopped.
+func (s *Shard) turn() (next time.Time, more, done bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.now = time.Now()
+
+	// Both halves are taken together, so that a Closed never overtakes a verdict.
+	newRound := len(s.round) == 0
+	s.mail.mu.Lock()
+	s.urgent, s.mail.urgent = s.mail.urgent, s.urgent
+	if newRound {
+		s.world, s.mail.world = s.mail.world, s.world
+	}
+	s.mail.mu.Unlock()
+
+	s.takeUrgent()
+	s.settle()
+	if newRound {
+		s.beginRound()
+	}
+	more = s.serveSlice() || !newRound // views may have come during the round
+	for n := 0; n < sliceSessions && len(s.timers) > 0 && !s.timers[0].due.After(s.now); n++ {
+		s.timers[0].service()
+	}
+	s.settle()
+
+	if len(s.timers) > 0 {
+		next = s.timers[0].due
+		more = more || !next.After(s.now)
+	}
+	if done = !s.stopBy.IsZero() && s.open == 0; done {
+		for s.ended.Len() > 0 {
+			s.ended.Front().Value.(*session).forget()
+		}
+	}
+	return next, more, done
+}
+
+func (s *Shard) takeUrgent() {
+	u := &s.urgent
+	for i := range u.datagrams {
+		d := &u.datagrams[i]
+		if session := s.byID[d.session]; session != nil {
+			session.receive(d.from, u.data[d.bytes.Start:d.bytes.End])
+		} else {
+			s.Sheet.Add(tally.DatagramSession, 1)
+		}
+	}
+	for _, reply := range u.replies {
+		if session := s.byHandle[reply.Session]; session != nil {
+			session.reply(reply.Channel, u.data[reply.Message.Start:reply.Message.End], reply.Verdict)
+		} else {
+			s.Sheet.Add(tally.ReplyUnsent, 1)
+		}
+	}
+	for handle := range u.overflow {
+		if session := s.byHandle[handle]; session != nil {
+			session.overload("the server fell behind")
+		}
+	}
+	u.reset(s.now)
+}
+
+// settle services the sessions that were touched, and sends what has gathered.
+func (s *Shard) settle() {
+	s.sendUp()
+	for i := 0; i < len(s.touched); i++ { // service may add to the list
+		session := s.touched[i]
+		if session.touched = false; session.stage != forgotten {
+			session.service()
+		}
+	}
+	clear(s.touched)
+	s.touched = s.touched[:0]
+	s.sendUp()
+	if failed := s.writer.Flush(); failed > 0 {
+		s.Sheet.Add(tally.DatagramWrite, failed)
+	}
+}
+
+// sendUp runs under the shard's lock, which keeps each session's inputs in
+// order. The link's receive function takes only the mailbox's.
+func (s *Shard) sendUp() {
+	if len(s.up.Inputs) > 0 {
+		s.cfg.Link.Send(&s.up)
+		clear(s.up.Inputs)
+		if s.up.Inputs = s.up.Inputs[:0]; cap(s.up.Inputs) > maxQueuedDatagrams {
+			s.up.Inputs = nil
+		}
+	}
+}

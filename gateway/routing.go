@@ -1,0 +1,68 @@
+package gateway
+
+import (
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/feed"
+	"github.com/superserver/superserver/gateway/internal/shard"
+	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/udp"
+	"github.com/superserver/superserver/internal/link"
+)
+
+// shards passes each thing to the shard that owns its session. It is the feed's Host.
+type shards []*shard.Shard
+
+func (s shards) index(session uint64) int       { return int(session % uint64(len(s))) }
+func (s shards) of(session uint64) *shard.Shard { return s[s.index(session)] }
+
+func (s shards) Key(session uint64) ([16]byte, bool)   { return s.of(session).Key(session) }
+func (s shards) Attach(c *feed.Conn, last uint32) bool { return s.of(c.Session).Attach(c, last) }
+func (s shards) Drained(c *feed.Conn)                  { s.of(c.Session).Drained(c) }
+func (s shards) Lost(c *feed.Conn)                     { s.of(c.Session).Lost(c) }
+
+func (s shards) Tunnelled(c *feed.Conn, datagram []byte) {
+	owner := s.of(c.Session)
+	owner.Sheet.Add(tally.Tunnelled, 1)
+	owner.Sheet.Add(tally.DatagramsIn, 1)
+	owner.Sheet.Add(tally.DatagramBytesIn, len(datagram))
+	owner.PostDatagram(c.Session, udp.Route{}, true, datagram)
+	owner.Wake()
+}
+
+func (s shards) postBatch(down *link.Down) {
+	for _, owner := range s {
+		owner.PostBatch(down)
+	}
+}
+
+// intake drops junk where it is read, and wakes each shard once for a gulp.
+type intake struct {
+	shards shards
+	sheet  *tally.Sheet
+}
+
+func (in *intake) Receive(gulp []udp.Datagram) {
+	var posted [maxWorkers]bool
+	bytes := 0
+	for i := range gulp {
+		d := &gulp[i]
+		bytes += len(d.Data)
+		session, err := cryptoudp.SessionOf(d.Data)
+		if err != nil {
+			in.sheet.Add(shard.DropCounter(err), 1)
+			continue
+		}
+		owner := in.shards.index(uint64(session))
+		in.shards[owner].PostDatagram(uint64(session), d.Route, false, d.Data)
+		posted[owner] = true
+	}
+	in.sheet.Add(tally.DatagramsIn, len(gulp))
+	in.sheet.Add(tally.DatagramBytesIn, bytes)
+	for i, owner := range in.shards {
+		if posted[i] {
+			owner.Wake()
+		}
+	}
+}
+
+func (in *intake) ReadFailed(error) { in.sheet.Add(tally.DatagramRead, 1) }
