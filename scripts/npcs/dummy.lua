@@ -1,0 +1,1 @@
+npc "dummy" { name = "Dummy" }

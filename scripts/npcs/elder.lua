@@ -1,0 +1,1 @@
+npc "elder" { name = "Maren" }

@@ -1,0 +1,1 @@
+npc "guard" { name = "Hild" }

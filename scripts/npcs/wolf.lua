@@ -1,0 +1,1 @@
+npc "wolf" { name = "Wolf" }
