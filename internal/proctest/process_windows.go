@@ -1,0 +1,7 @@
+package proctest
+
+import "syscall"
+
+const suffix = ".exe"
+
+func attributes() *syscall.SysProcAttr { return nil }
