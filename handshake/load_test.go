@@ -18,10 +18,10 @@ import (
 
 // TLS is left out for speed. BenchmarkCrowd has it, with true hashes.
 func TestTwoThousandLoginsAtOnceGetInOrAreToldWhen(t *testing.T) {
-	const crowd = 2000
+	const crowd, players = 2000, 50 // making an account for each would only slow the test
 	bubble(t, Config{}, func(t *testing.T, f *fixture) {
 		hash := must(f.operator.Add(t.Context(), "Ana", "correct horse", "")).PasswordHash
-		for i := range crowd {
+		for i := range players {
 			name := fmt.Sprint("bot", i)
 			must(f.cfg.Store.CreateAccount(t.Context(), store.Account{Name: name, NameKey: name, PasswordHash: hash}))
 		}
@@ -31,7 +31,7 @@ func TestTwoThousandLoginsAtOnceGetInOrAreToldWhen(t *testing.T) {
 			wg.Go(func() {
 				for {
 					w, sent := httptest.NewRecorder(), time.Now()
-					handler.ServeHTTP(w, httptest.NewRequest(http.MethodPost, login.LoginPath, strings.NewReader(strings.Replace(ana, "Ana", fmt.Sprint("bot", i), 1))))
+					handler.ServeHTTP(w, httptest.NewRequest(http.MethodPost, login.LoginPath, strings.NewReader(strings.Replace(ana, "Ana", fmt.Sprint("bot", i%players), 1))))
 					a := must(readAnswer(w.Result()))
 					if time.Since(sent) > 6*time.Second || a.status != http.StatusOK && (a.Code != login.Busy || a.retryAfter == 0) {
 						t.Errorf("after %v: %+v", time.Since(sent), a)
