@@ -186,3 +186,35 @@ func TestSealingAndOpeningAllocateNothing(t *testing.T) {
 		t.Errorf("%v allocations for a frame", n)
 	}
 }
+
+// FuzzFeed holds that splitting loses no byte, and that only genuine frames are taken.
+func FuzzFeed(f *testing.F) {
+	var zeros [16]byte
+	hello := AppendHello(nil, zeros)
+	_, attach, _ := Attach(hello, 1, zeros, zeros, 0)
+	client, server := attached(f)
+	world := must(server.Seal(nil, FrameWorld, []byte("records")))
+	f.Add(bytes.Join([][]byte{hello, attach, world, AppendRefused(nil)}, nil))
+	f.Fuzz(func(t *testing.T, stream []byte) {
+		for {
+			frame, rest, _ := SplitFrame(stream)
+			if !bytes.Equal(append(frame, rest...), stream) {
+				t.Fatalf("%x was split into %x and %x", stream, frame, rest)
+			}
+			if stream = rest; frame == nil {
+				return
+			}
+			if _, _, err := Attach(frame, 1, zeros, zeros, 0); err == nil && !bytes.HasPrefix(frame, hello[:4]) {
+				t.Fatalf("%x passed for a HELLO", frame)
+			}
+			// The session is not sealed: it selects the key.
+			if _, _, err := Accept(frame, zeros, zeros); err == nil && !bytes.Equal(frame[12:], attach[12:]) {
+				t.Fatalf("%x passed for an ATTACH", frame)
+			}
+			client.in.next = 0
+			if _, err := client.Open(bytes.Clone(frame)); (err == nil) != bytes.Equal(frame, world) {
+				t.Fatalf("opening %x: %v", frame, err)
+			}
+		}
+	})
+}

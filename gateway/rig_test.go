@@ -39,6 +39,7 @@ type rig struct {
 
 	mu      sync.Mutex
 	inputs  []link.Input
+	instead func(*link.Up)          // replaces the scripted manager
 	during  func()                  // runs once, inside the next call of manage
 	handles map[uint64]link.Session // by character
 	ignored map[link.InputKind]bool
@@ -102,8 +103,13 @@ func start(t testing.TB, cfg gateway.Config) *rig {
 }
 
 func (r *rig) manage(up *link.Up) {
-	var down link.Down
 	r.mu.Lock()
+	if r.instead != nil {
+		defer r.mu.Unlock()
+		r.instead(up)
+		return
+	}
+	var down link.Down
 	during := r.during
 	r.during = nil
 	for _, in := range up.Inputs {
