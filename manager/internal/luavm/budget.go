@@ -12,15 +12,15 @@ const (
 	// stretch is the steps between checks. A short handler never reads a clock.
 	stretch = 128
 	// blindStretches is the most checks between samples, for when time is fake.
-	blindStretches = 256
+	blindStretches = 16
 	// maxStalls bounds the stretches that took a millisecond of wall time. It
 	// catches a loop round a Go function that blocks; a pause counts only once.
 	maxStalls = 1000
 
 	bytesPerStep = 32
 	tableBytes   = 640 // a table with a few fields
-	closureBytes = 160
-	threadBytes  = 12 << 10
+	closureBytes = 320
+	threadBytes  = 16 << 10
 )
 
 // budget is what is left to the outermost Call or Resume.

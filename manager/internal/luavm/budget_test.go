@@ -59,7 +59,13 @@ func TestRunawayScriptsAreStoppedAndTheVMGoesOn(t *testing.T) {
 	for _, r := range runaways {
 		t.Run(r.name, func(t *testing.T) {
 			s := newScript(t)
-			s.value(`local n=0 function count() n=n+1 return n end`)
+			s.bind("shrink", func(*lua.LState) int {
+				if r.want == tooLong || r.want == anyBudget {
+					s.budget.steps /= slowdown // or the race detector would take minutes
+				}
+				return 0
+			})
+			s.value(`local n=0 function count() shrink() n=n+1 return n end`)
 			e := s.failure("count()\n;" + r.source)
 			if !strings.Contains(e.Message, r.want) || e.File != "t.lua" || e.Line != 2 || !strings.Contains(e.Traceback, "t.lua:2") {
 				t.Errorf("got %v, want %q on line 2\n%s", e, r.want, e.Traceback)
@@ -88,7 +94,9 @@ func TestHonestWorkFitsTheBudget(t *testing.T) {
 func TestCallWithinHasALargerBudget(t *testing.T) {
 	s := newScript(t)
 	const source = `for i=1,1.1e6 do end`
-	s.failure(source)
+	if e := s.failure(source); !strings.Contains(e.Message, tooLong) {
+		t.Error(e)
+	}
 	if _, err := s.CallWithin(time.Second, s.load(source)); err != nil {
 		t.Error(err)
 	}
@@ -117,9 +125,9 @@ func TestPausesAreFreeButEndlessBlockingIsStopped(t *testing.T) {
 		s := newScript(t)
 		s.bind("stall", func(*lua.LState) int { time.Sleep(time.Minute); return 0 })
 		s.value(`for i=1,50 do stall() for j=1,1000 do end end`)
-		calls := s.failure(`n=0 while true do n=n+1 stall() for j=1,100 do end end`)
+		e := s.failure(`n=0 while true do n=n+1 stall() for j=1,100 do end end`)
 		if n := s.value(`return n`).(lua.LNumber); n > 2*maxStalls*slowdown {
-			t.Errorf("%v only after %v stalls", calls, n)
+			t.Errorf("%v only after %v stalls", e, n)
 		}
 	})
 }
@@ -171,7 +179,7 @@ func BenchmarkRunaway(b *testing.B) {
 			defer runtime.UnlockOSThread()
 			start := threadCPU()
 			for b.Loop() {
-				s.failure(r.source)
+				_ = s.failure(r.source)
 			}
 			b.ReportMetric((threadCPU()-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})

@@ -61,7 +61,7 @@ func TestCorpusRunsAsInLua51(t *testing.T) {
 }
 
 func TestGeneratedCasesRunAsInLua51(t *testing.T) {
-	count := 400
+	count := max(400/slowdown, 60) // the race detector has nothing to find here
 	if os.Getenv("SUPERSERVER_TEST_LONG") != "" {
 		count = 20_000
 	}

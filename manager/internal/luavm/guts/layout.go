@@ -41,6 +41,7 @@ type state struct {
 	ctxCancelFn  context.CancelFunc
 }
 
+//nolint:unused // CheckLayout compares every field
 type registry struct {
 	array   []lua.LValue
 	top     int
@@ -50,6 +51,7 @@ type registry struct {
 	handler interface{ registryOverflow() }
 }
 
+//nolint:unused // CheckLayout compares every field
 type upvalue struct {
 	next   *upvalue
 	reg    *registry
