@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -74,3 +75,6 @@ func (m *Manual) Zone(name string) *zone.Zone {
 	run.zone.SetTime(m.now)
 	return run.zone
 }
+
+// Scripts returns a zone's scripts, whose changes belong within its Atomically.
+func (m *Manual) Scripts(zone string) *script.Scripts { return m.byName[zone].scripts }

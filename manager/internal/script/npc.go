@@ -110,6 +110,11 @@ func (s *Scripts) spawnFromMap(o *tiled.Object) error {
 	return err
 }
 
+// Spawn is zone:spawn for a test.
+func (s *Scripts) Spawn(kind string, at events.Position) (*zone.Entity, error) {
+	return s.spawn(kind, "", at, nil)
+}
+
 // spawn adds an NPC, runs its on_spawn and starts its behave.
 func (s *Scripts) spawn(kindName, name string, at events.Position, properties *lua.LTable) (*zone.Entity, error) {
 	kind, err := cmp.Or(s.loading, s.program).kind(kindName)
