@@ -18,6 +18,8 @@ type commands struct {
 	Serve serveCommand `cmd:"" group:"Run" help:"Run the server."`
 	Play  playCommand  `cmd:"" group:"Run" help:"Join a server as a player."`
 
+	Test testCommand `cmd:"" group:"Design" help:"Run a world's Lua tests."`
+
 	Account accountCommand `cmd:"" group:"Operate" help:"Add, list, ban and change accounts."`
 	Backup  backupCommand  `cmd:"" group:"Operate" help:"Copy a SQLite database, also while the server runs."`
 	Migrate migrateCommand `cmd:"" group:"Operate" help:"Bring a database's tables up to date, or move a SQLite database to MySQL."`
