@@ -59,9 +59,6 @@ func (s *paths) route() (Path, bool) {
 
 // follow lets a server learn from the way that a packet came.
 func (p *Peer) follow(from Path, number uint32, parts partSet, size int) {
-	if parts.has(partChallenge) {
-		p.stats.Challenges++
-	}
 	if p.role != Server {
 		return
 	}

@@ -93,6 +93,9 @@ func (p *Peer) useParts(from Path, parts []byte, deliver func(uint8, []byte)) (s
 		case partClose:
 			p.endByPeer(pt.reason, string(pt.data))
 		case partChallenge:
+			if token(pt.data) != p.paths.echo.token {
+				p.stats.Challenges++
+			}
 			p.paths.echo = echo{from, token(pt.data), true}
 		case partResponse:
 			p.noteResponse(from, token(pt.data))

@@ -50,7 +50,7 @@ type Stats struct {
 	Resends         uint64 // parts sent again, not counting those that rode along
 	BytesSent       uint64
 	BytesReceived   uint64
-	Challenges      uint64 // received, repeats too; they tell a client that the server sees a new address
+	Challenges      uint64 // received, without repeats; each tells a client that the server sees a new address
 
 	Unacked   int // reliable messages that are queued or await their ack
 	Abandoned int // those that were still unacked when the session ended
