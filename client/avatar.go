@@ -20,6 +20,7 @@ type avatar struct {
 	Entity
 	hold  bool
 	delay time.Duration
+	trip  time.Duration // to the server, from where a held step's delay counts
 	track *track
 
 	generation uint32
@@ -82,7 +83,7 @@ func (a *avatar) judge(now time.Time, v *events.Verdict) {
 	switch {
 	case v.Accepted:
 		a.Position = s.to
-		if start := s.sent.Add(a.delay); a.hold {
+		if start := s.sent.Add(a.trip + a.delay); a.hold {
 			a.play(now, start, s.to)
 			if now.After(start) {
 				a.lateSteps++

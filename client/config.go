@@ -38,8 +38,9 @@ type Config struct {
 
 	// PlayoutDelay is 200 ms if zero, and at most 5 s. See [NoDelay].
 	PlayoutDelay time.Duration
-	// HoldSteps plays the player's own steps after the PlayoutDelay, once they
-	// are confirmed. Otherwise they are played at once, and undone if rejected.
+	// HoldSteps plays the player's own steps the PlayoutDelay after they reach the
+	// server, and never before they are confirmed.
+	// Otherwise they are played at once, and undone if rejected.
 	HoldSteps bool
 
 	// Dial opens every "tcp" and "udp" connection. Nil means net.Dialer's.

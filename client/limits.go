@@ -56,8 +56,6 @@ const (
 	feedSilence = 8 * time.Second
 	// feedSuspicion replaces it once the network seems to have changed.
 	feedSuspicion = 300 * time.Millisecond
-	// challengeRepeat is how soon after one challenge another is taken for the same.
-	challengeRepeat = time.Second
 	// feedFarewell is the wait for records that a CLOSE by UDP has overtaken.
 	feedFarewell = 500 * time.Millisecond
 	// refusalGrace lets a CLOSE overrule a REFUSED, so that a kicked player stays out.

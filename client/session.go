@@ -24,14 +24,14 @@ type session struct {
 	loggedOff bool                  // LOGOFF is sent
 	refusedAt time.Time
 
-	socket       net.Conn       // nil while it is redialled
-	remote       netip.AddrPort // the last socket's
-	freshPort    bool           // the server has yet to challenge the socket
-	challenges   uint64
-	challengedAt time.Time
+	socket     net.Conn       // nil while it is redialled
+	remote     netip.AddrPort // the last socket's
+	freshPort  bool           // the server has yet to challenge the socket
+	challenges uint64
 
 	feed         net.Conn    // nil while it is away
 	tunnel       chan []byte // datagrams for the feed, once it has attached
+	heardByFeed  bool        // the last datagram came that way
 	feedFailures int         // in a row
 	feedErr      error
 }
@@ -166,13 +166,15 @@ func (s *session) receive(from cryptoudp.Path, datagram []byte) bool {
 	})
 	if err != nil {
 		c.stats.DatagramsRefused++
+	} else {
+		s.heardByFeed = from.Tunnel
 	}
 	if challenges := s.peer.Stats().Challenges; challenges != s.challenges {
 		// The server sees a new address. If the socket is not new, the network is.
-		if !s.freshPort && now.Sub(s.challengedAt) > challengeRepeat {
+		if !s.freshPort {
 			s.suspectFeed()
 		}
-		s.challenges, s.challengedAt, s.freshPort = challenges, now, false
+		s.challenges, s.freshPort = challenges, false
 	}
 	s.kick()
 	return err == nil

@@ -8,7 +8,7 @@ type Stats struct {
 	cryptoudp.Stats
 	InWorld      bool // events can be sent
 	FeedAttached bool
-	Tunnelled    bool // UDP is blocked, so the feed carries the datagrams
+	Tunnelled    bool // the feed carries the datagrams, one way or both, for want of UDP
 	OpenEvents   int  // that await a verdict
 
 	Sessions         uint64
@@ -29,7 +29,7 @@ func (c *Client) Stats() Stats {
 	stats := c.stats
 	if s := c.session; s != nil {
 		stats.Stats, stats.FeedAttached = s.peerStats(), s.tunnel != nil
-		stats.Tunnelled = stats.Path.Tunnel
+		stats.Tunnelled = stats.Path.Tunnel || stats.FeedAttached && s.heardByFeed
 	}
 	stats.InWorld, stats.OpenEvents = c.ready() == nil, len(c.open)
 	stats.QueueOverflows, stats.LateSteps = c.mirror.playout.queue.overflows, c.mirror.avatar.lateSteps

@@ -77,6 +77,7 @@ func (c *Client) settle(now time.Time, v events.Verdict) {
 		return
 	}
 	delete(c.open, v.Ref)
+	m.avatar.trip = c.trip()
 	m.avatar.judge(now, &v)
 	if t.answers == m.playout.answered && !v.Accepted && v.Reason != events.ReasonNoPrompt {
 		m.playout.answered = nil

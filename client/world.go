@@ -129,9 +129,13 @@ func (c *Client) ServerTime() time.Time {
 	if !c.mirror.clock.started() {
 		return time.Time{}
 	}
-	trip := c.stats.RoundTrip
-	if c.session != nil {
-		trip = c.session.peer.Stats().RoundTrip
+	return c.mirror.clock.server(time.Now(), c.trip())
+}
+
+// trip is how long a datagram takes one way.
+func (c *Client) trip() time.Duration {
+	if c.session == nil {
+		return c.stats.RoundTrip / 2
 	}
-	return c.mirror.clock.server(time.Now(), trip/2)
+	return c.session.peer.Stats().RoundTrip / 2
 }

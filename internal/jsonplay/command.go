@@ -39,7 +39,7 @@ type fields struct {
 type command struct {
 	fields
 	line       int
-	read       time.Time
+	due        time.Time // when it may leave
 	event      events.Event
 	channel    uint8
 	choiceText *string
@@ -54,7 +54,7 @@ func parse(l line) (*command, error) {
 	case l.text[0] != '{':
 		return nil, errors.New(`the line is not a JSON object: write it like {"event":"talk","text":"hello"}`)
 	}
-	c := &command{line: l.number, read: time.Now(), channel: events.ChannelOrdered}
+	c := &command{line: l.number, channel: events.ChannelOrdered}
 	if err := json.Unmarshal(l.text, &c.fields); err != nil {
 		return nil, explainJSON(err)
 	}

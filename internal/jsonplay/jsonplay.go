@@ -34,6 +34,7 @@ const (
 type player struct {
 	client *client.Client
 	out    *printer
+	pace   pace
 
 	held      *command         // read, but not yet sent
 	retry     <-chan time.Time // when to try that again
@@ -67,7 +68,7 @@ func Run(ctx context.Context, c *client.Client, in io.Reader, out io.Writer) err
 		}
 	})
 
-	p := &player{client: c, out: newPrinter(out)}
+	p := &player{client: c, out: newPrinter(out), pace: newPace()}
 	interrupted, leaving := ctx.Done(), false
 	for p.out.err == nil {
 		if p.inputOver && !leaving && (p.verdicts.open == 0 || ctx.Err() != nil) {
@@ -118,7 +119,7 @@ func (p *player) read(l line) {
 	case cmd.event.Kind == events.KindLogoff:
 		p.inputOver = true
 	default:
-		p.held = cmd
+		p.held, cmd.due = cmd, p.pace.turn(time.Now(), &cmd.event)
 	}
 }
 
@@ -128,6 +129,10 @@ func (p *player) sendHeld() {
 	if p.retry = nil; cmd == nil {
 		return
 	}
+	if wait := time.Until(cmd.due); wait > 0 {
+		p.retry = time.After(wait)
+		return
+	}
 	ticket, err := cmd.send(p.client)
 	switch {
 	case errors.Is(err, client.ErrNotInWorld), errors.Is(err, client.ErrClosed):
@@ -135,8 +140,8 @@ func (p *player) sendHeld() {
 	case errors.Is(err, client.ErrBackedUp):
 		p.retry = time.After(retryPause)
 		return
-	case errors.Is(err, errNoPrompt) && time.Since(cmd.read) < promptPatience:
-		p.retry = time.After(promptPatience - time.Since(cmd.read))
+	case errors.Is(err, errNoPrompt) && time.Since(cmd.due) < promptPatience:
+		p.retry = time.After(promptPatience - time.Since(cmd.due))
 		return
 	case err != nil:
 		p.out.badLine(cmd.line, err)
