@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/names"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/zone"
@@ -26,6 +27,7 @@ func globals() map[string]func(call) int {
 		"every":     func(c call) int { return startEvery(c, nil) },
 		"wait":      wait,
 		"log":       log,
+		"name_key":  func(c call) int { return c.give(lua.LString(names.Key(c.toString(c.arg(1), "the name")))) },
 		"now":       func(c call) int { return c.give(lua.LNumber(float64(c.zone.Now().UnixMicro()) / 1e6)) },
 	}
 }
