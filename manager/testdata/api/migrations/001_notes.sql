@@ -1,0 +1,1 @@
+CREATE TABLE notes (body VARCHAR(100) NOT NULL, n BIGINT);
