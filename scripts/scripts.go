@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed lib npcs rules zones
+//go:embed lib migrations npcs rules zones
 var files embed.FS
 
 // World returns the sample world's folder.

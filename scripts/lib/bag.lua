@@ -52,8 +52,12 @@ end
 ---@return string text such as "10 gold, 1 sword"
 function bag.describe(goods)
   local parts = {}
-  for item, count in pairs(goods) do
-    parts[#parts + 1] = count .. " " .. item
+  for item in pairs(goods) do
+    parts[#parts + 1] = item
+  end
+  table.sort(parts)
+  for i, item in ipairs(parts) do
+    parts[i] = goods[item] .. " " .. item
   end
   return #parts > 0 and table.concat(parts, ", ") or "nothing"
 end

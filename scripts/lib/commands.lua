@@ -22,7 +22,7 @@ end
 ---@param command Command
 ---@return boolean
 local function may_use(player, command)
-  return not command.role or command.role == player.role:lower()
+  return not command.role or command.role == player.role
 end
 
 ---@param player Player
@@ -52,17 +52,42 @@ end
 ---Reads "sword", "sword 2" or "2 sword". An event's `args` are checked by the
 ---server, but a command's text is the script's to check.
 ---@param text string
+---@param least? integer the smallest count allowed; 1 by default
 ---@return string item
 ---@return integer count
-function commands.item_and_count(text)
+function commands.item_and_count(text, least)
   local item, digits = text:match("^(%a+)%s*(%d*)$")
-  if not item then
-    digits, item = text:match("^(%d+)%s*(%a+)$")
-  end
+  if not item then digits, item = text:match("^(%d+)%s*(%a+)$") end
   if not item or #digits > 6 then
     reject("bad_args", "Name an item and, if you like, a count: sword 2")
   end
-  return item:lower(), tonumber(digits, 10) or 1
+  local count = digits == "" and 1 or tonumber(digits, 10)
+  if count < (least or 1) then reject("bad_args", "The count must be 1 or more.") end
+  return item:lower(), count
+end
+
+---Splits off a name, which is in quotes if it has spaces.
+---@param text string
+---@return string name
+---@return string rest
+function commands.name_and_rest(text)
+  local name, rest = text:match('^"([^"]+)"%s*(.*)')
+  if not name then name, rest = text:match("^(%S+)%s*(.*)") end
+  if not name then reject("bad_args", "Say whom you mean.") end
+  return name, rest
+end
+
+---Finds the nearest entity in view that has a name, in any letter case and any script.
+---@param player Player
+---@param name string
+---@return Entity
+function commands.nearby(player, name)
+  local wanted = name_key(name:match('^"(.*)"$') or name)
+  if wanted == name_key(player.name) then return player end
+  for _, other in ipairs(player:nearby()) do
+    if name_key(other.name) == wanted then return other end
+  end
+  return reject("no_target", "You see nobody of that name.")
 end
 
 return commands

@@ -1,0 +1,42 @@
+-- The world's own table, `heroes`. SQL is not undone by a rejection, so the true
+-- scores are private values and each row is a copy that can be written again.
+
+local heroes = {}
+
+local FAME_PER_DUEL = 3
+
+---Copies a player's scores to the table.
+---@param player Player
+function heroes.save(player)
+  local wolves, duels = player:get("score:wolves", 0), player:get("score:duels", 0)
+  player:set("listed", nil)
+  -- The zone's task, not the player's: it must run even if they leave at once.
+  task(function()
+    -- REPLACE is the one way to insert or update that SQLite, MariaDB and MySQL all know.
+    db.exec("REPLACE INTO heroes (uid, name, name_key, wolves, duels, fame) VALUES (?, ?, ?, ?, ?, ?)",
+      player.uid, player.name, name_key(player.name), wolves, duels, wolves + FAME_PER_DUEL * duels)
+    if player.valid then player:set("listed", true) end
+  end)
+end
+
+---@param player Player
+---@param feat "wolves"|"duels"
+function heroes.score(player, feat)
+  player:add("score:" .. feat, 1)
+  heroes.save(player)
+end
+
+---Finds a character, online or not. It waits, so call it in a task.
+---@param name string
+---@return { uid: integer, name: string }?
+function heroes.find(name)
+  return db.query("SELECT uid, name FROM heroes WHERE name_key = ? ORDER BY uid DESC LIMIT 1", name_key(name))[1]
+end
+
+---Lists the ten most famous. It waits, so call it in a task.
+---@return { name: string, wolves: integer, duels: integer, fame: integer }[]
+function heroes.top()
+  return db.query("SELECT name, wolves, duels, fame FROM heroes WHERE fame > 0 ORDER BY fame DESC, uid LIMIT 10")
+end
+
+return heroes
