@@ -39,6 +39,7 @@ type World struct {
 	Tests      []string          // paths; a server does not compile them
 	Migrations fs.FS             // nil if there are none
 	Warnings   []error
+	LacksMap   bool // one did not load, so a missing zone or place proves nothing
 }
 
 // Load reads a world. It goes on after a bad file, so the error joins all that
@@ -49,7 +50,7 @@ func Load(files fs.FS) (*World, error) {
 	w := l.world
 	slices.SortFunc(w.Scripts, func(a, b Script) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortFunc(w.Atlas, func(a, b *layout.Layout) int { return cmp.Compare(a.Name, b.Name) })
-	if len(l.problems) == 0 {
+	if !w.LacksMap {
 		l.checkObjects()
 	}
 	if len(w.Atlas) == 0 {
@@ -124,7 +125,9 @@ func (l *loader) file(name string) error {
 		}
 	case ext != ".tmx" && ext != ".tmj" && ext != ".json":
 	case strings.HasPrefix(lower, "zones/") && ext != ".json":
-		return l.zone(name)
+		err := l.zone(name)
+		l.world.LacksMap = l.world.LacksMap || err != nil
+		return err
 	case ext != ".json":
 		l.world.Warnings = append(l.world.Warnings, fmt.Errorf("%s:1: this map is not a zone; move it into zones/", name))
 	case strings.HasPrefix(lower, "zones/"):
