@@ -6,6 +6,7 @@ import (
 	"net"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -172,4 +173,21 @@ func TestTwoPlayersMeetOverRealSocketsThroughALossyRelay(t *testing.T) {
 	if e, _ := bo.Newest().Named("ana"); e.Position.X != 4 || e.Position.Y != 3 {
 		t.Errorf("bo sees %+v", e)
 	}
+}
+
+func TestUDPGoesToTheAddressAtWhichTCPReachedTheName(t *testing.T) {
+	onNetwork(t, func(w *netWorld) {
+		cfg, host := w.ClientConfig("ana"), w.newHost(homeLink)
+		cfg.Server = strings.Replace(cfg.Server, "127.0.0.1", "localhost", 1)
+		cfg.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+			if network == "udp" { // a dialer takes a name's first address, and cannot tell that nobody listens
+				address = strings.Replace(address, "localhost", "[::1]", 1)
+			}
+			return host.Dial(ctx, network, address)
+		}
+		ana := &netPlayer{Player: servertest.Join(w.t, cfg), t: w.t}
+		if ana.expectCounted(ana.count(1)); ana.Stats().Tunnelled || ana.Stats().Path.Remote.String() != w.Config.Events {
+			w.t.Errorf("%+v", ana.Stats())
+		}
+	})
 }

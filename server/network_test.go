@@ -33,7 +33,7 @@ type netWorld struct {
 func onNetwork(t *testing.T, test func(*netWorld)) {
 	synctest.Test(t, func(t *testing.T) {
 		network := testnet.New(1)
-		test(&netWorld{t: t, network: network, Server: servertest.StartOn(t, network.Host("127.0.0.1"), server.Config{World: netRules()})})
+		test(&netWorld{t: t, network: network, Server: servertest.StartOn(t, network.Host("127.0.0.1", "localhost"), server.Config{World: netRules()})})
 	})
 }
 
