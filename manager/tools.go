@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/superserver/superserver/manager/internal/check"
+	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/worldtest"
 )
 
@@ -25,7 +27,34 @@ type TestResult struct{ Passed, Failed int }
 // Test runs a world's *_test.lua files, each test on fresh zones with a fake
 // clock and a database in memory. It returns an error only if ctx ends or the
 // world does not load; the report then says why.
-func Test(ctx context.Context, world fs.FS, cfg TestConfig) (TestResult, error) {
-	result, err := worldtest.Run(ctx, world, worldtest.Config(cfg))
+func Test(ctx context.Context, files fs.FS, cfg TestConfig) (TestResult, error) {
+	result, err := worldtest.Run(ctx, files, worldtest.Config(cfg))
 	return TestResult(result), err
+}
+
+// Finding is a mistake in a world or, with Warning, what may be one.
+type Finding struct {
+	File    string // within the world; empty if no file is to blame
+	Line    int
+	Message string
+	Warning bool
+}
+
+// In returns "file:line: message" on one line, with the world's folder before the file.
+func (f Finding) In(dir string) string {
+	if f.Warning {
+		f.Message = "warning: " + f.Message
+	}
+	return world.Printable(world.Problem{File: f.File, Line: f.Line, Message: f.Message}.In(dir).Error())
+}
+
+// Check reads a world and tries to start it on a database in memory. It returns
+// all that it finds, sorted by file and line; a world's mistakes are not errors.
+func Check(ctx context.Context, files fs.FS) ([]Finding, error) {
+	found, err := check.Run(ctx, files)
+	findings := make([]Finding, len(found))
+	for i, f := range found {
+		findings[i] = Finding{f.File, f.Line, f.Message, f.Warning}
+	}
+	return findings, err
 }

@@ -15,10 +15,13 @@ import (
 )
 
 type commands struct {
+	Demo  demoCommand  `cmd:"" group:"Run" help:"Watch bots play on a throwaway server, for a few seconds."`
 	Serve serveCommand `cmd:"" group:"Run" help:"Run the server."`
 	Play  playCommand  `cmd:"" group:"Run" help:"Join a server as a player."`
 
-	Test testCommand `cmd:"" group:"Design" help:"Run a world's Lua tests."`
+	New   newCommand   `cmd:"" group:"Design" help:"Make a small world to start from."`
+	Check checkCommand `cmd:"" group:"Design" help:"List a world's mistakes, with file and line."`
+	Test  testCommand  `cmd:"" group:"Design" help:"Run a world's Lua tests."`
 
 	Account accountCommand `cmd:"" group:"Operate" help:"Add, list, ban and change accounts."`
 	Backup  backupCommand  `cmd:"" group:"Operate" help:"Copy a SQLite database, also while the server runs."`

@@ -1,13 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/superserver/superserver/internal/starter"
 	"github.com/superserver/superserver/manager"
 )
 
@@ -16,16 +18,64 @@ type worldFolder struct {
 	Dir string `arg:"" default:"." help:"The world's folder; the current one if left out."`
 }
 
-func (w worldFolder) open() (fs.FS, error) {
-	switch info, err := os.Stat(w.Dir); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("there is no folder %q; `superserver new` makes a world", w.Dir)
-	case err != nil:
-		return nil, err
-	case !info.IsDir():
-		return nil, fmt.Errorf("%q is a file; name the world's folder", w.Dir)
+func (w worldFolder) open() (fs.FS, error) { return openWorld(cmp.Or(w.Dir, ".")) }
+
+type newCommand struct {
+	Dir string `arg:"" help:"The folder to make the world in."`
+}
+
+func (c *newCommand) Run() error {
+	if err := starter.Write(c.Dir); err != nil {
+		return err
 	}
-	return os.DirFS(w.Dir), nil
+	dir := c.Dir
+	if strings.ContainsAny(dir, " &()';") {
+		dir = `"` + dir + `"`
+	}
+	fmt.Printf(`Made a world in %[1]s. Next:
+
+  cd %[1]s
+  superserver check                     # find mistakes
+  superserver test                      # run its tests
+  superserver serve --world . --watch   # run it, and reload on every save
+  superserver play --ca data/ca.pem --name ana --register   # in a second terminal
+`, dir)
+	return nil
+}
+
+type checkCommand struct{ worldFolder }
+
+func (c *checkCommand) Run(ctx context.Context) error {
+	files, err := c.open()
+	if err != nil {
+		return err
+	}
+	findings, err := manager.Check(ctx, files)
+	if err != nil {
+		return err
+	}
+	warnings := 0
+	for _, f := range findings {
+		if fmt.Println(f.In(c.Dir)); f.Warning {
+			warnings++
+		}
+	}
+	if len(findings) == 0 {
+		fmt.Println("no problems found")
+		return nil
+	}
+	fmt.Fprintf(os.Stderr, "%s, %s\n", counted(len(findings)-warnings, "error"), counted(warnings, "warning"))
+	if len(findings) > warnings {
+		return errReported
+	}
+	return nil
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 type testCommand struct {

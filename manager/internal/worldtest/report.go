@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
@@ -35,17 +33,17 @@ func (r report) path(text string) string {
 	if dir := filepath.Clean(r.dir); dir != "." {
 		text = strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + text
 	}
-	return printable(text)
+	return world.Printable(text)
 }
 
 func (r report) problems(err error) {
 	for _, p := range world.Problems(err) {
-		r.printf("%s\n", printable(p.In(r.dir).Error()))
+		r.printf("%s\n", world.Printable(p.In(r.dir).Error()))
 	}
 }
 
 func (r report) failed(where, name string, s *stage, err error) {
-	r.printf("FAIL %s: %s\n", r.path(where), printable(name))
+	r.printf("FAIL %s: %s\n", r.path(where), world.Printable(name))
 	if err != nil {
 		r.explain("", err)
 	}
@@ -71,14 +69,14 @@ func (r report) explain(note string, err error) {
 	located, ok := errors.AsType[*luavm.Error](err)
 	if !ok || located.File == "" {
 		for line := range strings.SplitSeq(err.Error()+note, "\n") {
-			r.printf("    %s\n", printable(line))
+			r.printf("    %s\n", world.Printable(line))
 		}
 		return
 	}
-	r.printf("    %s%s\n", r.path(located.Error()), printable(note))
+	r.printf("    %s%s\n", r.path(located.Error()), world.Printable(note))
 	if m, ok := errors.AsType[*mismatch](err); ok {
 		for _, line := range m.lines {
-			r.printf("        %s\n", printable(line))
+			r.printf("        %s\n", world.Printable(line))
 		}
 	}
 	var frames []string
@@ -105,17 +103,4 @@ func (r report) log(s *stage) {
 	for _, line := range s.lines {
 		r.printf("        %s\n", r.path(line))
 	}
-}
-
-// printable escapes what a terminal would act on.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
 }

@@ -127,7 +127,7 @@ func (s *suite) runCase(ctx context.Context, file world.Script, index int, c tes
 		s.failed(c.where, c.name, &t.stage, err)
 	default:
 		if s.result.Passed++; s.Verbose {
-			s.printf("ok   %s: %s\n", s.path(c.where), printable(c.name))
+			s.printf("ok   %s: %s\n", s.path(c.where), world.Printable(c.name))
 			s.log(&t.stage)
 		}
 	}

@@ -1,0 +1,141 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/manager/internal/script"
+	"github.com/superserver/superserver/manager/internal/world"
+)
+
+func argument(call *ast.FuncCallExpr, i int) ast.Expr {
+	if i < len(call.Args) {
+		return call.Args[i]
+	}
+	return nil
+}
+
+func (f *file) checkCall(call *ast.FuncCallExpr) {
+	if call.Receiver != nil {
+		f.checkMember(call.Receiver, call.Method, call)
+		if !f.isTest { // a test may name what does not exist, on purpose
+			f.checkMethod(call)
+		}
+		return
+	}
+	switch name := f.global(call.Func); {
+	case name == "require":
+		f.checkRequire(argument(call, 0))
+	case name == "type":
+		f.probed.add(f.global(argument(call, 0)))
+	case name == "test":
+		f.cast(argument(call, 1), false, "test t")
+	case f.isTest:
+	case name == "wait" && f.inHandler:
+		f.unlessReplaced(name, func() { f.reportWait(call, name) })
+	case name == "":
+		f.checkQuery(call)
+		f.checkDeclaration(call)
+	default:
+		f.checkDeclaration(call)
+	}
+}
+
+// unlessReplaced runs a check of one of the server's globals, if no script assigns it.
+func (f *file) unlessReplaced(global string, check func()) {
+	f.afterwards(func() {
+		if !f.own[global] {
+			check()
+		}
+	})
+}
+
+func (f *file) reportWait(at ast.PositionHolder, what string) {
+	f.report(f.at(at, "%s waits, which a handler cannot do; wrap it in task(function() … end)", what))
+}
+
+func (f *file) checkQuery(call *ast.FuncCallExpr) {
+	if get, ok := call.Func.(*ast.AttrGetExpr); ok && f.inHandler && f.global(get.Object) == "db" {
+		if name, _ := literal(get.Key); slices.Contains(f.api["db"], name) {
+			f.unlessReplaced("db", func() { f.reportWait(call, "db."+name) })
+		}
+	}
+}
+
+func (f *file) checkRequire(e ast.Expr) {
+	name, ok := literal(e)
+	if !ok {
+		return
+	}
+	f.unlessReplaced("require", func() {
+		// A library that does not compile is there all the same.
+		all := world.World{Libraries: maps.Clone(f.world.Libraries)}
+		for path := range f.unread {
+			if module, ok := strings.CutPrefix(strings.ToLower(path), "lib/"); ok {
+				all.Libraries[world.ModuleName(module)] = world.Script{}
+			}
+		}
+		if _, problem := script.Library(&all, name); problem != "" {
+			f.report(f.at(e, "require: %s", problem))
+		}
+	})
+}
+
+// checkMethod checks a call of what is plainly the server's method: its object
+// is known, or nothing of the world's own has that name.
+func (f *file) checkMethod(call *ast.FuncCallExpr) {
+	kindOf, inHandler := f.kindOf(call.Receiver), f.inHandler
+	f.afterwards(func() {
+		if kind := kindOf(); kind == "" && (f.fields[call.Method] || f.mayBeUnread(call.Method)) ||
+			kind != "" && !slices.Contains(f.api[kind], call.Method) {
+			return
+		}
+		if inHandler && slices.Contains([]string{"ask", "follow", "walk_to"}, call.Method) {
+			f.reportWait(call, call.Method)
+		}
+		first := argument(call, 0)
+		switch call.Method {
+		case "walk_to", "teleport", "distance", "is_free":
+			f.checkPlace(first, f.report)
+		case "place": // nil is a fair answer
+			f.checkPlace(first, f.warn)
+		case "spawn":
+			if kind, ok := literal(first); ok && f.unknownKind(kind) != "" {
+				f.report(f.at(first, "%s", f.unknownKind(kind)))
+				f.explained[position{f.path, call.Line()}] = true
+			}
+			f.checkPlace(argument(call, 1), f.report)
+		case "travel":
+			f.checkTravel(first, argument(call, 1))
+		}
+	})
+}
+
+func (f *file) checkPlace(e ast.Expr, report func(world.Problem)) {
+	if name, ok := literal(e); ok && !f.places[name] && !f.world.LacksMap {
+		report(f.at(e, "no zone has a place %q%s", name, suggest.Hint(name, f.places.sorted())))
+	}
+}
+
+func (f *file) checkTravel(zone, place ast.Expr) {
+	name, ok := literal(zone)
+	if text, _ := literal(place); text == "" { // the zone's spawn
+		place = nil
+	}
+	if !ok || f.world.LacksMap {
+		f.checkPlace(place, f.report)
+		return
+	}
+	l, err := f.world.Atlas.Zone(name)
+	if err != nil {
+		f.report(f.at(zone, "%v", err))
+	} else if name, ok := literal(place); ok {
+		if _, err := l.Place(name); err != nil {
+			f.report(f.at(place, "%v", err))
+		}
+	}
+}

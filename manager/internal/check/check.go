@@ -1,0 +1,188 @@
+// Package check finds a world's mistakes without serving it: by reading its
+// syntax trees, and by a trial start on a database in memory. Where it cannot
+// be sure, it is silent. One call of Run owns all the state.
+package check
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/manager/internal/layout"
+	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/script"
+	"github.com/superserver/superserver/manager/internal/world"
+	"github.com/superserver/superserver/manager/internal/worldtest"
+)
+
+// Finding is a mistake or, with Warning, what may be one.
+type Finding struct {
+	world.Problem
+	Warning bool
+}
+
+type position struct {
+	file string
+	line int
+}
+
+type set map[string]bool
+
+func (s set) add(names ...string) {
+	for _, name := range names {
+		s[name] = true
+	}
+}
+
+func (s set) sorted() []string { return slices.Sorted(maps.Keys(s)) }
+
+type checker struct {
+	files    fs.FS
+	world    *world.World
+	api      map[string][]string
+	findings []Finding
+	// explained has the lines where the trial start can only repeat an error.
+	explained map[position]bool
+	// later holds the checks that need all the files read first.
+	later []func()
+
+	standard set // Lua's own globals
+	assigned set // globals that the scripts and libraries assign
+	fields   set // names to which they give a function or a value in some table
+	kinds    set
+	places   set
+
+	unread       set  // the Lua files that do not compile
+	unreadWords  set  // all that they might define
+	partial      bool // some script was not run to its end
+	starts       bool // every script loads in every zone
+	dynamicKinds bool // some kind's name is computed
+	usesG        bool // globals may be defined through _G
+}
+
+// Run returns a world's findings, sorted by file and line.
+func Run(ctx context.Context, files fs.FS) ([]Finding, error) {
+	w, err := world.Load(files)
+	c := &checker{
+		files: files, world: w, api: script.API(), explained: map[position]bool{},
+		standard: standardGlobals(), assigned: set{}, fields: set{}, kinds: set{}, places: set{}, unread: set{}, unreadWords: set{},
+	}
+	for name, members := range worldtest.API() {
+		c.api["test "+name] = members
+	}
+	for _, p := range world.Problems(err) {
+		c.report(p)
+		c.noteUnread(p.File)
+	}
+	if err == nil && len(w.Scripts)+len(w.Libraries)+len(w.Tests) == 0 && w.Atlas[0].File == "" {
+		c.warn(world.Problem{Message: "there are no scripts and no maps here; is this the world's folder?"})
+	}
+	for _, s := range slices.AppendSeq(slices.Clone(w.Scripts), maps.Values(w.Libraries)) {
+		c.read(s.Path, false)
+	}
+	for _, path := range w.Tests {
+		if _, err := world.Compile(files, path); err != nil {
+			c.reportAll(err)
+		} else {
+			c.read(path, true)
+		}
+	}
+	failures := c.load(ctx)
+	c.checkMaps()
+	for _, check := range c.later {
+		check()
+	}
+	c.reportNew(failures)
+	if err := c.start(ctx); err != nil {
+		return nil, err
+	}
+	for _, warning := range w.Warnings {
+		for _, p := range world.Problems(warning) {
+			c.warn(p)
+		}
+	}
+	return c.sorted(), ctx.Err()
+}
+
+func standardGlobals() set {
+	vm := luavm.New(luavm.Config{})
+	defer vm.Close()
+	names := set{"require": true}
+	vm.NewEnv().ForEach(func(name, _ lua.LValue) { names.add(name.String()) })
+	return names
+}
+
+func (c *checker) report(p world.Problem) {
+	c.findings = append(c.findings, Finding{Problem: p})
+	c.explained[position{p.File, p.Line}] = true
+}
+
+func (c *checker) reportAll(err error) {
+	for _, p := range world.Problems(err) {
+		c.report(p)
+	}
+}
+
+func (c *checker) warn(p world.Problem) { c.findings = append(c.findings, Finding{p, true}) }
+
+var word = regexp.MustCompile(`[\pL\pN_]+`)
+
+func (c *checker) noteUnread(path string) {
+	if !strings.HasSuffix(strings.ToLower(path), ".lua") {
+		return
+	}
+	c.partial = true
+	c.unread.add(path)
+	source, _ := world.Read(c.files, path) // what cannot be read has no words
+	for _, w := range word.FindAll(bytes.ReplaceAll(source, []byte{0}, nil), -1) {
+		c.unreadWords.add(string(w))
+	}
+}
+
+// mayBeUnread reports whether a file that does not compile could define a name.
+func (c *checker) mayBeUnread(name string) bool {
+	return len(c.unread) > 0 && !slices.ContainsFunc(word.FindAllString(name, -1), func(w string) bool { return !c.unreadWords[w] })
+}
+
+// unknownKind returns what is wrong with a kind of NPC, if anything.
+func (c *checker) unknownKind(kind string) string {
+	if c.kinds[kind] || c.mayBeUnread(kind) || c.partial && c.dynamicKinds {
+		return ""
+	}
+	return fmt.Sprintf("no script declares npc %q%s", kind, suggest.Hint(kind, c.kinds.sorted()))
+}
+
+func (c *checker) checkMaps() {
+	for _, l := range c.world.Atlas {
+		c.places.add(l.PlaceNames()...)
+		for _, o := range l.Objects {
+			if o.Class != layout.NPC {
+				continue
+			}
+			if message := c.unknownKind(layout.Kind(o)); message != "" {
+				c.report(world.Problem{File: l.File, Line: o.Line, Message: message})
+			}
+		}
+	}
+}
+
+// sorted leaves out repeats, and a map's warnings about an object that is an error too.
+func (c *checker) sorted() []Finding {
+	all := slices.DeleteFunc(c.findings, func(f Finding) bool {
+		return f.Warning && !strings.HasSuffix(strings.ToLower(f.File), ".lua") && c.explained[position{f.File, f.Line}] &&
+			(strings.Contains(f.Message, " wall") || strings.Contains(f.Message, " the map"))
+	})
+	slices.SortStableFunc(all, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(all)
+}

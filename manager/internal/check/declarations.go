@@ -1,0 +1,120 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/superserver/superserver/internal/suggest"
+)
+
+// declaration is a call of event, npc or on.
+type declaration struct {
+	*file
+	global string
+	call   *ast.FuncCallExpr
+	title  string
+}
+
+// checkDeclaration reads both `event "buy" {…}` and `event("buy", {…})`.
+func (f *file) checkDeclaration(call *ast.FuncCallExpr) {
+	head, body := call, argument(call, 1)
+	if inner, ok := call.Func.(*ast.FuncCallExpr); ok {
+		head, body = inner, argument(call, 0)
+	}
+	name, named := literal(argument(head, 0))
+	d := declaration{f, f.global(head.Func), call, f.global(head.Func)}
+	if named {
+		d.title = fmt.Sprintf("%s %q", d.global, name)
+	}
+	switch d.global {
+	case "on":
+		if named && head == call {
+			d.hook(name, body)
+		}
+	case "subscribe":
+		f.cast(body, true)
+	case "event":
+		d.event(d.knownFields(body, d.title, "event {}"))
+	case "npc":
+		if f.dynamicKinds = f.dynamicKinds || !named; named {
+			f.kinds.add(name)
+		}
+		for field, value := range d.knownFields(body, d.title, "npc {}") {
+			switch field {
+			case "behave", "on_spawn":
+				f.cast(value, field == "on_spawn", "npc")
+			case "dialogue", "on_approach", "on_interact", "on_talk":
+				f.cast(value, field != "dialogue", "npc", "player")
+			}
+		}
+	}
+}
+
+// fail reports a mistake on its own line. Loading would blame the declaration's first.
+func (d declaration) fail(at ast.PositionHolder, format string, args ...any) {
+	d.unlessReplaced(d.global, func() {
+		d.report(d.at(at, format, args...))
+		d.explained[position{d.path, d.call.Line()}] = true
+	})
+}
+
+// choices is a hint or, failing that, all the known words.
+func choices(word, what string, known []string) string {
+	return cmp.Or(suggest.Hint(word, known), "; the "+what+" are "+strings.Join(known, ", "))
+}
+
+func (d declaration) hook(name string, handler ast.Expr) {
+	switch {
+	case !slices.Contains(d.api["hook"], name):
+		d.fail(d.call.Args[0], "there is no hook %q%s", name, choices(name, "hooks", d.api["hook"]))
+	case name == "start":
+		d.cast(handler, true)
+	default:
+		d.cast(handler, true, "player")
+	}
+}
+
+// knownFields returns a table literal's named fields, and reports the unknown ones.
+func (d declaration) knownFields(e ast.Expr, title, api string) map[string]ast.Expr {
+	table, ok := e.(*ast.TableExpr)
+	if !ok {
+		return nil
+	}
+	values := map[string]ast.Expr{}
+	for _, field := range table.Fields {
+		name, named := literal(field.Key)
+		if values[name] = field.Value; named && !slices.Contains(d.api[api], name) {
+			d.fail(field.Key, "%s has an unknown field %q%s", title, name, choices(name, "fields", d.api[api]))
+		}
+	}
+	return values
+}
+
+func (d declaration) event(fields map[string]ast.Expr) {
+	d.cast(fields["run"], true, "player")
+	if args, ok := fields["args"].(*ast.TableExpr); ok {
+		for _, field := range args.Fields {
+			if name, ok := literal(field.Key); ok {
+				d.argument(d.title+": args."+name, field.Value)
+			}
+		}
+	}
+}
+
+func (d declaration) argument(title string, spec ast.Expr) {
+	if table, ok := spec.(*ast.TableExpr); ok {
+		if of := d.knownFields(table, title, "argument {}")["of"]; of != nil {
+			d.argument(title+"[]", of)
+		}
+		if i := slices.IndexFunc(table.Fields, func(f *ast.Field) bool { return f.Key == nil }); i >= 0 {
+			spec = table.Fields[i].Value
+		}
+	}
+	if name, ok := literal(spec); ok && !slices.Contains(d.api["type"], name) {
+		d.fail(spec, "%s has the unknown type %q%s", title, name, choices(name, "types", d.api["type"]))
+	}
+}

@@ -1,0 +1,107 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/superserver/superserver/internal/suggest"
+)
+
+// maxCandidates bounds the names that one unknown name is compared with.
+const maxCandidates = 2000
+
+// provided lists the globals that the server gives a file. A library may be a test's.
+func (f *file) provided() []string {
+	if f.isTest {
+		return f.api["test "]
+	}
+	names := append([]string{"db", "zone"}, f.api[""]...)
+	if strings.HasPrefix(strings.ToLower(f.path), "lib/") {
+		names = append(names, f.api["test "]...)
+	}
+	return names
+}
+
+func (f *file) checkGlobal(e *ast.IdentExpr) {
+	name, scope := f.global(e), f.scope
+	if f.usesG = f.usesG || name == "_G"; name == "" || f.standard[name] {
+		return
+	}
+	f.afterwards(func() {
+		known := f.provided()
+		if f.usesG || f.own[name] || f.assigned[name] || f.mayBeUnread(name) || slices.Contains(known, name) {
+			return
+		}
+		known = slices.Concat(known, f.standard.sorted())
+		for v := scope; v != nil && len(known) < maxCandidates; v = v.outer {
+			known = append(known, v.name)
+		}
+		if len(f.own) < maxCandidates {
+			known = append(known, f.own.sorted()...)
+		}
+		hint := suggest.Hint(name, known)
+		switch {
+		case !f.probed[name]:
+			f.report(f.at(e, "nothing defines %q%s", name, cmp.Or(f.advice(name), hint)))
+		case hint != "" && name != strings.ToUpper(name): // capitals are a switch, such as DEBUG
+			f.warn(f.at(e, "nothing defines %q, so it is always nil%s", name, hint))
+		}
+	})
+}
+
+// advice explains the names that exist elsewhere.
+func (f *file) advice(name string) string {
+	switch {
+	case name == "os":
+		return "; scripts have no os library, and now() gives the time"
+	case slices.Contains([]string{"io", "debug", "package", "load", "loadstring", "loadfile", "dofile", "getfenv", "setfenv"}, name):
+		return "; scripts do not get that part of Lua"
+	case name == "test":
+		return "; tests go in files named *_test.lua"
+	case name == "self":
+		return "; name it as the function's first parameter"
+	case f.isTest && (name == "zone" || name == "db" || slices.Contains(f.api[""], name)):
+		return "; a test runs outside the zones, and reaches them through t"
+	}
+	return ""
+}
+
+// kindOf tells, once all is read, what an expression plainly is: a key of the API, or "".
+func (f *file) kindOf(e ast.Expr) func() string {
+	name, ok := e.(*ast.IdentExpr)
+	if !ok {
+		return func() string { return "" }
+	}
+	v := f.local(name.Value)
+	return func() string {
+		switch {
+		case v != nil:
+			return v.kind
+		case !f.isTest && !f.own[name.Value] && (name.Value == "zone" || name.Value == "db"):
+			return name.Value
+		}
+		return ""
+	}
+}
+
+func (f *file) checkMember(object ast.Expr, member string, at ast.PositionHolder) {
+	kindOf := f.kindOf(object)
+	f.afterwards(func() {
+		kind := kindOf()
+		if kind == "" || slices.Contains(f.api[kind], member) {
+			return
+		}
+		hint := suggest.Hint(member, f.api[kind])
+		if kind == "db" && (hint == "" || f.fields[member]) {
+			return // it is a plain table, to which a world may add
+		}
+		if hint == "" && (kind == "player" || kind == "npc" || kind == "zone") {
+			hint = "; keep your own values with :set and :get, or in .state"
+		}
+		title := map[string]string{"player": "a player", "npc": "an NPC", "test t": "t"}[kind]
+		f.report(f.at(at, "%s has no member %q%s", cmp.Or(title, kind), member, hint))
+	})
+}

@@ -1,0 +1,14 @@
+// Package editor embeds the definitions of the Lua API for lua-language-server.
+// A server skips them, as it does every *.d.lua file. The package has no state.
+package editor
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed *.d.lua
+var files embed.FS
+
+// Definitions returns the *.d.lua files.
+func Definitions() fs.FS { return files }

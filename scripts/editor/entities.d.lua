@@ -1,0 +1,235 @@
+---@meta
+-- Players, NPCs and the zone, for lua-language-server.
+
+---@class Position
+---@field x number Tiles from the left.
+---@field y number Tiles from the top.
+---@field z? number Height.
+
+---@class Place: Position
+---@field name string The object's name in the map.
+---@field class string The object's class: spawn, npc, place, area or portal.
+---@field properties table<string, any> The object's custom properties.
+
+---A place's name, an entity or a position. Two numbers, x and y, also do.
+---@alias Where string|Entity|Position|number[]|number
+
+---Private values: undone on reject, and stored for players and the zone.
+---@class Values
+local Values = {}
+
+---Returns a copy of a private value, or the default.
+---@param key string|number
+---@param default? any
+---@return any
+function Values:get(key, default) end
+
+---Changes a private value; nil removes it.
+---@param key string|number
+---@param value any
+function Values:set(key, value) end
+
+---Adds to a private number, which starts at 0, and returns the sum.
+---@param key string|number
+---@param amount number
+---@return number
+function Values:add(key, amount) end
+
+---Lists the private keys that begin with a prefix, sorted.
+---@param prefix? string
+---@return string[]
+function Values:keys(prefix) end
+
+---@class Entity: Values
+---@field id integer Its number for this visit to this zone.
+---@field kind string "player", or the kind of NPC.
+---@field name string What others see it called; an NPC's can be assigned.
+---@field is_player boolean Whether it is a player.
+---@field valid boolean Whether it is still in the zone; check it after a wait.
+---@field hidden boolean Whether others cannot see it.
+---@field x number Tiles from the left.
+---@field y number Tiles from the top.
+---@field z number Height.
+---@field facing number Degrees, 0 along x and 90 along y; it can be assigned.
+---@field speed number Tiles a second; it can be assigned.
+---@field state table A scratch table in memory, which reject does not undo.
+local Entity = {}
+
+---Changes a public value, which all who see it are sent; nil removes it.
+---@param key string|number
+---@param value any
+function Entity:show(key, value) end
+
+---Returns a copy of a public value, or the default.
+---@param key string|number
+---@param default? any
+---@return any
+function Entity:shown(key, default) end
+
+---Says a line to all who see it.
+---@param text string|number
+function Entity:say(text) end
+
+---Sends a named message to all who see it.
+---@param name string
+---@param data? any
+function Entity:emit(name, data) end
+
+---Takes it out of everyone else's view or, with false, puts it back.
+---@param hidden? boolean
+function Entity:hide(hidden) end
+
+---Moves it at once, within the zone.
+---@param to Where
+---@param y? number
+function Entity:teleport(to, y) end
+
+---Returns how many tiles away something is, in a straight line.
+---@param to Where
+---@param y? number
+---@return number
+function Entity:distance(to, y) end
+
+---Tells whether another is in view, with no wall in between.
+---@param other Entity
+---@return boolean
+function Entity:can_see(other) end
+
+---Lists the others within a radius, nearest first; with a kind, only those.
+---@param radius? number
+---@param kind? string
+---@return any[]
+function Entity:nearby(radius, kind) end
+
+---Starts a task that ends when the entity leaves.
+---@generic T
+---@param self T
+---@param work fun(self: T)
+---@return Task
+function Entity.task(self, work) end
+
+---Starts a task after a delay, unless the entity leaves first.
+---@generic T
+---@param self T
+---@param seconds number
+---@param work fun(self: T)
+---@return Task
+function Entity.after(self, seconds, work) end
+
+---Runs a task again and again until the entity leaves.
+---@generic T
+---@param self T
+---@param seconds number
+---@param work fun(self: T)
+---@return Task
+function Entity.every(self, seconds, work) end
+
+---@class Player: Entity
+---@field uid integer The character's number, for ever.
+---@field role string The account's role, such as "player".
+local Player = {}
+
+---Sends a notice to this player alone.
+---@param name string
+---@param data? any
+function Player:send(name, data) end
+
+---Waits in a task for the player's choice; nil if they give none.
+---@param text string
+---@param choices? string[]
+---@return string? choice
+---@return integer? number
+function Player:ask(text, choices) end
+
+---Ends the player's session.
+---@param reason? string
+function Player:kick(reason) end
+
+---Moves the player to a zone, at a place or else a spawn, once the handler ends.
+---@param zone string
+---@param place? Where
+---@param y? number
+function Player:travel(zone, place, y) end
+
+---@class NPC: Entity
+---@field home Position Where it spawned.
+---@field properties table<string, any> Its custom properties from the map, or from zone:spawn.
+local NPC = {}
+
+---Waits in a task while it walks round walls; false if there is no way or the walk is cut short.
+---@param to Where
+---@param y? number
+---@return boolean arrived
+function NPC:walk_to(to, y) end
+
+---Waits in a task while it chases a target; true once it is within reach, 1 tile by default.
+---@param target Entity
+---@param options? { within: number?, timeout: number? }
+---@return boolean reached
+function NPC:follow(target, options) end
+
+---Cuts its walk short.
+function NPC:stop() end
+
+---Waits in a task for a player's choice; nil if they walk away.
+---@param player Player
+---@param text string
+---@param choices? string[]
+---@return string? choice
+---@return integer? number
+function NPC:ask(player, text, choices) end
+
+---Removes it from the zone, and ends its tasks.
+function NPC:despawn() end
+
+---The zone that this script runs in. Every script runs in every zone.
+---@class Zone: Values
+---@field name string Its map's name, without the ending.
+---@field properties table<string, any> Its map's custom properties.
+---@field state table A scratch table in memory, which reject does not undo.
+zone = {}
+
+---Adds an NPC.
+---@param kind string
+---@param at Where
+---@param properties? table
+---@return NPC
+---@overload fun(self: Zone, kind: string, x: number, y: number, properties?: table): NPC
+function zone:spawn(kind, at, properties) end
+
+---Returns the entity with an id, if it is here.
+---@param id integer?
+---@return Player|NPC|nil
+function zone:entity(id) end
+
+---Lists the players in the zone.
+---@return Player[]
+function zone:players() end
+
+---Lists the entities within a radius of a point, nearest first; with a kind, only those.
+---@param at Where
+---@param radius? number
+---@param kind? string
+---@return any[]
+---@overload fun(self: Zone, x: number, y: number, radius?: number, kind?: string): any[]
+function zone:nearby(at, radius, kind) end
+
+---Returns the map's object with a name, if there is one.
+---@param name string
+---@return Place?
+function zone:place(name) end
+
+---Lists the map's objects.
+---@return Place[]
+function zone:places() end
+
+---Tells whether a point is on the map and not in a wall.
+---@param at Where
+---@param y? number
+---@return boolean
+function zone:is_free(at, y) end
+
+---Sends a notice to every player in the zone.
+---@param name string
+---@param data? any
+function zone:emit(name, data) end

@@ -1,0 +1,210 @@
+---@meta
+-- What *_test.lua files get, for lua-language-server.
+
+---Declares a test, which gets a fresh world.
+---@param name string
+---@param body fun(t: Test)
+function test(name, body) end
+
+---@alias TestWhere string|TestEntity|Position|number[]
+
+---@class Verdict
+---@field ok boolean Whether the event was accepted.
+---@field reason string Why not, as a word; nil if it was.
+---@field detail string Why not, as a sentence, if there is one.
+---@field reply any What the handler returned.
+
+---@class Test
+local Test = {}
+
+---Logs a player in, after storing some private values for them.
+---@param name string
+---@param values? table<string, any>
+---@param options? { zone: string?, at: TestWhere?, role: string? }
+---@return TestPlayer
+function Test:join(name, values, options) end
+
+---Lets game time pass, at once.
+---@param seconds number
+function Test:advance(seconds) end
+
+---Fails unless two values are equal, however deep.
+---@param got any
+---@param want any
+---@param note? any
+function Test:equal(got, want, note) end
+
+---Fails if a value is nil, false or a rejected verdict; else returns it.
+---@generic T
+---@param value T?
+---@param note? any
+---@return T
+function Test:ok(value, note) end
+
+---Fails unless a number is within a tolerance of another, 0.01 by default.
+---@param got any
+---@param want number
+---@param tolerance? number
+---@param note? any
+function Test:near(got, want, tolerance, note) end
+
+---Fails unless a string holds some text, or a list holds an item; a table matches by the fields that it names.
+---@param whole any
+---@param part any
+---@param note? any
+function Test:contains(whole, part, note) end
+
+---Returns the first NPC of a kind or name, and fails if there is none.
+---@param kind_or_name string
+---@param zone? string
+---@return TestEntity
+function Test:npc(kind_or_name, zone) end
+
+---Lists the NPCs, of one kind or all, in one zone or all.
+---@param kind? string
+---@param zone? string
+---@return TestEntity[]
+function Test:npcs(kind, zone) end
+
+---Adds an NPC; by default in the zone where players start.
+---@param kind string
+---@param at? TestWhere
+---@param zone? string
+---@return TestEntity
+function Test:spawn(kind, at, zone) end
+
+---Returns a zone; by default the one where players start.
+---@param name? string
+---@return TestZone
+function Test:zone(name) end
+
+---Runs SQL on the game's own tables, and returns the rows.
+---@param sql string
+---@param ... string|number|boolean|nil
+---@return table<string, any>[]
+function Test:query(sql, ...) end
+
+---Reloads the scripts, as saving a file does.
+function Test:reload() end
+
+---Takes the scripts' errors so far. One that is never taken fails the test.
+---@return string[]
+function Test:errors() end
+
+---@class TestValues
+local TestValues = {}
+
+---Returns a private value, or the default.
+---@param key string|number
+---@param default? any
+---@return any
+function TestValues:get(key, default) end
+
+---Changes a private value.
+---@param key string|number
+---@param value any
+function TestValues:set(key, value) end
+
+---@class TestZone: TestValues
+---@field name string The zone's name.
+
+---@class TestEntity: TestValues
+---@field id integer Its number in its zone.
+---@field kind string "player", or the kind of NPC.
+---@field name string What others see it called.
+---@field x number Tiles from the left, now.
+---@field y number Tiles from the top, now.
+---@field zone string The name of its zone.
+---@field speed number Tiles a second.
+---@field valid boolean Whether it is still in the world.
+local TestEntity = {}
+
+---Returns a public value, or the default.
+---@param key string|number
+---@param default? any
+---@return any
+function TestEntity:shown(key, default) end
+
+---Changes a public value.
+---@param key string|number
+---@param value any
+function TestEntity:show(key, value) end
+
+---Moves it at once, within its zone.
+---@param to TestWhere
+function TestEntity:teleport(to) end
+
+---@class TestPlayer: TestEntity
+---@field uid integer The character's number.
+---@field closed string? Why the session ended, once it has: "logoff", "kicked" or "replaced".
+---@field closed_text string? The reason that a script gave for a kick.
+local TestPlayer = {}
+
+---Sends one of the game's own events. Entities in the arguments become their ids.
+---@param name string
+---@param args? table
+---@return Verdict
+function TestPlayer:event(name, args) end
+
+---Says a line.
+---@param text string
+---@return Verdict
+function TestPlayer:talk(text) end
+
+---Casts a spell at an entity, a point or nothing.
+---@param spell string
+---@param target? TestWhere
+---@return Verdict
+function TestPlayer:cast(spell, target) end
+
+---Interacts with an NPC, which starts its dialogue.
+---@param npc TestEntity
+---@return Verdict
+function TestPlayer:interact(npc) end
+
+---Answers the open prompt by a choice's text or number; 0 dismisses it.
+---@param choice string|integer
+---@return Verdict
+function TestPlayer:answer(choice) end
+
+---Sends one step, however long.
+---@param x number
+---@param y number
+---@return Verdict
+function TestPlayer:step(x, y) end
+
+---Walks round walls at the player's speed while time passes, and tells whether they arrived.
+---@param to TestWhere
+---@return boolean
+function TestPlayer:walk_to(to) end
+
+---Moves the player to a zone at once.
+---@param zone string
+---@param place? TestWhere
+function TestPlayer:travel(zone, place) end
+
+---Ends the session.
+function TestPlayer:logout() end
+
+---Returns the open prompt, or nil if there is none.
+---@return { text: string, choices: string[], name: string? }
+function TestPlayer:prompt() end
+
+---Lists the lines heard since the last call, the player's own too.
+---@return { name: string, text: string, id: integer }[]
+function TestPlayer:heard() end
+
+---Lists the notices and emits since the last call for that name.
+---@param name? string
+---@return { name: string, data: any, id: integer? }[]
+function TestPlayer:notices(name) end
+
+---Returns the data of the newest notice or emit of a name: true if it had none, nil if none came.
+---@param name string
+---@return any
+function TestPlayer:notice(name) end
+
+---Tells whether the player's client has been told that an entity is in view.
+---@param entity TestEntity
+---@return boolean
+function TestPlayer:sees(entity) end
