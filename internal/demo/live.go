@@ -1,0 +1,100 @@
+package demo
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/superserver/superserver/client"
+)
+
+// roaming is how far from its start a bot goes: the square is free that far.
+const roaming = 8
+
+// Live has the bot wander, chat and shop, doing something about once a pace, and
+// play cards with whoever asks. It returns nil when ctx ends, or why the bot was put out.
+func (b *Bot) Live(ctx context.Context, pace time.Duration) error {
+	home := b.Position()
+	for ctx.Err() == nil {
+		if err := b.listen(ctx, pace/2+rand.N(pace+1)); err != nil {
+			return err
+		}
+		if err := lasting(b.whim(home)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lasting drops the errors of a send that may work next time.
+func lasting(err error) error {
+	if errors.Is(err, client.ErrNotInWorld) || errors.Is(err, client.ErrBackedUp) {
+		return nil
+	}
+	return err
+}
+
+func (b *Bot) whim(home client.Position) (err error) {
+	switch rand.N(10) {
+	case 0:
+		lines := []string{
+			"Has anyone seen Greyfang?", "Maren is looking for a wolf hunter.", "Cards, anyone? Try /duel " + b.Name,
+			"The forest is down the east road.", "Brom's prices go up every winter.",
+		}
+		_, err = b.Talk(lines[rand.N(len(lines))])
+	case 1:
+		_, err = b.Send([]string{"buy", "sell"}[rand.N(2)], map[string]any{"item": "potion"})
+	case 2:
+		_, err = b.Cast("fire", 0)
+	default:
+		err = b.WalkToward(home.X+roaming*(2*rand.Float64()-1), home.Y+roaming*(2*rand.Float64()-1))
+	}
+	return err
+}
+
+// listen answers what happens for a while.
+func (b *Bot) listen(ctx context.Context, d time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, d)
+	defer cancel()
+	for {
+		h, err := b.Next(ctx)
+		if notice, ok := h.(client.Notice); ok {
+			err = lasting(b.answer(notice))
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (b *Bot) answer(n client.Notice) (err error) {
+	switch n.Name {
+	case "invitation":
+		var invitation struct {
+			Activity string
+			From     client.EntityID
+		}
+		if err := json.Unmarshal([]byte(n.Data), &invitation); err != nil {
+			return err
+		}
+		if invitation.Activity == "duel" {
+			_, err = b.Send("duel", map[string]any{"with": invitation.From})
+		} else {
+			_, err = b.Talk("I have nothing to spare, but I will play you at cards.")
+		}
+	case "duel":
+		var view duelView
+		if err := json.Unmarshal([]byte(n.Data), &view); err != nil {
+			return err
+		}
+		if view.YourTurn { // each move brings a new view, and so the next move
+			_, err = b.Send(view.move())
+		}
+	}
+	return err
+}
