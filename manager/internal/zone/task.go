@@ -38,6 +38,7 @@ type Task struct {
 	order    uint64 // among tasks due at once
 	slot     int    // in the scheduler's heap, or -1
 	wake     any
+	needs    uint64    // the commit that its last stretch, or what started it, waits for
 	started  time.Time // when this run was due
 	backoff  time.Duration
 	abandon  func()  // stops what it waits for
@@ -71,7 +72,7 @@ func (z *Zone) Start(cfg TaskConfig) (*Task, error) {
 	t, err := z.newTask(cfg)
 	if err == nil {
 		z.onApply(func() {
-			t.heavy = z.addsToBacklog()
+			t.heavy, t.needs = z.addsToBacklog(), z.txn.needs
 			t.started = z.now.Add(cfg.Delay)
 			z.schedule(t, t.started, nil)
 		})
@@ -171,6 +172,7 @@ func (z *Zone) resume(t *Task, wake any) (done bool, err error) {
 		t.body, t.waited = t.Body(), false
 	}
 	t.abandon, t.wake = nil, nil
+	z.txn.needs = max(z.txn.needs, t.needs) // its locals may tell of those writes
 	z.scheduler.running = t
 	done, err = t.body.Resume(wake)
 	z.scheduler.running, t.waited = nil, true
@@ -218,6 +220,7 @@ func (z *Zone) await(begin func(*Task)) error {
 	}
 	z.onApply(func() {
 		if !t.ended {
+			t.needs = z.txn.needs
 			begin(t)
 		}
 	})
