@@ -64,6 +64,7 @@ func (z *Zone) run(p *Player, e *events.Event) (reply string, _ *Rejection) {
 	default:
 		err = errUnknownKind
 	}
+	z.txn.sends = z.txn.sends || reply != "" // a held reply takes room, as a notice does
 	return reply, z.end(e.Label(), ifRoom, err)
 }
 

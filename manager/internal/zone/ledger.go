@@ -73,13 +73,22 @@ func (l *ledger) newest() uint64 {
 	return l.open.number
 }
 
-func (z *Zone) backlogFull() bool {
-	return z.ledger.open.bytes >= maxBacklogBytes || z.outbox.held >= maxBacklogHeld || z.outbox.bytes >= maxBacklogBytes
+func (z *Zone) backlogFull() bool { return z.backlogPast(1) }
+
+// backlogPast reports whether the backlog has reached a multiple of its limit.
+func (z *Zone) backlogPast(times int) bool {
+	return max(z.ledger.open.bytes, z.outbox.bytes) >= times*maxBacklogBytes || z.outbox.held >= times*maxBacklogHeld
 }
 
 // stalled reports whether the database has kept a commit for long.
-func (z *Zone) stalled() bool {
-	return z.ledger.sent != nil && z.now.Sub(z.ledger.sentAt) >= stallAfter
+func (z *Zone) stalled() bool { return z.CommitWait() >= stallAfter }
+
+// CommitWait is how long the database has had the commit in progress, if any.
+func (z *Zone) CommitWait() time.Duration {
+	if z.ledger.sent == nil {
+		return 0
+	}
+	return z.now.Sub(z.ledger.sentAt)
 }
 
 func (z *Zone) savePositions() {

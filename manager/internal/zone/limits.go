@@ -43,6 +43,9 @@ const (
 const (
 	maxBacklogBytes = 8 << 20
 	maxBacklogHeld  = 50_000
+	// A task is known to write only once it has, so new ones can overfill the
+	// backlog. At backlogCeiling times the limits, every task pauses.
+	backlogCeiling = 2
 	// stallAfter is how long a verdict or notice that needs no commit keeps its
 	// place behind one that does. After that, the database counts as away.
 	stallAfter = 500 * time.Millisecond

@@ -46,7 +46,7 @@ func (z *Zone) runTasks() {
 		switch {
 		case t.family.stopped:
 			t.end()
-		case t.heavy && z.backlogFull():
+		case t.heavy && z.backlogFull() || z.backlogPast(backlogCeiling):
 			z.schedule(t, z.now.Add(pausedPoll), t.wake)
 		default:
 			z.begin()

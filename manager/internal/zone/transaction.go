@@ -17,7 +17,7 @@ type transaction struct {
 	bytes   int
 	needs   uint64 // the newest commit that it wrote to or read from
 	writes  bool   // it adds to the open commit
-	sends   bool   // it has notices or publications, which wait for needs
+	sends   bool   // it has notices, publications or a reply, which wait for needs
 
 	followUps []func() // handlers that earlier transactions set off
 }
@@ -75,7 +75,7 @@ func (z *Zone) end(what string, admit admission, err error) *Rejection {
 	return rejection
 }
 
-// addsToBacklog reports whether the transaction leaves more than its verdict
+// addsToBacklog reports whether the transaction leaves more than a bare verdict
 // waiting for the database. The gateway bounds each session's open verdicts.
 func (z *Zone) addsToBacklog() bool {
 	return z.txn.writes || z.txn.sends && z.txn.needs > z.ledger.committed
