@@ -21,6 +21,8 @@ const (
 	stuckAfter = 10 * time.Second
 	// pingTimeout keeps a probe's answer inside the prober's own timeout.
 	pingTimeout = 2 * time.Second
+	// stuckCommit is far beyond the largest commit on a database that works.
+	stuckCommit = 5 * time.Second
 )
 
 // Config describes the admin port. Every field is needed.
@@ -94,6 +96,12 @@ func (s *Server) ready(ctx context.Context) error {
 	defer cancel()
 	if s.cfg.Store.Ping(ctx) != nil {
 		return errors.New("the database does not answer")
+	}
+	// A database that is locked, full or read-only still answers a read.
+	for _, zone := range s.cfg.Manager.Stats().Zones {
+		if zone.CommitWait > stuckCommit {
+			return fmt.Errorf("the database has not taken a commit of the zone %q for %s", zone.Name, zone.CommitWait.Round(time.Second))
+		}
 	}
 	return s.healthy()
 }

@@ -28,6 +28,7 @@ func (c *counters) committed(took time.Duration) {
 // gauges are a zone's state at its last tick, for other goroutines to read.
 type gauges struct {
 	players, npcs, tasks, held atomic.Int64
+	commitWait                 atomic.Int64
 	ticked                     atomic.Int64 // since the realm's origin
 }
 
@@ -37,6 +38,7 @@ func (r *runner) measure(now time.Time) {
 	g.npcs.Store(int64(counts.NPCs))
 	g.tasks.Store(int64(counts.Tasks))
 	g.held.Store(int64(counts.Held))
+	g.commitWait.Store(int64(r.zone.CommitWait()))
 	g.ticked.Store(int64(now.Sub(r.realm.origin)))
 }
 
@@ -47,6 +49,7 @@ type ZoneStats struct {
 	Queued               int // inputs that wait for the zone
 	Held                 int // verdicts and notices that wait for the database
 	LastTick             time.Time
+	CommitWait           time.Duration // how long the commit in progress has taken
 }
 
 // Stats is the realm's state, and its totals since the start.
@@ -82,6 +85,7 @@ func (r *Realm) Stats() Stats {
 		s.Zones = append(s.Zones, ZoneStats{
 			Name: run.layout.Name, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
 			Queued: run.length(), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
+			CommitWait: time.Duration(g.commitWait.Load()),
 		})
 	}
 	return s
