@@ -129,7 +129,11 @@ func (m *Manager) Connect(end link.ManagerEnd) {
 // saves, and returns nil. It returns an error if another server has taken the database.
 func (m *Manager) Run(ctx context.Context) error {
 	defer m.release()
-	return m.realm.Run(ctx, cmp.Or(m.cfg.Grace, 10*time.Second))
+	err := m.realm.Run(ctx, cmp.Or(m.cfg.Grace, 10*time.Second))
+	if errors.Is(err, store.ErrLeaseLost) {
+		return fmt.Errorf("another server has taken over %s while this one was frozen or cut off; nothing confirmed is lost: run one server for each database", m.cfg.Store)
+	}
+	return err
 }
 
 // Close frees a manager that will not be Run.
