@@ -128,6 +128,12 @@ function log(...) end
 ---@return number
 function now() end
 
+---The form in which the login compares names: equal for two ways to write one name,
+---in any script. It is for comparing and indexing, not for showing.
+---@param name string
+---@return string
+function name_key(name) end
+
 ---Loads lib/NAME.lua, once, and returns what it returned.
 ---@param name string
 ---@return any
