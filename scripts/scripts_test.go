@@ -20,6 +20,15 @@ func TestTheLuaTestsPass(t *testing.T) {
 	}
 }
 
+func TestCheckFindsNothing(t *testing.T) {
+	t.Parallel()
+	for name, world := range map[string]fs.FS{"the folder": os.DirFS("."), "the embedded world": scripts.World()} {
+		if findings, err := manager.Check(t.Context(), world); err != nil || len(findings) > 0 {
+			t.Errorf("%s: %v, %v", name, findings, err)
+		}
+	}
+}
+
 func TestEveryFileThatAServerLoadsIsEmbedded(t *testing.T) {
 	entries, err := os.ReadDir(".")
 	if err != nil {

@@ -159,6 +159,7 @@ end
 ---@param name string
 ---@return table
 function cardgame.view(game, name)
+  ---@type table<string, any>
   local view = { turn = game.turn, deadline = game.deadline, your_turn = cardgame.sides(game).name == name }
   for _, side in ipairs(game.sides) do
     view[side.name == name and "you" or "opponent"] = {

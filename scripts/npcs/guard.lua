@@ -1,7 +1,7 @@
 -- A guard walks the places listed in the `route` property of her object on the map.
 
 local ANSWERS = {
-  { word = "wolf", line = "Wolves? Follow the road east. They give up if you run far enough." },
+  { word = "wolf", line = "The big one is Greyfang. Take a potion, or a friend." },
   { word = "wolves", line = "Wolves? Follow the road east. They give up if you run far enough." },
   { word = "work", line = "Ask Maren, in the square." },
   { word = "hello", line = "Evening. Keep your sword in its sheath." },

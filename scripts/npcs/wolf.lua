@@ -11,7 +11,7 @@ local SECONDS_DEAD = 20
 
 ---@param wolf NPC
 local function come_to_life(wolf)
-  combat.give_life(wolf, wolf.properties.hp or 20)
+  combat.give_life(wolf, wolf.properties.hp or 28)
   wolf:set("attacker", nil)
   wolf:teleport(wolf.home)
   wolf:hide(false)
