@@ -39,7 +39,7 @@ func Problems(err error) (all []Problem) {
 	if err == nil {
 		return nil
 	}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the outermost list is meant
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		// An error made with two %w has the same method, but words of its own.
 		if parts := joined.Unwrap(); errors.Join(parts...).Error() == err.Error() {
 			for _, part := range parts {

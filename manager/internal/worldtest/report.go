@@ -37,8 +37,12 @@ func (r report) path(text string) string {
 }
 
 func (r report) problems(err error) {
+	seen := map[world.Problem]bool{}
 	for _, p := range world.Problems(err) {
-		r.printf("%s\n", world.Printable(p.In(r.dir).Error()))
+		if !seen[p] {
+			seen[p] = true
+			r.printf("%s\n", world.Printable(p.In(r.dir).Error()))
+		}
 	}
 }
 

@@ -74,6 +74,9 @@ func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 		trial := &stage{suite: s}
 		err = guarded(func() error { return trial.open(ctx) })
 		trial.close()
+		for _, m := range trial.mistakes { // every test would fail on them
+			err = errors.Join(err, m.err)
+		}
 	}
 	if err != nil && ctx.Err() == nil {
 		s.problems(err)
@@ -120,6 +123,9 @@ func (s *suite) runCase(ctx context.Context, file world.Script, index int, c tes
 		fmt.Errorf("the test took more than %v; look for a loop that never ends, or raise --timeout", s.Timeout))
 	defer cancel()
 	err := guarded(func() error { return t.run(limited, file, index) })
+	if err != nil && t.realm == nil { // the database's words for a timeout are no help
+		err = cmp.Or(context.Cause(limited), err)
+	}
 	switch {
 	case ctx.Err() != nil:
 	case err != nil || len(t.mistakes) > 0:

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestTheDesignersCommandsExitWithOneOnlyOnFailure(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, step := range []struct {
+		file, text string // saved first
+		args       []string
+		want       int
+	}{
+		{args: []string{"test"}}, // there are no tests
+		{args: []string{"check", "nowhere"}, want: 1},
+		{args: []string{"new"}, want: 2},
+		{args: []string{"new", "w"}},
+		{args: []string{"new", "w"}, want: 1},
+		{args: []string{"check", "w"}},
+		{args: []string{"test", "w"}},
+		{args: []string{"test", "w", "--run", "no such name"}, want: 1},
+		{file: "a.lua", text: `zone:place("only a warning")`, args: []string{"check", "w"}},
+		{file: "a_test.lua", text: `test("bad", error)`, args: []string{"test", "w"}, want: 1},
+		{args: []string{"test", "w", "--run", "bread"}},
+		{file: "a.lua", text: "if", args: []string{"check", "w"}, want: 1},
+		{args: []string{"test", "w", "--run", "bread"}, want: 1},
+	} {
+		if step.file != "" {
+			if err := os.WriteFile(filepath.Join("w", step.file), []byte(step.text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := run(step.args); got != step.want {
+			t.Errorf("%v exits with %d, want %d", step.args, got, step.want)
+		}
+	}
+}

@@ -1,0 +1,1 @@
+CREATE TABLE scores (name VARCHAR(64), points INTEGER);
