@@ -101,7 +101,7 @@ func (m *Manager) readWorld() (*world.World, error) {
 
 // firstProblem cuts a world's errors down to one line.
 func firstProblem(err error) error {
-	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // only errors.Join's own list is meant
+	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok {
 		return err
 	}

@@ -23,6 +23,7 @@ type commands struct {
 	Check checkCommand `cmd:"" group:"Design" help:"List a world's mistakes, with file and line."`
 	Test  testCommand  `cmd:"" group:"Design" help:"Run a world's Lua tests."`
 
+	Bench   benchCommand   `cmd:"" group:"Operate" help:"Load a server with players, and report what they cost."`
 	Account accountCommand `cmd:"" group:"Operate" help:"Add, list, ban and change accounts."`
 	Backup  backupCommand  `cmd:"" group:"Operate" help:"Copy a SQLite database, also while the server runs."`
 	Migrate migrateCommand `cmd:"" group:"Operate" help:"Bring a database's tables up to date, or move a SQLite database to MySQL."`

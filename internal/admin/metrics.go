@@ -6,6 +6,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/superserver/superserver/internal/histogram"
 )
 
 func (s *Server) metrics() http.Handler {
@@ -29,6 +31,9 @@ func (s *Server) collect(out chan<- prometheus.Metric) {
 			one(prometheus.CounterValue, name, help, float64(n), label, key)
 		}
 	}
+	timings := func(name, help string, h histogram.Snapshot) {
+		out <- prometheus.MustNewConstHistogram(prometheus.NewDesc("superserver_"+name, help, nil, nil), h.Count, h.Sum, h.AtMost)
+	}
 	g, m := s.cfg.Gateway.Stats(), s.cfg.Manager.Stats()
 	one(prometheus.GaugeValue, "sessions", "Sessions that are open.", float64(g.Sessions))
 	for _, zone := range m.Zones {
@@ -38,7 +43,9 @@ func (s *Server) collect(out chan<- prometheus.Metric) {
 		one(prometheus.GaugeValue, "held", "Verdicts and notices that wait for a commit.", float64(zone.Held), "zone", zone.Name)
 	}
 	one(prometheus.CounterValue, "events_total", "Events that reached a zone.", float64(m.Events))
-	one(prometheus.CounterValue, "commits_total", "Transactions committed.", float64(m.Commits))
+	one(prometheus.CounterValue, "commits_total", "Transactions committed.", float64(m.Commits.Count))
+	timings("tick_seconds", "How long zones' ticks took.", m.Ticks)
+	timings("commit_seconds", "How long commits took, with their retries.", m.Commits)
 	one(prometheus.CounterValue, "script_errors_total", "Handlers and tasks that failed.", float64(m.ScriptErrors))
 	for _, drops := range []map[string]uint64{g.Drops, m.Drops} {
 		byLabel("drops_total", "What was dropped or refused.", "reason", drops)

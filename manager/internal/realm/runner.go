@@ -166,7 +166,7 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	now = r.realm.clock()
 	r.planTick(now)
 	r.measure(now)
-	r.realm.counters.ticked(now.Sub(r.tickStart))
+	r.realm.counters.ticks.Add(now.Sub(r.tickStart))
 	return now
 }
 
@@ -196,7 +196,7 @@ func (r *runner) commit() {
 			}
 		})
 		if err == nil {
-			realm.counters.committed(realm.clock().Sub(began))
+			realm.counters.commits.Add(realm.clock().Sub(began))
 			realm.posted(c.Posts)
 		}
 	})

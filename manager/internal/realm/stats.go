@@ -3,26 +3,17 @@ package realm
 import (
 	"sync/atomic"
 	"time"
+
+	"github.com/superserver/superserver/internal/histogram"
 )
 
 // counters are the realm's totals. Any goroutine adds to them.
 type counters struct {
 	events, failures            atomic.Uint64
 	busy, unpublished, runaways atomic.Uint64
-	ticks, commits              atomic.Uint64
-	tickTime, commitTime        atomic.Int64
+	ticks, commits              histogram.Histogram
 	retries, reopened           atomic.Uint64
 	databaseAway                atomic.Bool
-}
-
-func (c *counters) ticked(took time.Duration) {
-	c.ticks.Add(1)
-	c.tickTime.Add(int64(took))
-}
-
-func (c *counters) committed(took time.Duration) {
-	c.commits.Add(1)
-	c.commitTime.Add(int64(took))
 }
 
 // gauges are a zone's state at its last tick, for other goroutines to read.
@@ -58,10 +49,9 @@ type Stats struct {
 	DatabaseAway bool
 
 	Events, ScriptErrors uint64
-	Ticks, Commits       uint64
-	TickTime, CommitTime time.Duration
-	Retries              uint64 // of calls to the database
-	ZoneReloads          uint64 // after a refused commit
+	Ticks, Commits       histogram.Snapshot // how long they took
+	Retries              uint64             // of calls to the database
+	ZoneReloads          uint64             // after a refused commit
 	Drops                map[string]uint64
 }
 
@@ -71,8 +61,7 @@ func (r *Realm) Stats() Stats {
 	s := Stats{
 		DatabaseAway: c.databaseAway.Load(),
 		Events:       c.events.Load(), ScriptErrors: c.failures.Load(),
-		Ticks: c.ticks.Load(), TickTime: time.Duration(c.tickTime.Load()),
-		Commits: c.commits.Load(), CommitTime: time.Duration(c.commitTime.Load()),
+		Ticks: c.ticks.Snapshot(), Commits: c.commits.Snapshot(),
 		Retries: c.retries.Load(), ZoneReloads: c.reopened.Load(),
 		Drops: map[string]uint64{
 			"event_zone_busy":   c.busy.Load(),

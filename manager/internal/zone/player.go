@@ -111,7 +111,8 @@ func (z *Zone) Enter(visit *Visit, c store.Character, carried *Carried) {
 	p.entered = p.generation
 
 	if carried == nil {
-		if r := z.hook(Login, p); r != nil && r.Reason != events.ReasonScriptError {
+		z.begin()
+		if r := z.end(string(Login), always, z.rules.Hook(Login, p)); r != nil && r.Reason != events.ReasonScriptError {
 			p.parting = &parting{reason: cryptoudp.ReasonKicked, text: r.Reason}
 			z.depart(p, nil)
 			return
@@ -123,8 +124,8 @@ func (z *Zone) Enter(visit *Visit, c store.Character, carried *Carried) {
 	z.fetchPosts(p)
 }
 
-func (z *Zone) hook(h Hook, p *Player) *Rejection {
-	return z.transact(string(h), always, func() error { return z.rules.Hook(h, p) })
+func (z *Zone) hook(h Hook, p *Player) {
+	z.transact(string(h), always, func() error { return z.rules.Hook(h, p) })
 }
 
 // Resync sends a player a snapshot with the next tick.

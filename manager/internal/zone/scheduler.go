@@ -51,7 +51,7 @@ func (z *Zone) runTasks() {
 		default:
 			z.begin()
 			done, err := z.resume(t, t.wake)
-			z.finishStretch(t, done, err)
+			_ = z.finishStretch(t, done, err) // no event waits for this one
 			z.settle()
 		}
 	}

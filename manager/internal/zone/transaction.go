@@ -36,10 +36,10 @@ func (z *Zone) Atomically(what string, fn func() error) {
 	z.settle()
 }
 
-// transact runs fn as a transaction. It returns why that was undone, if it was.
-func (z *Zone) transact(what string, admit admission, fn func() error) *Rejection {
+// transact runs fn as a transaction whose outcome nobody waits for.
+func (z *Zone) transact(what string, admit admission, fn func() error) {
 	z.begin()
-	return z.end(what, admit, fn())
+	_ = z.end(what, admit, fn()) // a mistake has been reported
 }
 
 func (z *Zone) begin() {

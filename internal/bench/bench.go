@@ -1,0 +1,163 @@
+// Package bench is `superserver bench`: it loads a server over the real
+// protocol and reports what it cost. Run's goroutine owns the players; others
+// only log them in.
+package bench
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/superserver/superserver/internal/load"
+)
+
+//go:embed world
+var files embed.FS
+
+// World returns the world that the scenarios need.
+func World() fs.FS {
+	world, _ := fs.Sub(files, "world") // the name is valid
+	return world
+}
+
+// Limits on a run.
+const (
+	MaxPlayers = 20_000
+	MaxNPCs    = 50_000
+	MaxSeconds = 3600
+)
+
+// Config describes a run. Zero values take the scenario's defaults.
+type Config struct {
+	Scenario string // town, crowd, npcs, sleepers or shop
+	Players  int
+	// Walking lists phases, each with that many players active. Empty means one with all.
+	Walking   []int
+	NPCs      int
+	Duration  time.Duration
+	RoundTrip time.Duration // added by a relay
+
+	// Server is a running server's login URL, with its Admin URL, AdminToken and CAFile.
+	Server, Admin, AdminToken, CAFile string
+
+	// Without a Server, this Executable is started as one.
+	Executable string
+	Database   string
+	Pin        bool
+
+	Progress func(line string)
+}
+
+// scenario is how a workload differs from the town.
+type scenario struct {
+	players, group int
+	npc            string
+	shop           bool
+}
+
+func (c *Config) plan() (scenario, error) {
+	s, known := map[string]scenario{
+		"town":     {players: 1000, group: 50},
+		"crowd":    {players: 500, group: MaxPlayers},
+		"npcs":     {players: 200, group: 50, npc: "villager"},
+		"sleepers": {players: 200, group: 50, npc: "sleeper"},
+		"shop":     {players: 500, group: 50, shop: true},
+	}[c.Scenario]
+	c.Players, c.NPCs, c.Duration = cmp.Or(c.Players, s.players), cmp.Or(c.NPCs, 10_000), cmp.Or(c.Duration, 10*time.Second)
+	if len(c.Walking) == 0 {
+		c.Walking = []int{c.Players}
+	}
+	s.group = min(s.group, c.Players)
+	switch {
+	case !known:
+		return s, fmt.Errorf("there is no scenario %q", c.Scenario)
+	case c.Players < 1 || c.Players > MaxPlayers:
+		return s, fmt.Errorf("--players must be from 1 to %d", MaxPlayers)
+	case slices.Min(c.Walking) < 0 || slices.Max(c.Walking) > c.Players:
+		return s, errors.New("--walking must be from 0 to the number of players")
+	case c.NPCs < 1 || c.NPCs > MaxNPCs:
+		return s, fmt.Errorf("--npcs must be from 1 to %d", MaxNPCs)
+	case c.Duration < 0 || c.Duration > MaxSeconds*time.Second:
+		return s, fmt.Errorf("--seconds must be above 0 and at most %d", MaxSeconds)
+	case c.RoundTrip < 0 || c.RoundTrip > time.Second:
+		return s, errors.New("--round-trip must be at most 1s")
+	case c.Server != "" && (c.Pin || c.Database != "" || c.RoundTrip != 0):
+		return s, errors.New("--pin, --database and --round-trip are for a server that bench starts: leave them out, or leave out --server")
+	}
+	return s, nil
+}
+
+// Check names what is wrong with a Config, if anything.
+func (c Config) Check() error {
+	_, err := c.plan()
+	return err
+}
+
+// Run measures each phase.
+func Run(ctx context.Context, cfg Config) (reports []Report, err error) {
+	s, err := cfg.plan()
+	if err != nil {
+		return nil, err
+	}
+	server, err := openTarget(&cfg)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(server.close(), err) }()
+	idle, err := server.usage(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tally := load.NewTally(cfg.Players)
+	players, err := newCrowd(ctx, server, s, tally, cfg.Players)
+	if err != nil {
+		return nil, err
+	}
+	defer players.close()
+	var marks []mark
+	g := load.Generator{
+		Players: players, Tally: tally, Progress: cfg.Progress,
+		Server: func() (load.Usage, error) { return server.usage(ctx) },
+		Mark:   func() { marks = append(marks, players.mark()) },
+	}
+	if err := g.Gather(ctx, cfg.Players); err != nil {
+		return nil, err
+	}
+	if players.foreign && (s.npc != "" || s.shop) {
+		return nil, errors.New("that scenario needs the benchmark's world: write it with `bench --write-world DIR`, and serve that")
+	}
+	if s.npc != "" {
+		players.populate(s.npc, cfg.NPCs)
+		if err := g.Until(ctx, func() (bool, error) { return players.populated, players.err }); err != nil {
+			return nil, err
+		}
+	}
+	for _, walking := range cfg.Walking {
+		marks = nil
+		before, err := server.metrics(ctx)
+		if err != nil {
+			return reports, err
+		}
+		result, err := g.Run(ctx, load.Plan{Players: cfg.Players, Group: s.group, Walking: walking, Eager: s.shop, Duration: cfg.Duration})
+		if err != nil {
+			return reports, err
+		}
+		report := Report{
+			Scenario: cfg.Scenario, Result: result, Pinned: cfg.Pin, Ungrouped: players.foreign, SessionsLost: players.lost,
+			RSSPerPlayer: result.GrowthPerPlayer(idle),
+		}
+		report.addTraffic(marks[0], marks[1])
+		after, err := server.metrics(ctx)
+		if err != nil {
+			return reports, err
+		}
+		report.addTicks(before, after)
+		reports = append(reports, report)
+	}
+	return reports, nil
+}

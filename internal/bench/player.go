@@ -1,0 +1,192 @@
+package bench
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/load"
+)
+
+// The refs of a player's events. An act's is refAct plus its number.
+const (
+	refPlace = 1 + iota
+	refPopulate
+	refAct
+)
+
+// player is a client that does all of the protocol's work, and keeps no world.
+type player struct {
+	crowd  *crowd
+	number int
+	ended  bool
+
+	peer    *cryptoudp.Peer
+	path    cryptoudp.Path
+	socket  *load.Socket
+	due     time.Time
+	write   func(cryptoudp.Path, []byte)
+	deliver func(uint8, []byte)
+
+	cipher *events.FeedCipher
+	unread []byte // the start of a frame
+
+	id         events.EntityID
+	generation uint32
+	home       events.Position
+	sees       map[events.EntityID]struct{}
+}
+
+func newPlayer(c *crowd, number int, cipher *events.FeedCipher) *player {
+	p := &player{crowd: c, number: number, cipher: cipher, sees: map[events.EntityID]struct{}{}}
+	p.write = func(_ cryptoudp.Path, datagram []byte) { p.socket.Write(datagram) }
+	p.deliver = p.reply
+	return p
+}
+
+func (p *player) send(e events.Event) {
+	c, channel := p.crowd, events.ChannelOrdered
+	if e.Generation = p.generation; e.Kind == events.KindWalk {
+		channel = events.ChannelSteps
+	}
+	c.message = e.Append(c.message[:0])
+	if p.peer.Send(channel, c.message) == nil { // else it shows as never confirmed
+		p.flush(time.Now())
+	}
+}
+
+func (p *player) flush(now time.Time) {
+	p.peer.Flush(now, p.write)
+	if p.due = p.peer.Deadline(); p.peer.State() == cryptoudp.Disconnected {
+		p.end()
+	}
+}
+
+func (p *player) end() {
+	if !p.ended {
+		p.ended = true
+		p.crowd.lost++
+	}
+}
+
+func (p *player) reply(_ uint8, message []byte) {
+	c := p.crowd
+	var verdict events.Verdict
+	var placement events.Placement
+	switch {
+	case verdict.Parse(message) != nil:
+		if placement.Parse(message) == nil {
+			p.generation = max(p.generation, placement.Generation)
+		}
+	case verdict.Ref >= refAct:
+		c.tally.Confirmed(p.number, uint8(verdict.Ref-refAct), verdict.Accepted)
+	case verdict.Ref == refPlace && verdict.Accepted:
+		p.home.X, p.home.Y = load.Home(p.number, c.scenario.group)
+		c.placed++
+	case verdict.Ref == refPlace && verdict.Reason == events.ReasonUnknownEvent:
+		c.foreign = true
+		c.placed++
+	case !verdict.Accepted:
+		c.fail(fmt.Errorf("the server rejected the set-up as %q %q", verdict.Reason, verdict.Detail))
+	}
+}
+
+func (p *player) readFeed(data []byte) {
+	if data == nil {
+		p.end()
+		return
+	}
+	c := p.crowd
+	c.tally.Stamp()
+	c.traffic.feedBytes += len(data)
+	if len(p.unread) > 0 {
+		p.unread = append(p.unread, data...)
+		data = p.unread
+	}
+	for {
+		frame, rest, err := events.SplitFrame(data)
+		if data = rest; err == nil && frame != nil {
+			err = p.readFrame(frame)
+		}
+		if c.fail(err); err != nil || frame == nil {
+			p.unread = append(p.unread[:0], data...)
+			return
+		}
+	}
+}
+
+func (p *player) readFrame(frame events.Frame) error {
+	records, err := p.cipher.Open(frame)
+	for err == nil && len(records) > 0 && frame.Command() == events.FrameWorld {
+		var record events.Record
+		size := len(records)
+		if record, records, err = events.SplitRecord(records); err != nil {
+			break
+		}
+		if record.Kind == events.RecordMove || record.Kind == events.RecordStop {
+			p.crowd.traffic.moves++
+			p.crowd.traffic.moveBytes += size - len(records)
+			err = p.readMove(record)
+		} else {
+			err = p.readRecord(record)
+		}
+	}
+	return err
+}
+
+func (p *player) readMove(record events.Record) error {
+	var move events.Move
+	err := move.Parse(record)
+	if mover := p.crowd.entity(move.ID).player; mover != 0 && err == nil {
+		p.crowd.tally.Seen(int(mover-1), uint8(math.Round(move.Facing*256/360)))
+	}
+	return err
+}
+
+func (p *player) readRecord(record events.Record) (err error) {
+	switch record.Kind {
+	case events.RecordWelcome:
+		var welcome events.Welcome
+		if err = welcome.Parse(record); err == nil {
+			p.welcomed(&welcome)
+		}
+	case events.RecordEnter:
+		var enter events.Enter
+		if err = enter.Parse(record); enter.Kind == events.PlayerKind {
+			p.sees[enter.ID] = struct{}{}
+			p.crowd.entity(enter.ID).viewers++
+		}
+	case events.RecordLeave:
+		var leave events.Leave
+		err = leave.Parse(record)
+		p.forget(leave.ID)
+	case events.RecordNotice:
+		var notice events.Notice
+		if err = notice.Parse(record); notice.Name == "bench_populated" {
+			p.crowd.populated = true
+		}
+	}
+	return err
+}
+
+func (p *player) forget(id events.EntityID) {
+	if _, ok := p.sees[id]; ok {
+		delete(p.sees, id)
+		p.crowd.entity(id).viewers--
+	}
+}
+
+func (p *player) welcomed(w *events.Welcome) {
+	for id := range p.sees {
+		p.forget(id)
+	}
+	if p.generation = max(p.generation, w.Generation); p.id != 0 {
+		return
+	}
+	p.id, p.home = w.Self.ID, w.Self.Position
+	p.crowd.entity(p.id).player = int32(p.number + 1)
+	x, y := load.Home(p.number, p.crowd.scenario.group)
+	p.send(events.Event{Kind: events.KindGame, Ref: refPlace, Name: "bench_place", Args: fmt.Sprintf(`{"x":%g,"y":%g}`, x, y)})
+}
