@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -55,6 +56,18 @@ func retryAfter(err error) time.Duration {
 	return r.retryAfter
 }
 
+// stranger is an answer from something other than the login, such as a proxy
+// whose server is away. It settles nothing: the real one may answer later.
+type stranger struct{ error }
+
+func (s stranger) Unwrap() error { return s.error }
+
+func strangerError(detail string) error {
+	return stranger{fmt.Errorf("%w (%s)", ErrWrongProtocol, detail)}
+}
+
+func fromStranger(err error) bool { return errors.As(err, new(stranger)) }
+
 // failureError turns an HTTPS failure into one of the package's errors.
 func failureError(status int, f login.Failure) error {
 	explained := func(kind error) error {
@@ -87,16 +100,22 @@ func failureError(status int, f login.Failure) error {
 	case login.BadRequest, login.TooLarge:
 		return explained(errors.New("the server refused the request"))
 	}
-	if status >= 500 { // a proxy's, while the server behind it is away
+	switch {
+	case status == http.StatusTooManyRequests:
+		return ErrBusy
+	case status >= 500: // a proxy's, while the server behind it is away
 		return fmt.Errorf("%w (HTTP status %d)", ErrUnreachable, status)
 	}
-	return fmt.Errorf("%w (HTTP status %d)", ErrWrongProtocol, status)
+	return strangerError(fmt.Sprint("HTTP status ", status))
 }
 
 // transportError explains a request that got no answer.
 func transportError(err error) error {
 	if u, ok := errors.AsType[*url.Error](err); ok {
 		err = u.Err
+	}
+	if errors.Is(err, http.ErrSchemeMismatch) || errors.As(err, new(tls.RecordHeaderError)) {
+		return strangerError("that port does not speak TLS; the login's is " + defaultPort + " by default")
 	}
 	failed, ok := errors.AsType[*tls.CertificateVerificationError](err)
 	if !ok {

@@ -89,7 +89,7 @@ func (g *gate) try(ctx context.Context, request login.Request, register bool) (g
 		granted, err = g.tryServer(ctx, server, request, register)
 		if retryAfter(err) > 0 {
 			refused = err
-		} else if !errors.Is(err, ErrUnreachable) {
+		} else if !errors.Is(err, ErrUnreachable) && !fromStranger(err) {
 			return granted, err
 		}
 	}
@@ -159,9 +159,11 @@ func parseGrant(body []byte) (grant, error) {
 	session, errSession := strconv.ParseUint(reply.Session, 16, 64)
 	_, _, errEvents := net.SplitHostPort(reply.Events)
 	_, _, errFeed := net.SplitHostPort(reply.Feed)
-	if errors.Join(errJSON, errSession, errEvents, errFeed) != nil ||
-		reply.Protocol != login.Protocol || len(reply.Key) != len(cryptoudp.Key{}) {
-		return grant{}, fmt.Errorf("%w (its reply is no version %d login)", ErrWrongProtocol, login.Protocol)
+	switch {
+	case reply.Protocol != 0 && reply.Protocol != login.Protocol:
+		return grant{}, fmt.Errorf("%w (version %d, not %d)", ErrWrongProtocol, reply.Protocol, login.Protocol)
+	case errors.Join(errJSON, errSession, errEvents, errFeed) != nil || reply.Protocol == 0 || len(reply.Key) != len(cryptoudp.Key{}):
+		return grant{}, strangerError("its reply is no login")
 	}
 	return grant{
 		session: cryptoudp.Session(session), key: cryptoudp.Key(reply.Key), token: reply.Token,

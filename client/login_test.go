@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"path/filepath"
 	"strings"
@@ -64,6 +65,7 @@ func TestEachFailedLoginGivesAnErrorThatAGameCanShow(t *testing.T) {
 		"redirect":      {handler: refuse(307, ""), want: ErrWrongProtocol, says: "307"},
 		"a web server":  {handler: refuse(200, ""), want: ErrWrongProtocol},
 		"a proxy alone": {handler: refuse(502, ""), want: ErrUnreachable},
+		"a busy proxy":  {handler: refuse(429, ""), want: ErrBusy},
 		"no feed":       {handler: grantLogin, want: ErrUnreachable, says: "game.test:9732"},
 		"no server":     {change: func(c *Config) { c.Server = "game.test:1" }, want: ErrUnreachable},
 		"unknown CA":    {change: func(c *Config) { c.CAFile, c.CAs = "", x509.NewCertPool() }, want: ErrUntrusted, says: "ca.pem"},
@@ -78,6 +80,34 @@ func TestEachFailedLoginGivesAnErrorThatAGameCanShow(t *testing.T) {
 				_, err := Connect(t.Context(), cfg)
 				if !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.says) || strings.ContainsAny(err.Error(), "\n\x1b") {
 					t.Errorf("got %q", err)
+				}
+			})
+		})
+	}
+}
+
+func TestAPortThatIsNotTheLoginsIsNamedAsSuchAndPassedOver(t *testing.T) {
+	for name, greeting := range map[string]string{"feed": "\x01\x01\x00\x10sixteen  randoms", "admin": "HTTP/1.1 400 Bad Request\r\n\r\n"} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				cfg := frontDoor(t, refuse(401, login.WrongCredentials))
+				dial := cfg.Dial
+				cfg.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+					if address != "game.test:1" {
+						return dial(ctx, network, address)
+					}
+					near, far := net.Pipe()
+					go func() { _, _ = io.Copy(io.Discard, far) }()
+					go func() { _, _ = io.WriteString(far, greeting) }()
+					return near, nil
+				}
+				cfg.Server = "game.test:1"
+				if _, err := Login(t.Context(), cfg); !errors.Is(err, ErrWrongProtocol) || !strings.Contains(err.Error(), defaultPort) {
+					t.Errorf("alone: %v", err)
+				}
+				cfg.Server += ",game.test"
+				if _, err := Login(t.Context(), cfg); !errors.Is(err, ErrWrongPassword) {
+					t.Errorf("before the real one: %v", err)
 				}
 			})
 		})

@@ -85,7 +85,8 @@ func (p *playout) releaseFirst() {
 
 // tell queues a happening at once.
 func (p *playout) tell(h Happening) {
-	if p.queue.push(h); p.queue.full() {
+	closed, _ := h.(Closed)
+	if p.queue.push(h); p.queue.full() && !closed.Final { // not even a Refresh follows that
 		p.queue.shed(Refresh{Self: *p.self, Entities: listed(p.figures, func(f *figure) Entity { return f.Entity })})
 	}
 }

@@ -86,7 +86,7 @@ func (c *Client) rejoin(ctx context.Context, waits *backoff) (*session, Closed) 
 			return nil, Closed{Reason: cryptoudp.ReasonBanned.String(), Detail: err.Error(), Final: true}
 		case errors.Is(err, ErrBadToken), errors.Is(err, ErrWrongPassword):
 			return nil, Closed{Reason: login.BadToken, Final: true}
-		case errors.Is(err, ErrWrongProtocol):
+		case errors.Is(err, ErrWrongProtocol) && !fromStranger(err):
 			return nil, Closed{Reason: cryptoudp.ReasonProtocolError.String(), Detail: err.Error(), Final: true}
 		}
 		asked = retryAfter(err)
