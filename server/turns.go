@@ -1,0 +1,86 @@
+package server
+
+import (
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	processorsPerTurn = 4
+	// turnRest follows each answer. It is about what one takes, so that the
+	// processor is free half the time even where there are only one or two.
+	turnRest = time.Millisecond
+)
+
+// turnListener lets only a few connections at once compute their answer to a
+// TLS hello. Go's scheduler has no priorities: a crowd of runnable handshakes
+// would put seconds of work ahead of every zone and gateway goroutine.
+type turnListener struct {
+	net.Listener
+	turns chan struct{}
+}
+
+func takingTurns(l net.Listener, processors int) net.Listener {
+	return &turnListener{l, make(chan struct{}, max(processors/processorsPerTurn, 1))}
+}
+
+func (l *turnListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return &turnConn{Conn: conn, turns: l.turns, closed: make(chan struct{})}, nil
+}
+
+// turnConn has a turn from the end of a Read to its next call, until its first
+// Write. It never has one while it waits for the network, so a slow client
+// holds up nobody.
+type turnConn struct {
+	net.Conn
+	turns    chan struct{}
+	closed   chan struct{}
+	closing  sync.Once
+	hasTurn  atomic.Bool
+	answered atomic.Bool
+}
+
+func (c *turnConn) Read(p []byte) (int, error) {
+	c.endTurn()
+	n, err := c.Conn.Read(p)
+	if n == 0 || c.answered.Load() {
+		return n, err
+	}
+	select {
+	case c.turns <- struct{}{}:
+		c.hasTurn.Store(true)
+	case <-c.closed:
+	}
+	select {
+	case <-c.closed: // perhaps just before the turn came
+		c.endTurn()
+		return 0, net.ErrClosed
+	default:
+		return n, err
+	}
+}
+
+func (c *turnConn) Write(p []byte) (int, error) {
+	if c.answered.Store(true); c.hasTurn.Swap(false) {
+		time.AfterFunc(turnRest, func() { <-c.turns })
+	}
+	return c.Conn.Write(p)
+}
+
+func (c *turnConn) Close() error {
+	c.closing.Do(func() { close(c.closed) })
+	c.endTurn()
+	return c.Conn.Close()
+}
+
+func (c *turnConn) endTurn() {
+	if c.hasTurn.Swap(false) {
+		<-c.turns
+	}
+}
