@@ -96,11 +96,15 @@ func (b *bank) dropClients() {
 func (b *bank) newPayment(from, to *trader) *payment {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.lastID++
+	amount := 1 + b.random.IntN(b.mostGold)
 	if to == nil {
 		to = b.traders[b.random.IntN(len(b.traders))]
+		if b.lastID%10 == 0 {
+			amount = 1_000_000 // so that every flow has rejections
+		}
 	}
-	b.lastID++
-	p := &payment{ID: b.lastID, from: from.UID, To: to.UID, Amount: 1 + b.random.IntN(b.mostGold)}
+	p := &payment{ID: b.lastID, from: from.UID, To: to.UID, Amount: amount}
 	b.payments[p.ID] = p
 	return p
 }
