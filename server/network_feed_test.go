@@ -32,12 +32,13 @@ func numberedNotices(p *netPlayer) (came, lost int) {
 }
 
 func TestViewsAndNoticesStayTrueThroughAnHourOfDroppedFeeds(t *testing.T) {
-	onNetwork(t, func(w *netWorld) {
+	onNetworkForLong(t, func(w *netWorld, stopLogin func()) {
 		luck := rand.New(rand.NewPCG(1, 2))
 		var players []*netPlayer
 		for i := range 4 {
 			players = append(players, w.join(fmt.Sprint("player", i), lossyLink))
 		}
+		stopLogin()
 		players[0].Do("herd", map[string]any{"count": 3, "rest": 10})
 		sent := map[*netPlayer]int{}
 		for end := time.Now().Add(time.Hour); time.Now().Before(end); {
