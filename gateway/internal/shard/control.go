@@ -1,11 +1,8 @@
 package shard
 
 import (
-	"container/heap"
 	"net/netip"
 	"time"
-
-	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway/internal/feed"
@@ -48,14 +45,8 @@ func (s *Shard) Prepare(id, character uint64, key [16]byte) (Ticket, error) {
 		return Ticket{}, err
 	}
 	return Ticket{&session{
-		shard: s, id: id, character: character, key: key, since: now, heard: now, due: peer.Deadline(),
+		shard: s, id: id, character: character, key: key, since: now, heard: now,
 		peer: peer, stream: feed.NewStream(&s.composer),
-		packets:   rate.NewLimiter(packetsPerSecond, packetBurst),
-		steps:     rate.NewLimiter(stepsPerSecond, stepBurst),
-		events:    rate.NewLimiter(rate.Limit(s.cfg.EventRate), s.cfg.EventRate*eventBurstSeconds),
-		bytes:     rate.NewLimiter(bytesPerSecond, byteBurst),
-		snapshots: rate.NewLimiter(snapshotsPerSecond, snapshotBurst),
-		attaches:  rate.NewLimiter(attachesPerSecond, attachBurst),
 	}}, nil
 }
 
@@ -66,7 +57,7 @@ func (s *Shard) Admit(t Ticket) {
 		s.open++
 		t.session.handle = link.Session(s.handles*s.cfg.Count + s.cfg.Index)
 		s.byID[t.session.id], s.byHandle[t.session.handle] = t.session, t.session
-		heap.Push(&s.timers, t.session)
+		s.timers.add(t.session, t.session.peer.Deadline())
 		s.Sheet.Add(tally.Admitted, 1)
 	})
 }

@@ -2,7 +2,6 @@ package shard
 
 import (
 	"cmp"
-	"container/heap"
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
@@ -151,6 +150,6 @@ func (s *session) forget() {
 	s.stage = forgotten
 	s.stream.Finish()
 	sh.ended.Remove(s.grave)
-	heap.Remove(&sh.timers, s.place)
+	sh.timers.remove(s)
 	delete(sh.byID, s.id)
 }

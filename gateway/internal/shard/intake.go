@@ -33,8 +33,8 @@ func DropCounter(err error) tally.Counter {
 // receive takes a datagram. Only a genuine one counts against the session's
 // rate, or anyone who saw its id could starve it.
 func (s *session) receive(from cryptoudp.Path, datagram []byte) {
-	now, sheet := s.shard.now, &s.shard.Sheet
-	if s.packets.TokensAt(now) < 1 {
+	now, age, sheet := s.shard.now, s.age(), &s.shard.Sheet
+	if !s.packets.has(s.shard.quotas.packets, age, 1) {
 		sheet.Add(tally.DatagramRate, 1)
 		return
 	}
@@ -44,7 +44,7 @@ func (s *session) receive(from cryptoudp.Path, datagram []byte) {
 			return
 		}
 	}
-	s.packets.AllowN(now, 1)
+	s.packets.take(s.shard.quotas.packets, age, 1)
 	s.noteHeard()
 	s.touch()
 }
@@ -95,18 +95,19 @@ func (s *session) deliver(channel uint8, message []byte) {
 
 // screen says why an event may not go to the manager. The reason is empty if it may.
 func (s *session) screen(event *events.Event, size int) (counter tally.Counter, reason, detail string) {
-	now, limiter := s.shard.now, s.events
+	age, quotas := s.age(), &s.shard.quotas
+	count, limit := &s.events, quotas.events
 	if event.Kind == events.KindWalk {
-		limiter = s.steps
+		count, limit = &s.steps, quotas.steps
 	}
 	switch {
 	case s.stage != playing:
 		return tally.EventStale, events.ReasonStale, "the session is ending"
 	case !s.joined:
 		return tally.EventStale, events.ReasonStale, "the player is not in the world until the feed attaches"
-	case !limiter.AllowN(now, 1):
+	case !count.take(limit, age, 1):
 		return tally.EventRate, events.ReasonRateLimited, ""
-	case !s.bytes.AllowN(now, size):
+	case !s.bytes.take(quotas.bytes, age, size):
 		return tally.EventRate, events.ReasonRateLimited, "too many bytes"
 	}
 	if err := event.Check(); err != nil {

@@ -1,11 +1,8 @@
 package shard
 
 import (
-	"container/heap"
 	"container/list"
 	"time"
-
-	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway/internal/feed"
@@ -15,40 +12,39 @@ import (
 )
 
 // session is one login's state. It belongs to whoever holds its shard's lock.
+// What each step and each view needs comes first, to share cache lines.
 type session struct {
-	shard     *Shard
-	id        uint64
-	handle    link.Session
-	character uint64
-	key       [16]byte
-	since     time.Time
-
+	shard  *Shard
 	peer   *cryptoudp.Peer
+	handle link.Session
+	slot   int32 // in the shard's timers
+
+	firstItem, lastItem uint32
+	inRound             bool
+	touched             bool
+	stage               stage
+	joined              bool // a Join was sent
+	inWorld             bool // and neither Leave nor Closed has followed
+	tunnelled           bool // the last Flush of the peer used the tunnel
+	openEvents          int
+
 	stream feed.Stream
 
-	stage   stage
-	inWorld bool // a Join was sent, and neither Leave nor Closed has followed
-	joined  bool // a Join was sent
-	reason  cryptoudp.Reason
-	text    string
-	stageBy time.Time     // when the stage ends at the latest; zero if it need not
-	grave   *list.Element // in the shard's ended
+	packets, steps, events, bytes, snapshots, attaches allowance
 
-	openEvents int
+	since      time.Time
 	heard      time.Time
 	silence    time.Duration
 	silenceEnd time.Time
+	stageBy    time.Time // when the stage ends at the latest; zero if it need not
+
+	id         uint64
+	character  uint64
+	key        [16]byte
+	reason     cryptoudp.Reason
+	text       string
+	grave      *list.Element // in the shard's ended
 	lastNotice time.Time
-	tunnelled  bool // the last Flush of the peer used the tunnel
-
-	packets, steps, events, bytes, snapshots, attaches *rate.Limiter
-
-	due     time.Time
-	place   int // in the shard's timers
-	touched bool
-
-	inRound             bool
-	firstItem, lastItem uint32
 }
 
 // touch has the session serviced in this turn or, between turns, in the next.
@@ -85,8 +81,7 @@ func (s *session) service() {
 	if s.stage == playing && s.stream.NeedsSnapshot() && !s.askForSnapshot() {
 		due = earlier(due, now.Add(snapshotRetry))
 	}
-	s.due = due
-	heap.Fix(&s.shard.timers, s.place)
+	s.shard.timers.set(s, due)
 }
 
 func earlier(a, b time.Time) time.Time {
@@ -110,7 +105,7 @@ func (s *session) send(to cryptoudp.Path, datagram []byte) {
 
 func (s *session) attach(c *feed.Conn, lastNotice uint32) bool {
 	now := s.shard.now
-	if !s.attaches.AllowN(now, 1) {
+	if !s.attaches.take(s.shard.quotas.attaches, s.age(), 1) {
 		s.shard.Sheet.Add(tally.FeedAttachRate, 1)
 		return false
 	}
@@ -132,7 +127,7 @@ func (s *session) attach(c *feed.Conn, lastNotice uint32) bool {
 }
 
 func (s *session) askForSnapshot() bool {
-	if !s.snapshots.AllowN(s.shard.now, 1) {
+	if !s.snapshots.take(s.shard.quotas.snapshots, s.age(), 1) {
 		return false
 	}
 	s.shard.Sheet.Add(tally.Resyncs, 1)

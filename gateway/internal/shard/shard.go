@@ -35,9 +35,10 @@ type Config struct {
 type Shard struct {
 	Sheet tally.Sheet
 
-	cfg  Config
-	mail mailbox
-	wake chan struct{}
+	cfg    Config
+	quotas quotas
+	mail   mailbox
+	wake   chan struct{}
 
 	mu       sync.Mutex
 	now      time.Time
@@ -63,7 +64,7 @@ type Shard struct {
 
 // New returns a shard without sessions.
 func New(cfg Config) *Shard {
-	s := &Shard{cfg: cfg, wake: make(chan struct{}, 1), byID: map[uint64]*session{}, byHandle: map[link.Session]*session{}}
+	s := &Shard{cfg: cfg, quotas: newQuotas(cfg.EventRate), wake: make(chan struct{}, 1), byID: map[uint64]*session{}, byHandle: map[link.Session]*session{}}
 	s.composer.Sheet = &s.Sheet
 	return s
 }
@@ -126,15 +127,17 @@ func (s *Shard) turn() (next time.Time, more, done bool) {
 		s.beginRound()
 	}
 	more = s.serveSlice() || !newRound // views may have come during the round
-	for n := 0; n < sliceSessions && len(s.timers) > 0 && !s.timers[0].due.After(s.now); n++ {
-		s.timers[0].service()
+	for range sliceSessions {
+		first, due := s.timers.first()
+		if first == nil || due.After(s.now) {
+			break
+		}
+		first.service()
 	}
 	s.settle()
 
-	if len(s.timers) > 0 {
-		next = s.timers[0].due
-		more = more || !next.After(s.now)
-	}
+	first, next := s.timers.first()
+	more = more || first != nil && !next.After(s.now)
 	if done = !s.stopBy.IsZero() && s.open == 0; done {
 		for s.ended.Len() > 0 {
 			s.ended.Front().Value.(*session).forget()
