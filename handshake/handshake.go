@@ -15,6 +15,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"runtime"
 	"strconv"
 	"sync"
 	"time"
@@ -152,7 +153,7 @@ func (s *Server) Run(ctx context.Context) error {
 		<-work.Done()
 		_ = s.cfg.Listener.Close()
 	})
-	err := server.Serve(tls.NewListener(s.cfg.Listener, s.cfg.TLS))
+	err := server.Serve(tls.NewListener(conns.TakingTurns(s.cfg.Listener, runtime.GOMAXPROCS(0)), s.cfg.TLS))
 
 	stop()
 	s.conns.CloseWaiting()

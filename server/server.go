@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -90,7 +89,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 		return err
 	}
 	s.login, err = handshake.New(handshake.Config{
-		Listener: takingTurns(cfg.Listeners.Login, runtime.GOMAXPROCS(0)), TLS: s.certificate.TLSConfig(),
+		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(),
 		Store: s.store, Admit: s.admit, End: s.end,
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,

@@ -12,7 +12,7 @@ import (
 // is a number that the server did not hold.
 func chart(all []series, counts []int) []byte {
 	const left, top, width, height = 60, 50, 540, 260
-	colours := []string{"#8a8f98", "#1769e0", "#d9480f", "#e8a33d"}
+	colours := map[string]string{"floor": "#555b66", "floor, tuned": "#a0a6b0", "SuperServer": "#1769e0", "ENet": "#d9480f", "ENet, lossy": "#e8a33d"}
 	highest := 0.0
 	for _, s := range all {
 		for players := range s.runs {
@@ -36,7 +36,7 @@ func chart(all []series, counts []int) []byte {
 	}
 	line(`<text x="%d" y="%d" text-anchor="middle">players on one core; hollow: under 99.9%% delivered, or seen later than 100 ms at p99</text>`, left+width/2, top+height+44)
 	for i, s := range all {
-		colour, points, dots := colours[i%len(colours)], "", ""
+		colour, points, dots := colours[s.name], "", ""
 		for _, players := range counts {
 			if len(s.runs[players]) == 0 {
 				continue

@@ -45,6 +45,7 @@ func build(dir string) ([]contender, error) {
 	const enetPeers = 4095
 	return []contender{
 		{"floor", bench.MaxPlayers, plainServer(dialFloor, floor)},
+		{"floor, tuned", bench.MaxPlayers, plainServer(dialFloor, floor, "tuned")},
 		{"SuperServer", bench.MaxPlayers, func(ctx context.Context, players int, d time.Duration) (bench.Report, error) {
 			reports, err := bench.Run(ctx, bench.Config{Scenario: "town", Players: players, Duration: d, Executable: superserver, Pin: true})
 			if err != nil {

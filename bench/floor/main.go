@@ -2,7 +2,8 @@
 
 // Command floor is the least that any server of this shape must do: it echoes
 // each UDP step, and writes each TCP client its group's steps once a tick. It has
-// no encryption, rules or reliability, one thread, and reads in 1 ms gulps.
+// no encryption, rules or reliability, and one thread. It wakes for each
+// datagram or, with the argument "tuned", reads them in 1 ms gulps.
 //
 // A step is 9 bytes, the first two its player's number. A client opens its TCP
 // stream with that number.
@@ -14,7 +15,9 @@ import (
 	"io"
 	"log"
 	"net"
+	"os"
 	"runtime"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -53,6 +56,7 @@ func main() {
 	go accept(listener, joiners)
 	fmt.Printf("ready 127.0.0.1:%d %s\n", must(unix.Getsockname(events)).(*unix.SockaddrInet4).Port, listener.Addr())
 
+	tuned := slices.Contains(os.Args, "tuned")
 	groups := make([]group, 1<<16/groupSize+1)
 	for nextTick := time.Now(); ; {
 		echo(uintptr(events), groups)
@@ -70,9 +74,14 @@ func main() {
 				}
 			}
 		}
-		// A raw call, so that the runtime wakes no other thread.
-		pause := unix.NsecToTimespec(int64(gulp))
-		_, _, _ = unix.RawSyscall(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&pause)), 0, 0)
+		// Raw calls, so that the runtime wakes no other thread.
+		if tuned {
+			pause := unix.NsecToTimespec(int64(gulp))
+			_, _, _ = unix.RawSyscall(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&pause)), 0, 0)
+		} else {
+			readable, pause := unix.PollFd{Fd: int32(events), Events: unix.POLLIN}, unix.NsecToTimespec(int64(max(time.Until(nextTick), 0)))
+			_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&readable)), 1, uintptr(unsafe.Pointer(&pause)), 0, 0, 0)
+		}
 	}
 }
 

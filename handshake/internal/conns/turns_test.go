@@ -1,4 +1,4 @@
-package server
+package conns
 
 import (
 	"errors"
@@ -25,7 +25,7 @@ func (l pipes) Accept() (net.Conn, error) {
 
 func TestHandshakesTakeTurnsAndNeverWaitForAClient(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := takingTurns(pipes{t: t}, 2)
+		l := TakingTurns(pipes{t: t}, 2)
 		read := func(c net.Conn) <-chan error {
 			done := make(chan error, 1)
 			go func() {

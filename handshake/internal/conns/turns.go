@@ -1,4 +1,4 @@
-package server
+package conns
 
 import (
 	"net"
@@ -22,7 +22,8 @@ type turnListener struct {
 	turns chan struct{}
 }
 
-func takingTurns(l net.Listener, processors int) net.Listener {
+// TakingTurns returns a listener whose TLS handshakes leave most of the processors free.
+func TakingTurns(l net.Listener, processors int) net.Listener {
 	return &turnListener{l, make(chan struct{}, max(processors/processorsPerTurn, 1))}
 }
 
