@@ -112,6 +112,9 @@ func (l *Layout) Place(name string) (*tiled.Object, error) {
 	return nil, fmt.Errorf("the zone %q has no place %q%s", l.Name, name, suggest.Hint(name, l.PlaceNames()))
 }
 
+// Find is Place with nil for a name that is not there, and no search for a likelier one.
+func (l *Layout) Find(name string) *tiled.Object { return l.places[name] }
+
 // PlaceNames lists the named objects, sorted.
 func (l *Layout) PlaceNames() []string { return slices.Sorted(maps.Keys(l.places)) }
 

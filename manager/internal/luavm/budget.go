@@ -111,7 +111,16 @@ func (vm *VM) spend(steps int) {
 
 func (vm *VM) checkBudget() {
 	if cause := vm.budget.check(); cause != "" && vm.running != nil {
-		vm.halt(vm.running.report(cause))
+		err := vm.running.report(cause)
+		err.ranAway = true
+		vm.halt(err)
+	}
+}
+
+// Spend books a Go function's work, in steps, and stops the script if that is too much.
+func (vm *VM) Spend(steps int) {
+	if vm.running != nil {
+		vm.spend(steps)
 	}
 }
 

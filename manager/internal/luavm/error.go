@@ -20,7 +20,12 @@ type Error struct {
 	Line      int
 	Message   string
 	Traceback string
+
+	ranAway bool
 }
+
+// RanAway reports whether the script was stopped for exceeding its budget.
+func (e *Error) RanAway() bool { return e.ranAway }
 
 // Error returns "file:line: message" on one line.
 func (e *Error) Error() string {

@@ -19,10 +19,10 @@ func (h *host) Departed(d zone.Departure) {
 	h.runner.realm.departed(v, d)
 }
 
-func (h *host) Publish(topic, data string) {
+func (h *host) Publish(m zone.Publication) {
 	realm := h.runner.realm
 	for _, run := range realm.runners {
-		if !run.offer(&item{fn: func() { run.zone.Receive(topic, data) }}, len(data)) {
+		if !run.offer(&item{fn: func() { run.zone.Receive(m) }}, len(m.Data)) {
 			realm.counters.unpublished.Add(1)
 		}
 	}

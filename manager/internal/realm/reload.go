@@ -7,6 +7,7 @@ import (
 
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
+	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // Reload gives every zone a world's scripts or, after an error, none of them.
@@ -17,6 +18,9 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 	w := *loaded
 	if w.Atlas = r.cfg.World.Atlas; !reflect.DeepEqual(w.Atlas, loaded.Atlas) {
 		r.cfg.Log.Warn("a map has changed; restart the server to use it")
+	}
+	if err := r.rehearse(&w); zone.RanAway(err) {
+		return err
 	}
 	type prepared struct {
 		scripts *script.Scripts
@@ -44,6 +48,16 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 		run.scripts.Swap(ready[i].program)
 		return nil
 	})
+}
+
+// rehearse loads scripts into a zone that nobody is in, so that an endless loop
+// at the top of a file does not hold up players for the seconds that loading may take.
+func (r *Realm) rehearse(w *world.World) error {
+	empty := zone.New(zone.Config{Layout: w.Atlas.Start(), Atlas: w.Atlas, View: r.cfg.View}, r.clock())
+	scripts := script.New(script.Config{Zone: empty, Log: func(_, _ string) {}})
+	defer scripts.Close()
+	_, err := scripts.Load(w)
+	return err
 }
 
 // inEveryZone runs fn on each zone's goroutine, and returns the first zone's error.

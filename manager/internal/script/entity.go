@@ -8,6 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/suggest"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -88,7 +89,9 @@ func commonMembers() entityMembers {
 		"shown": method(func(c call, e *zone.Entity) int { return c.give(c.decode(e.Shown(c.key()), c.arg(2))) }),
 		"say":   method(func(c call, e *zone.Entity) int { return c.done(e.Say(c.toText(c.arg(1), "the text"))) }),
 		"emit":  method(func(c call, e *zone.Entity) int { return c.done(e.Emit(c.message())) }),
-		"hide":  method(func(c call, e *zone.Entity) int { return c.done(e.Hide(c.arg(1) != lua.LFalse)) }),
+		"hide": method(func(c call, e *zone.Entity) int {
+			return c.done(e.Hide(c.L.GetTop() == c.skip || lua.LVAsBool(c.arg(1))))
+		}),
 		"teleport": method(func(c call, e *zone.Entity) int {
 			to, _ := c.where(1, e.Position())
 			return c.done(e.Teleport(to))
@@ -129,8 +132,11 @@ func (c call) nearby(at events.Position, n int, except *zone.Entity) int {
 	if c.arg(n+1) != lua.LNil {
 		kind = c.toString(c.arg(n+1), "the kind")
 	}
-	found := slices.DeleteFunc(c.zone.Nearby(at, radius), func(e *zone.Entity) bool {
-		return e == except || kind != "" && e.Kind != kind
-	})
+	if kind != "" && kind != events.PlayerKind && c.loading == nil && c.program.kinds[kind] == nil {
+		c.fail("there is no kind %q%s", kind, suggest.Hint(kind, append(c.program.Kinds(), events.PlayerKind)))
+	}
+	found, looked := c.zone.Nearby(at, radius, kind)
+	c.vm.Spend(looked/looksPerStep + len(found)*sortSteps)
+	found = slices.DeleteFunc(found, func(e *zone.Entity) bool { return e == except })
 	return c.give(list(c.Scripts, found, c.entity))
 }

@@ -65,18 +65,26 @@ func declareNPC(c call, name string, fields *lua.LTable) {
 
 func npcMembers() entityMembers {
 	m := commonMembers()
+	npcMethod := func(fn func(call, *zone.Entity) int) member[*zone.Entity] {
+		return method(func(c call, e *zone.Entity) int {
+			if e.Player != nil { // as in self.follow(player)
+				c.fail("this is an NPC's method: call it with a colon, as in self:%s()", c.name)
+			}
+			return fn(c, e)
+		})
+	}
 	maps.Copy(m, entityMembers{
 		"home":       field(func(s *Scripts, e *zone.Entity) lua.LValue { return s.position(s.binding(e).home) }),
 		"properties": field(npcProperties),
-		"walk_to": method(func(c call, e *zone.Entity) int {
+		"walk_to": npcMethod(func(c call, e *zone.Entity) int {
 			c.mustBeInTask()
 			to, _ := c.where(1, e.Position())
 			return c.suspend(e.WalkTo(to))
 		}),
-		"follow":  method(follow),
-		"stop":    method(func(c call, e *zone.Entity) int { return c.done(e.Stop()) }),
-		"ask":     method(func(c call, e *zone.Entity) int { return c.ask(e, c.toPlayer(c.arg(1), "the one asked"), 2) }),
-		"despawn": method(func(c call, e *zone.Entity) int { return c.done(e.Despawn()) }),
+		"follow":  npcMethod(follow),
+		"stop":    npcMethod(func(c call, e *zone.Entity) int { return c.done(e.Stop()) }),
+		"ask":     npcMethod(func(c call, e *zone.Entity) int { return c.ask(e, c.toPlayer(c.arg(1), "the one asked"), 2) }),
+		"despawn": npcMethod(func(c call, e *zone.Entity) int { return c.done(e.Despawn()) }),
 	})
 	return m
 }
@@ -128,7 +136,7 @@ func (s *Scripts) spawn(kindName, name string, at events.Position, properties *l
 	b := s.binding(e)
 	b.home, b.properties = e.Position(), properties
 	if err := s.animate(e, kind); err != nil {
-		return nil, err
+		return e, err
 	}
 	if kind.onSpawn != nil {
 		if _, err = s.vm.Call(kind.onSpawn, b.object); err != nil {
@@ -143,7 +151,7 @@ func (s *Scripts) animate(e *zone.Entity, kind *npcKind) (err error) {
 	e.SetSenses(kind.senses)
 	if b.behave = nil; kind.behave != nil {
 		b.behave, err = s.zone.Start(zone.TaskConfig{
-			What: "behave", Owner: e, Body: s.bodies(kind.behave, b.object), Retry: true, Renewed: true,
+			What: "behave", Owner: e, Body: s.bodies(kind.behave, b.object), Code: kind.behave.Proto, Retry: true, Renewed: true,
 		})
 	}
 	return err

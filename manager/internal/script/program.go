@@ -38,7 +38,11 @@ func (s *Scripts) Load(w *world.World) (*Program, error) {
 	defer func() { s.loading = nil }()
 	var problems []error
 	for _, script := range w.Scripts {
-		if _, err := s.vm.CallWithin(startBudget, s.vm.Load(script.Chunk, p.env)); err != nil {
+		_, err := s.vm.CallWithin(startBudget, s.vm.Load(script.Chunk, p.env))
+		if zone.RanAway(err) { // so might each other file, if the loop is a library's
+			return p, errors.Join(append([]error{err}, problems...)...)
+		}
+		if err != nil {
 			problems = append(problems, err)
 		}
 	}
@@ -95,7 +99,7 @@ func (s *Scripts) Start(p *Program) {
 // Swap makes a program the one that runs. NPCs take its code, and the timers
 // made at load time start over.
 func (s *Scripts) Swap(p *Program) {
-	old := s.program
+	old, npcs := s.program, s.zone.NPCs() // handlers that were put off may spawn more below
 	s.program = p
 	s.zone.Atomically("reload", func() error {
 		for _, t := range old.timers {
@@ -116,8 +120,10 @@ func (s *Scripts) Swap(p *Program) {
 			})
 		}
 	}
-	for _, e := range s.zone.NPCs() {
-		s.zone.Atomically("reload", func() error { return s.renew(e, old.kinds[e.Kind]) })
+	for _, e := range npcs {
+		if e.Valid() {
+			s.zone.Atomically("reload", func() error { return s.renew(e, old.kinds[e.Kind]) })
+		}
 	}
 	s.zone.CheckAllPosts()
 }

@@ -21,6 +21,11 @@ const (
 	// maxLogBytes cuts a line of log.
 	maxLogBytes = 4000
 
+	// What the functions that list things cost a script, in steps of its budget.
+	looksPerStep = 2  // things passed over
+	sortSteps    = 6  // for each thing sorted
+	tableSteps   = 40 // for each table of properties
+
 	// An NPC's defaults, in units, and the most that it can notice.
 	defaultNPCSpeed = 3
 	defaultRange    = 5

@@ -42,11 +42,14 @@ func valueKeys(c call, v *zone.Values) int {
 	if c.arg(1) != lua.LNil {
 		prefix = c.toText(c.arg(1), "the prefix")
 	}
-	return c.give(list(c.Scripts, v.Keys(prefix), func(key string) lua.LValue { return lua.LString(key) }))
+	keys := v.Keys(prefix)
+	c.vm.Spend(v.Len()/looksPerStep + len(keys)*sortSteps)
+	return c.give(list(c.Scripts, keys, func(key string) lua.LValue { return lua.LString(key) }))
 }
 
 // list makes a Lua list that is a JSON array even when empty.
 func list[T any](s *Scripts, items []T, convert func(T) lua.LValue) *lua.LTable {
+	s.vm.Spend(len(items))
 	empty, _ := s.vm.Decode("[]") // a constant
 	t := empty.(*lua.LTable)
 	for i, item := range items {

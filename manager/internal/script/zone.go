@@ -30,7 +30,7 @@ func zoneMembers() members[*zone.Zone] {
 			return c.nearby(at, next, nil)
 		}),
 		"place": method(func(c call, z *zone.Zone) int {
-			if place, err := z.Layout.Place(c.toString(c.arg(1), "the name")); err == nil {
+			if place := z.Layout.Find(c.toString(c.arg(1), "the name")); place != nil {
 				return c.give(c.place(place))
 			}
 			return c.give(lua.LNil)
@@ -57,7 +57,7 @@ func spawnNPC(c call, _ *zone.Zone) int {
 		properties = c.toTable(c.arg(next), "the properties")
 	}
 	e, err := c.spawn(kind, "", at, properties)
-	if e != nil && err != nil { // on_spawn failed, and no pcall may keep half an NPC
+	if e != nil && err != nil { // its behave or on_spawn failed, and no pcall may keep half an NPC
 		c.vm.Abort(c.L, err)
 	}
 	c.check(err)
@@ -88,6 +88,7 @@ func (s *Scripts) place(o *tiled.Object) lua.LValue {
 
 // properties copies a map's custom properties.
 func (s *Scripts) properties(values map[string]any) *lua.LTable {
+	s.vm.Spend(tableSteps + len(values)*sortSteps)
 	t := s.vm.L.CreateTable(0, max(len(values), 1))
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		t.RawSetString(key, s.plain(values[key]))

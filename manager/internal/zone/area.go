@@ -99,15 +99,17 @@ func (z *Zone) announceArea(p *Player, area *tiled.Object, entered bool) {
 func (z *Zone) areaHook(p *Player, area *tiled.Object, entered bool) {
 	what := "leave_area"
 	if entered {
-		what = "enter_area"
+		what, p.announced = "enter_area", append(p.announced, area)
+	} else {
+		p.announced = slices.DeleteFunc(p.announced, func(o *tiled.Object) bool { return o == area })
 	}
 	z.transact(what, ifRoom, func() error { return z.rules.Area(p, area, entered) })
 }
 
 // leaveAreas pairs each enter_area with a leave_area when the player goes.
 func (z *Zone) leaveAreas(p *Player) {
-	areas := p.areas
-	p.areas = nil
+	areas := p.announced // crossings that are still to be announced never will be
+	p.areas, p.announced = nil, nil
 	for _, area := range areas {
 		z.areaHook(p, area, false)
 	}

@@ -215,7 +215,7 @@ func merged(objects ...string) string {
 type testHost struct{ f *fixture }
 
 func (h testHost) Departed(d Departure)                          { h.f.departed = append(h.f.departed, d) }
-func (h testHost) Publish(topic, _ string)                       { h.f.published = append(h.f.published, topic) }
+func (h testHost) Publish(m Publication)                         { h.f.published = append(h.f.published, m.Topic) }
 func (h testHost) FetchPosts(uint64, uint64, func([]store.Post)) {}
 func (h testHost) Query(q Query, _ func(QueryResult))            { h.f.published = append(h.f.published, q.SQL) }
 func (h testHost) Failed(_ string, err error)                    { h.f.failures = append(h.f.failures, err) }

@@ -102,12 +102,18 @@ func (g *grid) update(e *Entity) {
 }
 
 // Nearby returns the entities within a radius of a point that are not hidden,
-// nearest first.
-func (z *Zone) Nearby(p events.Position, radius float64) []*Entity {
-	var found []*Entity
-	for c := range z.grid.in(z.grid.around(p, radius)) {
+// nearest first: those of one kind, or of all for "". looked counts the cells
+// and entities that it went through.
+func (z *Zone) Nearby(p events.Position, radius float64, kind string) (found []*Entity, looked int) {
+	s := z.grid.around(p, radius)
+	looked = (s.right - s.left + 1) * (s.bottom - s.top + 1)
+	for c := range z.grid.in(s) {
+		if kind == events.PlayerKind && c.npcs == len(c.members) {
+			continue
+		}
+		looked += len(c.members)
 		for _, e := range c.members {
-			if !e.gone && !e.hidden && within(p, e.position, radius) {
+			if !e.gone && !e.hidden && within(p, e.position, radius) && (kind == "" || e.Kind == kind) {
 				found = append(found, e)
 			}
 		}
@@ -115,7 +121,7 @@ func (z *Zone) Nearby(p events.Position, radius float64) []*Entity {
 	slices.SortFunc(found, func(a, b *Entity) int {
 		return cmp.Or(cmp.Compare(p.Distance(a.position), p.Distance(b.position)), cmp.Compare(a.ID, b.ID))
 	})
-	return found
+	return found, looked
 }
 
 // View is how far players see.

@@ -37,6 +37,15 @@ const (
 	// maxFollowUpRounds stops handlers that set each other off for ever, such
 	// as two areas that teleport into each other. The rest waits its turn.
 	maxFollowUpRounds = 8
+	// maxRelays stops subscribers that publish to each other for ever.
+	maxRelays = 8
+)
+
+// Code that runs away maxStrikes times in a row is then tried once in each
+// runawayPause, which leaves it about 5% of the zone's time.
+const (
+	maxStrikes   = 3
+	runawayPause = 2 * time.Second
 )
 
 // The backlog: what waits for the database. Past either limit, it is full.

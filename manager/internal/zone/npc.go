@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -134,13 +135,16 @@ func (z *Zone) noticePlayers() {
 	}
 	var scratch [8]*Entity
 	for _, p := range z.players { // no player leaves before the zone settles
-		p.near = slices.DeleteFunc(p.near, func(e *Entity) bool { return !e.inReach(p, leeway) || p.hidden })
+		maps.DeleteFunc(p.near, func(e *Entity, _ bool) bool { return !e.inReach(p, leeway) || p.hidden })
 		fresh := z.npcsNear(scratch[:0], p, z.noticing.reach, func(e *Entity) bool {
-			return e.npc.senses.Greets && e.inReach(p, 0) && !slices.Contains(p.near, e)
+			return e.npc.senses.Greets && e.inReach(p, 0) && !p.near[e]
 		})
 		for _, e := range fresh {
-			if !e.gone {
-				p.near = append(p.near, e)
+			if e.inReach(p, 0) && !p.hidden { // an earlier handler may have changed either
+				if p.near == nil {
+					p.near = map[*Entity]bool{}
+				}
+				p.near[e] = true
 				z.approach(e, p)
 			}
 			if z.host.Overrun() {
@@ -163,11 +167,19 @@ func (z *Zone) overhear(p *Player, text string) {
 	listeners := z.npcsNear(nil, p, z.noticing.hearing, func(e *Entity) bool {
 		return e.npc.senses.Hearing > 0 && within(e.position, p.position, e.npc.senses.Hearing)
 	})
+	var deaf []string // kinds that ran away on this line, as each of their crowd would
 	for _, e := range listeners {
 		z.followUp(func() {
-			if !e.gone && !p.gone {
-				z.transact("on_talk", ifRoom, func() error { return z.rules.Hear(e, p, text) })
+			if e.gone || p.gone || slices.Contains(deaf, e.Kind) {
+				return
 			}
+			z.transact("on_talk", ifRoom, func() error {
+				err := z.rules.Hear(e, p, text)
+				if err != nil && RanAway(err) {
+					deaf = append(deaf, e.Kind)
+				}
+				return err
+			})
 		})
 	}
 }

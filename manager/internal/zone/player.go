@@ -58,8 +58,9 @@ type Player struct {
 	lane          lane
 	notices       []link.Notice // for the next tick
 
-	areas     []*tiled.Object // those that they are in
-	near      []*Entity       // the NPCs that have noticed them
+	areas     []*tiled.Object  // those that they are in
+	announced []*tiled.Object  // those that scripts have been told they are in
+	near      map[*Entity]bool // the NPCs that have noticed them
 	prompt    *prompt
 	dialogues map[*Entity]*Task
 	mailbox   mailbox

@@ -12,6 +12,8 @@ type scheduler struct {
 	order   uint64
 	live    int
 	running *Task
+
+	suspects suspects
 }
 
 // pausedPoll is how often a task that the backlog holds up looks for room.
@@ -43,14 +45,17 @@ func (z *Zone) runTasks() {
 			return
 		}
 		heap.Pop(&s.queue)
-		switch {
+		switch held := s.suspects.heldUntil(t.Code); {
 		case t.family.stopped:
 			t.end()
+		case held.After(z.now):
+			z.schedule(t, held, t.wake)
 		case t.heavy && z.backlogFull() || z.backlogPast(backlogCeiling):
 			z.schedule(t, z.now.Add(pausedPoll), t.wake)
 		default:
 			z.begin()
 			done, err := z.resume(t, t.wake)
+			s.suspects.note(t.Code, err, z.now)
 			_ = z.finishStretch(t, done, err) // no event waits for this one
 			z.settle()
 		}

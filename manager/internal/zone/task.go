@@ -18,6 +18,7 @@ type TaskConfig struct {
 	What  string  // for the log: "behave", "every"
 	Owner *Entity // with whom it ends, or nil
 	Body  func() Body
+	Code  any // equal for tasks that run the same function, or nil
 	Delay time.Duration
 	Every time.Duration // if set, it runs again at this period, even after an error
 	Retry bool          // it starts again some time after an error

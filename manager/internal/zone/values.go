@@ -37,6 +37,9 @@ func (v *Values) Get(key string) string {
 
 func (v *Values) dependOn(commit uint64) { v.zone.txn.needs = max(v.zone.txn.needs, commit) }
 
+// Len is the number of keys.
+func (v *Values) Len() int { return len(v.values) }
+
 // Keys lists the keys that begin with a prefix, sorted.
 func (v *Values) Keys(prefix string) []string {
 	for key, commit := range v.pending {

@@ -32,7 +32,7 @@ type Host interface {
 	// Departed tells that a player is gone and saved, with every verdict sent.
 	Departed(Departure)
 	// Publish sends a message to every zone.
-	Publish(topic, data string)
+	Publish(Publication)
 	// FetchPosts reads some of a character's posts, from after the given id.
 	FetchPosts(character, after uint64, done func([]store.Post))
 	// Query runs a script's SQL, after the zone's earlier queries.
@@ -77,6 +77,7 @@ type Zone struct {
 	noticing  noticing
 	prompts   uint32 // the last prompt's id
 	queries   int    // those without a result yet
+	relays    int    // for what the running subscriber publishes
 }
 
 // New returns an empty zone. It needs SetRules before anything else.
