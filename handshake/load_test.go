@@ -97,7 +97,7 @@ func TestStoppingAnswersThoseWhoWait(t *testing.T) {
 		}
 		silent := must(f.network.Host("203.0.113.1").Dial(t.Context(), "tcp", "game.example:9733"))
 		defer silent.Close()
-		synctest.Wait()
+		time.Sleep(hashTime - time.Millisecond) // all have had their turn at TLS, and none its hash
 		began := time.Now()
 		if f.stop(); time.Since(began) > hashTime {
 			t.Errorf("stopping took %v", time.Since(began))
