@@ -25,6 +25,7 @@ type cell struct {
 
 	stirred  uint64    // the last frame in which something here changed
 	departed []*Entity // here at the last tick, and elsewhere or gone at this one
+	digest   digest
 }
 
 // span is a rectangle of cells, its edges included.

@@ -141,8 +141,21 @@ func (v *viewer) scan(c *cell) {
 	if !v.moved && c.stirred != v.frame.number {
 		return
 	}
-	self := &v.player.Entity
-	for _, e := range c.members {
+	self, radius, d := &v.player.Entity, v.zone.view, v.frame.digestOf(c)
+	uncertain := d.others
+	switch from, to := self.shown.position, self.position; {
+	case d.box.outside(from, radius) && d.box.outside(to, radius):
+	case !d.box.inside(from, radius) || !d.box.inside(to, radius):
+		uncertain = c.members
+	case c.stirred != v.frame.number:
+	case self.cell == c && self.dirty && self.ordinary():
+		own := v.frame.update(self)
+		v.add(link.Range{Start: d.updates.Start, End: own.Start})
+		v.add(link.Range{Start: own.End, End: d.updates.End})
+	default:
+		v.add(d.updates)
+	}
+	for _, e := range uncertain {
 		if (v.moved || e.dirty) && e != self {
 			v.compare(e)
 		}

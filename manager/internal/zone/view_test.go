@@ -19,7 +19,8 @@ import (
 func TestEveryViewEqualsWhatIsInSightWhateverHappens(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f := newFixture(t, layout.Open())
-		coordinate := rapid.Map(rapid.IntRange(-45_000, 45_000), func(n int) float64 { return float64(n) / 1000 })
+		spread := rapid.SampledFrom([]int{8_000, 20_000, 45_000}).Draw(t, "spread")
+		coordinate := rapid.Map(rapid.IntRange(-spread, spread), func(n int) float64 { return float64(n) / 1000 })
 		somewhere := func() events.Position { return events.Position{X: coordinate.Draw(t, "x"), Y: coordinate.Draw(t, "y")} }
 		f.join(0, 0)
 		anyone := func() *Entity {
