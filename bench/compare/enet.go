@@ -52,6 +52,7 @@ func dialENet(p plain, addresses []string) (crowd, error) {
 			if host == nil {
 				return nil, errors.New("ENet could not make a host")
 			}
+			C.enet_socket_set_option(host.socket, C.ENET_SOCKOPT_RCVBUF, load.SocketBuffer)
 			e.hosts, e.polled = append(e.hosts, host), append(e.polled, unix.PollFd{Fd: int32(host.socket), Events: unix.POLLIN})
 		}
 		C.enet_host_connect(e.hosts[len(e.hosts)-1], &address, 2, C.enet_uint32(player))
@@ -60,7 +61,7 @@ func dialENet(p plain, addresses []string) (crowd, error) {
 }
 
 // Poll serves the hosts that have datagrams, and all of them now and then for their timers.
-func (e *enetPlayers) Poll() {
+func (e *enetPlayers) Poll() (more bool) {
 	_, _ = unix.Poll(e.polled, 0) // an interruption only delays the reading
 	sweep := time.Since(e.swept) >= 10*time.Millisecond
 	if sweep {
@@ -74,6 +75,7 @@ func (e *enetPlayers) Poll() {
 			e.handle(i)
 		}
 	}
+	return false
 }
 
 func (e *enetPlayers) handle(host int) {

@@ -69,8 +69,11 @@ int main(int argc, char **argv) {
     for (enet_uint32 next_tick = enet_time_get();;) {
         ENetEvent event;
         enet_uint32 received = host->totalReceivedPackets;
-        for (int n = enet_host_service(host, &event, 0); n > 0; n = enet_host_check_events(host, &event))
+        int joined = 0;
+        for (int n = enet_host_service(host, &event, 0); n > 0; n = enet_host_check_events(host, &event)) {
+            joined |= event.type == ENET_EVENT_TYPE_CONNECT;
             handle(&event);
+        }
         enet_uint32 now = enet_time_get();
         if (now >= next_tick) {
             next_tick += ((now - next_tick) / TICK_MS + 1) * TICK_MS;
@@ -79,8 +82,8 @@ int main(int argc, char **argv) {
                     fan_out(&groups[i], flags);
         }
         enet_host_flush(host);
-        /* One call reads at most 256 datagrams, so after that many there may be more. */
-        if (host->totalReceivedPackets - received < 256)
+        /* One call stops reading at a connection or after 256 datagrams, and may leave more. */
+        if (!joined && host->totalReceivedPackets - received < 256)
             nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
 }

@@ -108,11 +108,11 @@ func (c *crowd) fail(err error) {
 	c.err = cmp.Or(c.err, err)
 }
 
-func (c *crowd) Poll() {
+func (c *crowd) Poll() (more bool) {
 	for range len(c.arrivals) {
 		c.fail(c.admit(<-c.arrivals))
 	}
-	c.sockets.Poll()
+	more = c.sockets.Poll()
 	if now := time.Now(); now.Sub(c.swept) >= sweepInterval {
 		c.swept = now
 		for _, p := range c.players {
@@ -121,6 +121,7 @@ func (c *crowd) Poll() {
 			}
 		}
 	}
+	return more
 }
 
 func (c *crowd) admit(a arrival) (err error) {

@@ -15,10 +15,12 @@ const (
 	Period = 100 * time.Millisecond
 	// PlayersPerSocket share a UDP socket, as behind one router, which halves the files needed.
 	PlayersPerSocket = 50
+	// SocketBuffer is what such a socket asks for, since it stands for many.
+	SocketBuffer = 4 << 20
 	// pollInterval is how often sockets are read. Sleeping, and not waiting on
 	// them, spares the server the cost of waking this process, which real
 	// clients would not put on it. It adds about half of itself to a latency.
-	pollInterval = 250 * time.Microsecond
+	pollInterval = 500 * time.Microsecond
 
 	warmUp = time.Second
 	drain  = time.Second // for the last steps to arrive; later counts as lost
@@ -28,8 +30,9 @@ const (
 
 // Players is a crowd that speaks some server's protocol. It tells a Tally what comes back.
 type Players interface {
-	// Poll reads what has arrived and sends what is due. It does not wait.
-	Poll()
+	// Poll reads what has arrived and sends what is due. It does not wait,
+	// and reports whether it has left something to read.
+	Poll() (more bool)
 	// Ready returns how many players are in place.
 	Ready() (int, error)
 	// Act sends a player's next step, to an offset from where they were placed,
@@ -84,11 +87,12 @@ func (g *Generator) progress(now time.Time, format string, args ...any) {
 // Until keeps the players alive until a condition holds.
 func (g *Generator) Until(ctx context.Context, done func() (bool, error)) error {
 	for ctx.Err() == nil {
-		g.Players.Poll()
+		for until := time.Now().Add(Period); g.Players.Poll() && time.Now().Before(until); {
+		}
 		if ok, err := done(); ok || err != nil {
 			return err
 		}
-		nap(4 * pollInterval)
+		time.Sleep(time.Millisecond)
 	}
 	return ctx.Err()
 }
@@ -161,13 +165,15 @@ func (w *walkers) runUntil(ctx context.Context, end time.Duration, stage string)
 			return err
 		}
 		w.sendDue(now)
-		w.Players.Poll()
+		more := w.Players.Poll()
 		for _, player := range w.Tally.answered {
 			w.act(player)
 		}
 		w.Tally.answered = w.Tally.answered[:0]
 		w.progress(now, "%s: %.0f s, %d events sent", stage, now.Sub(w.start).Seconds(), w.Tally.acts)
-		nap(pollInterval - time.Since(now))
+		if !more {
+			nap(pollInterval - time.Since(now))
+		}
 	}
 	return nil
 }

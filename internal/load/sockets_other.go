@@ -51,10 +51,11 @@ func (s *Sockets) Add(conn net.Conn, receive func([]byte)) (*Socket, error) {
 }
 
 // Poll passes on what has arrived.
-func (s *Sockets) Poll() {
+func (s *Sockets) Poll() (more bool) {
 	for range len(s.arrivals) {
 		(<-s.arrivals)()
 	}
+	return len(s.arrivals) > 0
 }
 
 // Write sends a datagram, or a few bytes of a stream.
