@@ -13,6 +13,7 @@ import (
 // Why Admit refuses a player.
 var (
 	ErrFull    = errors.New("the server is full")
+	ErrBusy    = errors.New("the server is behind with the players that it has")
 	ErrClosing = errors.New("the server is shutting down")
 )
 
@@ -32,6 +33,9 @@ func (g *Gateway) Admit(character uint64) (Session, error) {
 		return Session{}, ErrClosing
 	}
 	session := Session{ID: g.freshID(), Timeout: g.cfg.Timeout}
+	if g.shards.of(session.ID).Strained() {
+		return Session{}, ErrBusy
+	}
 	_, _ = rand.Read(session.Key[:]) // never fails
 	ticket, err := g.shards.of(session.ID).Prepare(session.ID, character, session.Key)
 	if err != nil {

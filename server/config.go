@@ -35,6 +35,7 @@ type Config struct {
 	View              float64 // how far players see; 24 units by default
 	Speed             float64 // how fast they walk; 6 units a second by default
 	MaxPlayers        int     // 20,000 by default
+	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
 
 	Log *slog.Logger // nil logs nothing
@@ -59,8 +60,8 @@ func (c Config) withDefaults() (Config, error) {
 	if (c.TLSCert == "") != (c.TLSKey == "") {
 		return c, errors.New("a certificate needs its key: give both --tls-cert and --tls-key, or neither")
 	}
-	if c.MaxPlayers < 0 {
-		return c, errors.New("--max-players cannot be negative")
+	if c.MaxPlayers < 0 || c.EventRate < 0 {
+		return c, errors.New("--max-players and --event-rate cannot be negative")
 	}
 	return c, nil
 }

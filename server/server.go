@@ -83,7 +83,8 @@ func (s *Server) open(ctx context.Context) (err error) {
 	gatewayEnd, managerEnd := link.Pair()
 	s.manager.Connect(managerEnd)
 	s.gateway, err = gateway.New(gateway.Config{
-		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: gatewayEnd, MaxPlayers: cfg.MaxPlayers, Log: cfg.Log,
+		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: gatewayEnd,
+		MaxPlayers: cfg.MaxPlayers, EventRate: cfg.EventRate, Log: cfg.Log,
 	})
 	if err != nil {
 		return err

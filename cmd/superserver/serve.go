@@ -35,6 +35,7 @@ type serveCommand struct {
 	View              float64 `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
 	Speed             float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
 	MaxPlayers        int     `env:"SUPERSERVER_MAX_PLAYERS" default:"20000" help:"The most players at once."`
+	EventRate         int     `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
 	CloseRegistration bool    `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
 }
 
@@ -73,7 +74,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	s, err := server.New(ctx, server.Config{
 		Data: c.Data, Database: c.Database, World: world, TLSCert: c.TLSCert, TLSKey: c.TLSKey,
 		Login: c.Login, Events: c.Events, Feed: c.Feed, Admin: c.Admin, PublicEvents: c.PublicEvents, PublicFeed: c.PublicFeed,
-		View: c.View, Speed: c.Speed, MaxPlayers: c.MaxPlayers, CloseRegistration: c.CloseRegistration, Log: log,
+		View: c.View, Speed: c.Speed, MaxPlayers: c.MaxPlayers, EventRate: c.EventRate, CloseRegistration: c.CloseRegistration, Log: log,
 	})
 	if err != nil {
 		if ctx.Err() != nil {

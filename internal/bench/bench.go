@@ -121,7 +121,7 @@ func Run(ctx context.Context, cfg Config) (reports []Report, err error) {
 	defer players.close()
 	var marks []mark
 	g := load.Generator{
-		Players: players, Tally: tally, Progress: cfg.Progress,
+		Players: players, Tally: tally, Progress: cfg.Progress, Yield: cfg.RoundTrip > 0,
 		Server: func() (load.Usage, error) { return server.usage(ctx) },
 		Mark:   func() { marks = append(marks, players.mark()) },
 	}

@@ -65,7 +65,7 @@ func (t *target) start() (err error) {
 	cmd := exec.Command(t.cfg.Executable, "serve", "--data", data, "--world", world, "--login", free, "--events", free, "--feed", free, "--admin", free)
 	// The user's settings are for their real server, whose database this must not touch.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SUPERSERVER_") })
-	cmd.Env = append(cmd.Env, "SUPERSERVER_DATABASE="+t.cfg.Database)
+	cmd.Env = append(cmd.Env, "SUPERSERVER_DATABASE="+t.cfg.Database, "SUPERSERVER_EVENT_RATE=1000")
 	if t.child, err = load.Start(cmd, t.cfg.Pin, "To join"); err != nil {
 		return err
 	}

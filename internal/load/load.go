@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"time"
 )
 
@@ -73,6 +74,9 @@ type Generator struct {
 	Progress func(line string) // may be nil
 	// Mark is called as the measured time begins and as it ends. It may be nil.
 	Mark func()
+	// Yield lets other goroutines, such as a relay's, share a core with this one.
+	// It then naps for a whole millisecond.
+	Yield bool
 
 	reported time.Time
 }
@@ -171,8 +175,13 @@ func (w *walkers) runUntil(ctx context.Context, end time.Duration, stage string)
 		}
 		w.Tally.answered = w.Tally.answered[:0]
 		w.progress(now, "%s: %.0f s, %d events sent", stage, now.Sub(w.start).Seconds(), w.Tally.acts)
-		if !more {
-			nap(pollInterval - time.Since(now))
+		if w.Yield {
+			runtime.Gosched()
+		}
+		if rest := pollInterval - time.Since(now); !more && w.Yield {
+			time.Sleep(rest)
+		} else if !more {
+			nap(rest)
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"runtime"
 	"strings"
 )
 
@@ -11,7 +12,7 @@ const (
 	maxStatement = 1 << 20
 	// Round trips cost most on MySQL, and parsing long statements on SQLite.
 	maxArgsMySQL  = 16000
-	maxArgsSQLite = 500
+	maxArgsSQLite = 250
 )
 
 // batch gathers rows into statements of the form head item,item,… tail.
@@ -62,6 +63,7 @@ func (b *batch) flush(ctx context.Context) error {
 	}
 	result, err := b.q.ExecContext(ctx, b.head+repeated(b.item, b.separator, b.rows)+b.tail, b.args...)
 	b.args, b.rows, b.bytes = b.args[:0], 0, 0
+	runtime.Gosched() // SQLite works in this process, and on one core steps would wait for all of a commit
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,32 @@ type Composer struct {
 
 	records []byte // of the frame being filled
 	frames  []byte // sealed, and not yet written
+
+	gathering bool
+	gathered  []gatheredWrite
+	data      []byte // of gathered
+}
+
+type gatheredWrite struct {
+	conn *Conn
+	end  int // in data; it starts where the one before it ends
+}
+
+// Gather holds back the ordinary writes of the Streams flushed next, each of
+// which may be flushed once, until Scatter. Sealing for many and then writing
+// to many is faster than taking turns, since the kernel's code and ours push
+// each other out of the processor's caches.
+func (c *Composer) Gather() { c.gathering = true }
+
+// Scatter makes the writes that were held back.
+func (c *Composer) Scatter() {
+	start := 0
+	for _, w := range c.gathered {
+		w.conn.write(c.data[start:w.end])
+		start = w.end
+	}
+	clear(c.gathered)
+	c.gathering, c.gathered, c.data = false, c.gathered[:0], c.data[:0]
 }
 
 // addView copies a view, in one frame if any frame can hold it.
@@ -90,15 +116,21 @@ func (s *Stream) seal(command events.Command, plain []byte) {
 		s.conn.Close() // out of frame numbers: the client attaches again, with new keys
 	}
 	if len(c.frames) >= writeSize {
-		s.write()
+		s.write(false)
 	}
 }
 
-func (s *Stream) write() {
+// write sends the sealed frames. With mayWait, nothing depends on the outcome.
+func (s *Stream) write(mayWait bool) {
 	if c := s.composer; len(c.frames) > 0 {
 		c.Sheet.Add(tally.FeedWrites, 1)
 		c.Sheet.Add(tally.FeedBytesOut, len(c.frames))
-		s.conn.write(c.frames)
+		if mayWait && c.gathering {
+			c.data = append(c.data, c.frames...)
+			c.gathered = append(c.gathered, gatheredWrite{s.conn, len(c.data)})
+		} else {
+			s.conn.write(c.frames)
+		}
 		c.frames = c.frames[:0]
 	}
 }

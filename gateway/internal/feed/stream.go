@@ -166,7 +166,7 @@ func (s *Stream) Flush(now time.Time) {
 				s.seal(events.FrameWorld, nil)
 			}
 		}
-		if s.write(); !s.slow {
+		if s.write(s.state == live && s.sent == s.Notices.Last); !s.slow {
 			owed = s.sent
 		}
 	}

@@ -32,10 +32,18 @@ const (
 	keepBytes    = 128 << 10
 )
 
+// New players wait for strainLasts once every round of writes for strainAfter
+// has taken a tick and a half, which means that feeds are combining ticks.
+const (
+	slowRound   = 75 * time.Millisecond
+	strainAfter = 2 * time.Second
+	strainLasts = time.Second
+)
+
 // A turn serves this many sessions' views or timers, about half a millisecond
 // of writes, before datagrams and verdicts have theirs.
 const (
-	sliceSessions = 64
+	sliceSessions = 48
 	sliceBytes    = 512 << 10
 )
 

@@ -8,6 +8,7 @@ import (
 // beginRound chains the items of the world just taken by session.
 func (s *Shard) beginRound() {
 	w := &s.world
+	s.began = s.now
 	for handle := range w.lost {
 		w.items = append(w.items, item{session: handle, kind: itemLost})
 	}
@@ -40,11 +41,16 @@ func (s *Shard) countUnclaimed(kind itemKind) {
 // serveSlice writes to the next sessions of the round, and reports whether any remain.
 func (s *Shard) serveSlice() bool {
 	end, budget := min(s.served+sliceSessions, len(s.round)), s.Sheet.Get(tally.FeedBytesOut)+sliceBytes
+	s.composer.Gather()
 	for ; s.served < end && s.Sheet.Get(tally.FeedBytesOut) < budget; s.served++ {
 		s.round[s.served].serve(&s.world)
 	}
+	s.composer.Scatter()
 	if s.served < len(s.round) {
 		return true
+	}
+	if len(s.round) > 0 {
+		s.strain.noteRound(s.began, s.now)
 	}
 	clear(s.round)
 	s.round, s.served = s.round[:0], 0

@@ -51,10 +51,13 @@ type Shard struct {
 	touched  []*session // to be serviced in this turn
 	stopBy   time.Time  // zero unless the shard is stopping
 
-	urgent urgent
-	world  world
-	round  []*session // those with items in world
-	served int        // how many of round
+	urgent  urgent
+	world   world
+	round   []*session // those with items in world
+	began   time.Time  // when round did
+	strain  strain
+	yielded bool // the last turn served none of them
+	served  int  // how many of round
 
 	up       link.Up
 	writer   udp.Writer
@@ -89,7 +92,9 @@ func (s *Shard) Run(socket udp.Socket) {
 		case done:
 			return
 		case more:
-			socket.Poll()
+			if !s.yielded {
+				socket.Poll()
+			}
 			runtime.Gosched()
 			continue
 		case !next.IsZero() && (armed.IsZero() || next.Before(armed)):
@@ -122,9 +127,14 @@ func (s *Shard) turn() (next time.Time, more, done bool) {
 	s.mail.mu.Unlock()
 
 	s.takeUrgent()
+	asked := len(s.up.Inputs) > 0
 	s.settle()
 	if newRound {
 		s.beginRound()
+	}
+	// After events have gone up, one turn is cut short, so that their verdicts need not wait for a slice.
+	if s.yielded = asked && !s.yielded && len(s.round) > 0; s.yielded {
+		return time.Time{}, true, false
 	}
 	more = s.serveSlice() || !newRound // views may have come during the round
 	for range sliceSessions {

@@ -176,3 +176,23 @@ func TestAQueryWaitsForTheZonesEarlierWrites(t *testing.T) {
 		t.Errorf("after the commit: %v", f.published)
 	}
 }
+
+func TestACrowdsPositionsAreAllSavedInTimeAndInSmallCommits(t *testing.T) {
+	f := newFixture(t, layout.Open())
+	const players = 1200
+	step := crowd(f, players)
+	f.mute = true
+	step()
+	saved := 0
+	for range saveInterval / TickInterval {
+		f.pass(TickInterval)
+		if c := f.commit(); c != nil {
+			if saved += len(c.Characters); len(c.Characters) > playersPerSave {
+				t.Errorf("%d positions in one commit", len(c.Characters))
+			}
+		}
+	}
+	if saved != players {
+		t.Errorf("%d positions were saved", saved)
+	}
+}

@@ -9,6 +9,8 @@ const (
 
 	// saveInterval is the most walking that a crash can undo.
 	saveInterval = 5 * time.Second
+	// playersPerSave keeps a commit of positions to a few milliseconds.
+	playersPerSave = 500
 	// maxStride keeps NPCs from leaping after the process was paused.
 	maxStride = 5 * TickInterval
 	// pathWorkPerTick is about 2 ms of A*.

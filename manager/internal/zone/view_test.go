@@ -134,7 +134,7 @@ func crowd(f *fixture, n int) (step func()) {
 			f.Event(c.visit, &in)
 		}
 		f.SetTime(f.now.Add(TickInterval))
-		f.saved = f.now
+		f.saving.last = f.now
 		f.Tick()
 	}
 }

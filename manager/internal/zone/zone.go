@@ -58,7 +58,6 @@ type Zone struct {
 	origin time.Time
 	now    time.Time
 	ticked time.Time // when the last tick ran
-	saved  time.Time // when positions were last put in a commit
 
 	entities map[events.EntityID]*Entity
 	lastID   events.EntityID
@@ -70,6 +69,7 @@ type Zone struct {
 	frame     frame
 	txn       transaction
 	ledger    ledger
+	saving    saving
 	outbox    outbox
 	scheduler scheduler
 	paths     *pathfind.Finder
@@ -85,7 +85,7 @@ func New(cfg Config, now time.Time) *Zone {
 	z := &Zone{
 		Layout: cfg.Layout, Atlas: cfg.Atlas, Random: rand.New(rand.NewPCG(cfg.Seed, 0)),
 		host: cfg.Host, view: cfg.View, speed: cfg.Speed,
-		origin: cfg.Origin, now: now, ticked: now, saved: now,
+		origin: cfg.Origin, now: now, ticked: now, saving: saving{last: now},
 		entities: map[events.EntityID]*Entity{},
 		visits:   map[*Visit]*Player{},
 		grid:     newGrid(cfg.Layout.Bounds),
@@ -121,9 +121,7 @@ func (z *Zone) Tick() {
 	z.noticePlayers()
 	z.runTasks()
 	z.settle()
-	if z.now.Sub(z.saved) >= saveInterval {
-		z.savePositions()
-	}
+	z.savePositions()
 	z.release()
 	z.Flush()
 	z.sendViews()
