@@ -61,7 +61,13 @@ func TestAGulpGoesUpAsOneBatchEvenInTheMiddleOfATick(t *testing.T) {
 		postStep(t, s, id+1)
 	}
 	_, more, _ := s.turn()
-	if served := s.Sheet.Get(tally.ViewNoFeed); !slices.Equal(batches, []int{20}) || !more || served != 2*sliceSessions {
+	if served := s.Sheet.Get(tally.ViewNoFeed); !slices.Equal(batches, []int{20}) || !more || served != sliceSessions {
+		t.Errorf("batches %v after %d views", batches, served)
+	}
+	// Events put off a slice, but never two in a row.
+	postStep(t, s, 21)
+	s.turn()
+	if served := s.Sheet.Get(tally.ViewNoFeed); !slices.Equal(batches, []int{20, 1}) || served != 2*sliceSessions {
 		t.Errorf("batches %v after %d views", batches, served)
 	}
 }
