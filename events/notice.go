@@ -37,11 +37,14 @@ func (g *NoticeGap) Parse(record Record) error {
 	return r.err()
 }
 
-// The server's own notices. The data of each is a Prompt.
+// The server's own notices about prompts. The data of each is a Prompt.
 const (
 	NoticePrompt    = "$prompt"     // asks the player to choose; it replaces an earlier prompt
 	NoticePromptEnd = "$prompt_end" // the prompt was withdrawn unanswered; only ID is set
 )
+
+// NoticeAnnouncement is the operator's word to every player. Its data is {"text": "…"}.
+const NoticeAnnouncement = "$announcement"
 
 // Prompt is a question that an event of KindAnswer answers.
 type Prompt struct {

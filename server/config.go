@@ -38,6 +38,9 @@ type Config struct {
 	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
 
+	// Version is what the admin port reports; by default, the main module's.
+	Version string
+
 	Log *slog.Logger // nil logs nothing
 }
 

@@ -100,6 +100,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 	}
 	s.admin, err = admin.New(admin.Config{
 		Listener: cfg.Listeners.Admin, Data: cfg.Data, Stopping: s.stopping.Load,
+		Version: cfg.Version, Reload: s.Reload, CertificateExpiry: s.certificate.Expiry, Log: cfg.Log,
 		Gateway: s.gateway, Manager: s.manager, Login: s.login, Store: s.store,
 	})
 	return err

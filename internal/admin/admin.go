@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"time"
@@ -25,11 +26,16 @@ const (
 	stuckCommit = 5 * time.Second
 )
 
-// Config describes the admin port. Every field is needed.
+// Config describes the admin port. Every field but Version is needed.
 type Config struct {
 	Listener net.Listener
 	Data     string // the folder of the token's file
 	Stopping func() bool
+
+	Version           string
+	Reload            func(context.Context) error // reads the certificate and the scripts again
+	CertificateExpiry func() time.Time
+	Log               *slog.Logger // gets a line for each thing that an operator does
 
 	Gateway *gateway.Gateway
 	Manager *manager.Manager
