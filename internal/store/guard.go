@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/superserver/superserver/internal/suggest"
 )
 
 // The checks here catch a designer's mistakes. They are no sandbox for hostile
@@ -63,6 +65,10 @@ func (st statement) changesTables() bool {
 // checkSession refuses what depends on, or stays on, a shared connection.
 func (st statement) checkSession() error {
 	if !st.readsRows() && !st.writesRows() && !st.changesTables() {
+		verbs := []string{"SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE"}
+		if hint := suggest.Hint(st.verb(), verbs); hint != "" {
+			return fmt.Errorf("%.40q is not SQL%s", st.verb(), hint)
+		}
 		return fmt.Errorf("%.40q is not allowed: scripts share connections, so there are no transactions, settings "+
 			"or temporary tables; use one SELECT, INSERT, UPDATE or DELETE", st.text)
 	}

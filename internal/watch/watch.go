@@ -31,7 +31,7 @@ func New(dir string) (*Watcher, error) {
 		return nil, fmt.Errorf("cannot watch %s (%w): leave out --watch, and reload with SIGHUP", dir, err)
 	}
 	w := &Watcher{watcher: watcher, saves: make(chan struct{}, 1), done: make(chan struct{})}
-	if err := w.add(dir); err != nil {
+	if _, err := w.add(dir); err != nil {
 		watcher.Close()
 		return nil, fmt.Errorf("cannot watch %s (%w): leave out --watch, and reload with SIGHUP", dir, err)
 	}
@@ -50,8 +50,13 @@ func (w *Watcher) Close() {
 
 func hidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
 
-func (w *Watcher) add(dir string) error {
-	return fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+func ofAWorld(path string) bool {
+	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// add watches a folder, and reports whether it has any file of a world.
+func (w *Watcher) add(dir string) (found bool, err error) {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -61,8 +66,10 @@ func (w *Watcher) add(dir string) error {
 		if path = filepath.Join(dir, path); isDir(path) { // also through a link
 			return w.watcher.Add(path)
 		}
+		found = found || ofAWorld(path)
 		return nil
 	})
+	return found, err
 }
 
 func isDir(path string) bool {
@@ -76,11 +83,11 @@ func (w *Watcher) matters(e fsnotify.Event) bool {
 		return false
 	}
 	if e.Has(fsnotify.Create) && isDir(e.Name) {
-		return w.add(e.Name) == nil
+		found, _ := w.add(e.Name) // it may be gone again
+		return found
 	}
-	ext := strings.ToLower(filepath.Ext(e.Name))
-	folderWent := ext == "" && e.Has(fsnotify.Rename)
-	return folderWent || slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj"}, ext)
+	folderWent := filepath.Ext(e.Name) == "" && e.Has(fsnotify.Rename)
+	return folderWent || ofAWorld(e.Name)
 }
 
 func (w *Watcher) run() {

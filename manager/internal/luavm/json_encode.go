@@ -64,6 +64,9 @@ func (e *encoder) value(v lua.LValue) (err error) {
 		err = e.table(v)
 	default:
 		if v != e.vm.null {
+			if v.Type() == lua.LTUserData {
+				return errors.New("userdata, such as an entity or a task, is not plain data: keep a player's uid or an entity's id")
+			}
 			return fmt.Errorf("a %s is not plain data: use numbers, strings, booleans and tables, such as an id", v.Type())
 		}
 		e.out = append(e.out, "null"...)

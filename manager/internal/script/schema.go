@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -136,13 +137,17 @@ func (s *Scripts) fit(declared schema, p *zone.Player, args string) (lua.LValue,
 		}
 		fitted.RawSetString(a.name, value)
 	}
-	if missing == nil && len(given) > 0 {
+	if len(given) > 0 {
 		names := make([]string, len(declared))
 		for i, a := range declared {
 			names[i] = a.name
 		}
 		extra := slices.Min(slices.Collect(maps.Keys(given)))
-		return nil, fmt.Errorf("%.64q is not an argument of this event%s", extra, suggest.Hint(extra, names))
+		unknown := fmt.Sprintf("%.64q is not an argument of this event%s", extra, suggest.Hint(extra, names))
+		if missing != nil {
+			return nil, fmt.Errorf("%w, and %s", missing, unknown)
+		}
+		return nil, errors.New(unknown)
 	}
 	return fitted, missing
 }

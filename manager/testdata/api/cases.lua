@@ -60,6 +60,8 @@ end
 
 function cases.wait() wait(1) end
 function cases.dot(player) player.get("gold") end
+function cases.colon() db:query("SELECT 1") end
+function cases.store(player) player:set("friend", player) end
 function cases.typo(player) return player.nmae end
 function cases.assign(player) player.hp = 1 end
 function cases.late() on("walk", function() end) end
@@ -110,6 +112,7 @@ function cases.sql(player)
   task(function()
     local added = db.exec("INSERT INTO notes VALUES (?, ?), (?, ?)", "'; DROP TABLE notes --", 2 ^ 53, "b", nil)
     local ok, problem = pcall(db.query, "SELECT * FROM ss_accounts")
+    player:send("misspelt", (select(2, pcall(db.query, "SELEC 1"))))
     player:send("rows", { added = added, rows = db.query("SELECT * FROM notes ORDER BY body"), ok = ok, problem = problem })
   end)
 end

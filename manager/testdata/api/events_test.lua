@@ -21,6 +21,7 @@ test("arguments are checked, and a misfit is named", function(t)
     t:equal({ verdict.reason, verdict.detail }, { "bad_args", detail })
   end
   t:equal(ana:event("try").detail, "case is missing")
+  t:contains(ana:event("try", { csae = "x" }).detail, 'case is missing, and "csae" is not an argument')
   t:equal(ana:event("nothing").reason, "unknown_event")
 end)
 

@@ -24,6 +24,8 @@ test("a slip is an error that says what to do", function(t)
   for case, advice in pairs {
     wait = "only a task can",
     dot = "call it with a colon",
+    colon = "call it with a dot",
+    store = "keep a player's uid",
     typo = 'did you mean "name"',
     assign = "in .state",
     late = "while the scripts load",
