@@ -40,6 +40,7 @@ type client struct {
 	notices    []string
 	heard      []string
 	entities   map[events.EntityID]events.Entity
+	left       []events.Entity // as they were last seen
 	views      int
 	bytes      int
 }
@@ -177,7 +178,7 @@ func (c *client) apply(record events.Record) {
 	case events.RecordLeave:
 		var l events.Leave
 		c.check(l.Parse(record))
-		c.known(l.ID, true)
+		c.left = append(c.left, c.known(l.ID, true))
 		delete(c.entities, l.ID)
 	case events.RecordMove, events.RecordStop, events.RecordJump:
 		var m events.Move

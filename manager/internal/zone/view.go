@@ -177,6 +177,9 @@ func (v *viewer) compare(e *Entity) {
 	case saw && sees && !e.dirty, !saw && !sees:
 		return
 	case !sees:
+		if e.gone && !e.hidden && within(p.position, e.position, radius) {
+			v.add(f.update(e)) // its last step, or its health at zero
+		}
 		f.leavings = append(f.leavings, f.leave(e))
 	case !saw:
 		v.add(f.enter(e))

@@ -109,6 +109,18 @@ func TestTalkIsHeardInOrderAndOnlyWhereItWasSaid(t *testing.T) {
 	}
 }
 
+func TestTheLastStepOfOneWhoLeavesIsSeen(t *testing.T) {
+	f := newFixture(t, layout.Open())
+	walker, viewer := f.join(0, 0), f.join(1, 1)
+	f.pass(TickInterval)
+	walker.step(0.5, 0)
+	f.Leave(walker.visit)
+	f.pass(TickInterval)
+	if len(viewer.left) != 1 || viewer.left[0].Position.X != 0.5 {
+		t.Errorf("saw these leave: %+v", viewer.left)
+	}
+}
+
 func TestAPlayerWithNothingToHearGetsNoView(t *testing.T) {
 	f := newFixture(t, layout.Open())
 	walker, far := f.join(0, 0), f.join(24.001, 0)
