@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +19,8 @@ const (
 	repeatEvery = 30 * time.Second
 	// maxMistakes bounds the lines remembered.
 	maxMistakes = 1000
+	// maxRecent is how many of them an operator is shown.
+	maxRecent = 50
 	// Scripts' own log lines: a burst at start, then a trickle that cannot fill a disk.
 	printsPerSecond, printBurst = 50, 1000
 	maxLineBytes                = 4000
@@ -36,6 +39,18 @@ type journal struct {
 type mistake struct {
 	logged  time.Time
 	repeats int
+	latest  ScriptError
+}
+
+// ScriptError is the latest mistake on one line of a script.
+type ScriptError struct {
+	Where     string // "file:line", or else the handler
+	Zone      string
+	In        string // the event, hook or task
+	Message   string
+	Traceback string
+	At        time.Time
+	Count     uint64 // of the mistakes on that line
 }
 
 func newJournal(log *slog.Logger) *journal {
@@ -43,15 +58,18 @@ func newJournal(log *slog.Logger) *journal {
 }
 
 func (j *journal) failed(zone, what string, err error) {
-	where, traceback := what, ""
+	where, message, traceback := what, err.Error(), ""
 	if e, ok := errors.AsType[*luavm.Error](err); ok {
 		where, traceback = fmt.Sprintf("%s:%d", e.File, e.Line), e.Traceback
 	}
-	repeats, due := j.count(where)
+	repeats, due := j.count(ScriptError{
+		Where: where, Zone: zone, In: what, At: time.Now(),
+		Message: clip(strings.TrimPrefix(message, where+": ")), Traceback: clip(traceback),
+	})
 	if !due {
 		return
 	}
-	attrs := []any{"zone", zone, "in", what, "error", clip(err.Error())}
+	attrs := []any{"zone", zone, "in", what, "error", clip(message)}
 	if repeats > 0 {
 		attrs = append(attrs, "repeats", repeats)
 	} else if traceback != "" {
@@ -61,9 +79,10 @@ func (j *journal) failed(zone, what string, err error) {
 }
 
 // count notes a mistake. If it is due to be logged, it tells how many were not.
-func (j *journal) count(where string) (repeats int, due bool) {
+func (j *journal) count(e ScriptError) (repeats int, due bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	where := e.Where
 	if j.mistakes[where] == nil && len(j.mistakes) >= maxMistakes {
 		where = "" // the rest share one entry
 	}
@@ -72,13 +91,26 @@ func (j *journal) count(where string) (repeats int, due bool) {
 		m = &mistake{}
 		j.mistakes[where] = m
 	}
+	e.Count = m.latest.Count + 1
+	m.latest = e
 	if time.Since(m.logged) < repeatEvery {
 		m.repeats++
 		return 0, false
 	}
 	repeats = m.repeats
-	*m = mistake{logged: time.Now()}
+	m.logged, m.repeats = time.Now(), 0
 	return repeats, true
+}
+
+func (j *journal) recent() []ScriptError {
+	j.mu.Lock()
+	all := make([]ScriptError, 0, len(j.mistakes))
+	for _, m := range j.mistakes {
+		all = append(all, m.latest)
+	}
+	j.mu.Unlock()
+	slices.SortFunc(all, func(a, b ScriptError) int { return b.At.Compare(a.At) })
+	return all[:min(len(all), maxRecent)]
 }
 
 // forget has each mistake logged afresh, as a designer expects after a reload.

@@ -162,10 +162,12 @@ func (m *Manager) Reload(ctx context.Context) error {
 	return nil
 }
 
-// Stats is a manager's state and its totals; ZoneStats is one zone's part.
+// Stats is a manager's state and its totals; ZoneStats is one zone's part, and
+// ScriptStats one file's.
 type (
-	Stats     = realm.Stats
-	ZoneStats = realm.ZoneStats
+	Stats       = realm.Stats
+	ZoneStats   = realm.ZoneStats
+	ScriptStats = realm.ScriptStats
 )
 
 // Stats waits for no zone.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/superserver/superserver/internal/printable"
 	"github.com/superserver/superserver/manager/internal/check"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/worldtest"
@@ -45,7 +46,7 @@ func (f Finding) In(dir string) string {
 	if f.Warning {
 		f.Message = "warning: " + f.Message
 	}
-	return world.Printable(world.Problem{File: f.File, Line: f.Line, Message: f.Message}.In(dir).Error())
+	return printable.Text(world.Problem{File: f.File, Line: f.Line, Message: f.Message}.In(dir).Error())
 }
 
 // Check reads a world and tries to start it on a database in memory. It returns

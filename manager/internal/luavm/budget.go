@@ -32,10 +32,11 @@ type budget struct {
 	stalls int
 	spent  string // the reason, once something has run out
 
-	checks  int
-	sampled time.Time     // when the CPU clock was last read
-	used    time.Duration // what it said
-	pinned  bool          // to a thread, whose CPU clock is then this goroutine's
+	checks     int
+	firstCheck time.Time
+	sampled    time.Time     // when the CPU clock was last read
+	used       time.Duration // what it said
+	pinned     bool          // to a thread, whose CPU clock is then this goroutine's
 }
 
 func (b *budget) begin(limit time.Duration) {
@@ -83,6 +84,7 @@ func (b *budget) sample() {
 	b.checks++
 	if b.checks == 1 {
 		b.sampled = time.Now()
+		b.firstCheck = b.sampled
 		return
 	}
 	if time.Since(b.sampled) >= time.Millisecond {

@@ -14,7 +14,7 @@ type Task struct {
 // NewTask returns a task that calls fn on its first Resume.
 func (vm *VM) NewTask(fn *lua.LFunction) *Task {
 	th := vm.newThread(roleTask)
-	th.start = fn
+	th.begin(fn)
 	vm.budget.bytes -= threadBytes
 	vm.budget.fuel -= threadBytes / bytesPerStep
 	return &Task{th}

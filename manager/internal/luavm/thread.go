@@ -41,6 +41,7 @@ type thread struct {
 	role  role
 
 	start   *lua.LFunction // to call on the next run
+	file    string         // of the function that Go gave it
 	resumer *thread        // while it is running
 	inner   *thread        // the coroutine in which its task is suspended
 	busy    bool           // it is running, or is another's inner
@@ -63,6 +64,13 @@ type entry struct {
 	fail    bool // raise message where it paused
 	message string
 	caught  *thrown // for the pcall that is now the top frame
+}
+
+// begin gives the thread the function to call on its next run.
+func (th *thread) begin(fn *lua.LFunction) {
+	if th.start, th.file = fn, ""; !fn.IsG {
+		th.file = fn.Proto.SourceName
+	}
 }
 
 // run starts or continues the thread until it returns, fails, or a signal is set.

@@ -27,6 +27,9 @@ type Config struct {
 	Seed uint64
 	// Print receives what scripts print, with its "file:line". Nil discards it.
 	Print func(where, text string)
+	// Spent receives the time taken by the functions that Go calls, by their file.
+	// That of short ones is estimated from a sample. Nil measures nothing.
+	Spent func(file string, took time.Duration)
 }
 
 // VM is one Lua state.
@@ -35,6 +38,7 @@ type VM struct {
 	L *lua.LState
 
 	print  func(where, text string)
+	spent  func(file string, took time.Duration)
 	source *rand.PCG
 	random *rand.Rand
 	files  map[string]bool // the names of loaded chunks
@@ -68,7 +72,7 @@ func New(config Config) *VM {
 		RegistryMaxSize:     maxRegisters,
 	})
 	L.G.MainThread, L.G.CurrentThread = L, L
-	vm := &VM{L: L, print: config.Print, source: rand.NewPCG(config.Seed, 0), files: map[string]bool{}}
+	vm := &VM{L: L, print: config.Print, spent: config.Spent, source: rand.NewPCG(config.Seed, 0), files: map[string]bool{}}
 	vm.random = rand.New(vm.source)
 	vm.pcall, vm.spentGuard, vm.xpcall = L.NewFunction(pcall), L.NewFunction(pcall), L.NewFunction(xpcall)
 	vm.patterns = map[string]*pattern.Pattern{}
@@ -105,7 +109,7 @@ func (vm *VM) CallWithin(limit time.Duration, fn *lua.LFunction, args ...lua.LVa
 	} else {
 		th = vm.newThread(roleCall)
 	}
-	th.start = fn
+	th.begin(fn)
 	result := lua.LNil
 	err := vm.enter(th, limit, args, entry{})
 	if values := th.stack.Values(); err == nil && len(values) > 0 {
@@ -121,6 +125,7 @@ func (vm *VM) enter(th *thread, limit time.Duration, args []lua.LValue, how entr
 	if vm.running == nil {
 		vm.budget.begin(limit)
 		defer vm.budget.end()
+		defer vm.stopMeter(th.file, vm.startMeter())
 	}
 	failure := th.run(args, how)
 	err := vm.halted

@@ -32,6 +32,7 @@ type seat struct {
 type visit struct {
 	zone.Visit
 	port    *Port
+	name    string  // the character's, once loaded
 	runner  *runner // nil while it waits or loads
 	ended   bool    // it is on its way out
 	lastLeg bool    // it entered a zone only to leave it, having ended in mid-travel
@@ -104,7 +105,7 @@ func (p *Port) Close() {
 func (r *Realm) route(v *visit, in *link.Input) {
 	reason := events.ReasonStale
 	if v.runner != nil && !v.ended {
-		if v.runner.offer(&item{kind: eventItem, visit: v, input: *in}, len(in.Event.Args)+len(in.Event.Text)) {
+		if v.runner.offer(&item{kind: eventItem, visit: v, input: *in, arrived: r.arrival(&in.Event)}, len(in.Event.Args)+len(in.Event.Text)) {
 			return
 		}
 		reason = events.ReasonBusy
@@ -196,6 +197,7 @@ func (r *Realm) load(v *visit, carried *zone.Carried) {
 			r.finish(v)
 			return
 		}
+		v.name = c.Name
 		if v.runner = r.byName[c.Location.Zone]; v.runner == nil {
 			v.runner = r.byName[r.cfg.World.Atlas.Start().Name]
 		}

@@ -1,9 +1,11 @@
 package realm
 
 import (
+	"errors"
 	"sync"
 
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -58,7 +60,35 @@ func (h *host) Failed(what string, err error) {
 	r := h.runner
 	r.failures++
 	r.realm.counters.failures.Add(1)
+	file := ""
+	if e, ok := errors.AsType[*luavm.Error](err); ok {
+		file = e.File
+	}
+	r.realm.counters.scripts.of(file).errors.Add(1)
 	r.realm.cfg.Failed(r.layout.Name, what, err)
+}
+
+func (h *host) Dropped(what string) {
+	switch c := &h.runner.realm.counters; what {
+	case "enter_area", "leave_area":
+		c.areaDrops.Add(1)
+	case "subscribe":
+		c.subscribeDrops.Add(1)
+	default:
+		c.npcDrops.Add(1)
+	}
+}
+
+func (h *host) Answered(timings []zone.Timing) {
+	realm := h.runner.realm
+	now := realm.clock().Sub(realm.origin)
+	for _, t := range timings {
+		if t.Step {
+			realm.counters.stepVerdicts.Add(now - t.Arrived)
+		} else {
+			realm.counters.verdicts.Add(now - t.Arrived)
+		}
+	}
 }
 
 func (h *host) Overrun() bool { return h.runner.realm.clock().Sub(h.runner.tickStart) > tickShare }

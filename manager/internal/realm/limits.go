@@ -22,6 +22,9 @@ const (
 	// flushEvery is how long verdicts gather while a zone works through a queue.
 	flushEvery = 500 * time.Microsecond
 
+	// timedSteps is one in how many steps is timed to its verdict. Other events all are.
+	timedSteps = 16
+
 	// An event that fails after slowFailure has probably run away. A player may
 	// cost a zone runawayBurst with one such event, and then runawayShare of its
 	// time, so that sending it again and again does not hold up everyone else.

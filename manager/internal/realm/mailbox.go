@@ -2,16 +2,18 @@ package realm
 
 import (
 	"sync"
+	"time"
 
 	"github.com/superserver/superserver/internal/link"
 )
 
 // item is one piece of work for a zone. An event needs no allocation.
 type item struct {
-	kind  itemKind
-	visit *visit
-	input link.Input
-	fn    func()
+	kind    itemKind
+	visit   *visit
+	input   link.Input
+	arrived time.Duration // an event's, since the origin; 0 unless it is timed
+	fn      func()
 }
 
 type itemKind uint8

@@ -96,6 +96,8 @@ func newRealm(cfg Config) *Realm {
 	r.ctx, r.stop = context.WithCancelCause(context.Background())
 	r.directory.seats = map[uint64]*seat{}
 	r.world.Store(cfg.World)
+	r.counters.scripts.files = map[string]*fileTotals{}
+	r.counters.scripts.expect(cfg.World)
 	return r
 }
 

@@ -39,6 +39,7 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 		return err
 	}
 	r.world.Store(&w)
+	r.counters.scripts.expect(&w)
 	return r.inEveryZone(r.ctx, func(i int, run *runner) (err error) {
 		if run.scripts != ready[i].scripts { // the zone was reopened in between
 			if ready[i].program, err = run.scripts.Load(&w); err != nil {

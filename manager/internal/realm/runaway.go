@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -12,7 +11,8 @@ import (
 // by running away. It returns the time afterwards.
 //
 // visit.runaways holds, by event, when the time so lost will have been paid off.
-func (r *runner) event(v *visit, in *link.Input, now time.Time) time.Time {
+func (r *runner) event(it *item, now time.Time) time.Time {
+	v, in := it.visit, &it.input
 	r.realm.counters.events.Add(1)
 	if r.visits[&v.Visit] == nil { // it has moved on, and is another runner's
 		zone.Refuse(&v.Visit, in, events.ReasonStale)
@@ -25,7 +25,7 @@ func (r *runner) event(v *visit, in *link.Input, now time.Time) time.Time {
 		return now
 	}
 	failures := r.failures
-	r.zone.Event(&v.Visit, in)
+	r.zone.Event(&v.Visit, in, it.arrived)
 	after := r.realm.clock()
 	if took := after.Sub(now); took >= slowFailure && r.failures != failures {
 		if v.runaways == nil {

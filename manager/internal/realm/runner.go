@@ -14,13 +14,15 @@ import (
 )
 
 // runner gives one zone its time, its inputs and its commits. Apart from the
-// mailbox, the queries and the gauges, its goroutine owns it.
+// mailbox, the queries, the gauges and the onlookers, its goroutine owns it.
 type runner struct {
 	mailbox
-	realm   *Realm
-	layout  *layout.Layout
-	queries queryQueue
-	gauges  gauges
+	realm     *Realm
+	layout    *layout.Layout
+	queries   queryQueue
+	gauges    gauges
+	onlookers onlookers
+	files     map[string]*fileTotals
 
 	zone    *zone.Zone
 	scripts *script.Scripts
@@ -38,7 +40,7 @@ type runner struct {
 }
 
 func newRunner(r *Realm, l *layout.Layout) *runner {
-	return &runner{mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, layout: l}
+	return &runner{mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, layout: l, files: map[string]*fileTotals{}}
 }
 
 // open makes the zone afresh from what is stored.
@@ -54,7 +56,7 @@ func (r *runner) open(stored store.Zone) error {
 	}, now)
 	r.zone, r.visits, r.lost = h.zone, map[*zone.Visit]*visit{}, nil
 	r.scripts = script.New(script.Config{
-		Zone: r.zone, Seed: seed,
+		Zone: r.zone, Seed: seed, Spent: r.spent,
 		Log: func(where, text string) { cfg.Print(r.layout.Name, where, text) },
 	})
 	program, err := r.scripts.Load(r.realm.world.Load())
@@ -136,7 +138,7 @@ func (r *runner) work() (busy bool) {
 func (r *runner) handle(it *item, now time.Time) time.Time {
 	switch it.kind {
 	case eventItem:
-		return r.event(it.visit, &it.input, now)
+		return r.event(it, now)
 	case resyncItem:
 		r.zone.Resync(&it.visit.Visit)
 	case leaveItem:
@@ -166,7 +168,10 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	now = r.realm.clock()
 	r.planTick(now)
 	r.measure(now)
-	r.realm.counters.ticks.Add(now.Sub(r.tickStart))
+	took := now.Sub(r.tickStart)
+	r.realm.counters.ticks.Add(took)
+	r.gauges.tickTime.Add(int64(took))
+	r.gauges.ticks.Add(1)
 	return now
 }
 

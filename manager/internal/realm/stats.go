@@ -1,26 +1,40 @@
 package realm
 
 import (
+	"math/rand/v2"
 	"sync/atomic"
 	"time"
 
+	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/histogram"
 )
 
 // counters are the realm's totals. Any goroutine adds to them.
 type counters struct {
-	events, failures            atomic.Uint64
-	busy, unpublished, runaways atomic.Uint64
-	ticks, commits              histogram.Histogram
-	retries, reopened           atomic.Uint64
-	databaseAway                atomic.Bool
+	events, failures                    atomic.Uint64
+	busy, unpublished, runaways         atomic.Uint64
+	ticks, commits                      histogram.Histogram
+	verdicts, stepVerdicts              histogram.Histogram
+	areaDrops, npcDrops, subscribeDrops atomic.Uint64
+	scripts                             scriptTotals
+	retries, reopened                   atomic.Uint64
+	databaseAway                        atomic.Bool
 }
 
 // gauges are a zone's state at its last tick, for other goroutines to read.
 type gauges struct {
 	players, npcs, tasks, held atomic.Int64
+	ticks, tickTime            atomic.Int64
 	commitWait                 atomic.Int64
 	ticked                     atomic.Int64 // since the realm's origin
+}
+
+// arrival is the time for an event that is to be timed, and otherwise 0.
+func (r *Realm) arrival(e *events.Event) time.Duration {
+	if e.Ref == 0 || e.Kind == events.KindWalk && rand.Uint32()%timedSteps != 0 {
+		return 0
+	}
+	return r.clock().Sub(r.origin)
 }
 
 func (r *runner) measure(now time.Time) {
@@ -41,6 +55,8 @@ type ZoneStats struct {
 	Held                 int // verdicts and notices that wait for the database
 	LastTick             time.Time
 	CommitWait           time.Duration // how long the commit in progress has taken
+	Ticks                uint64        // since the start
+	TickTime             time.Duration // what they took together
 }
 
 // Stats is the realm's state, and its totals since the start.
@@ -53,6 +69,11 @@ type Stats struct {
 	Retries              uint64             // of calls to the database
 	ZoneReloads          uint64             // after a refused commit
 	Drops                map[string]uint64
+
+	// From an event's arrival to its verdict's leaving, with any wait for a
+	// commit. Steps are counted apart, and only one in 16 of them.
+	Verdicts, StepVerdicts histogram.Snapshot
+	Scripts                map[string]ScriptStats // by file; past 500 files, as "other"
 }
 
 // Stats waits for no zone.
@@ -63,10 +84,15 @@ func (r *Realm) Stats() Stats {
 		Events:       c.events.Load(), ScriptErrors: c.failures.Load(),
 		Ticks: c.ticks.Snapshot(), Commits: c.commits.Snapshot(),
 		Retries: c.retries.Load(), ZoneReloads: c.reopened.Load(),
+		Verdicts: c.verdicts.Snapshot(), StepVerdicts: c.stepVerdicts.Snapshot(), Scripts: c.scripts.snapshot(),
 		Drops: map[string]uint64{
 			"event_zone_busy":   c.busy.Load(),
 			"event_runaway":     c.runaways.Load(),
 			"message_zone_busy": c.unpublished.Load(),
+
+			"handler_area":      c.areaDrops.Load(),
+			"handler_npc":       c.npcDrops.Load(),
+			"handler_subscribe": c.subscribeDrops.Load(),
 		},
 	}
 	for _, run := range r.runners {
@@ -74,7 +100,7 @@ func (r *Realm) Stats() Stats {
 		s.Zones = append(s.Zones, ZoneStats{
 			Name: run.layout.Name, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
 			Queued: run.length(), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
-			CommitWait: time.Duration(g.commitWait.Load()),
+			CommitWait: time.Duration(g.commitWait.Load()), Ticks: uint64(g.ticks.Load()), TickTime: time.Duration(g.tickTime.Load()),
 		})
 	}
 	return s

@@ -39,6 +39,8 @@ type Config struct {
 	Seed uint64
 	// Log gets what scripts log or print, with its "file:line".
 	Log func(where, text string)
+	// Spent, if set, gets the time that handlers and tasks take, by their file.
+	Spent func(file string, took time.Duration)
 }
 
 // Scripts is one zone's Lua state. It is the zone's Rules.
@@ -57,7 +59,7 @@ type Scripts struct {
 // New gives a zone scripts, as yet with no code; see Load.
 func New(cfg Config) *Scripts {
 	s := &Scripts{zone: cfg.Zone, log: cfg.Log, program: &Program{}}
-	s.vm = luavm.New(luavm.Config{Seed: cfg.Seed, Print: cfg.Log})
+	s.vm = luavm.New(luavm.Config{Seed: cfg.Seed, Print: cfg.Log, Spent: cfg.Spent})
 	s.playerType = newType(s, "player", playerMembers())
 	s.npcType = newType(s, "NPC", npcMembers())
 	s.taskType = newType(s, "task", taskMembers())

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"strings"
-	"unicode"
 )
 
 // Problem is one thing wrong with a world. File is empty if no file is to blame.
@@ -54,17 +52,4 @@ func Problems(err error) (all []Problem) {
 	}
 	line, _ := strconv.Atoi(parts[2]) // none is 0
 	return []Problem{{parts[1], max(line, 1), parts[3]}}
-}
-
-// Printable escapes what a terminal would act on.
-func Printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
 }

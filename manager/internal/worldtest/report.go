@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/superserver/superserver/internal/printable"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
 )
@@ -33,7 +34,7 @@ func (r report) path(text string) string {
 	if dir := filepath.Clean(r.dir); dir != "." {
 		text = strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + text
 	}
-	return world.Printable(text)
+	return printable.Text(text)
 }
 
 func (r report) problems(err error) {
@@ -41,13 +42,13 @@ func (r report) problems(err error) {
 	for _, p := range world.Problems(err) {
 		if !seen[p] {
 			seen[p] = true
-			r.printf("%s\n", world.Printable(p.In(r.dir).Error()))
+			r.printf("%s\n", printable.Text(p.In(r.dir).Error()))
 		}
 	}
 }
 
 func (r report) failed(where, name string, s *stage, err error) {
-	r.printf("FAIL %s: %s\n", r.path(where), world.Printable(name))
+	r.printf("FAIL %s: %s\n", r.path(where), printable.Text(name))
 	if err != nil {
 		r.explain("", err)
 	}
@@ -73,14 +74,14 @@ func (r report) explain(note string, err error) {
 	located, ok := errors.AsType[*luavm.Error](err)
 	if !ok || located.File == "" {
 		for line := range strings.SplitSeq(err.Error()+note, "\n") {
-			r.printf("    %s\n", world.Printable(line))
+			r.printf("    %s\n", printable.Text(line))
 		}
 		return
 	}
-	r.printf("    %s%s\n", r.path(located.Error()), world.Printable(note))
+	r.printf("    %s%s\n", r.path(located.Error()), printable.Text(note))
 	if m, ok := errors.AsType[*mismatch](err); ok {
 		for _, line := range m.lines {
-			r.printf("        %s\n", world.Printable(line))
+			r.printf("        %s\n", printable.Text(line))
 		}
 	}
 	var frames []string

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/superserver/superserver/internal/printable"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/pathfind"
 	"github.com/superserver/superserver/manager/internal/world"
@@ -133,7 +134,7 @@ func (s *suite) runCase(ctx context.Context, file world.Script, index int, c tes
 		s.failed(c.where, c.name, &t.stage, err)
 	default:
 		if s.result.Passed++; s.Verbose {
-			s.printf("ok   %s: %s\n", s.path(c.where), world.Printable(c.name))
+			s.printf("ok   %s: %s\n", s.path(c.where), printable.Text(c.name))
 			s.log(&t.stage)
 		}
 	}

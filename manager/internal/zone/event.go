@@ -1,6 +1,8 @@
 package zone
 
 import (
+	"time"
+
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 )
@@ -10,8 +12,15 @@ var (
 	errUnknownKind = &Rejection{Reason: events.ReasonUnknownEvent, Detail: "this server does not know that kind of event"}
 )
 
-// Event runs a player's event and sees to its verdict.
-func (z *Zone) Event(visit *Visit, in *link.Input) {
+// Timing follows an event to its verdict, for Host.Answered.
+type Timing struct {
+	Arrived time.Duration // since Config.Origin
+	Step    bool
+}
+
+// Event runs a player's event and sees to its verdict. It is timed from arrived,
+// which counts from Config.Origin, unless that is 0.
+func (z *Zone) Event(visit *Visit, in *link.Input, arrived time.Duration) {
 	e := &in.Event
 	p := z.visits[visit]
 	if p == nil {
@@ -34,7 +43,7 @@ func (z *Zone) Event(visit *Visit, in *link.Input) {
 	if rejection != nil {
 		verdict = events.Verdict{Ref: e.Ref, Tick: z.tick(), Reason: rejection.Reason, Detail: rejection.Detail}
 	}
-	z.sendVerdict(p, in.Channel, z.txn.needs, verdict)
+	z.sendVerdict(p, in.Channel, z.txn.needs, verdict, Timing{arrived, e.Kind == events.KindWalk})
 	z.settle()
 }
 

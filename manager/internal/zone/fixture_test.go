@@ -26,7 +26,9 @@ type fixture struct {
 	departed  []Departure
 	published []string
 	failures  []error
-	mute      bool // the gateway decodes nothing
+	dropped   []string
+	answered  []Timing // each Arrived is its event's Ref
+	mute      bool     // the gateway decodes nothing
 }
 
 // client is what one session has been sent.
@@ -102,7 +104,7 @@ func (c *client) send(e events.Event, silence time.Duration) {
 	if e.Kind == events.KindWalk {
 		in.Channel = events.ChannelSteps
 	}
-	c.f.Event(c.visit, &in)
+	c.f.Event(c.visit, &in, time.Duration(e.Ref))
 	c.f.Flush()
 }
 
@@ -220,7 +222,13 @@ func (h testHost) Publish(m Publication)                         { h.f.published
 func (h testHost) FetchPosts(uint64, uint64, func([]store.Post)) {}
 func (h testHost) Query(q Query, _ func(QueryResult))            { h.f.published = append(h.f.published, q.SQL) }
 func (h testHost) Failed(_ string, err error)                    { h.f.failures = append(h.f.failures, err) }
-func (h testHost) Overrun() bool                                 { return false }
+func (h testHost) Dropped(what string)                           { h.f.dropped = append(h.f.dropped, what) }
+func (h testHost) Answered(t []Timing) {
+	if !h.f.mute {
+		h.f.answered = append(h.f.answered, t...)
+	}
+}
+func (h testHost) Overrun() bool { return false }
 
 type testRules struct {
 	Rules

@@ -14,6 +14,7 @@ type outbox struct {
 	held    int
 	bytes   int
 	outlets []*outlet
+	timed   []Timing // of the verdicts that the next Flush sends
 }
 
 // lane keeps one player's verdicts and notices in order. Something that needs
@@ -78,22 +79,33 @@ func (z *Zone) release() {
 }
 
 // sendVerdict answers an event once the given commit is done.
-func (z *Zone) sendVerdict(p *Player, channel uint8, needs uint64, v events.Verdict) {
+func (z *Zone) sendVerdict(p *Player, channel uint8, needs uint64, v events.Verdict, timing Timing) {
 	if v.Ref == 0 {
 		return
 	}
 	if needs <= z.ledger.committed && channel != events.ChannelOrdered || z.mayPass(&p.lane, needs) {
-		p.outlet.replies.AddVerdict(p.visit.Session, channel, &v)
+		z.addVerdict(p, channel, &v, timing)
 		return
 	}
 	held := v
-	z.afterCommit(&p.lane, needs, len(v.Reply), func() { p.outlet.replies.AddVerdict(p.visit.Session, channel, &held) })
+	z.afterCommit(&p.lane, needs, len(v.Reply), func() { z.addVerdict(p, channel, &held, timing) })
+}
+
+func (z *Zone) addVerdict(p *Player, channel uint8, v *events.Verdict, timing Timing) {
+	p.outlet.replies.AddVerdict(p.visit.Session, channel, v)
+	if timing.Arrived != 0 {
+		z.outbox.timed = append(z.outbox.timed, timing)
+	}
 }
 
 // Flush sends the verdicts and placements so far.
 func (z *Zone) Flush() {
 	for _, o := range z.outbox.outlets {
 		o.flush()
+	}
+	if timed := z.outbox.timed; len(timed) > 0 {
+		z.host.Answered(timed)
+		z.outbox.timed = timed[:0]
 	}
 }
 

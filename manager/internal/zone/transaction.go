@@ -39,7 +39,9 @@ func (z *Zone) Atomically(what string, fn func() error) {
 // transact runs fn as a transaction whose outcome nobody waits for.
 func (z *Zone) transact(what string, admit admission, fn func() error) {
 	z.begin()
-	_ = z.end(what, admit, fn()) // a mistake has been reported
+	if z.end(what, admit, fn()) == errBusy { // a mistake has been reported
+		z.host.Dropped(what)
+	}
 }
 
 func (z *Zone) begin() {

@@ -143,7 +143,7 @@ func crowd(f *fixture, n int) (step func()) {
 		sign = -sign
 		for _, c := range players {
 			in.Event.Position = events.Position{X: c.position.X + sign*0.3, Y: c.position.Y - sign*0.01}.Rounded()
-			f.Event(c.visit, &in)
+			f.Event(c.visit, &in, 1)
 		}
 		f.SetTime(f.now.Add(TickInterval))
 		f.saving.last = f.now

@@ -39,6 +39,10 @@ type Host interface {
 	Query(q Query, done func(QueryResult))
 	// Failed reports a script's mistake.
 	Failed(what string, err error)
+	// Dropped reports a handler that nobody waits for, undone because the backlog is full.
+	Dropped(what string)
+	// Answered reports the timed events whose verdicts have just been sent.
+	Answered([]Timing)
 	// Overrun reports whether the tick has had its share of time, so that
 	// scripts that can wait should.
 	Overrun() bool

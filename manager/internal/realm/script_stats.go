@@ -1,0 +1,74 @@
+package realm
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/superserver/superserver/manager/internal/world"
+)
+
+const (
+	// maxScriptFiles bounds the series that a monitor must keep.
+	maxScriptFiles = 500
+	// otherFiles stands for the files past that, and for errors that have no file.
+	otherFiles = "other"
+)
+
+// ScriptStats is a script file's totals.
+type ScriptStats struct {
+	Time   time.Duration // in the handlers and tasks that it defines, with all that they call
+	Errors uint64        // raised on its lines
+}
+
+type fileTotals struct {
+	time   atomic.Int64
+	errors atomic.Uint64
+}
+
+// scriptTotals are the totals by file. Zones share them.
+type scriptTotals struct {
+	mu    sync.Mutex
+	files map[string]*fileTotals
+}
+
+func (s *scriptTotals) of(file string) *fileTotals {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	file = strings.ToValidUTF8(file, "?")
+	if file == "" || s.files[file] == nil && len(s.files) >= maxScriptFiles {
+		file = otherFiles
+	}
+	if s.files[file] == nil {
+		s.files[file] = &fileTotals{}
+	}
+	return s.files[file]
+}
+
+// expect starts a world's files at zero, so that a monitor sees a first error as a rise.
+func (s *scriptTotals) expect(w *world.World) {
+	for _, script := range w.Scripts {
+		s.of(script.Path)
+	}
+}
+
+func (s *scriptTotals) snapshot() map[string]ScriptStats {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stats := make(map[string]ScriptStats, len(s.files))
+	for file, t := range s.files {
+		stats[file] = ScriptStats{time.Duration(t.time.Load()), t.errors.Load()}
+	}
+	return stats
+}
+
+// spent books a script's time. Only a file's first booking in a zone takes the lock.
+func (r *runner) spent(file string, took time.Duration) {
+	totals := r.files[file]
+	if totals == nil {
+		totals = r.realm.counters.scripts.of(file)
+		r.files[file] = totals
+	}
+	totals.time.Add(int64(took))
+}
