@@ -1,55 +1,176 @@
 package admin
 
 import (
+	"context"
 	"net/http"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/superserver/superserver/internal/histogram"
+	"github.com/superserver/superserver/manager"
 )
+
+// maxScrapes at once is room for a pair of monitors and a person. More get a 503.
+const maxScrapes = 8
 
 func (s *Server) metrics() http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		prometheus.CollectorFunc(s.collect),
+		collector{s},
 	)
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes})
 }
 
-// collect reads the parts' own counts, so that no hot path knows Prometheus.
-func (s *Server) collect(out chan<- prometheus.Metric) {
-	one := func(kind prometheus.ValueType, name, help string, value float64, label ...string) {
-		half := len(label) / 2
-		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("superserver_"+name, help, label[:half], nil), kind, value, label[half:]...)
-	}
-	byLabel := func(name, help, label string, values map[string]uint64) {
-		for key, n := range values {
-			one(prometheus.CounterValue, name, help, float64(n), label, key)
+// collector reads the parts' own counts, so that no hot path knows Prometheus.
+type collector struct{ *Server }
+
+// Describe names nothing in advance, so that starting needs no answer from the database.
+func (collector) Describe(chan<- *prometheus.Desc) {}
+
+func (c collector) Collect(out chan<- prometheus.Metric) {
+	m, stats := sheet(out), c.cfg.Manager.Stats()
+	c.service(m, stats)
+	c.network(m)
+	c.paths(m)
+	m.zones(stats.Zones)
+	m.world(stats)
+}
+
+func (c collector) service(m sheet, stats manager.Stats) {
+	m.gauge("build_info", "Always 1; its labels tell the version.", 1, "version", c.version, "goversion", runtime.Version())
+	m.gauge("certificate_expiry_timestamp_seconds", "When the login's certificate expires.", float64(c.cfg.CertificateExpiry().Unix()))
+	database := c.database(context.Background(), stats)
+	m.gauge("database_up", "Whether the database answers and takes commits.", truth(database == nil && !stats.DatabaseAway))
+	m.gauge("ready", "Whether /readyz answers 200.", truth(c.readyGiven(database, stats) == nil))
+
+	login := c.cfg.Login.Stats()
+	m.counters("logins_total", "Answers of the login port.", "outcome", login.Requests)
+	m.counter("login_tls_failures_total", "Connections to the login port that ended in the TLS handshake.", float64(login.TLSFailures))
+	m.gauge("login_connections", "Open connections to the login port.", float64(login.Connections))
+}
+
+func (c collector) network(m sheet) {
+	g := c.cfg.Gateway.Stats()
+	m.gauge("sessions", "Sessions that are open.", float64(g.Sessions))
+	m.gauge("feeds", "Feeds that are attached.", float64(g.Feeds))
+	m.counters("sessions_ended_total", "Sessions that ended.", "reason", g.Ended)
+	m.counters("datagrams_total", "Datagrams, junk and tunnelled ones included.", "direction", map[string]uint64{"in": g.DatagramsIn, "out": g.DatagramsOut})
+	m.counters("traffic_bytes_total", "Bytes of datagrams and feeds, without IP headers.", "flow", map[string]uint64{
+		"datagrams_in": g.DatagramBytesIn, "datagrams_out": g.DatagramBytesOut, "feed_out": g.FeedBytesOut,
+	})
+	m.counter("notices_total", "Notices sent to players.", float64(g.Notices))
+	m.counter("resyncs_total", "Snapshots sent again, to feeds that returned or fell behind.", float64(g.Resyncs))
+	m.gauge("open_events", "Events that await a verdict.", float64(g.OpenEvents))
+	m.gauge("gateway_queued_datagrams", "Datagrams read and not yet opened.", float64(g.QueuedDatagrams))
+	m.gauge("gateway_queued_bytes", "Bytes of datagrams and of zones' output that wait for the gateway.", float64(g.QueuedBytes))
+	m.gauge("feed_pending_bytes", "Bytes held for feeds that read slowly.", float64(g.PendingBytes))
+	m.drops(g.Drops)
+}
+
+// paths sums up the players' connections, since a series for each would have no bound.
+func (c collector) paths(m sheet) {
+	var roundTrips, losses []float64
+	var tunnelled float64
+	for _, p := range c.cfg.Gateway.Players() {
+		tunnelled += truth(p.Tunnelled)
+		if p.RoundTrip > 0 { // else nothing has been measured yet
+			roundTrips, losses = append(roundTrips, p.RoundTrip.Seconds()), append(losses, p.Loss)
 		}
 	}
-	timings := func(name, help string, h histogram.Snapshot) {
-		out <- prometheus.MustNewConstHistogram(prometheus.NewDesc("superserver_"+name, help, nil, nil), h.Count, h.Sum, h.AtMost)
+	m.gauge("sessions_tunnelled", "Sessions whose datagrams go by TCP, because UDP does not get through.", tunnelled)
+	m.percentiles("round_trip_seconds", "Round trip of the session at a percentile; 0 with none.", roundTrips)
+	m.percentiles("loss_ratio", "Share of datagrams lost by the session at a percentile; 0 with none.", losses)
+}
+
+func (m sheet) zones(zones []manager.ZoneStats) {
+	for _, z := range zones {
+		m.gauge("players", "Players in a zone.", float64(z.Players), "zone", z.Name)
+		m.gauge("npcs", "NPCs in a zone.", float64(z.NPCs), "zone", z.Name)
+		m.gauge("tasks", "Tasks and timers in a zone.", float64(z.Tasks), "zone", z.Name)
+		m.gauge("queued", "Inputs that wait for a zone.", float64(z.Queued), "zone", z.Name)
+		m.gauge("held", "Verdicts and notices that wait for a commit.", float64(z.Held), "zone", z.Name)
+		m.gauge("commit_wait_seconds", "How long a zone's commit in progress has taken.", z.CommitWait.Seconds(), "zone", z.Name)
+		m.counter("zone_ticks_total", "Ticks of a zone; 20 a second when it keeps up.", float64(z.Ticks), "zone", z.Name)
+		m.counter("zone_tick_seconds_total", "Time that a zone spent in ticks.", z.TickTime.Seconds(), "zone", z.Name)
 	}
-	g, m := s.cfg.Gateway.Stats(), s.cfg.Manager.Stats()
-	one(prometheus.GaugeValue, "sessions", "Sessions that are open.", float64(g.Sessions))
-	for _, zone := range m.Zones {
-		one(prometheus.GaugeValue, "players", "Players in a zone.", float64(zone.Players), "zone", zone.Name)
-		one(prometheus.GaugeValue, "npcs", "NPCs in a zone.", float64(zone.NPCs), "zone", zone.Name)
-		one(prometheus.GaugeValue, "tasks", "Tasks and timers in a zone.", float64(zone.Tasks), "zone", zone.Name)
-		one(prometheus.GaugeValue, "held", "Verdicts and notices that wait for a commit.", float64(zone.Held), "zone", zone.Name)
+}
+
+func (m sheet) world(stats manager.Stats) {
+	m.counter("events_total", "Events that reached a zone.", float64(stats.Events))
+	m.timings("tick_seconds", "How long zones' ticks took.", stats.Ticks)
+	const verdicts = "From an event's arrival at the manager to its verdict's leaving, with any commit. One step in 16 is timed."
+	m.timings("verdict_seconds", verdicts, stats.StepVerdicts, "kind", "step")
+	m.timings("verdict_seconds", verdicts, stats.Verdicts, "kind", "other")
+	m.counter("commits_total", "Transactions committed.", float64(stats.Commits.Count))
+	m.timings("commit_seconds", "How long commits took, with their retries.", stats.Commits)
+	m.counter("database_retries_total", "Calls to the database that failed and were tried again.", float64(stats.Retries))
+	m.counter("zone_reloads_total", "Times that a zone ended its sessions and was read again from the database.", float64(stats.ZoneReloads))
+	m.counter("script_errors_total", "Handlers and tasks that failed.", float64(stats.ScriptErrors))
+	for file, script := range stats.Scripts {
+		m.counter("script_file_errors_total", "Errors raised on a file's lines.", float64(script.Errors), "file", file)
+		m.counter("script_seconds_total", "Time in the handlers and tasks that a file defines, partly sampled.", script.Time.Seconds(), "file", file)
 	}
-	one(prometheus.CounterValue, "events_total", "Events that reached a zone.", float64(m.Events))
-	one(prometheus.CounterValue, "commits_total", "Transactions committed.", float64(m.Commits.Count))
-	timings("tick_seconds", "How long zones' ticks took.", m.Ticks)
-	timings("commit_seconds", "How long commits took, with their retries.", m.Commits)
-	one(prometheus.CounterValue, "script_errors_total", "Handlers and tasks that failed.", float64(m.ScriptErrors))
-	for _, drops := range []map[string]uint64{g.Drops, m.Drops} {
-		byLabel("drops_total", "What was dropped or refused.", "reason", drops)
+	m.drops(stats.Drops)
+}
+
+// sheet takes one scrape's metrics. Labels are given as name, value, name, value.
+type sheet chan<- prometheus.Metric
+
+func describe(name, help string, pairs []string) (_ *prometheus.Desc, values []string) {
+	var names []string
+	for pair := range slices.Chunk(pairs, 2) {
+		names, values = append(names, pair[0]), append(values, strings.ToValidUTF8(pair[1], "?"))
 	}
-	byLabel("sessions_ended_total", "Sessions that ended.", "reason", g.Ended)
-	byLabel("logins_total", "Answers of the login port.", "outcome", s.cfg.Login.Stats().Requests)
+	return prometheus.NewDesc("superserver_"+name, help, names, nil), values
+}
+
+func (m sheet) gauge(name, help string, value float64, labels ...string) {
+	desc, values := describe(name, help, labels)
+	m <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, values...)
+}
+
+func (m sheet) counter(name, help string, value float64, labels ...string) {
+	desc, values := describe(name, help, labels)
+	m <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, value, values...)
+}
+
+func (m sheet) timings(name, help string, h histogram.Snapshot, labels ...string) {
+	desc, values := describe(name, help, labels)
+	m <- prometheus.MustNewConstHistogram(desc, h.Count, h.Sum, h.AtMost, values...)
+}
+
+func (m sheet) counters(name, help, label string, values map[string]uint64) {
+	for key, n := range values {
+		m.counter(name, help, float64(n), label, key)
+	}
+}
+
+func (m sheet) drops(byReason map[string]uint64) {
+	m.counters("drops_total", "What was dropped or refused.", "reason", byReason)
+}
+
+func (m sheet) percentiles(name, help string, values []float64) {
+	slices.Sort(values)
+	for _, percentile := range [...]int{50, 90, 99} {
+		var value float64
+		if len(values) > 0 {
+			value = values[(len(values)*percentile+99)/100-1]
+		}
+		m.gauge(name, help, value, "percentile", strconv.Itoa(percentile))
+	}
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -2,17 +2,12 @@ package admin
 
 import (
 	"crypto/rand"
-	"crypto/subtle"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/superserver/superserver/internal/login"
 )
 
 // minToken is in characters. It refuses a file that was emptied, or set to a word.
@@ -48,21 +43,4 @@ func ensureToken(data string) (string, error) {
 		return "", fmt.Errorf("cannot write the admin token (%w): choose another folder with --data DIR", err)
 	}
 	return token, nil
-}
-
-// guard lets through requests that bear the admin token.
-func (s *Server) guard(next http.Handler) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		if strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(s.token)) == 1 {
-			next.ServeHTTP(w, r)
-			return
-		}
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(http.StatusUnauthorized)
-		_ = json.NewEncoder(w).Encode(login.Failure{ // the caller may be gone
-			Code: "unauthorized", Message: "send the content of admin.token, in the data folder, as Authorization: Bearer",
-		})
-	}
 }

@@ -1,0 +1,75 @@
+package admin
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/internal/names"
+)
+
+// maxReason is in bytes: what the protocol's CLOSE carries.
+const maxReason = 255
+
+// Kick names a player by Name or by UID.
+type Kick struct {
+	Name   string `json:"name,omitempty"`
+	UID    uint64 `json:"uid,omitempty"`
+	Reason string `json:"reason,omitempty"` // what the player is told
+}
+
+func (s *Server) kick(r *http.Request) (Player, error) {
+	var k Kick
+	if err := readJSON(r, &k, `{"name": "ana", "reason": "spam"}`); err != nil {
+		return Player{}, err
+	}
+	switch {
+	case (k.Name == "") == (k.UID == 0):
+		return Player{}, badRequest("give the player's name or their uid, and not both")
+	case len(k.Reason) > maxReason || strings.ContainsFunc(k.Reason, unicode.IsControl):
+		return Player{}, badRequest("a reason is one line of at most %d bytes", maxReason)
+	}
+	who, key, roster := fmt.Sprintf("with the uid %d", k.UID), names.Key(k.Name), s.roster()
+	matches := func(p Player) bool { return p.UID == k.UID }
+	if k.Name != "" {
+		who, matches = fmt.Sprintf("named %q", k.Name), func(p Player) bool { return p.Name != "" && names.Key(p.Name) == key }
+	}
+	i := slices.IndexFunc(roster, matches)
+	if i < 0 || !s.cfg.Gateway.End(roster[i].UID, cryptoudp.ReasonKicked, k.Reason) {
+		return Player{}, &refusal{http.StatusNotFound, "not_online", "no player " + who + " is online; `superserver admin players` lists those who are"}
+	}
+	s.cfg.Log.Info("an operator kicked a player", "uid", roster[i].UID, "name", roster[i].Name, "reason", k.Reason, "from", r.RemoteAddr)
+	return roster[i], nil
+}
+
+type announcement struct {
+	Text string `json:"text"`
+}
+
+type announced struct {
+	Players int `json:"players"`
+}
+
+func (s *Server) announce(r *http.Request) (announced, error) {
+	var a announcement
+	if err := readJSON(r, &a, `{"text": "Back in five"}`); err != nil {
+		return announced{}, err
+	}
+	if err := s.cfg.Manager.Announce(a.Text); err != nil {
+		return announced{}, badRequest("%v", err)
+	}
+	s.cfg.Log.Info("an operator made an announcement", "text", a.Text, "from", r.RemoteAddr)
+	return announced{len(s.cfg.Manager.Residents())}, nil
+}
+
+func (s *Server) reload(r *http.Request) (struct{}, error) {
+	if err := s.cfg.Reload(r.Context()); err != nil {
+		s.cfg.Log.Error("an operator's reload failed; what failed stays as it was", "error", err, "from", r.RemoteAddr)
+		return struct{}{}, &refusal{http.StatusUnprocessableEntity, "reload_failed", strings.ReplaceAll(err.Error(), "\n", "; ")}
+	}
+	s.cfg.Log.Info("an operator reloaded the scripts and the certificate", "from", r.RemoteAddr)
+	return struct{}{}, nil
+}

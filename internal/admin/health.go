@@ -1,0 +1,83 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/superserver/superserver/manager"
+)
+
+const (
+	// stuckAfter is how long a zone may go without a tick and still count as alive.
+	stuckAfter = 10 * time.Second
+	// pingTimeout keeps a probe's answer inside the prober's own timeout.
+	pingTimeout = 2 * time.Second
+	// stuckCommit is far beyond the largest commit on a database that works.
+	stuckCommit = 5 * time.Second
+)
+
+// probe gives its status to anyone, since a load balancer may send any Host,
+// and its reason only to those who may read the metrics.
+func (s *Server) probe(check func(context.Context) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		switch err := check(r.Context()); {
+		case err == nil:
+			fmt.Fprintln(w, "ok")
+		case s.mayWatch(r):
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		default:
+			http.Error(w, "unavailable", http.StatusServiceUnavailable)
+		}
+	}
+}
+
+// healthy fails when only a restart would help.
+func healthy(stats manager.Stats) error {
+	for _, zone := range stats.Zones {
+		if since := time.Since(zone.LastTick); since > stuckAfter && !stats.DatabaseAway {
+			return fmt.Errorf("the zone %q has not ticked for %s", zone.Name, since.Round(time.Second))
+		}
+	}
+	return nil
+}
+
+// database fails when the database does not answer or takes no commits.
+func (s *Server) database(ctx context.Context, stats manager.Stats) error {
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	if s.cfg.Store.Ping(ctx) != nil {
+		return errors.New("the database does not answer")
+	}
+	// A database that is locked, full or read-only still answers a read.
+	for _, zone := range stats.Zones {
+		if zone.CommitWait > stuckCommit {
+			return fmt.Errorf("the database has not taken a commit of the zone %q for %s", zone.Name, zone.CommitWait.Round(time.Second))
+		}
+	}
+	return nil
+}
+
+var errStopping = errors.New("the server is shutting down")
+
+// ready fails when a new player could not get in.
+func (s *Server) ready(ctx context.Context) error {
+	if s.cfg.Stopping() {
+		return errStopping
+	}
+	stats := s.cfg.Manager.Stats()
+	return s.readyGiven(s.database(ctx, stats), stats)
+}
+
+// readyGiven is ready for a caller who has asked the database already.
+func (s *Server) readyGiven(database error, stats manager.Stats) error {
+	switch {
+	case s.cfg.Stopping():
+		return errStopping
+	case database != nil:
+		return database
+	}
+	return healthy(stats)
+}

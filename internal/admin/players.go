@@ -1,0 +1,78 @@
+package admin
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Player is one session.
+type Player struct {
+	UID       uint64  `json:"uid"`
+	Name      string  `json:"name"` // empty until it has entered the world
+	Zone      string  `json:"zone"`
+	Address   string  `json:"address"`
+	Path      string  `json:"path"` // "udp", "tcp", or "none" while it has no feed
+	Online    float64 `json:"online_seconds"`
+	RoundTrip float64 `json:"round_trip_seconds"` // 0 until it is measured
+	Loss      float64 `json:"loss"`
+}
+
+// Players is a list of sessions, which a limit may have cut short of Total.
+type Players struct {
+	Total   int      `json:"total"`
+	Players []Player `json:"players"`
+}
+
+func (s *Server) roster() []Player {
+	sessions, residents := s.cfg.Gateway.Players(), s.cfg.Manager.Residents()
+	roster := make([]Player, len(sessions))
+	for i, session := range sessions {
+		resident := residents[session.Character]
+		p := Player{
+			UID: session.Character, Name: resident.Name, Zone: resident.Zone, Path: "udp",
+			Online: time.Since(session.Since).Seconds(), RoundTrip: session.RoundTrip.Seconds(), Loss: session.Loss,
+		}
+		if session.Address.IsValid() {
+			p.Address = session.Address.String()
+		}
+		if !session.Attached {
+			p.Path = "none"
+		} else if session.Tunnelled {
+			p.Path = "tcp"
+		}
+		roster[i] = p
+	}
+	return roster
+}
+
+func (s *Server) players(r *http.Request) (Players, error) {
+	query := r.URL.Query()
+	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0"))
+	if err != nil || limit < 0 {
+		return Players{}, badRequest("limit must be a whole number, or 0 for every player")
+	}
+	find := strings.ToLower(strings.TrimSpace(query.Get("find")))
+	roster, keys := s.roster(), map[uint64]string{}
+	roster = slices.DeleteFunc(roster, func(p Player) bool {
+		keys[p.UID] = strings.ToLower(p.Name)
+		return !strings.Contains(keys[p.UID], find) && !strings.EqualFold(p.Zone, find)
+	})
+	var order func(a, b Player) int
+	switch query.Get("sort") {
+	case "", "name":
+		order = func(a, b Player) int { return cmp.Compare(keys[a.UID], keys[b.UID]) }
+	case "round_trip":
+		order = func(a, b Player) int { return cmp.Compare(b.RoundTrip, a.RoundTrip) }
+	case "loss":
+		order = func(a, b Player) int { return cmp.Compare(b.Loss, a.Loss) }
+	default:
+		return Players{}, badRequest("sort must be name, round_trip or loss")
+	}
+	slices.SortFunc(roster, func(a, b Player) int { return cmp.Or(order(a, b), cmp.Compare(a.UID, b.UID)) })
+	total := len(roster)
+	return Players{total, roster[:min(cmp.Or(limit, total), total)]}, nil
+}
