@@ -15,7 +15,7 @@ import (
 )
 
 type commands struct {
-	Demo  demoCommand  `cmd:"" group:"Run" help:"Watch bots play on a throwaway server, for a few seconds."`
+	Demo  demoCommand  `cmd:"" group:"Run" help:"Play among bots on a throwaway server; without a terminal, watch them."`
 	Serve serveCommand `cmd:"" group:"Run" help:"Run the server."`
 	Play  playCommand  `cmd:"" group:"Run" help:"Join a server as a player."`
 
@@ -24,6 +24,7 @@ type commands struct {
 	Test  testCommand  `cmd:"" group:"Design" help:"Run a world's Lua tests."`
 
 	Bench   benchCommand   `cmd:"" group:"Operate" help:"Load a server with players, and report what they cost."`
+	Admin   adminCommand   `cmd:"" group:"Operate" help:"Ask a running server: status, players, kick, announce, reload."`
 	Account accountCommand `cmd:"" group:"Operate" help:"Add, list, ban and change accounts."`
 	Backup  backupCommand  `cmd:"" group:"Operate" help:"Copy a SQLite database, also while the server runs."`
 	Migrate migrateCommand `cmd:"" group:"Operate" help:"Bring a database's tables up to date, or move a SQLite database to MySQL."`
