@@ -1,0 +1,197 @@
+# Run with: promtool test rules alerts_test.yml
+# Each alert is quiet while all is well or the trouble is brief, and then fires.
+rule_files: [alerts.yml]
+evaluation_interval: 1m
+tests:
+  - name: SuperServerDown
+    interval: 1m
+    input_series:
+      - {series: 'up{job="superserver", instance="a"}', values: 1x10 0x20}
+    alert_rule_test:
+      - {alertname: SuperServerDown, eval_time: 11m}
+      - alertname: SuperServerDown
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver, instance: a}
+            exp_annotations: {summary: "The server does not answer."}
+
+  - name: SuperServerZoneStuck
+    interval: 15s
+    input_series:
+      - {series: 'superserver_zone_ticks_total{job="superserver", instance="a", zone="town"}', values: 0+300x40 12000x40}
+      - {series: 'superserver_zone_ticks_total{job="superserver", instance="a", zone="forest"}', values: 0+300x80}
+      - {series: 'superserver_database_up{job="superserver", instance="a"}', values: 1x80}
+    alert_rule_test:
+      - {alertname: SuperServerZoneStuck, eval_time: 10m}
+      - alertname: SuperServerZoneStuck
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver, instance: a, zone: "town"}
+            exp_annotations: {summary: "The zone town has stopped ticking."}
+
+  - name: SuperServerDatabaseAway
+    interval: 1m
+    input_series:
+      - {series: 'superserver_database_up{job="superserver", instance="a"}', values: 1x10 0x20}
+    alert_rule_test:
+      - {alertname: SuperServerDatabaseAway, eval_time: 11m}
+      - alertname: SuperServerDatabaseAway
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver, instance: a}
+            exp_annotations: {summary: "The database does not answer, or takes no commits."}
+
+  - name: SuperServerCertificateExpiring
+    interval: 1m
+    input_series:
+      - {series: 'superserver_certificate_expiry_timestamp_seconds{job="superserver", instance="a"}', values: 1210500x30}
+    alert_rule_test:
+      - {alertname: SuperServerCertificateExpiring, eval_time: 14m}
+      - alertname: SuperServerCertificateExpiring
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a}
+            exp_annotations: {summary: "The certificate expires within 14 days."}
+
+  - name: SuperServerCertificateAlmostExpired
+    interval: 1m
+    input_series:
+      - {series: 'superserver_certificate_expiry_timestamp_seconds{job="superserver", instance="a"}', values: 173700x30}
+    alert_rule_test:
+      - {alertname: SuperServerCertificateAlmostExpired, eval_time: 14m}
+      - alertname: SuperServerCertificateAlmostExpired
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver, instance: a}
+            exp_annotations: {summary: "The certificate expires within 2 days, or has expired."}
+
+  - name: SuperServerRestarting
+    interval: 1m
+    input_series:
+      - {series: 'process_start_time_seconds{job="superserver", instance="a"}', values: 1x5 2x5 3x5 4x10}
+    alert_rule_test:
+      - {alertname: SuperServerRestarting, eval_time: 15m}
+      - alertname: SuperServerRestarting
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a}
+            exp_annotations: {summary: "The server has restarted three times in half an hour."}
+
+  - name: SuperServerZoneReloaded
+    interval: 1m
+    input_series:
+      - {series: 'superserver_zone_reloads_total{job="superserver", instance="a"}', values: 0x10 1x20}
+    alert_rule_test:
+      - {alertname: SuperServerZoneReloaded, eval_time: 10m}
+      - alertname: SuperServerZoneReloaded
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a}
+            exp_annotations: {summary: "A zone ended its sessions and was read again from the database."}
+
+  - name: SuperServerTicksSlow
+    interval: 1m
+    input_series:
+      - {series: 'superserver_zone_ticks_total{job="superserver", instance="a", zone="town"}', values: 0+1200x10 12600+600x20}
+      - {series: 'superserver_zone_ticks_total{job="superserver", instance="a", zone="forest"}', values: 0+1200x30}
+    alert_rule_test:
+      - {alertname: SuperServerTicksSlow, eval_time: 14m}
+      - alertname: SuperServerTicksSlow
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a, zone: "town"}
+            exp_annotations: {summary: "The zone town ticks fewer than 18 times a second."}
+
+  - name: SuperServerVerdictsSlow
+    interval: 1m
+    input_series:
+      - {series: 'superserver_verdict_seconds_bucket{job="superserver", instance="a", kind="other", le="0.25"}', values: 0+600x10 6000x20}
+      - {series: 'superserver_verdict_seconds_bucket{job="superserver", instance="a", kind="other", le="1"}', values: 0+600x30}
+      - {series: 'superserver_verdict_seconds_bucket{job="superserver", instance="a", kind="other", le="+Inf"}', values: 0+600x30}
+    alert_rule_test:
+      - {alertname: SuperServerVerdictsSlow, eval_time: 14m}
+      - alertname: SuperServerVerdictsSlow
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a, kind: "other"}
+            exp_annotations: {summary: "One verdict in a hundred (kind other) takes over 250 ms."}
+
+  - name: SuperServerCommitsSlow
+    interval: 1m
+    input_series:
+      - {series: 'superserver_commit_seconds_bucket{job="superserver", instance="a", le="0.25"}', values: 0+600x10 6000x20}
+      - {series: 'superserver_commit_seconds_bucket{job="superserver", instance="a", le="1"}', values: 0+600x30}
+      - {series: 'superserver_commit_seconds_bucket{job="superserver", instance="a", le="+Inf"}', values: 0+600x30}
+    alert_rule_test:
+      - {alertname: SuperServerCommitsSlow, eval_time: 19m}
+      - alertname: SuperServerCommitsSlow
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a}
+            exp_annotations: {summary: "One commit in a hundred takes over 250 ms."}
+
+  - name: SuperServerOverloaded
+    interval: 1m
+    input_series:
+      - {series: 'superserver_drops_total{job="superserver", instance="a", reason="handler_area"}', values: 0x10 5+5x20}
+      - {series: 'superserver_drops_total{job="superserver", instance="a", reason="datagram_crc"}', values: 0+1000x30}
+    alert_rule_test:
+      - {alertname: SuperServerOverloaded, eval_time: 12m}
+      - alertname: SuperServerOverloaded
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a, reason: "handler_area"}
+            exp_annotations: {summary: "The server drops work as handler_area."}
+
+  - name: SuperServerScriptErrors
+    interval: 1m
+    input_series:
+      - {series: 'superserver_script_file_errors_total{job="superserver", instance="a", file="rules/shop.lua"}', values: 0x10 5+5x20}
+      - {series: 'superserver_script_file_errors_total{job="superserver", instance="a", file="npcs/cat.lua"}', values: 0x12 1x18}
+    alert_rule_test:
+      - {alertname: SuperServerScriptErrors, eval_time: 10m}
+      - alertname: SuperServerScriptErrors
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a, file: "rules/shop.lua"}
+            exp_annotations: {summary: "rules/shop.lua has failed more than 10 times in 10 minutes."}
+
+  - name: SuperServerPacketLoss
+    interval: 1m
+    input_series:
+      - {series: 'superserver_loss_ratio{job="superserver", instance="a", percentile="50"}', values: 0.2x30}
+      - {series: 'superserver_loss_ratio{job="superserver", instance="a", percentile="99"}', values: 0.5x30}
+      - {series: 'superserver_sessions{job="superserver", instance="a"}', values: 3x10 50x20}
+    alert_rule_test:
+      - {alertname: SuperServerPacketLoss, eval_time: 14m}
+      - alertname: SuperServerPacketLoss
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a, percentile: "50"}
+            exp_annotations: {summary: "Half of the players lose more than 5% of their datagrams."}
+
+  - name: SuperServerFull
+    interval: 1m
+    input_series:
+      - {series: 'superserver_logins_total{job="superserver", instance="a", outcome="full"}', values: 0x10 5+5x20}
+      - {series: 'superserver_logins_total{job="superserver", instance="a", outcome="password_login"}', values: 0+50x30}
+    alert_rule_test:
+      - {alertname: SuperServerFull, eval_time: 14m}
+      - alertname: SuperServerFull
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a, outcome: "full"}
+            exp_annotations: {summary: "Players are turned away because the server is full."}
+
+  - name: SuperServerFilesRunningOut
+    interval: 1m
+    input_series:
+      - {series: 'process_open_fds{job="superserver", instance="a"}', values: 500x10 900x20}
+      - {series: 'process_max_fds{job="superserver", instance="a"}', values: 1024x30}
+    alert_rule_test:
+      - {alertname: SuperServerFilesRunningOut, eval_time: 14m}
+      - alertname: SuperServerFilesRunningOut
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a}
+            exp_annotations: {summary: "The server uses over 80% of its file descriptors."}

@@ -1,0 +1,97 @@
+package admin_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testtool"
+)
+
+const monitoring = "../../deploy/monitoring/"
+
+func promtool(t *testing.T, input string, args ...string) {
+	t.Helper()
+	cmd := exec.Command(testtool.Need(t, "promtool", "apt install prometheus"), args...)
+	cmd.Stdin = strings.NewReader(input)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("promtool %v: %v\n%s", args, err, out)
+	}
+}
+
+func read(path string) string { return string(must(os.ReadFile(path))) }
+
+func dashboardQueries(t *testing.T) (queries []string) {
+	var dashboard struct {
+		Panels []struct{ Targets []struct{ Expr string } }
+	}
+	err := json.Unmarshal([]byte(read(monitoring+"dashboard.json")), &dashboard)
+	for _, panel := range dashboard.Panels {
+		for _, target := range panel.Targets {
+			queries = append(queries, strings.ReplaceAll(target.Expr, "$__rate_interval", "1m"))
+		}
+	}
+	if err != nil || len(queries) == 0 {
+		t.Fatalf("the dashboard has no queries: %v", err)
+	}
+	return queries
+}
+
+func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T) {
+	r := start(t)
+	ana := r.Join("ana")
+	ana.Do("save", nil)
+	ana.Verdict(ana.Send("fail", map[string]string{"text": "oops"}))
+	servertest.Eventually(t, "both verdicts are timed", func() bool { return r.Metric(`superserver_verdict_seconds_count{kind="other"}`) == 2 })
+	if n := r.Metric(`superserver_script_file_errors_total{file="rules/game.lua"}`); n != 1 {
+		t.Errorf("%g errors in the file", n)
+	}
+	for _, series := range []string{
+		`script_seconds_total{file="rules/game.lua"}`, `traffic_bytes_total{flow="feed_out"}`, `round_trip_seconds{percentile="50"}`,
+		`zone_ticks_total{zone="yard"}`, "database_up", "certificate_expiry_timestamp_seconds",
+	} {
+		servertest.Eventually(t, series+" is above 0", func() bool { return r.Metric("superserver_"+series) > 0 })
+	}
+	r.expect("POST /v1/kick", `{"name": "ana"}`, 200, "")
+
+	_, metrics := r.ask("GET /metrics", "")
+	alerts, manual := read(monitoring+"alerts.yml"), read("../../docs/monitoring.md")
+	used := alerts + strings.Join(dashboardQueries(t), "\n")
+	for _, name := range regexp.MustCompile(`\b(superserver|go)_\w+`).FindAllString(used, -1) {
+		if !strings.Contains(metrics, "\n"+name+" ") && !strings.Contains(metrics, "\n"+name+"{") {
+			t.Errorf("a query uses %s, which does not exist", name)
+		}
+	}
+	for _, found := range regexp.MustCompile(`(?:# TYPE superserver_|alert: )(\w+)`).FindAllStringSubmatch(metrics+alerts, -1) {
+		if !strings.Contains(manual, "`"+found[1]+"`") {
+			t.Errorf("the manual lacks %s", found[1])
+		}
+	}
+	for _, name := range regexp.MustCompile(`\bprocess_\w+`).FindAllString(used, -1) {
+		if runtime.GOOS == "linux" && !strings.Contains(metrics, "\n"+name+" ") { // other systems have fewer
+			t.Errorf("a query uses %s, which does not exist", name)
+		}
+	}
+	promtool(t, metrics, "check", "metrics")
+}
+
+func TestAlertsFireWhenTheyShouldAndEveryQueryParses(t *testing.T) {
+	promtool(t, "", "check", "config", monitoring+"prometheus.yml")
+	promtool(t, "", "test", "rules", monitoring+"alerts_test.yml")
+	var asRules []map[string]string
+	for _, query := range dashboardQueries(t) {
+		asRules = append(asRules, map[string]string{"record": "query", "expr": query})
+	}
+	file := filepath.Join(t.TempDir(), "rules.yml")
+	content := must(json.Marshal(map[string]any{"groups": []any{map[string]any{"name": "dashboard", "rules": asRules}}}))
+	if err := os.WriteFile(file, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	promtool(t, "", "check", "rules", "--lint=none", file)
+}

@@ -1,0 +1,83 @@
+package admin_test
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/superserver/superserver/internal/admin"
+	"github.com/superserver/superserver/internal/proctest"
+	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/server"
+)
+
+const (
+	hostileName = `<img src=x onerror=alert(1)>`
+	rules       = `event "fail" { run = function(_, args)
+  error(args.text)
+end }
+event "save" { run = function(player) for _ = 1, 1000 do end player:add("gold", 1) end }
+npc "rat" { name = "<script>alert(2)</script>" }
+on("start", function() zone:spawn("rat", 3.5, 0.5) end)
+`
+	// yard is 4 tiles by 3, with walls at (0, 0) and (1, 2).
+	yard = `<map orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="16">
+<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>
+<layer name="walls" width="4" height="3"><data encoding="csv">1,0,0,0,0,0,0,0,0,1,0,0</data></layer>
+<objectgroup><object id="1" type="spawn" x="40" y="24"><point/></object></objectgroup></map>`
+)
+
+// rig is a real server whose world is a folder.
+type rig struct {
+	*servertest.Server
+	t                 *testing.T
+	url, token, world string
+}
+
+func start(t *testing.T) *rig {
+	world := proctest.World(t, map[string]string{"rules/game.lua": rules, "zones/yard.tmx": yard})
+	s := servertest.Start(t, server.Config{World: os.DirFS(world), Version: "1.2.3"})
+	return &rig{s, t, "http://" + s.Addrs().Admin.String(), must(admin.ReadToken(s.Config.Data)), world}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (r *rig) rewrite(script string) {
+	if err := os.WriteFile(filepath.Join(r.world, "rules", "game.lua"), []byte(script), 0o600); err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+// ask sends a request such as "GET /metrics", with headers as name, value.
+func (r *rig) ask(route, body string, headers ...string) (status int, reply string) {
+	method, path, _ := strings.Cut(route, " ")
+	request := must(http.NewRequestWithContext(r.t.Context(), method, r.url+path, strings.NewReader(body)))
+	for pair := range slices.Chunk(headers, 2) {
+		request.Header.Set(pair[0], pair[1])
+	}
+	request.Host, request.Close = request.Header.Get("Host"), true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	defer response.Body.Close()
+	return response.StatusCode, string(must(io.ReadAll(response.Body)))
+}
+
+// expect sends a request with the token, and checks its status and a part of its answer.
+func (r *rig) expect(route, body string, status int, part string, headers ...string) {
+	r.t.Helper()
+	got, reply := r.ask(route, body, append(headers, "Authorization", "Bearer "+r.token)...)
+	if got != status || !strings.Contains(reply, part) {
+		r.t.Errorf("%s %.40s: %d %.300s; want %d with %s", route, body, got, reply, status, part)
+	}
+}
