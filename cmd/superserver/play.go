@@ -2,34 +2,77 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
 	"os"
+	"os/signal"
+	"strings"
+	"syscall"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/jsonplay"
+	"github.com/superserver/superserver/internal/terminal"
 )
+
+// localCA is where `serve` puts its development CA unless told otherwise.
+const localCA = "data/ca.pem"
 
 type playCommand struct {
 	Server   string `env:"SUPERSERVER_SERVER" default:"https://localhost:9733" help:"The login's URL."`
 	CA       string `name:"ca" env:"SUPERSERVER_CA" placeholder:"FILE" help:"The CA to trust, such as data/ca.pem (default: the system's)."`
 	Name     string `env:"SUPERSERVER_NAME" required:"" help:"The account's name. The password comes from a prompt or SUPERSERVER_PASSWORD."`
 	Register bool   `help:"Make the account if there is none."`
-	JSON     bool   `name:"json" help:"Read events and print happenings as JSON, one to a line."`
+	JSON     bool   `name:"json" help:"Draw nothing: read events and print happenings as JSON, one to a line."`
 }
 
 func (c *playCommand) Run(ctx context.Context) error {
+	if !c.JSON && !terminal.Available() {
+		return misuse("there is no terminal to draw on: use --json to play through a pipe")
+	}
 	password, err := readPassword(ctx, false)
 	if err != nil {
 		return err
 	}
-	player, err := client.Connect(ctx, client.Config{
-		Server: c.Server, CAFile: c.CA, Name: c.Name, Password: password, Register: c.Register, PlayoutDelay: client.NoDelay,
-	})
+	cfg := client.Config{Server: c.Server, CAFile: c.CA, Name: c.Name, Password: password, Register: c.Register}
+	if c.JSON {
+		cfg.PlayoutDelay = client.NoDelay
+	}
+	player, err := client.Connect(ctx, cfg)
 	if err != nil {
-		return err
+		return c.explain(err)
 	}
 	defer player.Close()
-	if !c.JSON {
-		os.Stderr.WriteString(`Type one event a line, such as {"event":"talk","text":"hello"}. Ctrl-D logs off.` + "\n")
+	if c.JSON {
+		return jsonplay.Run(ctx, player, os.Stdin, os.Stdout)
 	}
-	return jsonplay.Run(ctx, player, os.Stdin, os.Stdout)
+	ctx, stop := untilHangUp(ctx)
+	defer stop()
+	return terminal.Play(ctx, player)
+}
+
+// untilHangUp also ends at the signals that would otherwise leave the terminal raw and the player in the world.
+func untilHangUp(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
+}
+
+// explain names the CA of a server that was started in this folder. It is never trusted unasked.
+func (c *playCommand) explain(err error) error {
+	if !errors.Is(err, client.ErrUntrusted) || c.CA != "" || !onLoopback(c.Server) {
+		return err
+	}
+	if _, missing := os.Stat(localCA); missing != nil {
+		return err
+	}
+	return fmt.Errorf("%w: add --ca %s, the CA of the server in this folder", client.ErrUntrusted, localCA)
+}
+
+func onLoopback(server string) bool {
+	host := server
+	if u, err := url.Parse("https://" + strings.TrimPrefix(server, "https://")); err == nil && server != "::1" {
+		host = u.Hostname()
+	}
+	ip, _ := netip.ParseAddr(host)
+	return ip.IsLoopback() || strings.EqualFold(host, "localhost")
 }

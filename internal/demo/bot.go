@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/superserver/superserver/client"
 )
@@ -11,6 +12,10 @@ import (
 type Bot struct {
 	*client.Client
 	Name string
+
+	purse             struct{ Gold int }
+	trading, duelling bool
+	thinking          time.Duration // before a move at cards, so that a person can follow
 }
 
 // Join logs a bot in. Close it when done.

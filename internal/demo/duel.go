@@ -7,6 +7,7 @@ const boardSize = 5
 
 // duelView is what a bot reads of the sample world's "duel" notice.
 type duelView struct {
+	State         string
 	YourTurn      bool `json:"your_turn"`
 	You, Opponent struct {
 		Gold        int

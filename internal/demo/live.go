@@ -14,12 +14,16 @@ import (
 const roaming = 8
 
 // Live has the bot wander, chat and shop, doing something about once a pace, and
-// play cards with whoever asks. It returns nil when ctx ends, or why the bot was put out.
+// trade or play cards with whoever asks. It returns nil when ctx ends, or why the bot was put out.
 func (b *Bot) Live(ctx context.Context, pace time.Duration) error {
 	home := b.Position()
+	b.thinking = pace / 4
 	for ctx.Err() == nil {
 		if err := b.listen(ctx, pace/2+rand.N(pace+1)); err != nil {
 			return err
+		}
+		if b.trading || b.duelling {
+			continue
 		}
 		if err := lasting(b.whim(home)); err != nil {
 			return err
@@ -37,11 +41,12 @@ func lasting(err error) error {
 }
 
 func (b *Bot) whim(home client.Position) (err error) {
-	switch rand.N(10) {
+	switch rand.N(25) {
 	case 0:
 		lines := []string{
 			"Has anyone seen Greyfang?", "Maren is looking for a wolf hunter.", "Cards, anyone? Try /duel " + b.Name,
 			"The forest is down the east road.", "Brom's prices go up every winter.",
+			"I buy anything. Try /trade " + b.Name,
 		}
 		_, err = b.Talk(lines[rand.N(len(lines))])
 	case 1:
@@ -56,14 +61,14 @@ func (b *Bot) whim(home client.Position) (err error) {
 
 // listen answers what happens for a while.
 func (b *Bot) listen(ctx context.Context, d time.Duration) error {
-	ctx, cancel := context.WithTimeout(ctx, d)
+	while, cancel := context.WithTimeout(ctx, d)
 	defer cancel()
 	for {
-		h, err := b.Next(ctx)
+		h, err := b.Next(while)
 		if notice, ok := h.(client.Notice); ok {
-			err = lasting(b.answer(notice))
+			err = lasting(b.answer(ctx, notice))
 		}
-		if ctx.Err() != nil {
+		if while.Err() != nil {
 			return nil
 		}
 		if err != nil {
@@ -72,7 +77,7 @@ func (b *Bot) listen(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func (b *Bot) answer(n client.Notice) (err error) {
+func (b *Bot) answer(ctx context.Context, n client.Notice) (err error) {
 	switch n.Name {
 	case "invitation":
 		var invitation struct {
@@ -82,18 +87,30 @@ func (b *Bot) answer(n client.Notice) (err error) {
 		if err := json.Unmarshal([]byte(n.Data), &invitation); err != nil {
 			return err
 		}
-		if invitation.Activity == "duel" {
-			_, err = b.Send("duel", map[string]any{"with": invitation.From})
-		} else {
-			_, err = b.Talk("I have nothing to spare, but I will play you at cards.")
+		b.Halt()
+		_, err = b.Send(invitation.Activity, map[string]any{"with": invitation.From})
+	case "status":
+		err = json.Unmarshal([]byte(n.Data), &b.purse)
+	case "trade":
+		var view tradeView
+		if err := json.Unmarshal([]byte(n.Data), &view); err != nil {
+			return err
+		}
+		b.trading = view.State == "open"
+		if event, args := view.move(b.Name, b.purse.Gold); event != "" {
+			_, err = b.Send(event, args)
 		}
 	case "duel":
 		var view duelView
 		if err := json.Unmarshal([]byte(n.Data), &view); err != nil {
 			return err
 		}
-		if view.YourTurn { // each move brings a new view, and so the next move
-			_, err = b.Send(view.move())
+		if b.duelling = view.State == "playing"; view.YourTurn { // each move brings a new view, and so the next move
+			select {
+			case <-ctx.Done():
+			case <-time.After(b.thinking):
+				_, err = b.Send(view.move())
+			}
 		}
 	}
 	return err
