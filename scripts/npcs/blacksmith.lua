@@ -64,6 +64,12 @@ commands.add {
 
 local WARES = { "sword", "potion" }
 
+---Once a visit is enough, or a busy square would hear nothing else.
+---@type table<integer, boolean>
+local greeted = {}
+
+on("leave", function(player) greeted[player.id] = nil end)
+
 npc "blacksmith" {
   name = "Brom",
   speed = 2,
@@ -80,7 +86,11 @@ npc "blacksmith" {
     end
   end,
 
-  on_approach = function(self, player) self:say("Welcome, " .. player.name .. ".") end,
+  on_approach = function(self, player)
+    if greeted[player.id] then return end
+    greeted[player.id] = true
+    self:say("Welcome, " .. player.name .. ".")
+  end,
 
   dialogue = function(self, player)
     local choices = {}

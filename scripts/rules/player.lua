@@ -12,7 +12,8 @@ local SECONDS_DEAD = 4
 on("login", function(player)
   if not player:get("gold") then
     player:set("gold", START_GOLD)
-    tell(player, "Brom sells swords, and Maren, in the north-west of the square, has work. /help lists the commands.")
+    tell(player, "Brom sells swords, and Maren, in the north-west of the square, has work.")
+    tell(player, "The forest is due east, at the end of the road. /help lists the commands.")
   end
   -- Public values last for one session, so wounds are kept in a private one in between.
   player:show("max_hp", MAX_HP)
