@@ -38,3 +38,32 @@ func TestLongCallsAreTimedExactlyAndShortOnesEstimated(t *testing.T) {
 		}
 	})
 }
+
+func shortCall(t testing.TB, spent func(string, time.Duration)) func() {
+	s := newScript(t)
+	s.spent = spent
+	fn := s.load(`local x, y = 1, 2 return x < y`)
+	return func() { _, _ = s.Call(fn) }
+}
+
+func TestTheMeterAllocatesNothing(t *testing.T) {
+	call := shortCall(t, func(string, time.Duration) {})
+	manyCalls := func() { // enough that some are in the sample
+		for range 20 * sampleOneIn {
+			call()
+		}
+	}
+	if n := testing.AllocsPerRun(20, manyCalls); n != 0 {
+		t.Errorf("%g allocations", n)
+	}
+}
+
+func BenchmarkMeter(b *testing.B) {
+	for name, spent := range map[string]func(string, time.Duration){"off": nil, "on": func(string, time.Duration) {}} {
+		b.Run(name, func(b *testing.B) {
+			for call := shortCall(b, spent); b.Loop(); {
+				call()
+			}
+		})
+	}
+}

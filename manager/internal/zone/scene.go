@@ -2,7 +2,7 @@ package zone
 
 import "github.com/superserver/superserver/events"
 
-// maxSceneNPCs keeps a look at a zone well under a millisecond.
+// maxSceneNPCs keeps a look at a zone to about a millisecond.
 const maxSceneNPCs = 10_000
 
 // Scene is a copy of who is where in a zone, hidden ones included.
