@@ -40,12 +40,20 @@ local function converse(maren, player)
   end
 end
 
+---Who has been called over on this visit.
+---@type table<integer, boolean>
+local hailed = {}
+
+on("leave", function(player) hailed[player.id] = nil end)
+
 npc "elder" {
   name = "Maren",
   range = RANGE,
   on_spawn = function(self) self:show("glyph", "M") end,
   on_approach = function(self, player)
-    if quest.progress(player).stage == "unknown" then self:say("A word, " .. player.name .. "? (/quest)") end
+    if hailed[player.id] or quest.progress(player).stage ~= "unknown" then return end
+    hailed[player.id] = true
+    self:say("A word, " .. player.name .. "? (/quest)")
   end,
   dialogue = converse,
 }
