@@ -1,5 +1,5 @@
 // Package certs loads and reloads a server's TLS certificate, and runs a small
-// certificate authority (CA) for development.
+// private certificate authority (CA).
 //
 // A [Pair] owns its certificate, and any goroutine may use it.
 package certs
@@ -24,6 +24,8 @@ const maxFileBytes = 4 << 20
 // Pair is a server's certificate and its key, as made by [Load] or [Development].
 type Pair struct {
 	read      func() (*tls.Certificate, error)
+	files     []string // that someone else may replace
+	loaded    string   // their fingerprint before the first read
 	reloading sync.Mutex
 	current   atomic.Pointer[tls.Certificate]
 }
@@ -37,15 +39,15 @@ func Load(certFile, keyFile string) (*Pair, error) {
 			return nil, fmt.Errorf("the certificate in %s expired on %s: renew it", certFile, cert.Leaf.NotAfter.Format(time.DateOnly))
 		}
 		return cert, err
-	})
+	}, certFile, keyFile)
 }
 
-func newPair(read func() (*tls.Certificate, error)) (*Pair, error) {
+func newPair(read func() (*tls.Certificate, error), files ...string) (*Pair, error) {
+	p := &Pair{read: read, files: files, loaded: fingerprint(files)}
 	cert, err := read()
 	if err != nil {
 		return nil, err
 	}
-	p := &Pair{read: read}
 	p.current.Store(cert)
 	return p, nil
 }

@@ -96,7 +96,7 @@ func authority(certFile, keyFile string) (*tls.Certificate, error) {
 	}
 	id := sha256.Sum256(public)
 	template := &x509.Certificate{
-		Subject:               pkix.Name{CommonName: fmt.Sprintf("SuperServer development CA %x", id[:4])},
+		Subject:               pkix.Name{CommonName: fmt.Sprintf("SuperServer private CA %x", id[:4])},
 		KeyUsage:              x509.KeyUsageCertSign | x509.KeyUsageCRLSign,
 		IsCA:                  true,
 		MaxPathLenZero:        true,

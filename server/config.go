@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"log/slog"
 	"net"
+	"net/netip"
+	"time"
 
 	"github.com/superserver/superserver/scripts"
 )
@@ -21,6 +23,7 @@ type Config struct {
 	// Database is a URL: mysql://user:password@host:port/name or sqlite:PATH.
 	Database string
 	// TLSCert and TLSKey name PEM files. Without them the development CA is used.
+	// Files that change are taken up within seconds.
 	TLSCert, TLSKey string
 
 	// Where to listen, as host:port; by default on 127.0.0.1, at the ports 9733,
@@ -31,12 +34,19 @@ type Config struct {
 	// PublicEvents and PublicFeed are the host:port that players are told, where
 	// that is not the login's host with the listener's port.
 	PublicEvents, PublicFeed string
+	// TrustedProxies are the HTTPS proxies in front of the login, whose
+	// X-Forwarded-For is taken as the player's address.
+	TrustedProxies []netip.Prefix
 
 	View              float64 // how far players see; 24 units by default
 	Speed             float64 // how fast they walk; 6 units a second by default
 	MaxPlayers        int     // 20,000 by default
 	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
+
+	// StopWarning is how long before a stop the players are told of it, up to ten
+	// minutes. With zero, or with nobody in, the server stops at once.
+	StopWarning time.Duration
 
 	// Version is what the admin port reports; by default, the main module's.
 	Version string
@@ -65,6 +75,9 @@ func (c Config) withDefaults() (Config, error) {
 	}
 	if c.MaxPlayers < 0 || c.EventRate < 0 {
 		return c, errors.New("--max-players and --event-rate cannot be negative")
+	}
+	if c.StopWarning < 0 || c.StopWarning > maxStopWarning {
+		return c, errors.New("--stop-warning must be between 0s and 10m")
 	}
 	return c, nil
 }

@@ -14,8 +14,6 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
@@ -93,7 +91,8 @@ func (s *Server) open(ctx context.Context) (err error) {
 		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(),
 		Store: s.store, Admit: s.admit, End: s.end,
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
-		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
+		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
+		CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
 	})
 	if err != nil {
 		return err
@@ -104,25 +103,6 @@ func (s *Server) open(ctx context.Context) (err error) {
 		Gateway: s.gateway, Manager: s.manager, Login: s.login, Store: s.store,
 	})
 	return err
-}
-
-// Run serves until ctx ends. It then closes every session as a restart, saves,
-// frees everything and returns nil. Call it once.
-func (s *Server) Run(ctx context.Context) error {
-	defer s.store.Close()
-	// The login and the manager stop first, so that the gateway is still there
-	// to deliver the last verdicts.
-	parts, serving := errgroup.WithContext(ctx)
-	delivering, stopDelivering := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(serving, func() { s.stopping.Store(true) })()
-	parts.Go(func() error { return s.login.Run(serving) })
-	parts.Go(func() error {
-		defer stopDelivering()
-		return s.manager.Run(serving)
-	})
-	parts.Go(func() error { return s.gateway.Run(delivering) })
-	parts.Go(func() error { return s.admin.Run(delivering) })
-	return parts.Wait()
 }
 
 // Close frees a server that will not be Run.

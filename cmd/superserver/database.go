@@ -2,32 +2,58 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 
+	"github.com/superserver/superserver/internal/config"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/systemd"
 	"github.com/superserver/superserver/scripts"
 )
 
 type databaseFlags struct {
-	Data     string `env:"SUPERSERVER_DATA" default:"data" help:"The folder for the SQLite database, the development CA and the admin token."`
-	Database string `env:"SUPERSERVER_DATABASE" placeholder:"URL" help:"mysql://user:password@host:port/name (default: SQLite in the data folder)."`
+	Data                 string `env:"SUPERSERVER_DATA" path:"" default:"data" help:"The folder for the SQLite database, the development CA and the admin token."`
+	Database             string `env:"SUPERSERVER_DATABASE" placeholder:"URL" help:"mysql://user:password@host:port/name (default: SQLite in the data folder)."`
+	DatabaseFile         string `env:"SUPERSERVER_DATABASE_FILE" path:"" placeholder:"FILE" help:"A file that holds that URL."`
+	DatabasePasswordFile string `env:"SUPERSERVER_DATABASE_PASSWORD_FILE" path:"" placeholder:"FILE" help:"A file that holds the URL's password."`
 }
 
-func (f *databaseFlags) config() store.Config {
-	return store.Config{URL: f.Database, Dir: f.Data, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+// url returns the database's URL, with the parts that are in files.
+func (f *databaseFlags) url() (url string, err error) {
+	if url = f.Database; f.DatabaseFile != "" {
+		if url != "" {
+			return "", errors.New("both database and database_file are set: remove one")
+		}
+		url, err = config.Secret(systemd.Credential(f.DatabaseFile))
+	}
+	if err != nil || f.DatabasePasswordFile == "" {
+		return url, err
+	}
+	password, err := config.Secret(systemd.Credential(f.DatabasePasswordFile))
+	if err != nil {
+		return "", err
+	}
+	return config.WithPassword(url, password)
 }
 
-func (f *databaseFlags) open(ctx context.Context) (*store.Store, error) {
-	return store.Open(ctx, f.config())
-}
+func (f *databaseFlags) open(ctx context.Context) (*store.Store, error) { return f.connect(ctx, false) }
 
 // openExisting is open that makes no new database after a slip in its name.
 func (f *databaseFlags) openExisting(ctx context.Context) (*store.Store, error) {
-	cfg := f.config()
-	cfg.MustExist = true
-	return store.Open(ctx, cfg)
+	return f.connect(ctx, true)
+}
+
+func (f *databaseFlags) connect(ctx context.Context, mustExist bool) (*store.Store, error) {
+	url, err := f.url() // first, since the secrets may be root's alone
+	if err == nil {
+		err = actAsOwnerOf(f.Data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return store.Open(ctx, store.Config{URL: url, Dir: f.Data, MustExist: mustExist, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))})
 }
 
 type backupCommand struct {
@@ -41,6 +67,9 @@ func (c *backupCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer s.Close()
+	if err := actAsCaller(); err != nil { // the copy is theirs, and so is the folder that it goes to
+		return err
+	}
 	if err := s.Backup(ctx, c.File); err != nil {
 		return err
 	}

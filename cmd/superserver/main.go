@@ -15,6 +15,9 @@ import (
 )
 
 type commands struct {
+	ConfigFile string           `name:"config" env:"SUPERSERVER_CONFIG" placeholder:"FILE" help:"A TOML file of settings, for serve and the operator's commands."`
+	Version    kong.VersionFlag `help:"Print the version."`
+
 	Demo  demoCommand  `cmd:"" group:"Run" help:"Play among bots on a throwaway server; without a terminal, watch them."`
 	Serve serveCommand `cmd:"" group:"Run" help:"Run the server."`
 	Play  playCommand  `cmd:"" group:"Run" help:"Join a server as a player."`
@@ -25,6 +28,8 @@ type commands struct {
 
 	Bench   benchCommand   `cmd:"" group:"Operate" help:"Load a server with players, and report what they cost."`
 	Admin   adminCommand   `cmd:"" group:"Operate" help:"Ask a running server: status, players, kick, announce, reload."`
+	Config  configCommand  `cmd:"" group:"Operate" help:"Check the settings, and print them with secrets hidden."`
+	Cert    certCommand    `cmd:"" group:"Operate" help:"Issue a server's certificate from a private CA."`
 	Account accountCommand `cmd:"" group:"Operate" help:"Add, list, ban and change accounts."`
 	Backup  backupCommand  `cmd:"" group:"Operate" help:"Copy a SQLite database, also while the server runs."`
 	Migrate migrateCommand `cmd:"" group:"Operate" help:"Bring a database's tables up to date, or move a SQLite database to MySQL."`
@@ -45,11 +50,15 @@ func run(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
+	file := &settingsFile{origins: origins{}}
 	parser := kong.Must(&commands{},
 		kong.Name("superserver"),
 		kong.Description("A secure MMO gateway: TLS login, encrypted UDP events, a TCP feed, and Lua rules on SQLite or MySQL."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(file.origins),
+		kong.Resolvers(file),
+		kong.Vars{"version": "superserver " + buildVersion()},
 	)
 	if len(args) == 0 {
 		args = []string{"--help"}
@@ -57,9 +66,12 @@ func run(args []string) int {
 		args = append(args[1:], "--help")
 	}
 	command, err := parser.Parse(args)
-	if err != nil {
+	switch {
+	case file.err != nil:
+		err = file.err
+	case err != nil:
 		err = misuse(err.Error() + " (see --help)")
-	} else {
+	default:
 		err = command.Run()
 	}
 	if err == nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -12,31 +13,26 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
+	"github.com/superserver/superserver/internal/logging"
+	"github.com/superserver/superserver/internal/systemd"
 	"github.com/superserver/superserver/internal/watch"
 	"github.com/superserver/superserver/server"
 )
 
+const (
+	// stopDeadline follows the players' warning. A silent database takes 12 s of
+	// it, so only a zone that is stuck for good meets it.
+	stopDeadline = 20 * time.Second
+	// stopMargin keeps systemd's own timeout behind that deadline.
+	stopMargin = 5 * time.Second
+)
+
 type serveCommand struct {
-	databaseFlags
-	World string `env:"SUPERSERVER_WORLD" placeholder:"DIR" help:"A world's folder (default: the sample world)."`
-	Watch bool   `env:"SUPERSERVER_WATCH" help:"Reload the world's scripts when one is saved."`
-
-	TLSCert string `name:"tls-cert" env:"SUPERSERVER_TLS_CERT" placeholder:"FILE" help:"The login's certificate (default: one from a development CA)."`
-	TLSKey  string `name:"tls-key" env:"SUPERSERVER_TLS_KEY" placeholder:"FILE" help:"That certificate's key."`
-
-	Login        string `env:"SUPERSERVER_LOGIN" default:"127.0.0.1:9733" help:"Where to listen for logins (HTTPS)."`
-	Events       string `env:"SUPERSERVER_EVENTS" default:"127.0.0.1:9731" help:"Where to listen for events (UDP)."`
-	Feed         string `env:"SUPERSERVER_FEED" default:"127.0.0.1:9732" help:"Where to listen for feeds (TCP)."`
-	Admin        string `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"Where to serve health and metrics (HTTP)."`
-	PublicEvents string `env:"SUPERSERVER_PUBLIC_EVENTS" placeholder:"HOST:PORT" help:"The events address to tell players, behind NAT."`
-	PublicFeed   string `env:"SUPERSERVER_PUBLIC_FEED" placeholder:"HOST:PORT" help:"The feed address to tell players, behind NAT."`
-
-	View              float64 `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
-	Speed             float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
-	MaxPlayers        int     `env:"SUPERSERVER_MAX_PLAYERS" default:"20000" help:"The most players at once."`
-	EventRate         int     `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
-	CloseRegistration bool    `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
+	settings
+	log     *slog.Logger
+	service systemd.Notifier
 }
 
 // openWorld returns a world's folder, or nil for none.
@@ -50,18 +46,29 @@ func openWorld(dir string) (fs.FS, error) {
 	return os.DirFS(dir), nil
 }
 
-func (c *serveCommand) Run(ctx context.Context) error {
-	if c.Watch && c.World == "" {
-		return misuse("--watch needs --world DIR: the sample world is built in")
+func (c *serveCommand) Run(ctx context.Context, given origins) error {
+	log, flush := logging.New(os.Stderr, logging.Config{Format: c.LogFormat, Level: slog.Level(c.LogLevel), Journal: systemd.Journal()})
+	defer flush()
+	c.log, c.service = log, systemd.Notifier{Log: log}
+	err := c.serve(ctx, given)
+	if _, misused := errors.AsType[misuse](err); err != nil && !misused && !c.watched() {
+		log.Error("cannot serve", "error", err)
+		return errReported
 	}
-	world, err := openWorld(c.World)
-	if err != nil {
-		return err
-	}
+	return err
+}
+
+// watched reports whether a person reads the output, and not a collector of logs.
+func (c *serveCommand) watched() bool { return c.LogFormat == logging.Text && !systemd.Supervised() }
+
+func (c *serveCommand) serve(ctx context.Context, given origins) error {
 	reloads := make(chan os.Signal, 1)
 	signal.Notify(reloads, syscall.SIGHUP)
 	defer signal.Stop(reloads)
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	cfg, err := c.serverConfig()
+	if err != nil {
+		return err
+	}
 	var saves <-chan struct{}
 	if c.Watch {
 		watcher, err := watch.New(c.World)
@@ -71,43 +78,99 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		defer watcher.Close()
 		saves = watcher.Saves()
 	}
-	s, err := server.New(ctx, server.Config{
-		Data: c.Data, Database: c.Database, World: world, TLSCert: c.TLSCert, TLSKey: c.TLSKey,
-		Login: c.Login, Events: c.Events, Feed: c.Feed, Admin: c.Admin, PublicEvents: c.PublicEvents, PublicFeed: c.PublicFeed,
-		View: c.View, Speed: c.Speed, MaxPlayers: c.MaxPlayers, EventRate: c.EventRate, CloseRegistration: c.CloseRegistration, Log: log,
-	})
+	cfg.Log = c.log
+	if err := c.takeFromSystemd(&cfg, given); err != nil {
+		return err
+	}
+	s, err := server.New(ctx, cfg)
 	if err != nil {
 		if ctx.Err() != nil {
 			return nil // told to stop while starting
 		}
 		return err
 	}
-	c.announce(s)
+	if a := s.Addrs(); c.watched() {
+		c.announce(s)
+	} else {
+		c.log.Info("serving", "version", cfg.Version, "login", a.Login.String(), "events", a.Events.String(),
+			"feed", a.Feed.String(), "admin", a.Admin.String(), "database", s.Database())
+	}
+	c.service.Ready("Serving")
 
-	var reloader sync.WaitGroup
-	defer reloader.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	reloader.Go(func() {
-		for {
-			select {
-			case <-reloads:
-			case <-saves:
-			case <-ctx.Done():
-				return
-			}
-			if err := s.Reload(ctx); err != nil {
-				log.Error("reload failed; the old version stays in use", "error", err)
-			} else {
-				log.Info("reloaded")
-			}
-		}
-	})
-	if err := s.Run(ctx); err != nil {
+	var tenders sync.WaitGroup
+	tending, stopTending := context.WithCancel(ctx)
+	defer stopTending()
+	tenders.Go(func() { c.service.Watchdog(tending, s.Alive) })
+	tenders.Go(func() { c.reloadOn(tending, s, reloads, saves) })
+	ended := make(chan error, 1)
+	go func() {
+		err := s.Run(ctx)
+		stopTending()
+		tenders.Wait()
+		ended <- err
+	}()
+	return c.awaitEnd(ctx, ended)
+}
+
+// takeFromSystemd gives the server the service's sockets and credentials, if any.
+func (c *serveCommand) takeFromSystemd(cfg *server.Config, given origins) error {
+	sockets, err := systemd.Activated()
+	if err != nil {
 		return err
 	}
-	log.Info("stopped")
-	return nil
+	cfg.Listeners = server.Listeners(sockets)
+	for key, passed := range map[string]bool{
+		"login": sockets.Login != nil, "events": sockets.Events != nil, "feed": sockets.Feed != nil, "admin": sockets.Admin != nil,
+	} {
+		if passed && given[key] != "" {
+			c.log.Warn("an address is ignored, because systemd passed that socket: set it in superserver.socket", "setting", key, "from", given[key])
+		}
+	}
+	if cfg.TLSCert, err = systemd.Renewable(cfg.TLSCert); err == nil {
+		cfg.TLSKey, err = systemd.Renewable(cfg.TLSKey)
+	}
+	return err
+}
+
+func (c *serveCommand) reloadOn(ctx context.Context, s *server.Server, signals <-chan os.Signal, saves <-chan struct{}) {
+	for {
+		select {
+		case <-signals:
+		case <-saves:
+		case <-ctx.Done():
+			return
+		}
+		c.service.Reloading()
+		err := s.Reload(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil:
+			c.log.Error("reload failed; the old version stays in use", "error", err)
+		default:
+			c.log.Info("reloaded")
+		}
+		c.service.Ready("Serving")
+	}
+}
+
+// awaitEnd returns the server's result, or gives up on a stop that is overdue.
+func (c *serveCommand) awaitEnd(ctx context.Context, ended <-chan error) (err error) {
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+		deadline := c.StopWarning + stopDeadline
+		c.service.Stopping(deadline + stopMargin)
+		select {
+		case err = <-ended:
+		case <-time.After(deadline): // what still runs ends with the process
+			err = fmt.Errorf("the server did not stop within %s; every confirmed event is stored", deadline)
+		}
+	}
+	if err == nil {
+		c.log.Info("stopped")
+	}
+	return err
 }
 
 func (c *serveCommand) announce(s *server.Server) {

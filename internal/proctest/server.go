@@ -66,7 +66,7 @@ func (s *Server) TryStart() (running bool) {
 	s.t.Helper()
 	first := s.Process == nil
 	servertest.Eventually(s.t, "the server has its ports", func() bool {
-		args := []string{"serve", "--data", s.Data, "--login", s.Login, "--events", s.Events, "--feed", s.Feed, "--admin", s.Admin}
+		args := []string{"serve", "--data", s.Data, "--login", s.Login, "--events", s.Events, "--feed", s.Feed, "--admin", s.Admin, "--stop-warning", "0s"}
 		s.Process = Command{Args: append(args, s.Flags...), Dir: s.dir}.Start(s.t)
 		if running = s.Serving(); running || !s.portTaken() {
 			return true

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/superserver/superserver/internal/config"
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/server"
+)
+
+type configCommand struct{ settings }
+
+func (c *configCommand) Run(ctx context.Context, line *kong.Context, given origins) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, flag := range line.Selected().Flags {
+		key, value := config.Key(flag.Name), flag.Target.Interface()
+		if key == "database" {
+			value = config.HidePassword(c.Database)
+		}
+		fmt.Fprintf(table, "%s = %s\t# %s\n", key, tomlValue(value), cmp.Or(given[key], "default"))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return c.check(ctx)
+}
+
+func tomlValue(value any) string {
+	switch value := value.(type) {
+	case bool, int, float64:
+		return fmt.Sprint(value)
+	case proxies:
+		items := make([]string, len(value))
+		for i, prefix := range value {
+			items[i] = tomlValue(prefix)
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return strconv.Quote(fmt.Sprint(value))
+}
+
+// check makes a server as serve would, but with scratch data, the sample world
+// and free ports, so that it is safe beside one that runs.
+func (c *configCommand) check(ctx context.Context) error {
+	cfg, err := c.serverConfig()
+	if err != nil {
+		return err
+	}
+	for i, address := range []*string{&cfg.Login, &cfg.Events, &cfg.Feed, &cfg.Admin} {
+		_, port, err := net.SplitHostPort(*address)
+		if _, notPort := strconv.ParseUint(port, 10, 16); *address != "" && (err != nil || notPort != nil) {
+			return fmt.Errorf(`%s is %q: write host:port, or ":port" for every address`, []string{"login", "events", "feed", "admin"}[i], *address)
+		}
+		*address = "127.0.0.1:0"
+	}
+	if !config.IsSQLite(cfg.Database) {
+		// With a context that has ended, the store reads the URL and connects to nothing.
+		ended, end := context.WithCancel(ctx)
+		end()
+		if _, err := store.Open(ended, store.Config{URL: cfg.Database}); !errors.Is(err, context.Canceled) {
+			return err
+		}
+	}
+	if cfg.Data, err = os.MkdirTemp("", "superserver"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(cfg.Data)
+	cfg.Database, cfg.World = "", nil
+	s, err := server.New(ctx, cfg)
+	if err == nil {
+		s.Close()
+	}
+	return err
+}

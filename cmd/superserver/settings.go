@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"strings"
+	"time"
+
+	"github.com/superserver/superserver/internal/logging"
+	"github.com/superserver/superserver/server"
+)
+
+// settings are the flags of serve, and so also the keys of the settings file.
+// A path tag marks those that start at the file's folder.
+type settings struct {
+	databaseFlags
+	World string `env:"SUPERSERVER_WORLD" path:"" placeholder:"DIR" help:"A world's folder (default: the sample world)."`
+	Watch bool   `env:"SUPERSERVER_WATCH" help:"Reload the world's scripts when one is saved."`
+
+	TLSCert string `name:"tls-cert" env:"SUPERSERVER_TLS_CERT" path:"" placeholder:"FILE" help:"The login's certificate (default: one from a development CA)."`
+	TLSKey  string `name:"tls-key" env:"SUPERSERVER_TLS_KEY" path:"" placeholder:"FILE" help:"That certificate's key."`
+
+	Login          string  `env:"SUPERSERVER_LOGIN" default:"127.0.0.1:9733" help:"Where to listen for logins (HTTPS)."`
+	Events         string  `env:"SUPERSERVER_EVENTS" default:"127.0.0.1:9731" help:"Where to listen for events (UDP)."`
+	Feed           string  `env:"SUPERSERVER_FEED" default:"127.0.0.1:9732" help:"Where to listen for feeds (TCP)."`
+	Admin          string  `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"Where to serve health, metrics and the console (HTTP)."`
+	PublicEvents   string  `env:"SUPERSERVER_PUBLIC_EVENTS" placeholder:"HOST:PORT" help:"The events address to tell players, behind NAT."`
+	PublicFeed     string  `env:"SUPERSERVER_PUBLIC_FEED" placeholder:"HOST:PORT" help:"The feed address to tell players, behind NAT."`
+	TrustedProxies proxies `env:"SUPERSERVER_TRUSTED_PROXIES" placeholder:"CIDR,..." help:"The login's proxies, whose X-Forwarded-For is believed."`
+
+	View              float64       `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
+	Speed             float64       `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
+	MaxPlayers        int           `env:"SUPERSERVER_MAX_PLAYERS" default:"20000" help:"The most players at once."`
+	EventRate         int           `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
+	CloseRegistration bool          `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
+	StopWarning       time.Duration `env:"SUPERSERVER_STOP_WARNING" default:"3s" help:"How long before a stop the players are warned."`
+
+	LogFormat logging.Format `env:"SUPERSERVER_LOG_FORMAT" default:"text" help:"text or json."`
+	LogLevel  logLevel       `env:"SUPERSERVER_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+}
+
+// serverConfig reads the database's secrets and opens the world's folder.
+func (s *settings) serverConfig() (cfg server.Config, err error) {
+	if s.Watch && s.World == "" {
+		return cfg, misuse("--watch needs --world DIR: the sample world is built in")
+	}
+	cfg = server.Config{
+		Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
+		PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
+		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, EventRate: s.EventRate, CloseRegistration: s.CloseRegistration,
+		StopWarning: s.StopWarning, Version: buildVersion(),
+	}
+	if cfg.Database, err = s.url(); err == nil {
+		cfg.World, err = openWorld(s.World)
+	}
+	return cfg, err
+}
+
+type proxies []netip.Prefix
+
+func (p *proxies) UnmarshalText(text []byte) error {
+	*p = nil
+	for item := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == ',' || r == ' ' }) {
+		prefix, err := netip.ParsePrefix(item)
+		if addr, notAddr := netip.ParseAddr(item); notAddr == nil {
+			prefix, err = addr.Unmap().Prefix(addr.Unmap().BitLen())
+		}
+		if err != nil {
+			return fmt.Errorf("%q is no address or network: write 10.0.0.5 or 10.0.0.0/24", item)
+		}
+		*p = append(*p, prefix.Masked())
+	}
+	return nil
+}
+
+type logLevel slog.Level
+
+func (l *logLevel) UnmarshalText(text []byte) error {
+	if (*slog.Level)(l).UnmarshalText([]byte(strings.Replace(strings.ToLower(string(text)), "warning", "warn", 1))) != nil {
+		return fmt.Errorf("%q is no log level: choose debug, info, warn or error", text)
+	}
+	return nil
+}
+
+func (l logLevel) String() string { return strings.ToLower(slog.Level(l).String()) }
