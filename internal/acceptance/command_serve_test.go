@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -66,9 +67,16 @@ func TestServeNeedsNoConfigurationAndPrintsAJoinCommandThatWorks(t *testing.T) {
 	_, join, _ := strings.Cut(p.Stdout(), proctest.Binary(t)+" play ")
 	join, _, _ = strings.Cut(join, "\n")
 	played := succeeds(t, proctest.Command{
-		Args: strings.Fields("play " + join), Dir: serve.Dir, Env: []string{passwordVariable}, Stdin: `{"event":"talk","text":"hello"}` + "\n",
+		Args: strings.Fields("play --json " + join), Dir: serve.Dir, Env: []string{passwordVariable}, Stdin: `{"event":"talk","text":"hello"}` + "\n",
 	})
 	mentions(t, played, `"type":"welcome"`, `"event":"talk","ok":true`)
+	failsInOneLine(t, proctest.Command{Args: strings.Fields("play " + join), Dir: serve.Dir, Env: []string{passwordVariable}}.Run(t), 2, "--json")
+	if runtime.GOOS == "linux" { // where this variable stands for the system's CAs
+		succeeds(t, proctest.Command{
+			Args: strings.Fields("play --json " + strings.Replace(join, "--ca data/ca.pem", "", 1)), Dir: serve.Dir,
+			Env: []string{passwordVariable, "SSL_CERT_FILE=data/ca.pem"},
+		})
+	}
 	p.Stop()
 
 	// A secret is its owner's alone; the CA's certificate is there to be handed out.
