@@ -3,12 +3,9 @@ package server
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/superserver/superserver/manager"
 )
 
 const (
@@ -77,17 +74,6 @@ func spoken(d time.Duration) string {
 	return fmt.Sprintf("%d seconds", d/time.Second)
 }
 
-// stalledAfter is two hundred ticks, which no zone that works goes without.
-const stalledAfter = 10 * time.Second
-
 // Alive returns an error if a zone has stopped ticking, which only a restart
 // would mend. A zone that waits for the database to come back counts as alive.
-func (s *Server) Alive() error { return stalled(s.manager.Stats(), time.Now()) }
-
-func stalled(stats manager.Stats, now time.Time) error {
-	i := slices.IndexFunc(stats.Zones, func(z manager.ZoneStats) bool { return now.Sub(z.LastTick) > stalledAfter })
-	if i < 0 || stats.DatabaseAway {
-		return nil
-	}
-	return fmt.Errorf("the zone %q last ticked at %s", stats.Zones[i].Name, stats.Zones[i].LastTick.Format(time.TimeOnly))
-}
+func (s *Server) Alive() error { return s.manager.Stats().Stalled(time.Now()) }

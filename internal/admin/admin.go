@@ -84,7 +84,7 @@ func (s *Server) routes() http.Handler {
 	private.HandleFunc("GET /debug/pprof/{name...}", serveProfile)
 
 	mux := http.NewServeMux()
-	mux.Handle("GET /healthz", s.probe(func(context.Context) error { return healthy(s.cfg.Manager.Stats()) }))
+	mux.Handle("GET /healthz", s.probe(func(context.Context) error { return s.cfg.Manager.Stats().Stalled(time.Now()) }))
 	mux.Handle("GET /readyz", s.probe(s.ready))
 	mux.Handle("GET /metrics", s.guardName(s.metrics()))
 	mux.HandleFunc("GET /{$}", s.consolePage)

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// stuckAfter is how long a zone may go without a tick and still count as alive.
-	stuckAfter = 10 * time.Second
 	// pingTimeout keeps a probe's answer inside the prober's own timeout.
 	pingTimeout = 2 * time.Second
 	// stuckCommit is far beyond the largest commit on a database that works.
@@ -32,16 +30,6 @@ func (s *Server) probe(check func(context.Context) error) http.HandlerFunc {
 			http.Error(w, "unavailable", http.StatusServiceUnavailable)
 		}
 	}
-}
-
-// healthy fails when only a restart would help.
-func healthy(stats manager.Stats) error {
-	for _, zone := range stats.Zones {
-		if since := time.Since(zone.LastTick); since > stuckAfter && !stats.DatabaseAway {
-			return fmt.Errorf("the zone %q has not ticked for %s", zone.Name, since.Round(time.Second))
-		}
-	}
-	return nil
 }
 
 // database fails when the database does not answer or takes no commits.
@@ -79,5 +67,5 @@ func (s *Server) readyGiven(database error, stats manager.Stats) error {
 	case database != nil:
 		return database
 	}
-	return healthy(stats)
+	return stats.Stalled(time.Now())
 }
