@@ -56,9 +56,6 @@ func (s *Scripts) Load(w *world.World) (*Program, error) {
 // Kinds lists the kinds of NPC that the program declares.
 func (p *Program) Kinds() []string { return slices.Sorted(maps.Keys(p.kinds)) }
 
-// Defines reports whether a global exists now that the files have run.
-func (p *Program) Defines(global string) bool { return p.env.RawGetString(global) != lua.LNil }
-
 func (p *Program) kind(name string) (*npcKind, error) {
 	if kind := p.kinds[name]; kind != nil {
 		return kind, nil

@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -108,20 +109,22 @@ func (e *Entity) moveTo(p events.Position) {
 	e.zone.touch(e)
 }
 
+// checkStanding refuses a position that is not free, as given or once rounded.
+func (z *Zone) checkStanding(p events.Position) error {
+	return cmp.Or(z.Layout.CheckFree(p), z.Layout.CheckFree(p.Rounded()))
+}
+
 // Teleport moves it at once. An NPC's walk ends.
 func (e *Entity) Teleport(to events.Position) error {
 	if err := e.change(0); err != nil {
 		return err
 	}
 	z := e.zone
-	if err := z.Layout.CheckFree(to); err != nil {
+	if err := z.checkStanding(to); err != nil {
 		return err
 	}
-	if to = to.Rounded(); !z.Layout.Free(to) {
-		return z.Layout.CheckFree(to)
-	}
 	from := e.position
-	e.moveTo(to)
+	e.moveTo(to.Rounded())
 	z.onUndo(func() { e.moveTo(from) })
 	z.onApply(func() {
 		e.news.jumped = true
@@ -129,7 +132,7 @@ func (e *Entity) Teleport(to events.Position) error {
 			z.place(p, events.CauseTeleport)
 			z.followUp(func() { z.crossAreas(p, p.position) })
 		} else {
-			e.halt(false)
+			e.halt()
 		}
 	})
 	return nil

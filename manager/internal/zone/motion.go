@@ -57,7 +57,7 @@ func (e *Entity) setOut(m *motion, possible bool) error {
 			t.wakeWith(false)
 			return
 		}
-		e.halt(false)
+		e.halt()
 		m.entity, m.task, m.at = e, t, pointOf(e.position)
 		e.npc.motion = m
 		t.abandon = func() { m.finish(false) }
@@ -71,13 +71,13 @@ func (e *Entity) Stop() error {
 	if err := e.change(0); err != nil {
 		return err
 	}
-	e.zone.onApply(func() { e.halt(false) })
+	e.zone.onApply(func() { e.halt() })
 	return nil
 }
 
-func (e *Entity) halt(arrived bool) {
+func (e *Entity) halt() {
 	if m := e.npc.motion; m != nil {
-		m.finish(arrived)
+		m.finish(false)
 	}
 }
 

@@ -36,7 +36,7 @@ func (z *Zone) Spawn(kind, name string, at events.Position, speed float64) (*Ent
 	if len(z.entities)-len(z.players) >= maxNPCs {
 		return nil, fmt.Errorf("too many NPCs (the limit is %d in a zone)", maxNPCs)
 	}
-	if err := cmp.Or(z.Layout.CheckFree(at), z.Layout.CheckFree(at.Rounded()), CheckName(name)); err != nil {
+	if err := cmp.Or(z.checkStanding(at), CheckName(name)); err != nil {
 		return nil, err
 	}
 	e := &Entity{Kind: kind, name: name, position: at.Rounded(), speed: speed}
@@ -63,7 +63,7 @@ func (e *Entity) Despawn() error {
 	e.gone = true
 	z.onUndo(func() { e.gone = false })
 	z.onApply(func() {
-		e.halt(false)
+		e.halt()
 		z.remove(e)
 	})
 	return nil
