@@ -101,11 +101,10 @@ func (m *Manager) readWorld() (*world.World, error) {
 
 // firstProblem cuts a world's errors down to one line.
 func firstProblem(err error) error {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
+	all := world.Joined(err)
+	if all == nil {
 		return err
 	}
-	all := joined.Unwrap()
 	if len(all) > 1 {
 		return fmt.Errorf("%w (and %d more; `superserver check` lists them all)", all[0], len(all)-1)
 	}

@@ -37,14 +37,11 @@ func Problems(err error) (all []Problem) {
 	if err == nil {
 		return nil
 	}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		// An error made with two %w has the same method, but words of its own.
-		if parts := joined.Unwrap(); errors.Join(parts...).Error() == err.Error() {
-			for _, part := range parts {
-				all = append(all, Problems(part)...)
-			}
-			return all
+	if joined := Joined(err); joined != nil {
+		for _, part := range joined {
+			all = append(all, Problems(part)...)
 		}
+		return all
 	}
 	parts := located.FindStringSubmatch(err.Error())
 	if parts == nil {
@@ -52,4 +49,15 @@ func Problems(err error) (all []Problem) {
 	}
 	line, _ := strconv.Atoi(parts[2]) // none is 0
 	return []Problem{{parts[1], max(line, 1), parts[3]}}
+}
+
+// Joined returns the parts of an error that errors.Join made, and otherwise nil.
+// An error made with two %w has the same method, but words of its own.
+func Joined(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		if parts := joined.Unwrap(); errors.Join(parts...).Error() == err.Error() {
+			return parts
+		}
+	}
+	return nil
 }
