@@ -30,6 +30,7 @@ const maxView = 512
 type Config struct {
 	World fs.FS // the world's folder, which Reload reads again
 	Store *store.Store
+	Lease *store.Lease  // the Store's, if taken already
 	View  float64       // how far players see; 24 units if zero
 	Speed float64       // how fast they walk; 6 units a second if zero
 	Grace time.Duration // how long saving may take when Run ends; 10 seconds if zero
@@ -45,6 +46,7 @@ type Manager struct {
 
 	ctx      context.Context // ends when the realm has stopped
 	stop     context.CancelFunc
+	mu       sync.Mutex // orders the start of a watcher and the stop
 	watchers sync.WaitGroup
 }
 
@@ -65,8 +67,10 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.lease, err = cfg.Store.Acquire(ctx); err != nil {
-		return nil, err
+	if m.lease = cfg.Lease; m.lease == nil {
+		if m.lease, err = cfg.Store.Acquire(ctx); err != nil {
+			return nil, err
+		}
 	}
 	// The lease is kept from now on, since migrations and start hooks may be slow.
 	m.ctx, m.stop = context.WithCancel(context.Background())
@@ -111,10 +115,19 @@ func firstProblem(err error) error {
 	return fmt.Errorf("%w (mend that line; `superserver check` tries a world without starting it)", all[0])
 }
 
+// LeaseID is the name under which the manager holds the database, by which gateways find it.
+func (m *Manager) LeaseID() string { return m.lease.ID() }
+
 // Connect serves a gateway until its link breaks. Call it before the gateway sends.
 func (m *Manager) Connect(end link.ManagerEnd) {
 	port := m.realm.Connect(end)
 	end.Listen(port.Receive)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.ctx.Err() != nil {
+		end.Close()
+		return
+	}
 	m.watchers.Go(func() {
 		select {
 		case <-end.Done():
@@ -125,7 +138,7 @@ func (m *Manager) Connect(end link.ManagerEnd) {
 }
 
 // Run runs the world until ctx ends. It then closes every session as a restart,
-// saves, and returns nil. It returns an error if another server has taken the database.
+// saves, and returns nil. Its only error is that another server has taken the database.
 func (m *Manager) Run(ctx context.Context) error {
 	defer m.release()
 	err := m.realm.Run(ctx, cmp.Or(m.cfg.Grace, 10*time.Second))
@@ -142,7 +155,9 @@ func (m *Manager) Close() {
 }
 
 func (m *Manager) release() {
+	m.mu.Lock()
 	m.stop()
+	m.mu.Unlock()
 	m.watchers.Wait()
 	m.lease.Release()
 }

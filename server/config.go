@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"runtime/debug"
 	"time"
 
 	"github.com/superserver/superserver/scripts"
@@ -15,6 +16,13 @@ import (
 // Config describes a server. The zero value is a development server: loopback
 // only, SQLite and a CA of its own in ./data, and the sample world.
 type Config struct {
+	// Role is the part that this process plays. A role ignores the other's settings.
+	Role Role
+	// NATS is where gateways and managers meet: tls://user:password@host:9730, or
+	// several such URLs with commas between. NATSCA names the PEM file of the CA
+	// that its certificate is checked against, in place of the system's.
+	NATS, NATSCA string
+
 	// Data is the folder for the SQLite database, the development CA and the
 	// admin token. It is made if need be.
 	Data string
@@ -45,7 +53,8 @@ type Config struct {
 	CloseRegistration bool
 
 	// StopWarning is how long before a stop the players are told of it, up to ten
-	// minutes. With zero, or with nobody in, the server stops at once.
+	// minutes. With zero, or with nobody in, the server stops at once. A gateway
+	// uses the time to send its players to the others.
 	StopWarning time.Duration
 
 	// Version is what the admin port reports; by default, the main module's.
@@ -67,8 +76,15 @@ func (c Config) withDefaults() (Config, error) {
 	c.Feed = cmp.Or(c.Feed, "127.0.0.1:9732")
 	c.Admin = cmp.Or(c.Admin, "127.0.0.1:9734")
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	if build, ok := debug.ReadBuildInfo(); ok {
+		c.Version = cmp.Or(c.Version, build.Main.Version)
+	}
+	c.Version = cmp.Or(c.Version, "(devel)")
 	if c.World == nil {
 		c.World = scripts.World()
+	}
+	if err := c.checkRole(); err != nil {
+		return c, err
 	}
 	if (c.TLSCert == "") != (c.TLSKey == "") {
 		return c, errors.New("a certificate needs its key: give both --tls-cert and --tls-key, or neither")

@@ -11,19 +11,24 @@ import (
 	"syscall"
 )
 
-// open opens the sockets that are not open yet.
+// open opens the role's sockets that are not open yet.
 func (l *Listeners) open(cfg *Config) (err error) {
+	players := cfg.Role != RoleManager
+	if !players && (l.Login != nil || l.Feed != nil || l.Events != nil) {
+		return errors.New("a manager was given sockets for players, and takes only one named admin: start it without superserver.socket")
+	}
 	for _, tcp := range []struct {
 		listener      *net.Listener
 		flag, address string
-	}{{&l.Login, "login", cfg.Login}, {&l.Feed, "feed", cfg.Feed}, {&l.Admin, "admin", cfg.Admin}} {
-		if *tcp.listener == nil {
+		needed        bool
+	}{{&l.Login, "login", cfg.Login, players}, {&l.Feed, "feed", cfg.Feed, players}, {&l.Admin, "admin", cfg.Admin, true}} {
+		if *tcp.listener == nil && tcp.needed {
 			if *tcp.listener, err = net.Listen("tcp", tcp.address); err != nil {
 				return explainListen(tcp.flag, tcp.address, err)
 			}
 		}
 	}
-	if l.Events == nil {
+	if l.Events == nil && players {
 		if l.Events, err = net.ListenPacket("udp", cfg.Events); err != nil {
 			return explainListen("events", cfg.Events, err)
 		}
@@ -56,12 +61,15 @@ func explainListen(flag, address string, err error) error {
 	return fmt.Errorf("cannot listen on %s (%w): %s", address, err, advice)
 }
 
-// Addrs are the addresses on which a server listens.
+// Addrs are the addresses on which a server listens. A manager has only Admin.
 type Addrs struct {
 	Login, Events, Feed, Admin net.Addr
 }
 
 func (l *Listeners) addrs() Addrs {
+	if l.Login == nil {
+		return Addrs{Admin: l.Admin.Addr()}
+	}
 	return Addrs{Login: l.Login.Addr(), Events: l.Events.LocalAddr(), Feed: l.Feed.Addr(), Admin: l.Admin.Addr()}
 }
 

@@ -15,7 +15,7 @@ func (s *Server) RunWithLoginUntil(ctx, login context.Context) error {
 	parts.Go(func() error { return s.login.Run(login) })
 	parts.Go(func() error {
 		defer stopDelivering()
-		return s.manager.Run(ctx)
+		return s.manager.Load().Run(ctx)
 	})
 	parts.Go(func() error { return s.gateway.Run(delivering) })
 	return parts.Wait()

@@ -1,9 +1,9 @@
-// Package server runs a whole SuperServer in one process: the login, the
-// gateway, the manager and the admin port. The command, the tests and programs
-// that embed a server all use it.
+// Package server runs a SuperServer: the login, the gateway, the manager and
+// the admin port in one process, or one role of a cluster. The command, the
+// tests and programs that embed a server all use it.
 //
-// A Server owns its sockets and its database connections. Its methods may be
-// called from any goroutine.
+// A Server owns its sockets and its connections to the database and NATS. Its
+// methods may be called from any goroutine.
 package server
 
 import (
@@ -11,13 +11,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync/atomic"
+	"time"
 
 	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
 	"github.com/superserver/superserver/internal/admin"
+	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager"
@@ -27,19 +28,24 @@ import (
 type Server struct {
 	cfg      Config
 	addrs    Addrs
-	caFile   string
 	stopping atomic.Bool
+	store    *store.Store
+	admin    *admin.Server
+	node     *cluster.Node // nil in a whole server
 
+	manager atomic.Pointer[manager.Manager] // nil in a gateway, and while standing by
+
+	// A manager has none of these.
+	caFile      string
 	certificate *certs.Pair
-	store       *store.Store
-	manager     *manager.Manager
 	gateway     *gateway.Gateway
 	login       *handshake.Server
-	admin       *admin.Server
+	uplink      *cluster.Uplink // nil in a whole server too
+	drained     atomic.Bool
 }
 
-// New opens the sockets and the database, and loads the world. Its error is one
-// line that names the cause and the way out. After it, call Run or Close.
+// New opens the sockets, the database and NATS, and loads the world. Its error is
+// one line that names the cause and the way out. After it, call Run or Close.
 func New(ctx context.Context, cfg Config) (*Server, error) {
 	cfg, err := cfg.withDefaults()
 	s := &Server{cfg: cfg}
@@ -62,71 +68,110 @@ func (s *Server) open(ctx context.Context) (err error) {
 	if err := os.MkdirAll(cfg.Data, 0o700); err != nil {
 		return fmt.Errorf("cannot make the data folder (%w): choose another with --data DIR", err)
 	}
-	if cfg.TLSCert != "" {
-		s.certificate, err = certs.Load(cfg.TLSCert, cfg.TLSKey)
-	} else {
-		s.caFile = filepath.Join(cfg.Data, "ca.pem")
-		s.certificate, err = certs.Development(cfg.Data, certificateNames(cfg, s.addrs.Login)...)
-	}
-	if err != nil {
-		return err
+	if cfg.Role != RoleManager {
+		if err := s.openCertificate(); err != nil {
+			return err
+		}
 	}
 	if s.store, err = store.Open(ctx, store.Config{URL: cfg.Database, Dir: cfg.Data, Log: cfg.Log}); err != nil {
 		return err
 	}
-	s.manager, err = manager.New(ctx, manager.Config{World: cfg.World, Store: s.store, View: cfg.View, Speed: cfg.Speed, Log: cfg.Log})
-	if err != nil {
+	if err := s.openRole(ctx); err != nil {
 		return err
 	}
-	gatewayEnd, managerEnd := link.Pair()
-	s.manager.Connect(managerEnd)
-	s.gateway, err = gateway.New(gateway.Config{
-		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: gatewayEnd,
-		MaxPlayers: cfg.MaxPlayers, EventRate: cfg.EventRate, Log: cfg.Log,
-	})
-	if err != nil {
-		return err
+	parts := admin.Config{
+		Listener: cfg.Listeners.Admin, Data: cfg.Data, Version: cfg.Version, Log: cfg.Log, Store: s.store,
+		Closed: s.closed, Reload: s.Reload, Manager: s.manager.Load,
+		Gateway: s.gateway, Login: s.login, Certificate: s.certificate, Node: s.node,
 	}
-	s.login, err = handshake.New(handshake.Config{
-		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(),
-		Store: s.store, Admit: s.admit, End: s.end,
-		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
-		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
-		CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
-	})
-	if err != nil {
-		return err
+	if cfg.Role == RoleGateway {
+		parts.Drain, parts.Resume = s.drain, s.resume
 	}
-	s.admin, err = admin.New(admin.Config{
-		Listener: cfg.Listeners.Admin, Data: cfg.Data, Stopping: s.stopping.Load,
-		Version: cfg.Version, Reload: s.Reload, CertificateExpiry: s.certificate.Expiry, Log: cfg.Log,
-		Gateway: s.gateway, Manager: s.manager, Login: s.login, Store: s.store,
-	})
+	s.admin, err = admin.New(parts)
 	return err
+}
+
+func (s *Server) openRole(ctx context.Context) error {
+	if s.cfg.Role == RoleAll {
+		if err := s.openManager(ctx, nil); err != nil {
+			return err
+		}
+		gatewayEnd, managerEnd := link.Pair()
+		s.manager.Load().Connect(managerEnd)
+		return s.openGateway(gatewayEnd)
+	}
+	if err := s.joinNATS(); err != nil {
+		return err
+	}
+	if s.cfg.Role == RoleGateway {
+		s.uplink = s.node.Uplink()
+		return s.openGateway(s.uplink)
+	}
+	if err := s.openManager(ctx, nil); !errors.Is(err, store.ErrHeld) {
+		return err
+	}
+	return nil // the world loads, and another manager runs it
 }
 
 // Close frees a server that will not be Run.
 func (s *Server) Close() {
 	s.cfg.Listeners.close()
-	if s.manager != nil {
-		s.manager.Close()
+	if m := s.manager.Load(); m != nil {
+		m.Close()
+	}
+	s.disconnect()
+}
+
+func (s *Server) disconnect() {
+	if s.node != nil {
+		s.node.Close()
 	}
 	if s.store != nil {
 		s.store.Close()
 	}
 }
 
-// Reload reads the certificate and the world's scripts again, while the server
-// runs. Whichever of the two fails stays as it was.
-func (s *Server) Reload(ctx context.Context) error {
-	return errors.Join(s.certificate.Reload(), s.manager.Reload(ctx))
+// Reload reads the certificate and the world's scripts again, as far as the role
+// has them, while the server runs. Whichever of the two fails stays as it was.
+func (s *Server) Reload(ctx context.Context) (err error) {
+	if s.cfg.Role != RoleManager {
+		err = s.certificate.Reload()
+	}
+	if s.cfg.Role != RoleGateway {
+		err = errors.Join(err, s.reloadWorld(ctx))
+	}
+	return err
+}
+
+// Alive returns an error if a zone has stopped ticking, which only a restart
+// would mend. A zone that waits for the database to come back counts as alive.
+func (s *Server) Alive() error {
+	if m := s.manager.Load(); m != nil {
+		return m.Stats().Stalled(time.Now())
+	}
+	return nil
+}
+
+// closed tells why the process takes no players, if the cause is neither the database nor a zone.
+func (s *Server) closed() error {
+	switch {
+	case s.stopping.Load():
+		return errors.New("the server is shutting down")
+	case s.drained.Load():
+		return errDrained
+	case s.node != nil && s.node.Away() > 0:
+		return cluster.ErrAway
+	case s.uplink != nil:
+		return s.uplink.Problem()
+	}
+	return nil
 }
 
 // Addrs returns where the server listens.
 func (s *Server) Addrs() Addrs { return s.addrs }
 
 // CAFile returns the development CA's file, which clients must trust; or ""
-// if the server was given a certificate.
+// for a manager, and for a server that was given a certificate.
 func (s *Server) CAFile() string { return s.caFile }
 
 // Database describes the database, without secrets.

@@ -1,6 +1,8 @@
 package admin
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/names"
+	"github.com/superserver/superserver/manager"
 )
 
 // maxReason is in bytes: what the protocol's CLOSE carries.
@@ -21,7 +24,7 @@ type Kick struct {
 	Reason string `json:"reason,omitempty"` // what the player is told
 }
 
-func (s *Server) kick(r *http.Request) (Player, error) {
+func (s *Server) kick(world *manager.Manager, r *http.Request) (Player, error) {
 	var k Kick
 	if err := readJSON(r, &k, `{"name": "ana", "reason": "spam"}`); err != nil {
 		return Player{}, err
@@ -32,17 +35,27 @@ func (s *Server) kick(r *http.Request) (Player, error) {
 	case len(k.Reason) > maxReason || strings.ContainsFunc(k.Reason, unicode.IsControl):
 		return Player{}, badRequest("a reason is one line of at most %d bytes", maxReason)
 	}
-	who, key, roster := fmt.Sprintf("with the uid %d", k.UID), names.Key(k.Name), s.roster()
+	roster, silent := s.roster(r.Context(), world)
+	who, key := fmt.Sprintf("with the uid %d", k.UID), names.Key(k.Name)
 	matches := func(p Player) bool { return p.UID == k.UID }
 	if k.Name != "" {
 		who, matches = fmt.Sprintf("named %q", k.Name), func(p Player) bool { return p.Name != "" && names.Key(p.Name) == key }
 	}
 	i := slices.IndexFunc(roster, matches)
-	if i < 0 || !s.cfg.Gateway.End(roster[i].UID, cryptoudp.ReasonKicked, k.Reason) {
+	if i < 0 && len(silent) > 0 {
+		return Player{}, fmt.Errorf("no player %s was found, but the gateway %s does not answer: try again", who, silent[0])
+	}
+	ended := func(reply reply[bool]) bool { return reply.value }
+	if i < 0 || !slices.ContainsFunc(askGateways(r.Context(), s, endPath, s.end, Kick{UID: roster[i].UID, Reason: k.Reason}), ended) {
 		return Player{}, &refusal{http.StatusNotFound, "not_online", "no player " + who + " is online; `superserver admin players` lists those who are"}
 	}
 	s.cfg.Log.Info("an operator kicked a player", "uid", roster[i].UID, "name", roster[i].Name, "reason", k.Reason, "from", r.RemoteAddr)
 	return roster[i], nil
+}
+
+// end reports whether this process had the session.
+func (s *Server) end(_ context.Context, k Kick) (bool, error) {
+	return s.cfg.Gateway.End(k.UID, cryptoudp.ReasonKicked, k.Reason), nil
 }
 
 type announcement struct {
@@ -53,20 +66,32 @@ type announced struct {
 	Players int `json:"players"`
 }
 
-func (s *Server) announce(r *http.Request) (announced, error) {
+func (s *Server) announce(world *manager.Manager, r *http.Request) (announced, error) {
 	var a announcement
 	if err := readJSON(r, &a, `{"text": "Back in five"}`); err != nil {
 		return announced{}, err
 	}
-	if err := s.cfg.Manager.Announce(a.Text); err != nil {
+	if err := world.Announce(a.Text); err != nil {
 		return announced{}, badRequest("%v", err)
 	}
 	s.cfg.Log.Info("an operator made an announcement", "text", a.Text, "from", r.RemoteAddr)
-	return announced{len(s.cfg.Manager.Residents())}, nil
+	return announced{len(world.Residents())}, nil
 }
 
-func (s *Server) reload(r *http.Request) (struct{}, error) {
-	if err := s.cfg.Reload(r.Context()); err != nil {
+func (s *Server) reloadHere(ctx context.Context, _ struct{}) (struct{}, error) {
+	return struct{}{}, s.cfg.Reload(ctx)
+}
+
+func (s *Server) reload(_ *manager.Manager, r *http.Request) (struct{}, error) {
+	err := s.cfg.Reload(r.Context())
+	if s.cfg.Node != nil {
+		for _, reply := range askGateways(r.Context(), s, reloadPath, s.reloadHere, struct{}{}) {
+			if reply.err != nil {
+				err = errors.Join(err, fmt.Errorf("the gateway %s: %w", reply.gateway, reply.err))
+			}
+		}
+	}
+	if err != nil {
 		s.cfg.Log.Error("an operator's reload failed; what failed stays as it was", "error", err, "from", r.RemoteAddr)
 		return struct{}{}, &refusal{http.StatusUnprocessableEntity, "reload_failed", strings.ReplaceAll(err.Error(), "\n", "; ")}
 	}

@@ -4,54 +4,57 @@
 package admin
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime/debug"
 	"time"
 
+	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
+	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager"
 )
 
-// Config describes the admin port. Every field but Version is needed.
+// Config describes the admin port.
 type Config struct {
 	Listener net.Listener
 	Data     string // the folder of the token's file
-	Stopping func() bool
+	Version  string
+	Store    *store.Store
+	Log      *slog.Logger // gets a line for each thing that an operator does
 
-	Version           string
-	Reload            func(context.Context) error // reads the certificate and the scripts again
-	CertificateExpiry func() time.Time
-	Log               *slog.Logger // gets a line for each thing that an operator does
+	Closed  func() error                // why the process takes no players, the database and the zones aside
+	Reload  func(context.Context) error // reads this process's certificate and scripts again
+	Manager func() *manager.Manager     // returns nil in a gateway and a standby
 
-	Gateway *gateway.Gateway
-	Manager *manager.Manager
-	Login   *handshake.Server
-	Store   *store.Store
+	// These are nil in a manager.
+	Gateway     *gateway.Gateway
+	Login       *handshake.Server
+	Certificate *certs.Pair
+
+	// Node is nil in a whole server. Only a cluster's gateway has Drain and Resume.
+	Node   *cluster.Node
+	Drain  func(ctx context.Context, over time.Duration) (ended int, err error)
+	Resume func()
 }
 
 // Server is the admin port.
 type Server struct {
 	cfg     Config
 	token   string
-	version string
 	started time.Time
+	inside  *http.ServeMux // what the cluster's other processes may ask
 }
 
 // New reads the admin token, and makes one if there is none.
 func New(cfg Config) (*Server, error) {
-	s := &Server{cfg: cfg, version: cfg.Version, started: time.Now()}
-	if build, ok := debug.ReadBuildInfo(); ok {
-		s.version = cmp.Or(s.version, build.Main.Version)
-	}
-	s.version = cmp.Or(s.version, "(devel)")
+	s := &Server{cfg: cfg, started: time.Now()}
+	s.inside = s.insideRoutes()
 	var err error
 	s.token, err = ensureToken(cfg.Data)
 	return s, err
@@ -70,25 +73,45 @@ func (s *Server) Run(ctx context.Context) error {
 	return nil
 }
 
+// worldRoutes are answered by the process that runs the world, whichever was asked.
+func (s *Server) worldRoutes() map[string]http.Handler {
+	return map[string]http.Handler{
+		"GET /v1/players":   inWorld(s, s.players),
+		"GET /v1/errors":    inWorld(s, scriptErrors),
+		"GET /v1/map":       inWorld(s, showMap),
+		"GET /v1/scene":     inWorld(s, s.scene),
+		"POST /v1/kick":     inWorld(s, s.kick),
+		"POST /v1/announce": inWorld(s, s.announce),
+		"POST /v1/reload":   inWorld(s, s.reload),
+	}
+}
+
 func (s *Server) routes() http.Handler {
 	private := http.NewServeMux()
-	private.Handle("/v1/tokens", s.cfg.Login.TokenHandler())
+	for pattern, route := range s.worldRoutes() {
+		private.Handle(pattern, s.orForward(route))
+	}
+	private.Handle("/v1/tokens", s.tokens())
 	private.Handle("GET /v1/status", answer(s.status))
-	private.Handle("GET /v1/players", answer(s.players))
-	private.Handle("GET /v1/errors", answer(s.scriptErrors))
-	private.Handle("GET /v1/map", answer(s.zoneMap))
-	private.Handle("GET /v1/scene", answer(s.scene))
-	private.Handle("POST /v1/kick", answer(s.kick))
-	private.Handle("POST /v1/announce", answer(s.announce))
-	private.Handle("POST /v1/reload", answer(s.reload))
+	private.Handle("POST /v1/drain", answer(s.drain))
+	private.Handle("POST /v1/resume", answer(s.resume))
 	private.HandleFunc("GET /debug/pprof/{name...}", serveProfile)
 
 	mux := http.NewServeMux()
-	mux.Handle("GET /healthz", s.probe(func(context.Context) error { return s.cfg.Manager.Stats().Stalled(time.Now()) }))
+	mux.Handle("GET /healthz", s.probe(func(context.Context) error { return s.worldStats().Stalled(time.Now()) }))
 	mux.Handle("GET /readyz", s.probe(s.ready))
 	mux.Handle("GET /metrics", s.guardName(s.metrics()))
 	mux.HandleFunc("GET /{$}", s.consolePage)
 	mux.HandleFunc("GET /console/{file}", consoleFile)
 	mux.Handle("/", s.guard(private))
 	return mux
+}
+
+func (s *Server) tokens() http.Handler {
+	if s.cfg.Login != nil {
+		return s.cfg.Login.TokenHandler()
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		refuse(w, wrongRole("tokens come from the login: ask a gateway's admin port"))
+	})
 }

@@ -26,6 +26,8 @@ func badRequest(format string, args ...any) error {
 	return &refusal{http.StatusBadRequest, "bad_request", fmt.Sprintf(format, args...)}
 }
 
+func wrongRole(message string) error { return &refusal{http.StatusConflict, "wrong_role", message} }
+
 // answer makes a route of a function whose result goes out as JSON.
 func answer[T any](route func(*http.Request) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {

@@ -58,7 +58,7 @@ func (c *Client) Status(ctx context.Context) (status Status, err error) {
 	return status, err
 }
 
-// Players lists the sessions whose name holds find or whose zone it is, in the order named.
+// Players lists the sessions whose name holds find or whose zone or gateway it is, in the order named.
 func (c *Client) Players(ctx context.Context, find, sort string) (players Players, err error) {
 	err = c.call(ctx, callTimeout, "/v1/players?"+url.Values{"find": {find}, "sort": {sort}}.Encode(), nil, &players)
 	return players, err
@@ -80,6 +80,18 @@ func (c *Client) Announce(ctx context.Context, text string) (int, error) {
 // Reload has the server read its scripts and its certificate again.
 func (c *Client) Reload(ctx context.Context) error {
 	return c.call(ctx, reloadTimeout, "/v1/reload", struct{}{}, &struct{}{})
+}
+
+// Drain empties a gateway over a time, and returns how many sessions it ended.
+func (c *Client) Drain(ctx context.Context, over time.Duration) (int, error) {
+	var moved drained
+	err := c.call(ctx, over+callTimeout, "/v1/drain", drainOrder{over.Seconds()}, &moved)
+	return moved.Players, err
+}
+
+// Resume lets a drained gateway take players again.
+func (c *Client) Resume(ctx context.Context) error {
+	return c.call(ctx, callTimeout, "/v1/resume", struct{}{}, &struct{}{})
 }
 
 // call is a GET if body is nil, and otherwise a POST.

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,24 +49,24 @@ func (s *Server) database(ctx context.Context, stats manager.Stats) error {
 	return nil
 }
 
-var errStopping = errors.New("the server is shutting down")
-
-// ready fails when a new player could not get in.
-func (s *Server) ready(ctx context.Context) error {
-	if s.cfg.Stopping() {
-		return errStopping
+// worldStats is empty in a process that does not run the world.
+func (s *Server) worldStats() manager.Stats {
+	if m := s.cfg.Manager(); m != nil {
+		return m.Stats()
 	}
-	stats := s.cfg.Manager.Stats()
+	return manager.Stats{}
+}
+
+// ready fails when a new player could not get in, or a standby could not take over.
+func (s *Server) ready(ctx context.Context) error {
+	if err := s.cfg.Closed(); err != nil {
+		return err
+	}
+	stats := s.worldStats()
 	return s.readyGiven(s.database(ctx, stats), stats)
 }
 
 // readyGiven is ready for a caller who has asked the database already.
 func (s *Server) readyGiven(database error, stats manager.Stats) error {
-	switch {
-	case s.cfg.Stopping():
-		return errStopping
-	case database != nil:
-		return database
-	}
-	return stats.Stalled(time.Now())
+	return cmp.Or(s.cfg.Closed(), database, stats.Stalled(time.Now()))
 }

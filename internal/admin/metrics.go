@@ -36,21 +36,44 @@ type collector struct{ *Server }
 func (collector) Describe(chan<- *prometheus.Desc) {}
 
 func (c collector) Collect(out chan<- prometheus.Metric) {
-	m, stats := sheet(out), c.cfg.Manager.Stats()
+	m, world := sheet(out), c.cfg.Manager()
+	var stats manager.Stats
+	if world != nil {
+		stats = world.Stats()
+		m.zones(stats.Zones)
+		m.world(stats)
+	}
 	c.service(m, stats)
-	c.network(m)
-	c.paths(m)
-	m.zones(stats.Zones)
-	m.world(stats)
+	if c.cfg.Gateway != nil {
+		c.login(m)
+		c.network(m)
+		c.paths(m)
+	}
+	if c.cfg.Node != nil {
+		c.links(m)
+	}
+	if c.cfg.Gateway == nil {
+		m.gauge("manager_active", "Whether this manager runs the world, and does not stand by.", truth(world != nil))
+	}
 }
 
 func (c collector) service(m sheet, stats manager.Stats) {
-	m.gauge("build_info", "Always 1; its labels tell the version.", 1, "version", c.version, "goversion", runtime.Version())
-	m.gauge("certificate_expiry_timestamp_seconds", "When the login's certificate expires.", float64(c.cfg.CertificateExpiry().Unix()))
+	m.gauge("build_info", "Always 1; its labels tell the version.", 1, "version", c.cfg.Version, "goversion", runtime.Version())
 	database := c.database(context.Background(), stats)
 	m.gauge("database_up", "Whether the database answers and takes commits.", truth(database == nil && !stats.DatabaseAway))
 	m.gauge("ready", "Whether /readyz answers 200.", truth(c.readyGiven(database, stats) == nil))
+}
 
+func (c collector) links(m sheet) {
+	stats := c.cfg.Node.Stats()
+	m.gauge("nats_up", "Whether NATS is connected.", truth(c.cfg.Node.Away() == 0))
+	m.gauge("links", "Links that are up: a gateway's one, or one for each of a manager's gateways.", float64(stats.Links))
+	m.counters("link_bytes_total", "Bytes of links' messages, without NATS's own framing.", "direction", map[string]uint64{"in": stats.BytesIn, "out": stats.BytesOut})
+	m.counters("link_breaks_total", "Links that ended.", "reason", stats.Breaks)
+}
+
+func (c collector) login(m sheet) {
+	m.gauge("certificate_expiry_timestamp_seconds", "When the login's certificate expires.", float64(c.cfg.Certificate.Expiry().Unix()))
 	login := c.cfg.Login.Stats()
 	m.counters("logins_total", "Answers of the login port.", "outcome", login.Requests)
 	m.counter("login_tls_failures_total", "Connections to the login port that ended in the TLS handshake.", float64(login.TLSFailures))

@@ -2,11 +2,14 @@ package admin
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/superserver/superserver/manager"
 )
 
 // Player is one session.
@@ -19,21 +22,23 @@ type Player struct {
 	Online    float64 `json:"online_seconds"`
 	RoundTrip float64 `json:"round_trip_seconds"` // 0 until it is measured
 	Loss      float64 `json:"loss"`
+	Gateway   string  `json:"gateway,omitempty"` // in a cluster
 }
 
 // Players is a list of sessions, which a limit may have cut short of Total.
 type Players struct {
 	Total   int      `json:"total"`
 	Players []Player `json:"players"`
+	Silent  []string `json:"silent_gateways,omitempty"` // whose players are missing
 }
 
-func (s *Server) roster() []Player {
-	sessions, residents := s.cfg.Gateway.Players(), s.cfg.Manager.Residents()
-	roster := make([]Player, len(sessions))
+// sessions lists this process's own, which know nothing of the world.
+func (s *Server) sessions(context.Context, struct{}) ([]Player, error) {
+	sessions := s.cfg.Gateway.Players()
+	players := make([]Player, len(sessions))
 	for i, session := range sessions {
-		resident := residents[session.Character]
 		p := Player{
-			UID: session.Character, Name: resident.Name, Zone: resident.Zone, Path: "udp",
+			UID: session.Character, Path: "udp",
 			Online: time.Since(session.Since).Seconds(), RoundTrip: session.RoundTrip.Seconds(), Loss: session.Loss,
 		}
 		if session.Address.IsValid() {
@@ -44,22 +49,39 @@ func (s *Server) roster() []Player {
 		} else if session.Tunnelled {
 			p.Path = "tcp"
 		}
-		roster[i] = p
+		players[i] = p
 	}
-	return roster
+	return players, nil
 }
 
-func (s *Server) players(r *http.Request) (Players, error) {
+// roster lists the sessions of all gateways, and the gateways that did not tell theirs.
+func (s *Server) roster(ctx context.Context, world *manager.Manager) (roster []Player, silent []string) {
+	replies := askGateways(ctx, s, sessionsPath, s.sessions, struct{}{})
+	roster, residents := []Player{}, world.Residents()
+	for _, reply := range replies {
+		if reply.err != nil {
+			silent = append(silent, reply.gateway)
+		}
+		for _, p := range reply.value {
+			p.Name, p.Zone, p.Gateway = residents[p.UID].Name, residents[p.UID].Zone, reply.gateway
+			roster = append(roster, p)
+		}
+	}
+	return roster, silent
+}
+
+func (s *Server) players(world *manager.Manager, r *http.Request) (Players, error) {
 	query := r.URL.Query()
 	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0"))
 	if err != nil || limit < 0 {
 		return Players{}, badRequest("limit must be a whole number, or 0 for every player")
 	}
 	find := strings.ToLower(strings.TrimSpace(query.Get("find")))
-	roster, keys := s.roster(), map[uint64]string{}
+	roster, silent := s.roster(r.Context(), world)
+	keys := map[uint64]string{}
 	roster = slices.DeleteFunc(roster, func(p Player) bool {
 		keys[p.UID] = strings.ToLower(p.Name)
-		return !strings.Contains(keys[p.UID], find) && !strings.EqualFold(p.Zone, find)
+		return !strings.Contains(keys[p.UID], find) && !strings.EqualFold(p.Zone, find) && !strings.EqualFold(p.Gateway, find)
 	})
 	var order func(a, b Player) int
 	switch query.Get("sort") {
@@ -74,5 +96,5 @@ func (s *Server) players(r *http.Request) (Players, error) {
 	}
 	slices.SortFunc(roster, func(a, b Player) int { return cmp.Or(order(a, b), cmp.Compare(a.UID, b.UID)) })
 	total := len(roster)
-	return Players{total, roster[:min(cmp.Or(limit, total), total)]}, nil
+	return Players{total, roster[:min(cmp.Or(limit, total), total)], silent}, nil
 }

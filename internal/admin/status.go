@@ -1,25 +1,51 @@
 package admin
 
 import (
+	"cmp"
+	"context"
 	"net/http"
 	"time"
+
+	"github.com/superserver/superserver/manager"
 )
 
-// Status is the server's state. Its totals count from the start.
+// Status is the state of the process that was asked, and of its world.
 type Status struct {
-	Version           string    `json:"version"`
-	Uptime            float64   `json:"uptime_seconds"`
-	Problem           string    `json:"problem"` // why /readyz fails; empty if it does not
-	Database          string    `json:"database"`
-	CertificateExpiry time.Time `json:"certificate_expiry"`
-	Sessions          int       `json:"sessions"`
-	Zones             []Zone    `json:"zones"`
+	Role     string  `json:"role"`           // "serve", "gateway", "manager" or "standby"
+	Name     string  `json:"name,omitempty"` // in a cluster
+	Version  string  `json:"version"`
+	Uptime   float64 `json:"uptime_seconds"`
+	Problem  string  `json:"problem"` // why /readyz fails, or the manager tells nothing; else empty
+	Database string  `json:"database"`
+	World
+}
+
+// World is what the manager knows. Its totals count from the start of the manager, or of each gateway.
+type World struct {
+	Manager  string    `json:"manager,omitempty"`  // in a cluster
+	Gateways []Gateway `json:"gateways,omitempty"` // in a cluster
+	Zones    []Zone    `json:"zones"`
+	Traffic            // of all gateways, with the first of their certificates to expire
 
 	Events       uint64 `json:"events"`
 	Commits      uint64 `json:"commits"`
 	ScriptErrors uint64 `json:"script_errors"`
-	BytesIn      uint64 `json:"bytes_in"`
-	BytesOut     uint64 `json:"bytes_out"`
+}
+
+// Traffic is what gateways know.
+type Traffic struct {
+	CertificateExpiry time.Time `json:"certificate_expiry,omitzero"`
+	Sessions          int       `json:"sessions"`
+	BytesIn           uint64    `json:"bytes_in"`
+	BytesOut          uint64    `json:"bytes_out"`
+}
+
+// Gateway is one gateway's part of a Status.
+type Gateway struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Problem string `json:"problem"` // why it takes no players; empty if it does
+	Traffic
 }
 
 // Zone is one zone's part of a Status.
@@ -35,21 +61,68 @@ type Zone struct {
 }
 
 func (s *Server) status(r *http.Request) (Status, error) {
-	problem := ""
-	if err := s.ready(r.Context()); err != nil {
-		problem = err.Error()
+	status := Status{Role: "standby", Version: s.cfg.Version, Uptime: time.Since(s.started).Seconds(), Database: s.cfg.Store.String()}
+	m := s.cfg.Manager()
+	switch {
+	case s.cfg.Node == nil:
+		status.Role = "serve"
+	case s.cfg.Gateway != nil:
+		status.Role = "gateway"
+	case m != nil:
+		status.Role = "manager"
 	}
-	g, m := s.cfg.Gateway.Stats(), s.cfg.Manager.Stats()
-	status := Status{
-		Version: s.version, Uptime: time.Since(s.started).Seconds(), Problem: problem,
-		Database: s.cfg.Store.String(), CertificateExpiry: s.cfg.CertificateExpiry(), Sessions: g.Sessions,
-		Events: m.Events, Commits: m.Commits.Count, ScriptErrors: m.ScriptErrors,
-		BytesIn: g.DatagramBytesIn, BytesOut: g.DatagramBytesOut + g.FeedBytesOut,
+	if s.cfg.Node != nil {
+		status.Name = s.cfg.Node.Name()
 	}
-	for _, z := range m.Zones {
-		status.Zones = append(status.Zones, Zone{z.Name, z.Players, z.NPCs, z.Tasks, z.Queued, z.Held, z.Ticks, z.TickTime.Seconds()})
+	var unknown error
+	if m != nil {
+		status.World, _ = s.world(m, r) // which cannot fail
+	} else {
+		ctx, cancel := context.WithTimeout(r.Context(), forwardTimeout)
+		defer cancel()
+		if status.World, unknown = call[World](ctx, s.cfg.Node.AskManager, worldPath, nil); unknown != nil {
+			status.Zones = []Zone{}
+		}
+	}
+	if err := cmp.Or(s.ready(r.Context()), unknown); err != nil {
+		status.Problem = err.Error()
 	}
 	return status, nil
+}
+
+func (s *Server) world(m *manager.Manager, r *http.Request) (World, error) {
+	stats := m.Stats()
+	world := World{Events: stats.Events, Commits: stats.Commits.Count, ScriptErrors: stats.ScriptErrors}
+	for _, z := range stats.Zones {
+		world.Zones = append(world.Zones, Zone{z.Name, z.Players, z.NPCs, z.Tasks, z.Queued, z.Held, z.Ticks, z.TickTime.Seconds()})
+	}
+	for _, reply := range askGateways(r.Context(), s, gatewayPath, s.gateway, struct{}{}) {
+		g := reply.value
+		if g.Name = reply.gateway; reply.err != nil {
+			g.Problem = reply.err.Error()
+		} else if world.CertificateExpiry.IsZero() || g.CertificateExpiry.Before(world.CertificateExpiry) {
+			world.CertificateExpiry = g.CertificateExpiry
+		}
+		world.Sessions, world.BytesIn, world.BytesOut = world.Sessions+g.Sessions, world.BytesIn+g.BytesIn, world.BytesOut+g.BytesOut
+		if s.cfg.Node != nil {
+			world.Gateways = append(world.Gateways, g)
+		}
+	}
+	if s.cfg.Node != nil {
+		world.Manager = s.cfg.Node.Name()
+	}
+	return world, nil
+}
+
+func (s *Server) gateway(context.Context, struct{}) (Gateway, error) {
+	stats := s.cfg.Gateway.Stats()
+	g := Gateway{Version: s.cfg.Version, Traffic: Traffic{
+		s.cfg.Certificate.Expiry(), stats.Sessions, stats.DatagramBytesIn, stats.DatagramBytesOut + stats.FeedBytesOut,
+	}}
+	if err := s.cfg.Closed(); err != nil {
+		g.Problem = err.Error()
+	}
+	return g, nil
 }
 
 type scriptError struct {
@@ -62,9 +135,9 @@ type scriptError struct {
 	Count     uint64    `json:"count"`
 }
 
-func (s *Server) scriptErrors(*http.Request) (map[string][]scriptError, error) {
+func scriptErrors(world *manager.Manager, _ *http.Request) (map[string][]scriptError, error) {
 	list := []scriptError{}
-	for _, e := range s.cfg.Manager.ScriptErrors() {
+	for _, e := range world.ScriptErrors() {
 		list = append(list, scriptError(e))
 	}
 	return map[string][]scriptError{"errors": list}, nil

@@ -34,13 +34,26 @@ func ensureToken(data string) (string, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return token, err
 	}
-	// By way of another name, so that a crash cannot leave an empty token.
-	token, fresh := rand.Text(), TokenFile(data)+".new"
-	if err = os.WriteFile(fresh, []byte(token+"\n"), 0o600); err == nil {
-		err = os.Rename(fresh, TokenFile(data))
-	}
-	if err != nil {
+	if err := writeToken(data); err != nil {
 		return "", fmt.Errorf("cannot write the admin token (%w): choose another folder with --data DIR", err)
 	}
-	return token, nil
+	return ReadToken(data)
+}
+
+// writeToken goes by way of another name, so that a crash cannot leave an empty
+// token. Of processes that start together on one folder, the first one's stands.
+func writeToken(data string) error {
+	file, err := os.CreateTemp(data, ".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = fmt.Fprintln(file, rand.Text())
+	if err = errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	if err = os.Link(file.Name(), TokenFile(data)); err == nil || errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	return os.Rename(file.Name(), TokenFile(data)) // a file system without links
 }

@@ -37,8 +37,8 @@ type place struct {
 
 func noZone(err error) error { return &refusal{http.StatusNotFound, "no_zone", err.Error()} }
 
-func (s *Server) zoneMap(r *http.Request) (zoneMap, error) {
-	chart, err := s.cfg.Manager.Chart(r.FormValue("zone"))
+func showMap(world *manager.Manager, r *http.Request) (zoneMap, error) {
+	chart, err := world.Chart(r.FormValue("zone"))
 	if err != nil {
 		return zoneMap{}, noZone(err)
 	}
@@ -65,16 +65,16 @@ type figure struct {
 	Hidden bool    `json:"hidden,omitempty"`
 }
 
-func (s *Server) scene(r *http.Request) (scene, error) {
+func (s *Server) scene(world *manager.Manager, r *http.Request) (scene, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), lookTimeout)
 	defer cancel()
 	zone := r.FormValue("zone")
-	seen, err := s.cfg.Manager.Look(ctx, zone)
-	switch {
+	seen, err := world.Look(ctx, zone)
+	switch closed := s.cfg.Closed(); {
 	case err == nil:
 		return scene{figures(seen.Players), figures(seen.NPCs), seen.Omitted}, nil
-	case s.cfg.Stopping():
-		return scene{}, errStopping
+	case closed != nil:
+		return scene{}, closed
 	case ctx.Err() != nil:
 		return scene{}, &refusal{http.StatusGatewayTimeout, "zone_stuck", fmt.Sprintf("the zone %q has not answered for %s", zone, lookTimeout)}
 	}

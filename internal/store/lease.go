@@ -41,6 +41,22 @@ type leaseRow struct {
 	length              time.Duration
 }
 
+// Holder is the server that has the lease. Its ID is empty if none has.
+type Holder struct {
+	ID   string // random, and new each time the lease is taken
+	Host string
+	PID  int64
+}
+
+// Holder returns who took the lease last and has not given it up. It may be dead.
+func (s *Store) Holder(ctx context.Context) (Holder, error) {
+	row, err := s.readLease(ctx)
+	return Holder{row.holder, row.host, row.pid}, err
+}
+
+// ID is what [Store.Holder] tells while this lease is held.
+func (l *Lease) ID() string { return l.holder }
+
 // Acquire takes the lease: at once if it is free or its holder has plainly
 // ended, and after the lease's length if the holder is silent. It returns
 // ErrHeld as soon as the holder shows life. Start Keep straight after.

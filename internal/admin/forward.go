@@ -1,0 +1,129 @@
+package admin
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/manager"
+)
+
+// A cluster's processes pass HTTP requests to each other over NATS, whose
+// credentials stand in for the admin token.
+
+// forwardTimeout leaves the manager time to wait twice for a silent gateway.
+const forwardTimeout = 2*gatewayTimeout + time.Second
+
+// question is a request on its way to another process, and response its answer.
+type question struct {
+	Method string `json:"method"`
+	URI    string `json:"uri"`
+	From   string `json:"from"`
+	Body   []byte `json:"body"`
+}
+
+type response struct {
+	Status int    `json:"status"`
+	Body   []byte `json:"body"`
+}
+
+type asker func(ctx context.Context, question []byte) ([]byte, error)
+
+func (q question) put(ctx context.Context, ask asker) (r response, err error) {
+	encoded, _ := json.Marshal(q) // of strings and bytes
+	if encoded, err = ask(ctx, encoded); err == nil {
+		err = json.Unmarshal(encoded, &r)
+	}
+	if err == nil && http.StatusText(r.Status) == "" {
+		err = errors.New("the answer is malformed")
+	}
+	return r, err
+}
+
+// call posts to one of another process's inside routes.
+func call[Out any](ctx context.Context, ask asker, path string, in any) (out Out, err error) {
+	body, _ := json.Marshal(in) // of strings and numbers
+	r, err := question{Method: http.MethodPost, URI: path, Body: body}.put(ctx, ask)
+	if err != nil {
+		return out, err
+	}
+	if r.Status != http.StatusOK {
+		failure := login.Failure{Message: "it does not know the question, and may be of another version"}
+		_ = json.Unmarshal(r.Body, &failure)
+		return out, errors.New(failure.Message)
+	}
+	err = json.Unmarshal(r.Body, &out)
+	return out, err
+}
+
+// inWorld makes a route of a function that needs the manager.
+func inWorld[T any](s *Server, route func(*manager.Manager, *http.Request) (T, error)) http.Handler {
+	return answer(func(r *http.Request) (none T, err error) {
+		if m := s.cfg.Manager(); m != nil {
+			return route(m, r)
+		}
+		return none, errors.New("the manager has just given up the world: try again")
+	})
+}
+
+// orForward passes a request to the manager, if that is another process.
+func (s *Server) orForward(here http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if s.cfg.Manager() != nil {
+			here.ServeHTTP(w, r)
+			return
+		}
+		timeout := forwardTimeout
+		if r.URL.Path == "/v1/reload" {
+			timeout = reloadTimeout
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), timeout)
+		defer cancel()
+		body, _ := io.ReadAll(io.LimitReader(r.Body, maxBody+1)) // the manager refuses one that is cut short or too long
+		reply, err := question{r.Method, r.URL.RequestURI(), r.RemoteAddr + " at " + s.cfg.Node.Name(), body}.put(ctx, s.cfg.Node.AskManager)
+		if err != nil {
+			refuse(w, err)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(reply.Status)
+		_, _ = w.Write(reply.Body) // the caller may be gone
+	}
+}
+
+// Answer answers another process of the cluster.
+func (s *Server) Answer(ctx context.Context, encoded []byte) []byte {
+	var q question
+	w := &recorder{header: http.Header{}, response: response{Status: http.StatusOK}}
+	err := json.Unmarshal(encoded, &q)
+	var r *http.Request
+	if err == nil {
+		r, err = http.NewRequestWithContext(ctx, q.Method, q.URI, bytes.NewReader(q.Body))
+	}
+	if err != nil {
+		refuse(w, badRequest("the question is malformed"))
+	} else {
+		r.RemoteAddr = q.From
+		s.inside.ServeHTTP(w, r)
+	}
+	encoded, _ = json.Marshal(w.response) // of a number and bytes
+	return encoded
+}
+
+type recorder struct {
+	header http.Header
+	response
+}
+
+func (r *recorder) Header() http.Header    { return r.header }
+func (r *recorder) WriteHeader(status int) { r.Status = status }
+
+func (r *recorder) Write(p []byte) (int, error) {
+	r.Body = append(r.Body, p...)
+	return len(p), nil
+}

@@ -1,0 +1,78 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/nats-io/nats.go"
+)
+
+// AskManager puts a question to the Config.Answer of the lease's holder.
+func (n *Node) AskManager(ctx context.Context, question []byte) ([]byte, error) {
+	holder, err := n.readHolder(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case holder.ID == "":
+		return nil, errNoManager
+	}
+	answer, err := n.ask(ctx, askManagerSubject(holder.ID), question)
+	if errors.Is(err, errNobody) || errors.Is(err, errNoAnswer) {
+		err = n.unanswered(holder)
+	}
+	return answer, err
+}
+
+var (
+	errNoAnswer = errors.New("it does not answer")
+	errTooMany  = fmt.Errorf("it is answering %d questions already", maxQuestions)
+)
+
+// ask sends a question, which fits one message, and gathers the answer's pieces.
+func (n *Node) ask(ctx context.Context, subject string, question []byte) (answer []byte, err error) {
+	inbox, err := n.nats.SubscribeSync(n.nats.NewInbox())
+	if err != nil {
+		return nil, ErrAway
+	}
+	defer func() { _ = inbox.Unsubscribe() }() // fails only if the connection has closed
+	if n.nats.PublishRequest(subject, inbox.Subject, question) != nil {
+		return nil, ErrAway
+	}
+	var pieces joiner
+	for last := false; !last; {
+		m, err := inbox.NextMsgWithContext(ctx)
+		switch {
+		case errors.Is(err, nats.ErrNoResponders):
+			return nil, errNobody
+		case err != nil:
+			return nil, errNoAnswer
+		}
+		var data []byte
+		if data, last, err = pieces.take(m); err != nil {
+			return nil, err
+		}
+		if answer = append(answer, data...); len(answer) > maxQueued {
+			return nil, fmt.Errorf("its answer is over %d MiB", maxQueued>>20)
+		}
+	}
+	if len(answer) == 0 {
+		return nil, errTooMany
+	}
+	return answer, nil
+}
+
+// answer replies in the background, since one question may wait for others.
+// An empty answer is a refusal. If a reply cannot be sent, the asker times out.
+func (n *Node) answer(m *nats.Msg) {
+	reply := &splitter{conn: n.nats, subject: m.Reply}
+	select {
+	case n.asking <- struct{}{}:
+		n.background(func() {
+			defer func() { <-n.asking }()
+			_, _ = reply.send(n.cfg.Answer(n.ctx, m.Data), true)
+		})
+	default:
+		_, _ = reply.send(nil, true)
+	}
+}

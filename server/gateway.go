@@ -1,0 +1,69 @@
+package server
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/superserver/superserver/certs"
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway"
+	"github.com/superserver/superserver/handshake"
+	"github.com/superserver/superserver/internal/link"
+)
+
+func (s *Server) openCertificate() (err error) {
+	if cfg := &s.cfg; cfg.TLSCert != "" {
+		s.certificate, err = certs.Load(cfg.TLSCert, cfg.TLSKey)
+	} else {
+		s.caFile = filepath.Join(cfg.Data, "ca.pem")
+		s.certificate, err = certs.Development(cfg.Data, certificateNames(cfg, s.addrs.Login)...)
+	}
+	return err
+}
+
+// openGateway makes the parts that face players.
+func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
+	cfg := &s.cfg
+	s.gateway, err = gateway.New(gateway.Config{
+		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: toManager,
+		MaxPlayers: cfg.MaxPlayers, EventRate: cfg.EventRate, Log: cfg.Log,
+	})
+	if err != nil {
+		return err
+	}
+	s.login, err = handshake.New(handshake.Config{
+		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(),
+		Store: s.store, Admit: s.admit, End: s.end,
+		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
+		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
+		CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
+	})
+	return err
+}
+
+// admit and end are how the login reaches the gateway.
+
+func (s *Server) admit(character uint64) (handshake.Session, error) {
+	if s.closed() != nil {
+		return handshake.Session{}, handshake.ErrBusy
+	}
+	session, err := s.gateway.Admit(character)
+	switch {
+	case errors.Is(err, gateway.ErrFull):
+		err = handshake.ErrFull
+	case err != nil:
+		err = handshake.ErrBusy
+	}
+	return handshake.Session(session), err
+}
+
+func (s *Server) end(character uint64, why handshake.Change, text string) {
+	reason := cryptoudp.ReasonKicked
+	switch why {
+	case handshake.Banned:
+		reason = cryptoudp.ReasonBanned
+	case handshake.RoleChanged:
+		reason = cryptoudp.ReasonRestart // so the client returns by its token, in the new role
+	}
+	s.gateway.End(character, reason, text)
+}

@@ -1,0 +1,113 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager"
+)
+
+const (
+	// maxAway is how long a manager keeps the world without NATS. It then gives way
+	// to a standby, which may be on the gateways' side of the break.
+	maxAway = 10 * time.Second
+	// standbyPause separates a standby's tries for the lease, and the looks at NATS.
+	standbyPause = 250 * time.Millisecond
+)
+
+// openManager starts the world, and takes the lease if it is given none.
+func (s *Server) openManager(ctx context.Context, lease *store.Lease) error {
+	cfg := &s.cfg
+	m, err := manager.New(ctx, manager.Config{World: cfg.World, Store: s.store, Lease: lease, View: cfg.View, Speed: cfg.Speed, Log: cfg.Log})
+	s.manager.Store(m)
+	return err
+}
+
+// manage runs the world whenever this process can have the lease, and stands by
+// in between. It waits for the lease until waiting ends, and plays until playing does.
+func (s *Server) manage(waiting, playing context.Context) error {
+	for {
+		if m := s.manager.Load(); m != nil {
+			if err := s.lead(playing, m); err != nil {
+				return err
+			}
+		}
+		lease := s.standBy(waiting)
+		if lease == nil {
+			return nil
+		}
+		if err := s.openManager(waiting, lease); err != nil {
+			if lease.Release(); waiting.Err() == nil && !errors.Is(err, store.ErrLeaseLost) {
+				return err
+			}
+		}
+	}
+}
+
+// lead runs the world for the gateways until ctx ends, the lease is lost or NATS stays away.
+func (s *Server) lead(ctx context.Context, m *manager.Manager) error {
+	defer s.manager.Store(nil)
+	hub, err := s.node.Host(m.LeaseID(), m.Connect)
+	if err != nil {
+		m.Close()
+		return err
+	}
+	defer hub.Close() // after Run, whose last verdicts it carries
+	s.cfg.Log.Info("running the world")
+
+	ctx, stepDown := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stepDown()
+	watching.Go(func() {
+		for pause(ctx, standbyPause) {
+			if s.node.Away() > maxAway {
+				s.cfg.Log.Warn("giving up the world, since no gateway can reach it without NATS", "after", maxAway.String())
+				stepDown()
+			}
+		}
+	})
+	if m.Run(ctx) != nil {
+		s.cfg.Log.Warn("another manager took over while this one was frozen or cut off; nothing confirmed is lost")
+	}
+	return nil
+}
+
+// standBy returns the lease once it has it, or nil when ctx ends. Without NATS it leaves the lease to others.
+func (s *Server) standBy(ctx context.Context) *store.Lease {
+	if ctx.Err() == nil {
+		s.cfg.Log.Info("standing by")
+	}
+	for failing := false; pause(ctx, standbyPause); {
+		if s.node.Away() > 0 {
+			continue
+		}
+		lease, err := s.store.Acquire(ctx)
+		if err == nil {
+			return lease
+		}
+		fails := !errors.Is(err, store.ErrHeld) && ctx.Err() == nil
+		if fails && !failing {
+			s.cfg.Log.Warn("cannot watch the lease; still trying", "error", err)
+		}
+		failing = fails
+	}
+	return nil
+}
+
+// reloadWorld has a standby try the world that it would read on taking over.
+func (s *Server) reloadWorld(ctx context.Context) error {
+	if m := s.manager.Load(); m != nil {
+		return m.Reload(ctx)
+	}
+	findings, err := manager.Check(ctx, s.cfg.World)
+	for _, f := range findings {
+		if !f.Warning {
+			return errors.New("this standby could not take over with the world as it is: " + f.In(""))
+		}
+	}
+	return err
+}
