@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -23,6 +25,8 @@ type adminCommand struct {
 	Kick     adminKick     `cmd:"" help:"End a player's session. They may log in again, unless you ban the account."`
 	Announce adminAnnounce `cmd:"" help:"Send every player a line of text."`
 	Reload   adminReload   `cmd:"" help:"Read the scripts and the certificate again. Exits with 1 if either fails."`
+	Drain    adminDrain    `cmd:"" help:"Send a gateway's players to the others, and take no more. Returns when it is empty."`
+	Resume   adminResume   `cmd:"" help:"Let a drained gateway take players again."`
 }
 
 // ProvideClient is how kong gives each subcommand its client.
@@ -57,21 +61,27 @@ func printStatus(s admin.Status) error {
 	if s.Problem != "" {
 		state = "NOT READY: " + s.Problem
 	}
-	expiry := fmt.Sprintf("expires %s, in %.0f days", s.CertificateExpiry.UTC().Format(time.DateOnly), time.Until(s.CertificateExpiry).Hours()/24)
-	if time.Now().After(s.CertificateExpiry) {
-		expiry = "EXPIRED " + s.CertificateExpiry.UTC().Format(time.DateOnly)
+	rows := [][]any{{"State", state}}
+	if s.Name != "" {
+		rows = append(rows, []any{"Asked", s.Role + " " + s.Name}, []any{"Manager", cmp.Or(s.Manager, "none")})
 	}
-	rows := [][]any{
-		{"State", state},
+	rows = append(rows, [][]any{
 		{"Version", s.Version},
 		{"Up for", wholeSeconds(s.Uptime)},
 		{"Database", s.Database},
-		{"Certificate", expiry},
+		{"Certificate", expiry(s.CertificateExpiry)},
 		{"Sessions", s.Sessions},
 		{"Events", s.Events},
 		{"Script errors", s.ScriptErrors},
-		{},
-		{"ZONE", "PLAYERS", "NPCS", "TASKS", "QUEUED", "HELD", "MEAN TICK"},
+	}...)
+	if len(s.Gateways) > 0 {
+		rows = append(rows, nil, []any{"GATEWAY", "SESSIONS", "VERSION", "STATE"})
+	}
+	for _, g := range s.Gateways {
+		rows = append(rows, []any{g.Name, g.Sessions, cmp.Or(g.Version, "-"), cmp.Or(g.Problem, "ready")})
+	}
+	if len(s.Zones) > 0 {
+		rows = append(rows, nil, []any{"ZONE", "PLAYERS", "NPCS", "TASKS", "QUEUED", "HELD", "MEAN TICK"})
 	}
 	for _, z := range s.Zones {
 		rows = append(rows, []any{z.Name, z.Players, z.NPCs, z.Tasks, z.Queued, z.Held, fmt.Sprintf("%.2f ms", 1000*z.TickSeconds/float64(max(z.Ticks, 1)))})
@@ -79,9 +89,20 @@ func printStatus(s admin.Status) error {
 	return printRows(rows)
 }
 
+func expiry(at time.Time) string {
+	switch day := at.UTC().Format(time.DateOnly); {
+	case at.IsZero():
+		return "unknown"
+	case time.Now().After(at):
+		return "EXPIRED " + day
+	default:
+		return fmt.Sprintf("expires %s, in %.0f days", day, time.Until(at).Hours()/24)
+	}
+}
+
 type adminPlayers struct {
 	jsonFlag
-	Find string `arg:"" optional:"" help:"Part of a name, or a zone."`
+	Find string `arg:"" optional:"" help:"Part of a name, a zone or a gateway."`
 	Sort string `enum:"name,round_trip,loss" default:"name" help:"name, or worst first by round_trip or loss."`
 }
 
@@ -89,6 +110,9 @@ func (c *adminPlayers) Run(ctx context.Context, server *admin.Client) error {
 	list, err := server.Players(ctx, c.Find, c.Sort)
 	if err != nil {
 		return err
+	}
+	for _, gateway := range list.Silent {
+		fmt.Fprintf(os.Stderr, "The gateway %s does not answer, so its players are missing.\n", printable.Text(gateway))
 	}
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(list)
@@ -104,6 +128,12 @@ func (c *adminPlayers) Run(ctx context.Context, server *admin.Client) error {
 			p.UID, cmp.Or(p.Zone, "-"), roundTrip, fmt.Sprintf("%.1f%%", 100*p.Loss),
 			p.Path, cmp.Or(p.Address, "-"), wholeSeconds(p.Online), cmp.Or(p.Name, "-"),
 		})
+	}
+	if len(list.Players) > 0 && list.Players[0].Gateway != "" {
+		rows[0] = slices.Insert(rows[0], 1, any("GATEWAY"))
+		for i, p := range list.Players {
+			rows[i+1] = slices.Insert(rows[i+1], 1, any(p.Gateway))
+		}
 	}
 	return printRows(rows)
 }
@@ -149,6 +179,31 @@ func (adminReload) Run(ctx context.Context, server *admin.Client) error {
 	}
 	fmt.Println("Reloaded the scripts and the certificate.")
 	return nil
+}
+
+type adminDrain struct {
+	Over time.Duration `default:"10s" help:"The time over which the players leave, up to 1h."`
+}
+
+func (c *adminDrain) Run(ctx context.Context, server *admin.Client) error {
+	players, err := server.Drain(ctx, c.Over)
+	switch {
+	case ctx.Err() != nil:
+		return errors.New("interrupted: the gateway keeps the players that it has, and takes no more until `superserver admin resume`")
+	case err == nil:
+		fmt.Printf("Drained; the players (%d) return at other gateways.\n", players)
+	}
+	return err
+}
+
+type adminResume struct{}
+
+func (adminResume) Run(ctx context.Context, server *admin.Client) error {
+	err := server.Resume(ctx)
+	if err == nil {
+		fmt.Println("The gateway takes players again.")
+	}
+	return err
 }
 
 func wholeSeconds(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }

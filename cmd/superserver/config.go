@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/config"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/server"
@@ -24,8 +25,11 @@ func (c *configCommand) Run(ctx context.Context, line *kong.Context, given origi
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, flag := range line.Selected().Flags {
 		key, value := config.Key(flag.Name), flag.Target.Interface()
-		if key == "database" {
+		switch key {
+		case "database":
 			value = config.HidePassword(c.Database)
+		case "nats":
+			value = cluster.HideSecrets(c.NATS)
 		}
 		fmt.Fprintf(table, "%s = %s\t# %s\n", key, tomlValue(value), cmp.Or(given[key], "default"))
 	}
@@ -52,7 +56,12 @@ func tomlValue(value any) string {
 // check makes a server as serve would, but with scratch data, the sample world
 // and free ports, so that it is safe beside one that runs.
 func (c *configCommand) check(ctx context.Context) error {
-	cfg, err := c.serverConfig()
+	cfg, err := c.serverConfig(server.RoleAll)
+	if err == nil && c.natsFlags != (natsFlags{}) {
+		if _, err = c.natsURL(); err != nil {
+			err = errors.New(err.Error()) // a wrong setting, and no misuse of this command
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -15,19 +15,22 @@ import (
 )
 
 type commands struct {
-	ConfigFile string           `name:"config" env:"SUPERSERVER_CONFIG" placeholder:"FILE" help:"A TOML file of settings, for serve and the operator's commands."`
+	ConfigFile string           `name:"config" env:"SUPERSERVER_CONFIG" placeholder:"FILE" help:"A TOML file of settings, for serve, gateway, manager and the operator's commands."`
 	Version    kong.VersionFlag `help:"Print the version."`
 
 	Demo  demoCommand  `cmd:"" group:"Run" help:"Play among bots on a throwaway server; without a terminal, watch them."`
 	Serve serveCommand `cmd:"" group:"Run" help:"Run the server."`
 	Play  playCommand  `cmd:"" group:"Run" help:"Join a server as a player."`
 
+	Gateway gatewayCommand `cmd:"" group:"Run a cluster" help:"Run one of a cluster's gateways: the login, the events and the feed."`
+	Manager managerCommand `cmd:"" group:"Run a cluster" help:"Run a cluster's zones and Lua, or stand by to take them over."`
+
 	New   newCommand   `cmd:"" group:"Design" help:"Make a small world to start from."`
 	Check checkCommand `cmd:"" group:"Design" help:"List a world's mistakes, with file and line."`
 	Test  testCommand  `cmd:"" group:"Design" help:"Run a world's Lua tests."`
 
 	Bench   benchCommand   `cmd:"" group:"Operate" help:"Load a server with players, and report what they cost."`
-	Admin   adminCommand   `cmd:"" group:"Operate" help:"Ask a running server: status, players, kick, announce, reload."`
+	Admin   adminCommand   `cmd:"" group:"Operate" help:"Ask a running server: status, players, kick, announce, reload, drain, resume."`
 	Config  configCommand  `cmd:"" group:"Operate" help:"Check the settings, and print them with secrets hidden."`
 	Cert    certCommand    `cmd:"" group:"Operate" help:"Issue a server's certificate from a private CA."`
 	Account accountCommand `cmd:"" group:"Operate" help:"Add, list, ban and change accounts."`

@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
-	"net"
 	"os"
 	"os/signal"
-	"strconv"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -29,24 +25,15 @@ const (
 	stopMargin = 5 * time.Second
 )
 
-type serveCommand struct {
+// process is a run of serve, gateway or manager.
+type process struct {
 	settings
+	role    server.Role
 	log     *slog.Logger
 	service systemd.Notifier
 }
 
-// openWorld returns a world's folder, or nil for none.
-func openWorld(dir string) (fs.FS, error) {
-	if dir == "" {
-		return nil, nil
-	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder: name a world's folder, or make one with `superserver new DIR`", dir)
-	}
-	return os.DirFS(dir), nil
-}
-
-func (c *serveCommand) Run(ctx context.Context, given origins) error {
+func (c *process) run(ctx context.Context, given origins) error {
 	log, flush := logging.New(os.Stderr, logging.Config{Format: c.LogFormat, Level: slog.Level(c.LogLevel), Journal: systemd.Journal()})
 	defer flush()
 	c.log, c.service = log, systemd.Notifier{Log: log}
@@ -59,13 +46,13 @@ func (c *serveCommand) Run(ctx context.Context, given origins) error {
 }
 
 // watched reports whether a person reads the output, and not a collector of logs.
-func (c *serveCommand) watched() bool { return c.LogFormat == logging.Text && !systemd.Supervised() }
+func (c *process) watched() bool { return c.LogFormat == logging.Text && !systemd.Supervised() }
 
-func (c *serveCommand) serve(ctx context.Context, given origins) error {
+func (c *process) serve(ctx context.Context, given origins) error {
 	reloads := make(chan os.Signal, 1)
 	signal.Notify(reloads, syscall.SIGHUP)
 	defer signal.Stop(reloads)
-	cfg, err := c.serverConfig()
+	cfg, err := c.serverConfig(c.role)
 	if err != nil {
 		return err
 	}
@@ -89,12 +76,7 @@ func (c *serveCommand) serve(ctx context.Context, given origins) error {
 		}
 		return err
 	}
-	if a := s.Addrs(); c.watched() {
-		c.announce(s)
-	} else {
-		c.log.Info("serving", "version", cfg.Version, "login", a.Login.String(), "events", a.Events.String(),
-			"feed", a.Feed.String(), "admin", a.Admin.String(), "database", s.Database())
-	}
+	c.announce(s)
 	c.service.Ready("Serving")
 
 	var tenders sync.WaitGroup
@@ -113,7 +95,7 @@ func (c *serveCommand) serve(ctx context.Context, given origins) error {
 }
 
 // takeFromSystemd gives the server the service's sockets and credentials, if any.
-func (c *serveCommand) takeFromSystemd(cfg *server.Config, given origins) error {
+func (c *process) takeFromSystemd(cfg *server.Config, given origins) error {
 	sockets, err := systemd.Activated()
 	if err != nil {
 		return err
@@ -132,7 +114,7 @@ func (c *serveCommand) takeFromSystemd(cfg *server.Config, given origins) error 
 	return err
 }
 
-func (c *serveCommand) reloadOn(ctx context.Context, s *server.Server, signals <-chan os.Signal, saves <-chan struct{}) {
+func (c *process) reloadOn(ctx context.Context, s *server.Server, signals <-chan os.Signal, saves <-chan struct{}) {
 	for {
 		select {
 		case <-signals:
@@ -155,7 +137,7 @@ func (c *serveCommand) reloadOn(ctx context.Context, s *server.Server, signals <
 }
 
 // awaitEnd returns the server's result, or gives up on a stop that is overdue.
-func (c *serveCommand) awaitEnd(ctx context.Context, ended <-chan error) (err error) {
+func (c *process) awaitEnd(ctx context.Context, ended <-chan error) (err error) {
 	select {
 	case err = <-ended:
 	case <-ctx.Done():
@@ -171,49 +153,4 @@ func (c *serveCommand) awaitEnd(ctx context.Context, ended <-chan error) (err er
 		c.log.Info("stopped")
 	}
 	return err
-}
-
-func (c *serveCommand) announce(s *server.Server) {
-	a := s.Addrs()
-	world := c.World
-	if world == "" {
-		world = "the sample world"
-	}
-	join := invocation() + " play --server https://" + reachable(a.Login)
-	if s.CAFile() != "" {
-		join += " --ca " + shellWord(s.CAFile())
-	}
-	fmt.Printf(`SuperServer is running.
-  login     https://%s
-  events    udp %s
-  feed      tcp %s
-  admin     http://%s
-  world     %s
-  database  %s
-To join:
-  %s --name ana --register
-`, a.Login, a.Events, a.Feed, a.Admin, world, s.Database(), join)
-}
-
-// reachable turns "all addresses" into one that can be dialled.
-func reachable(a net.Addr) string {
-	if tcp, ok := a.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		return net.JoinHostPort("localhost", strconv.Itoa(tcp.Port))
-	}
-	return a.String()
-}
-
-// invocation is how the user can run this program again.
-func invocation() string {
-	if strings.Contains(os.Args[0], "go-build") {
-		return "go run ./cmd/superserver"
-	}
-	return shellWord(os.Args[0])
-}
-
-func shellWord(word string) string {
-	if strings.ContainsAny(word, " '&()") {
-		return `"` + word + `"`
-	}
-	return word
 }

@@ -2,59 +2,115 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net/netip"
+	"os"
 	"strings"
 	"time"
 
+	"github.com/superserver/superserver/internal/cluster"
+	"github.com/superserver/superserver/internal/config"
 	"github.com/superserver/superserver/internal/logging"
+	"github.com/superserver/superserver/internal/systemd"
 	"github.com/superserver/superserver/server"
 )
 
-// settings are the flags of serve, and so also the keys of the settings file.
-// A path tag marks those that start at the file's folder.
+// settings are the flags of serve and of both roles, and so also the keys of the
+// settings file. A path tag marks those that start at the file's folder.
 type settings struct {
 	databaseFlags
-	World string `env:"SUPERSERVER_WORLD" path:"" placeholder:"DIR" help:"A world's folder (default: the sample world)."`
-	Watch bool   `env:"SUPERSERVER_WATCH" help:"Reload the world's scripts when one is saved."`
+	worldFlags
+	playerFlags
+	natsFlags
+	processFlags
+}
 
+// worldFlags concern a manager.
+type worldFlags struct {
+	World string  `env:"SUPERSERVER_WORLD" path:"" placeholder:"DIR" help:"A world's folder (default: the sample world)."`
+	Watch bool    `env:"SUPERSERVER_WATCH" help:"Reload the world's scripts when one is saved."`
+	View  float64 `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
+	Speed float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
+}
+
+// playerFlags concern a gateway.
+type playerFlags struct {
 	TLSCert string `name:"tls-cert" env:"SUPERSERVER_TLS_CERT" path:"" placeholder:"FILE" help:"The login's certificate (default: one from a development CA)."`
 	TLSKey  string `name:"tls-key" env:"SUPERSERVER_TLS_KEY" path:"" placeholder:"FILE" help:"That certificate's key."`
 
 	Login          string  `env:"SUPERSERVER_LOGIN" default:"127.0.0.1:9733" help:"Where to listen for logins (HTTPS)."`
 	Events         string  `env:"SUPERSERVER_EVENTS" default:"127.0.0.1:9731" help:"Where to listen for events (UDP)."`
 	Feed           string  `env:"SUPERSERVER_FEED" default:"127.0.0.1:9732" help:"Where to listen for feeds (TCP)."`
-	Admin          string  `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"Where to serve health, metrics and the console (HTTP)."`
 	PublicEvents   string  `env:"SUPERSERVER_PUBLIC_EVENTS" placeholder:"HOST:PORT" help:"The events address to tell players, behind NAT."`
 	PublicFeed     string  `env:"SUPERSERVER_PUBLIC_FEED" placeholder:"HOST:PORT" help:"The feed address to tell players, behind NAT."`
 	TrustedProxies proxies `env:"SUPERSERVER_TRUSTED_PROXIES" placeholder:"CIDR,..." help:"The login's proxies, whose X-Forwarded-For is believed."`
 
-	View              float64       `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
-	Speed             float64       `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
-	MaxPlayers        int           `env:"SUPERSERVER_MAX_PLAYERS" default:"20000" help:"The most players at once."`
-	EventRate         int           `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
-	CloseRegistration bool          `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
-	StopWarning       time.Duration `env:"SUPERSERVER_STOP_WARNING" default:"3s" help:"How long before a stop the players are warned."`
-
-	LogFormat logging.Format `env:"SUPERSERVER_LOG_FORMAT" default:"text" help:"text or json."`
-	LogLevel  logLevel       `env:"SUPERSERVER_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	MaxPlayers        int  `env:"SUPERSERVER_MAX_PLAYERS" default:"20000" help:"The most players at once."`
+	EventRate         int  `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
+	CloseRegistration bool `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
 }
 
-// serverConfig reads the database's secrets and opens the world's folder.
-func (s *settings) serverConfig() (cfg server.Config, err error) {
+type natsFlags struct {
+	NATS             string `name:"nats" env:"SUPERSERVER_NATS" placeholder:"URL,..." help:"Where gateways and managers meet: tls://user@host:9730 or nats://host:9730."`
+	NATSCA           string `name:"nats-ca" env:"SUPERSERVER_NATS_CA" path:"" placeholder:"FILE" help:"The CA of NATS's certificate (default: the system's)."`
+	NATSPasswordFile string `name:"nats-password-file" env:"SUPERSERVER_NATS_PASSWORD_FILE" path:"" placeholder:"FILE" help:"A file that holds the NATS user's password."`
+}
+
+type processFlags struct {
+	Admin       string         `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"Where to serve health, metrics and the console (HTTP)."`
+	StopWarning time.Duration  `env:"SUPERSERVER_STOP_WARNING" default:"3s" help:"How long before a stop the players are warned, or a gateway starts to send them to others."`
+	LogFormat   logging.Format `env:"SUPERSERVER_LOG_FORMAT" default:"text" help:"text or json."`
+	LogLevel    logLevel       `env:"SUPERSERVER_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+}
+
+// serverConfig reads the secrets and opens the world's folder.
+func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error) {
 	if s.Watch && s.World == "" {
 		return cfg, misuse("--watch needs --world DIR: the sample world is built in")
 	}
 	cfg = server.Config{
-		Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
+		Role: role, Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
 		PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, EventRate: s.EventRate, CloseRegistration: s.CloseRegistration,
 		StopWarning: s.StopWarning, Version: buildVersion(),
+	}
+	if role != server.RoleAll {
+		if cfg.NATS, err = s.natsURL(); err != nil {
+			return cfg, err
+		}
+		cfg.NATSCA = systemd.Credential(s.NATSCA)
 	}
 	if cfg.Database, err = s.url(); err == nil {
 		cfg.World, err = openWorld(s.World)
 	}
 	return cfg, err
+}
+
+// natsURL returns the URLs of NATS, with the password that is in a file.
+func (f *natsFlags) natsURL() (string, error) {
+	if err := cluster.CheckURL(f.NATS); err != nil {
+		return "", misuse(err.Error())
+	}
+	if f.NATSPasswordFile == "" {
+		return f.NATS, nil
+	}
+	password, err := config.Secret(systemd.Credential(f.NATSPasswordFile))
+	if err != nil {
+		return "", err
+	}
+	return cluster.WithPassword(f.NATS, password)
+}
+
+// openWorld returns a world's folder, or nil for none.
+func openWorld(dir string) (fs.FS, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder: name a world's folder, or make one with `superserver new DIR`", dir)
+	}
+	return os.DirFS(dir), nil
 }
 
 type proxies []netip.Prefix

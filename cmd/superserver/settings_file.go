@@ -61,7 +61,7 @@ func (r *settingsFile) load(ctx *kong.Context) error {
 	}
 	// Other commands have flags of the same names that mean something else.
 	command, _, _ := strings.Cut(ctx.Command(), " ")
-	if !slices.Contains([]string{"serve", "config", "account", "admin", "backup", "migrate"}, command) {
+	if !slices.Contains([]string{"serve", "gateway", "manager", "config", "account", "admin", "backup", "migrate"}, command) {
 		if r.origins["config"] == "--config" {
 			return misuse(command + " reads no settings file: leave out --config")
 		}
@@ -76,6 +76,9 @@ func (r *settingsFile) load(ctx *kong.Context) error {
 	}
 	if r.origins["database"] != "" || r.origins["database_file"] != "" { // and the file's password is not for that one
 		file.Settings = slices.DeleteFunc(file.Settings, func(s config.Setting) bool { return strings.HasPrefix(s.Key, "database") })
+	}
+	if r.origins["nats"] != "" {
+		file.Settings = slices.DeleteFunc(file.Settings, func(s config.Setting) bool { return s.Key == "nats_password_file" })
 	}
 	r.file = file
 	return nil
@@ -109,5 +112,5 @@ func loadSettings(path string, flags []*kong.Flag) (*config.File, error) {
 
 func settingFlags(ctx *kong.Context) []*kong.Flag {
 	commands := ctx.Model.Children
-	return commands[slices.IndexFunc(commands, func(n *kong.Node) bool { return n.Name == "serve" })].Flags
+	return commands[slices.IndexFunc(commands, func(n *kong.Node) bool { return n.Name == "config" })].Flags
 }

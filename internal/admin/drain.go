@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// DefaultDrain lets the other gateways take a full one's logins at an easy pace.
-	DefaultDrain = 10 * time.Second
+	// defaultDrain lets the other gateways take a full one's logins at an easy pace.
+	defaultDrain = 10 * time.Second
 	maxDrain     = time.Hour
 )
 
@@ -26,7 +26,7 @@ func (s *Server) drain(r *http.Request) (drained, error) {
 	if s.cfg.Drain == nil {
 		return drained{}, errNoGateway
 	}
-	order := drainOrder{DefaultDrain.Seconds()}
+	order := drainOrder{defaultDrain.Seconds()}
 	if r.ContentLength != 0 {
 		if err := readJSON(r, &order, `{"over_seconds": 30}`); err != nil {
 			return drained{}, err

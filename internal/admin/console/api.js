@@ -2,11 +2,12 @@
 
 /**
  * @typedef {{name: string, players: number, npcs: number, ticks: number, tick_seconds: number}} Zone
- * @typedef {{version: string, uptime_seconds: number, problem: string, database: string,
- *   certificate_expiry: string, sessions: number, zones: Zone[], events: number,
+ * @typedef {{name: string, version: string, problem: string, sessions: number}} Gateway
+ * @typedef {{role: string, name?: string, version: string, uptime_seconds: number, problem: string, database: string,
+ *   manager?: string, gateways?: Gateway[], certificate_expiry?: string, sessions: number, zones: Zone[], events: number,
  *   bytes_in: number, bytes_out: number}} Status
  * @typedef {{uid: number, name: string, zone: string, address: string, path: string,
- *   online_seconds: number, round_trip_seconds: number, loss: number}} Player
+ *   online_seconds: number, round_trip_seconds: number, loss: number, gateway?: string}} Player
  * @typedef {{where: string, zone: string, in: string, message: string, traceback: string,
  *   at: string, count: number}} ScriptError
  * @typedef {{min_x: number, min_y: number, max_x: number, max_y: number}} Box

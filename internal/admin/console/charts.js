@@ -13,12 +13,18 @@ let samples = [];
 /** @type {Status | undefined} */
 let previous;
 
+/**
+ * The gateways whose totals a status holds.
+ * @param {Status} status
+ */
+const answering = (status) => (status.gateways ?? []).filter((g) => g.version).map((g) => g.name).join();
+
 /** @param {Status} status */
 export function record(status) {
   const before = previous;
   previous = status;
   setText(part("players-now"), count(status.sessions));
-  if (!before || status.uptime_seconds <= before.uptime_seconds) return;
+  if (!before || status.uptime_seconds <= before.uptime_seconds || answering(status) !== answering(before)) return;
 
   const elapsed = status.uptime_seconds - before.uptime_seconds;
   const slowest = status.zones.map((zone, i) => {

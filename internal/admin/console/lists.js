@@ -24,7 +24,8 @@ const showPlayers = keyedList(part("roster"), (p) => p.uid, (player) => {
     element: make("tr", "", ...cells, make("td", "", kick)),
     update(p) {
       [
-        p.name || `uid ${p.uid}`, p.zone || "–", p.address + (pathNotes[p.path] ?? ""), span(p.online_seconds),
+        p.name || `uid ${p.uid}`, p.zone || "–", p.address + (pathNotes[p.path] ?? "") + (p.gateway ? ` at ${p.gateway}` : ""),
+        span(p.online_seconds),
         p.round_trip_seconds ? milliseconds(p.round_trip_seconds) : "–", `${(100 * p.loss).toFixed(1)}%`,
       ].forEach((text, i) => setText(cells[i], text));
       cells[4].className = grade(p.round_trip_seconds, 0.15, 0.3);

@@ -6,11 +6,11 @@ import { count, several, span } from "./format.js";
 import * as lists from "./lists.js";
 import * as map from "./map.js";
 
-/** @import {Status, Zone} from "./api.js" */
+/** @import {Gateway, Status, Zone} from "./api.js" */
 
 const token = find("token", HTMLInputElement);
 const wrongToken = "That is not this server’s admin token.";
-let uptime = 0;
+let uptime = 0, manager = "";
 
 /** @type {(zones: Zone[]) => void} */
 const showZones = keyedList(part("zones"), (zone) => zone.name, ({ name }) => {
@@ -29,6 +29,19 @@ const showZones = keyedList(part("zones"), (zone) => zone.name, ({ name }) => {
   };
 });
 
+/** @type {(gateways: Gateway[]) => void} */
+const showGateways = keyedList(part("gateways"), (gateway) => gateway.name, () => {
+  const element = make("span", "pill");
+  return {
+    element,
+    update(gateway) {
+      setText(element, `${gateway.name} · ${gateway.problem || several(gateway.sessions, "player")}`);
+      element.classList.toggle("bad", gateway.problem !== "");
+      element.title = gateway.version;
+    },
+  };
+});
+
 /** @type {(state: string, problem: string) => void} */
 function showState(state, problem) {
   setText(part("state"), state);
@@ -39,19 +52,28 @@ function showState(state, problem) {
 
 /** @param {Status} status */
 function showStatus(status) {
-  if (status.uptime_seconds < uptime) {
+  if (status.uptime_seconds < uptime || (status.manager ?? "") !== manager) {
     charts.interrupt();
     map.interrupt();
   }
   uptime = status.uptime_seconds;
+  manager = status.manager ?? "";
+  const facts = [status.version, `up ${span(uptime)}`];
+  if (status.name) facts.unshift(`${status.role} ${status.name}`);
+  if (status.certificate_expiry) {
+    const days = (Date.parse(status.certificate_expiry) - Date.now()) / 86_400_000;
+    facts.push(days < 0 ? "certificate has expired" : `certificate good for ${several(Math.floor(days), "day")}`);
+  }
+  setText(part("facts"), facts.join(" · "));
+  part("facts").title = status.database;
+  showState(status.problem ? "Not ready" : "Ready", status.problem);
+  part("cluster").hidden = !status.name;
+  setText(part("manager"), manager ? `Manager ${manager}` : "No manager");
+  showGateways(status.gateways ?? []);
+  if (status.zones.length === 0) return; // until a manager answers
   if (!status.zones.some((zone) => zone.name === map.shownZone())) {
     map.show(status.zones.reduce((a, b) => (b.players > a.players ? b : a)).name);
   }
-  const days = (Date.parse(status.certificate_expiry) - Date.now()) / 86_400_000;
-  const certificate = days < 0 ? "certificate has expired" : `certificate good for ${several(Math.floor(days), "day")}`;
-  setText(part("facts"), [status.version, `up ${span(uptime)}`, certificate].join(" · "));
-  part("facts").title = status.database;
-  showState(status.problem ? "Not ready" : "Ready", status.problem);
   showZones(status.zones);
   charts.record(status);
 }

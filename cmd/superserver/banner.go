@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/superserver/superserver/internal/cluster"
+	"github.com/superserver/superserver/server"
+)
+
+// announce tells a person, or else the log, what the process listens on and is joined to.
+func (c *process) announce(s *server.Server) {
+	var banner strings.Builder
+	attrs := []any{"version", buildVersion()}
+	tell := func(name, scheme string, value any) {
+		fmt.Fprintf(&banner, "  %-10s%s%s\n", name, scheme, value)
+		attrs = append(attrs, name, fmt.Sprint(value))
+	}
+	a, title := s.Addrs(), "SuperServer"
+	if c.role != server.RoleAll {
+		title, attrs = "A SuperServer "+string(c.role), append(attrs, "role", c.role)
+	}
+	if a.Login != nil {
+		tell("login", "https://", a.Login)
+		tell("events", "udp ", a.Events)
+		tell("feed", "tcp ", a.Feed)
+	}
+	tell("admin", "http://", a.Admin)
+	if c.role != server.RoleGateway {
+		tell("world", "", cmp.Or(c.World, "the sample world"))
+	}
+	tell("database", "", s.Database())
+	if c.role != server.RoleAll {
+		tell("nats", "", cluster.HideSecrets(c.NATS))
+	}
+	if !c.watched() {
+		c.log.Info("serving", attrs...)
+		return
+	}
+	if a.Login != nil {
+		join := invocation() + " play --server https://" + reachable(a.Login)
+		if s.CAFile() != "" {
+			join += " --ca " + shellWord(s.CAFile())
+		}
+		fmt.Fprintf(&banner, "To join:\n  %s --name ana --register\n", join)
+	}
+	fmt.Printf("%s is running.\n%s", title, &banner)
+}
+
+// reachable turns "all addresses" into one that can be dialled.
+func reachable(a net.Addr) string {
+	if tcp, ok := a.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return net.JoinHostPort("localhost", strconv.Itoa(tcp.Port))
+	}
+	return a.String()
+}
+
+// invocation is how the user can run this program again.
+func invocation() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "go run ./cmd/superserver"
+	}
+	return shellWord(os.Args[0])
+}
+
+func shellWord(word string) string {
+	if strings.ContainsAny(word, " '&()") {
+		return `"` + word + `"`
+	}
+	return word
+}
