@@ -1,0 +1,4 @@
+/** The Java SDK of SuperServer. Start at {@link superserver.client.Client}. */
+module superserver.client {
+  exports superserver.client;
+}

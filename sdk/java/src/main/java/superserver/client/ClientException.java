@@ -1,0 +1,70 @@
+package superserver.client;
+
+/** Why a login failed, an event was not sent or a walk did not arrive. The message is one line that a game can show. */
+public final class ClientException extends Exception {
+  private static final long serialVersionUID = 1;
+  private static final int MAX_DETAIL = 300;
+
+  /** What went wrong. Later versions may add kinds. */
+  public enum Kind {
+    /** The name is unknown, or the password is not its own. */
+    WRONG_PASSWORD("wrong name or password: check both, or register first"),
+    /** The token is unknown, expired or revoked. */
+    BAD_TOKEN("the saved login is no longer valid: log in with the password"),
+    /** The name cannot be registered, and the password does not fit it. */
+    NAME_TAKEN("that name is taken: choose another, or check the password if it is yours"),
+    /** The name breaks the server's rule. */
+    BAD_NAME("that name is not allowed"),
+    /** The password breaks the server's rule. */
+    BAD_PASSWORD("that password is not allowed"),
+    /** There is no such account, and none can be made. */
+    REGISTRATION_CLOSED("this server takes no new accounts: ask its operator for one, or check the name and password"),
+    /** The message has the operator's reason. */
+    BANNED("this account is banned: ask the server's operator"),
+    /** The server stayed full for the whole timeout. */
+    FULL("the server is full: try again later"),
+    /** The server stayed busy for the whole timeout. */
+    BUSY("the server is busy, or has seen too many attempts: try again shortly"),
+    /** What answered is another version, or no SuperServer. */
+    WRONG_PROTOCOL("the server speaks another protocol: check its address and port, or update the game"),
+    /** The certificate is from an unknown authority, out of date or for another host. */
+    UNTRUSTED("the server's certificate is not trusted"),
+    /** Nothing answered in time. */
+    UNREACHABLE("cannot reach the server: check its address, and that it is running"),
+    /** The client is out for good. */
+    CLOSED("the client is closed"),
+    /** It is before {@link Client#enter}, or between sessions. */
+    NOT_IN_WORLD("the player is not in the world just now: wait for the next welcome"),
+    /** 1,024 events, or 256 KiB on one channel, await the server. */
+    BACKED_UP("too many events await the server: wait for verdicts"),
+    /** A field is empty, too long or out of range. */
+    BAD_EVENT("the event cannot be sent"),
+    /** {@link Client#walkTo} did not arrive. */
+    STOPPED("the walk ended short");
+
+    private final String text;
+
+    Kind(String text) {
+      this.text = text;
+    }
+  }
+
+  /** What went wrong. */
+  private final Kind kind;
+
+  ClientException(Kind kind, String detail) {
+    super(detail.isEmpty() ? kind.text : kind.text + " (" + oneLine(detail) + ")");
+    this.kind = kind;
+  }
+
+  /** Returns what went wrong, for a program to act on. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** The detail may be the server's, so it is kept from moving a cursor or turning text round. */
+  private static String oneLine(String text) {
+    return text.substring(0, Math.min(text.length(), MAX_DETAIL))
+        .replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]+", " ");
+  }
+}

@@ -1,0 +1,10 @@
+/**
+ * Joins a SuperServer world, and fits a game loop.
+ *
+ * <p>{@link superserver.client.Client#connect} logs in and returns once the player sees the world. From then on one
+ * daemon thread runs the network. Each frame, a game sends what its player does, drains
+ * {@link superserver.client.Client#poll} and draws {@link superserver.client.Client#world}. None of these waits.
+ *
+ * <p>One lock guards all of a client's state, so any thread may call any method. What a client returns is immutable.
+ */
+package superserver.client;

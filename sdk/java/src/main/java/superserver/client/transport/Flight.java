@@ -1,0 +1,81 @@
+package superserver.client.transport;
+
+import java.util.ArrayDeque;
+import java.util.List;
+
+/** The packets with parts that have left, and what their acks say of the round trip and of loss. */
+final class Flight {
+  /** A packet further back than the replay window is refused anyway. */
+  private static final int REMEMBERED = 1024;
+  private static final long MAX_WAIT = 2 * Time.SECOND;
+
+  private static final class Packet {
+    private long number;
+    private long left;
+    private boolean tunnel;
+    private boolean acked;
+    private List<Outbox.Piece> pieces;
+  }
+
+  private final Packet[] packets = new Packet[REMEMBERED];
+  private final ArrayDeque<Packet> unjudged = new ArrayDeque<>();
+  private final long ackDelay;
+  private boolean measured;
+  long roundTrip = 100 * Time.MS;
+  long variance = 50 * Time.MS;
+  long lost;
+  double loss;
+
+  Flight(long othersAckDelay) {
+    ackDelay = othersAckDelay;
+  }
+
+  long resendWait() {
+    return Math.min(roundTrip + Math.max(4 * variance, 10 * Time.MS) + ackDelay, MAX_WAIT);
+  }
+
+  void sent(long now, long number, boolean tunnel, List<Outbox.Piece> pieces) {
+    Packet packet = new Packet();
+    packet.number = number;
+    packet.left = now;
+    packet.tunnel = tunnel;
+    packet.pieces = pieces;
+    packets[(int) (number % REMEMBERED)] = packet;
+    unjudged.add(packet);
+  }
+
+  void acked(long now, Body ack, boolean tunnel) {
+    Packet highest = mark(ack.highest());
+    if (highest != null && ack.held() < Body.HELD_TOO_LONG && highest.tunnel == tunnel) {
+      long sample = Time.clamp(now - highest.left - ack.held() * Time.MS, 0, MAX_WAIT);
+      variance = measured ? variance + (Math.abs(roundTrip - sample) - variance) / 4 : sample / 2;
+      roundTrip = measured ? roundTrip + (sample - roundTrip) / 8 : sample;
+      measured = true;
+    }
+    for (int i = 0; i < Integer.SIZE; i++) {
+      if ((ack.bits() >>> i & 1) != 0) {
+        mark(ack.highest() - 1 - i);
+      }
+    }
+  }
+
+  /** Returns the packet if this is its first ack. */
+  private Packet mark(long number) {
+    Packet packet = packets[Math.floorMod(number, REMEMBERED)];
+    if (packet == null || packet.number != number || packet.acked) {
+      return null;
+    }
+    packet.acked = true;
+    packet.pieces.forEach(piece -> piece.acked = true);
+    packet.pieces = List.of();
+    return packet;
+  }
+
+  void judge(long now) {
+    while (!unjudged.isEmpty() && (unjudged.peek().acked || now - unjudged.peek().left > 2 * resendWait())) {
+      int missing = unjudged.remove().acked ? 0 : 1;
+      lost += missing;
+      loss += (missing - loss) / 64;
+    }
+  }
+}
