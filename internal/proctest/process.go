@@ -3,6 +3,7 @@ package proctest
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,10 +16,11 @@ import (
 
 // Command is one run of superserver. It inherits no SUPERSERVER_ variable.
 type Command struct {
-	Args  []string
-	Env   []string // as NAME=value
-	Dir   string   // a new, empty folder by default
-	Stdin string
+	Program string // to run in its place
+	Args    []string
+	Env     []string // as NAME=value
+	Dir     string   // a new, empty folder by default
+	Stdin   string
 }
 
 // Process is a command that was started.
@@ -47,7 +49,10 @@ func (c Command) Start(t testing.TB) *Process {
 	if c.Dir == "" {
 		c.Dir = t.TempDir()
 	}
-	cmd := exec.Command(Binary(t), c.Args...)
+	if c.Program == "" {
+		c.Program = Binary(t)
+	}
+	cmd := exec.Command(c.Program, c.Args...)
 	p := &Process{t: t, cmd: cmd, exited: make(chan struct{})}
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SUPERSERVER_") })
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, append(inherited, c.Env...), attributes()
@@ -61,7 +66,7 @@ func (c Command) Start(t testing.TB) *Process {
 	}()
 	t.Cleanup(func() {
 		if p.Kill(); t.Failed() && p.Stderr() != "" {
-			t.Logf("superserver %s said:\n%s", strings.Join(c.Args, " "), p.Stderr())
+			t.Logf("%s %s said:\n%s", filepath.Base(c.Program), strings.Join(c.Args, " "), p.Stderr())
 		}
 	})
 	return p

@@ -18,9 +18,13 @@ import (
 // takes one while its server is down.
 const firstPort, lastPort = 20000, 32000
 
-// Server is `superserver serve` on loopback, through any number of restarts.
+func randomPort() int { return firstPort + rand.N(lastPort-firstPort) }
+
+// Server is `superserver serve`, or one role, on loopback and through any number of restarts.
 type Server struct {
 	*Process // the latest
+	// Command is serve, gateway or manager.
+	Command string
 	// Flags follow those for the data folder and the ports.
 	Flags                      []string
 	Data                       string
@@ -33,7 +37,7 @@ type Server struct {
 // NewServer describes a server with a data folder of its own, and does not start it.
 func NewServer(t testing.TB, flags ...string) *Server {
 	dir := t.TempDir()
-	s := &Server{Flags: flags, Data: filepath.Join(dir, "data"), t: t, dir: dir}
+	s := &Server{Command: "serve", Flags: flags, Data: filepath.Join(dir, "data"), t: t, dir: dir}
 	s.pickPorts()
 	return s
 }
@@ -47,7 +51,7 @@ func Serve(t testing.TB, flags ...string) *Server {
 }
 
 func (s *Server) pickPorts() {
-	base := firstPort + rand.N(lastPort-firstPort)
+	base := randomPort()
 	for i, address := range []*string{&s.Login, &s.Events, &s.Feed, &s.Admin} {
 		*address = fmt.Sprintf("127.0.0.1:%d", base+i)
 	}
@@ -66,7 +70,10 @@ func (s *Server) TryStart() (running bool) {
 	s.t.Helper()
 	first := s.Process == nil
 	servertest.Eventually(s.t, "the server has its ports", func() bool {
-		args := []string{"serve", "--data", s.Data, "--login", s.Login, "--events", s.Events, "--feed", s.Feed, "--admin", s.Admin, "--stop-warning", "0s"}
+		args := []string{s.Command, "--data", s.Data, "--admin", s.Admin, "--stop-warning", "0s"}
+		if s.Command != "manager" {
+			args = append(args, "--login", s.Login, "--events", s.Events, "--feed", s.Feed)
+		}
 		s.Process = Command{Args: append(args, s.Flags...), Dir: s.dir}.Start(s.t)
 		if running = s.Serving(); running || !s.portTaken() {
 			return true
@@ -88,10 +95,10 @@ func (s *Server) portTaken() bool {
 	return false
 }
 
-// Serving waits until a serve command has announced itself, or has ended.
+// Serving waits until a server has announced itself, or has ended.
 func (p *Process) Serving() bool {
 	p.t.Helper()
-	announced := func() bool { return strings.Contains(p.Stdout(), " play --server ") }
+	announced := func() bool { return strings.Contains(p.Stdout(), " is running.\n") }
 	servertest.Eventually(p.t, "the server starts or ends", func() bool { return announced() || p.Exited() })
 	return announced()
 }
