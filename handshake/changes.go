@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/store"
 )
 
@@ -15,24 +16,17 @@ const (
 	keepChanges  = 7 * 24 * time.Hour // longer than a server could be cut off from its database and keep its players
 )
 
-// Change is what happened to an account that makes its session end.
-type Change string
-
-// The changes. Only after RoleChanged is the player's token still good.
-const (
-	Banned          Change = store.AccountBanned
-	PasswordChanged Change = store.PasswordChanged
-	RoleChanged     Change = store.RoleChanged
-)
-
-func (c Change) text(reason string) string {
-	switch c {
-	case PasswordChanged:
-		return "the password was changed"
-	case RoleChanged:
-		return "your role was changed"
+// ending is what a player is told when a change to their account ends the session.
+func ending(c store.AccountChange) (cryptoudp.Reason, string) {
+	switch c.Kind {
+	case store.AccountBanned:
+		return cryptoudp.ReasonBanned, c.Text
+	case store.PasswordChanged:
+		return cryptoudp.ReasonKicked, "the password was changed"
+	case store.RoleChanged:
+		return cryptoudp.ReasonRestart, "your role was changed" // so the client returns by its token
 	}
-	return reason
+	return cryptoudp.ReasonKicked, c.Text
 }
 
 // watchChanges ends the sessions of accounts that any process has changed. After
@@ -61,8 +55,8 @@ func (s *Server) applyChanges(ctx context.Context) error {
 			return err
 		}
 		for _, c := range page {
-			why := Change(c.Kind)
-			s.order.Apply(c.ID, c.Character, func() { s.cfg.End(c.Character, why, why.text(c.Text)) })
+			reason, text := ending(c)
+			s.order.Apply(c.ID, c.Character, func() { s.cfg.End(c.Character, reason, text) })
 			s.cfg.Log.Info("account changed", "uid", c.Character, "change", c.Kind)
 		}
 		if len(page) < pollPage {

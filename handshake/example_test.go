@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/certs"
+	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/handshake"
 	"github.com/superserver/superserver/internal/store"
 )
@@ -40,6 +41,9 @@ func serve(dir string) (url string, client *http.Client, stop func()) {
 			var random [24]byte
 			_, err := rand.Read(random[:])
 			return handshake.Session{ID: binary.BigEndian.Uint64(random[16:]), Key: [16]byte(random[:]), Timeout: 10 * time.Second}, err
+		},
+		End: func(character uint64, reason cryptoudp.Reason, text string) {
+			fmt.Println("the session of", character, "ends:", reason, text)
 		},
 	}))
 	done := make(chan error)

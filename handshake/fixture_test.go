@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/certs"
+	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/login"
 	"github.com/superserver/superserver/internal/store"
@@ -118,7 +119,7 @@ func (f *fixture) admit(uint64) (s Session, err error) {
 	return s, err
 }
 
-func (f *fixture) end(character uint64, why Change, text string) {
+func (f *fixture) end(character uint64, why cryptoudp.Reason, text string) {
 	f.locked(func() { f.ended = append(f.ended, fmt.Sprintf("%d %s: %s", character, why, text)) })
 }
 

@@ -3,6 +3,9 @@
 //
 // The database owns accounts and tokens, and the gateway owns sessions. A [Server]
 // owns its connections, its hashing pool and its memory of failed attempts.
+//
+// A program that embeds a server uses the package server, which opens the database
+// and joins this login to a gateway.
 package handshake
 
 import (
@@ -20,6 +23,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/handshake/internal/conns"
 	"github.com/superserver/superserver/handshake/internal/sessions"
 	"github.com/superserver/superserver/internal/accounts"
@@ -36,11 +40,8 @@ const (
 	startTimeout   = 30 * time.Second // for the first query
 )
 
-// Errors with which [Config.Admit] turns a player away for now.
-var (
-	ErrFull = errors.New("the server is full: wait and try again")
-	ErrBusy = accounts.ErrBusy
-)
+// ErrFull is how [Config.Admit] says that there is no room for another player.
+var ErrFull = errors.New("the server is full: wait and try again")
 
 // Session is what a player needs to reach the gateway.
 type Session struct {
@@ -49,20 +50,22 @@ type Session struct {
 	Timeout time.Duration // the silence that ends it
 }
 
-// Config sets up a Server. Store, Listener, TLS and Admit are required.
+// Config sets up a Server. Store, Listener, TLS, Admit and End are required.
 type Config struct {
 	Store    *store.Store
 	Listener net.Listener // plain TCP; Run closes it
 	TLS      *tls.Config
 
-	// Admit makes a session for a character, replacing any that it has, or returns
-	// ErrFull or ErrBusy and changes nothing. End ends a character's session, if it
-	// has one, with a text for the player.
+	// Admit makes a session for a character, replacing any that it has, or fails
+	// and changes nothing. The player is then told to try again: as full for
+	// ErrFull, and as busy for any other error. That costs them neither their token
+	// nor an attempt. End ends a character's session, if it has one, with a text for
+	// the player.
 	//
 	// Calls to the two never overlap. They must return promptly and must not wait
 	// for the database: Admit may run inside a transaction.
 	Admit func(character uint64) (Session, error)
-	End   func(character uint64, why Change, text string)
+	End   func(character uint64, reason cryptoudp.Reason, text string)
 
 	// PublicEvents and PublicFeed are the host:port given to players. Without them
 	// players get the host that they asked for, with EventsPort (9731 if zero) and
@@ -71,7 +74,6 @@ type Config struct {
 	PublicEvents, PublicFeed string
 
 	CloseRegistration bool
-	TokenLifetime     time.Duration  // 30 days if zero
 	TrustedProxies    []netip.Prefix // whose X-Forwarded-For is believed
 	Log               *slog.Logger   // nil logs nothing
 }
@@ -89,20 +91,14 @@ type Server struct {
 
 // New checks cfg and reads from the database where its log of account changes ends.
 func New(cfg Config) (*Server, error) {
-	switch {
-	case cfg.Store == nil || cfg.Listener == nil || cfg.TLS == nil || cfg.Admit == nil:
-		return nil, errors.New("handshake: Config needs Store, Listener, TLS and Admit")
-	case cfg.TokenLifetime < 0:
-		return nil, errors.New("the token lifetime is negative: give a duration such as 720h")
+	if cfg.Store == nil || cfg.Listener == nil || cfg.TLS == nil || cfg.Admit == nil || cfg.End == nil {
+		return nil, errors.New("handshake: Config needs Store, Listener, TLS, Admit and End")
 	}
 	if err := cmp.Or(checkPublic("events", cfg.PublicEvents), checkPublic("feed", cfg.PublicFeed)); err != nil {
 		return nil, err
 	}
 	cfg.EventsPort, cfg.FeedPort = cmp.Or(cfg.EventsPort, 9731), cmp.Or(cfg.FeedPort, 9732)
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
-	if cfg.End == nil {
-		cfg.End = func(uint64, Change, string) {}
-	}
 	cfg.TLS = cfg.TLS.Clone()
 	cfg.TLS.NextProtos = []string{"http/1.1"} // one request at a time, so bounding connections bounds requests
 
@@ -114,7 +110,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	return &Server{
 		cfg:      cfg,
-		accounts: accounts.New(accounts.Config{Store: cfg.Store, TokenLifetime: cfg.TokenLifetime}),
+		accounts: accounts.New(accounts.Config{Store: cfg.Store}),
 		order:    sessions.New(last),
 		conns:    conns.New(maxConnections),
 	}, nil

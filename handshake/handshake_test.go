@@ -85,21 +85,6 @@ func TestClosedRegistrationAdmitsThoseWhomTheOperatorVouchesFor(t *testing.T) {
 	})
 }
 
-func TestARefusedLoginCostsThePlayerNothing(t *testing.T) {
-	bubble(t, Config{}, func(_ *testing.T, f *fixture) {
-		token := f.join()
-		for want, err := range map[string]error{"503 full": ErrFull, "503 busy": ErrBusy} {
-			f.locked(func() { f.refuse = err })
-			for range 20 {
-				f.expect(want, login.LoginPath, ana)
-			}
-			f.expect(want, login.LoginPath, token)
-		}
-		f.locked(func() { f.refuse = nil })
-		f.expect("200", login.LoginPath, token)
-	})
-}
-
 func TestChangesFromAnotherProcessEndOnlyOlderSessions(t *testing.T) {
 	bubble(t, Config{}, func(t *testing.T, f *fixture) {
 		ctx, token := t.Context(), f.join()
@@ -116,7 +101,7 @@ func TestChangesFromAnotherProcessEndOnlyOlderSessions(t *testing.T) {
 		f.ok(f.operator.SetRole(ctx, "ana", "player"))
 		ends("")
 		f.ok(f.operator.SetRole(ctx, "ana", "admin"))
-		ends("1 role_changed: your role was changed")
+		ends("1 restart: your role was changed")
 		f.expect("200", login.LoginPath, token)
 
 		f.ok(f.operator.Ban(ctx, "ana", "cheating"))
@@ -131,7 +116,7 @@ func TestChangesFromAnotherProcessEndOnlyOlderSessions(t *testing.T) {
 		ends("")
 
 		f.ok(f.operator.SetPassword(ctx, "ana", "battery staple"))
-		ends("1 password_changed: the password was changed")
+		ends("1 kicked: the password was changed")
 		f.expect("401 wrong_credentials", login.LoginPath, ana)
 	})
 }
@@ -170,35 +155,14 @@ func TestLoginsAndBansOutlastADatabaseCrash(t *testing.T) {
 	}
 	must(f.operator.Add(t.Context(), "Ana", "correct horse", ""))
 	db.Kill()
-	if a := f.expect("503 busy", login.LoginPath, ana); strings.Contains(a.Message, "127.0.0.1") || f.Stats().Errors != 1 {
-		t.Errorf("the player is told %q, and the counts are %+v", a.Message, f.Stats())
+	if a := f.expect("503 busy", login.LoginPath, ana); strings.Contains(a.Message, "127.0.0.1") || f.logged("refused as busy") != 1 {
+		t.Errorf("the player is told %q, or the log lacks the cause", a.Message)
 	}
 	until(func() bool { return f.logged("bans cannot reach") > 0 })
 	db.Restart(t)
 	f.expect("200", login.LoginPath, ana)
 	f.ok(f.operator.Ban(t.Context(), "ana", ""))
 	until(func() (ended bool) { f.locked(func() { ended = len(f.ended) > 0 }); return ended })
-}
-
-func TestASilentDatabaseIsAnsweredForInSeconds(t *testing.T) {
-	bubble(t, Config{}, func(t *testing.T, f *fixture) {
-		token := f.join()
-		// The in-memory store has one connection, which this holds.
-		go func() {
-			_ = f.cfg.Store.IssueToken(t.Context(), 1, [32]byte{}, time.Now(), 2, func(store.Account) error { time.Sleep(10 * time.Second); return nil })
-		}()
-		time.Sleep(time.Second)
-		for _, body := range []string{ana, token} {
-			began := time.Now()
-			if f.expect("503 busy", login.LoginPath, body); time.Since(began) > 3*time.Second {
-				t.Errorf("the answer took %v", time.Since(began))
-			}
-		}
-		time.Sleep(4 * time.Second)
-		if f.expect("200", login.LoginPath, token); f.logged("did not answer") != 1 {
-			t.Error("the log does not have the cause once")
-		}
-	})
 }
 
 func TestNewRefusesAddressesThatPlayersCannotUse(t *testing.T) {

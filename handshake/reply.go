@@ -90,7 +90,7 @@ func (s *Server) refusal(r *http.Request, err error) *request.Refusal {
 		{accounts.ErrNameTaken, http.StatusConflict, login.NameTaken},
 		{accounts.ErrTooManyAttempts, http.StatusTooManyRequests, login.TooManyAttempts},
 		{ErrFull, http.StatusServiceUnavailable, login.Full},
-		{ErrBusy, http.StatusServiceUnavailable, login.Busy},
+		{accounts.ErrBusy, http.StatusServiceUnavailable, login.Busy},
 	} {
 		if errors.Is(err, known.err) {
 			return request.Refuse(known.status, known.code, "%v", err)

@@ -59,7 +59,9 @@ func (s *Server) login(r *http.Request) (success, error) {
 	began := s.order.Applied()
 	admit := func(a accounts.Account) error {
 		return s.order.Admit(r.Context(), a.Character, began, a.LastChange, func() (err error) {
-			session, err = s.cfg.Admit(a.Character)
+			if session, err = s.cfg.Admit(a.Character); err != nil && !errors.Is(err, ErrFull) {
+				return accounts.ErrBusy
+			}
 			return err
 		})
 	}
@@ -75,7 +77,7 @@ func (s *Server) login(r *http.Request) (success, error) {
 		}
 	}
 	if errors.Is(err, sessions.ErrStale) {
-		err = ErrBusy // the next try reads what the change was
+		err = accounts.ErrBusy // the next try reads what the change was
 	}
 	if err != nil {
 		return success{}, err

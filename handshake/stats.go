@@ -20,9 +20,7 @@ const logEvery = time.Minute
 type Stats struct {
 	// Requests counts answers by outcome: "registered", "password_login",
 	// "token_login", "external_token", or a failure's error code.
-	Requests map[string]uint64
-	// Errors counts the "busy" answers that a fault caused, such as the database being away.
-	Errors      uint64
+	Requests    map[string]uint64
 	TLSFailures uint64 // connections that ended in the TLS handshake
 	Evicted     uint64 // connections closed to make room
 	Connections int    // open now
@@ -30,8 +28,7 @@ type Stats struct {
 
 // Stats returns the counts so far.
 func (s *Server) Stats() Stats {
-	st := Stats{Requests: s.counts.snapshot()}
-	st.Errors, st.TLSFailures = s.trouble.count.Load(), s.tlsNoise.count.Load()
+	st := Stats{Requests: s.counts.snapshot(), TLSFailures: s.tlsNoise.count.Load()}
 	st.Connections, st.Evicted = s.conns.Counts()
 	return st
 }

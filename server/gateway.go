@@ -41,29 +41,18 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	return err
 }
 
-// admit and end are how the login reaches the gateway.
-
+// admit is how the login reaches the gateway.
 func (s *Server) admit(character uint64) (handshake.Session, error) {
-	if s.closed() != nil {
-		return handshake.Session{}, handshake.ErrBusy
+	if err := s.closed(); err != nil {
+		return handshake.Session{}, err
 	}
 	session, err := s.gateway.Admit(character)
-	switch {
-	case errors.Is(err, gateway.ErrFull):
+	if errors.Is(err, gateway.ErrFull) {
 		err = handshake.ErrFull
-	case err != nil:
-		err = handshake.ErrBusy
 	}
 	return handshake.Session(session), err
 }
 
-func (s *Server) end(character uint64, why handshake.Change, text string) {
-	reason := cryptoudp.ReasonKicked
-	switch why {
-	case handshake.Banned:
-		reason = cryptoudp.ReasonBanned
-	case handshake.RoleChanged:
-		reason = cryptoudp.ReasonRestart // so the client returns by its token, in the new role
-	}
+func (s *Server) end(character uint64, reason cryptoudp.Reason, text string) {
 	s.gateway.End(character, reason, text)
 }

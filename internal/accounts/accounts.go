@@ -16,8 +16,8 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// DefaultTokenLifetime lets someone who plays every weekend stay logged in.
-const DefaultTokenLifetime = 30 * 24 * time.Hour
+// tokenLifetime lets someone who plays every weekend stay logged in.
+const tokenLifetime = 30 * 24 * time.Hour
 
 const (
 	// databaseWait is how long a player waits to hear that the database is away.
@@ -61,16 +61,14 @@ type Account = store.Account
 
 // Config sets up a Service. Only Store is required.
 type Config struct {
-	Store         *store.Store
-	TokenLifetime time.Duration
-	Processors    int        // of which hashing takes half; GOMAXPROCS by default
-	Derive        DeriveFunc // argon2id, unless a test puts something cheaper here
+	Store      *store.Store
+	Processors int        // of which hashing takes half; GOMAXPROCS by default
+	Derive     DeriveFunc // argon2id, unless a test puts something cheaper here
 }
 
 // Service works on the accounts in a store. It starts no goroutines.
 type Service struct {
 	store    *store.Store
-	lifetime time.Duration
 	hasher   hasher
 	pool     *pool
 	attempts *attempts
@@ -81,7 +79,6 @@ type Service struct {
 func New(cfg Config) *Service {
 	return &Service{
 		store:    cfg.Store,
-		lifetime: cmp.Or(cfg.TokenLifetime, DefaultTokenLifetime),
 		hasher:   newHasher(cfg.Derive),
 		pool:     newPool(cmp.Or(cfg.Processors, runtime.GOMAXPROCS(0))),
 		attempts: newAttempts(),

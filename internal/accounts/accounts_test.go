@@ -137,7 +137,7 @@ func TestTokensWorkUntilRevokedOrExpired(t *testing.T) {
 		f.is(ErrBadToken)(f.use(third))
 
 		fourth := f.token()
-		time.Sleep(DefaultTokenLifetime - time.Second)
+		time.Sleep(tokenLifetime - time.Second)
 		f.is(nil)(f.use(fourth))
 		time.Sleep(time.Second)
 		f.is(ErrBadToken)(f.use(fourth))

@@ -137,7 +137,7 @@ func (s *Service) external(ctx context.Context, identity, name string) (a Accoun
 func (s *Service) issue(ctx context.Context, account uint64, keep int, approve func(Account) error) (Grant, error) {
 	secret := make([]byte, tokenBytes)
 	_, _ = rand.Read(secret) // never fails
-	g := Grant{Token: base64.RawURLEncoding.EncodeToString(secret), Expires: time.Now().Add(s.lifetime).Truncate(time.Millisecond)}
+	g := Grant{Token: base64.RawURLEncoding.EncodeToString(secret), Expires: time.Now().Add(tokenLifetime).Truncate(time.Millisecond)}
 	err := s.query(ctx, func(ctx context.Context) error {
 		return s.store.IssueToken(ctx, account, sha256.Sum256([]byte(g.Token)), g.Expires, keep, func(a Account) error {
 			g.Account = a
