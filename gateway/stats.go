@@ -2,47 +2,16 @@ package gateway
 
 import (
 	"cmp"
-	"net/netip"
 	"slices"
-	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway/internal/shard"
 	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
-// Stats is a gateway's state and, in its unsigned fields, totals since New.
-type Stats struct {
-	Sessions        int // admitted and not ending; what MaxPlayers bounds
-	Feeds           int // attached connections
-	Waiting         int // connections that have yet to attach
-	OpenEvents      int // awaiting the manager's verdict
-	QueuedDatagrams int // read and not yet opened
-	QueuedBytes     int // of those and of the manager's batches
-	PendingBytes    int // held for slow readers
-
-	Admitted                          uint64
-	DatagramsIn, DatagramsOut         uint64 // junk and tunnelled ones included
-	DatagramBytesIn, DatagramBytesOut uint64
-	Tunnelled                         uint64 // of DatagramsIn
-	FeedWrites, FeedBytesOut          uint64
-	Attaches                          uint64
-	Events                            uint64 // passed to the manager
-	Verdicts                          uint64 // the gateway's own rejections included
-	Notices                           uint64
-	Snapshots                         uint64 // written to feeds
-	Resyncs                           uint64 // snapshots asked for after a session's first
-
-	// Drops counts what was dropped or rejected. Every reason is always present, and
-	// begins with the kind of thing: "datagram_crc", "event_rate", "view_slow_feed".
-	Drops map[string]uint64
-	// Ended counts sessions by the reason that they ended for, such as "logoff".
-	// Reasons that the protocol does not list count as "other".
-	Ended map[string]uint64
-}
-
 // Stats waits for no session, and costs the same for any number of them.
-func (g *Gateway) Stats() Stats {
+func (g *Gateway) Stats() oversee.GatewayStats {
 	sum := func(c tally.Counter) uint64 {
 		n := g.sheet.Get(c)
 		for _, s := range g.shards {
@@ -50,7 +19,7 @@ func (g *Gateway) Stats() Stats {
 		}
 		return uint64(n)
 	}
-	stats := Stats{
+	stats := oversee.GatewayStats{
 		Feeds: int(sum(tally.Feeds)), Waiting: int(sum(tally.Waiting)), OpenEvents: int(sum(tally.OpenEvents)),
 		PendingBytes: g.door.Pending(), Admitted: sum(tally.Admitted),
 		DatagramsIn: sum(tally.DatagramsIn), DatagramsOut: sum(tally.DatagramsOut),
@@ -85,24 +54,12 @@ func reasonName(r cryptoudp.Reason) string {
 	return "other"
 }
 
-// Player describes a session.
-type Player struct {
-	Character uint64
-	Since     time.Time      // when it was admitted
-	InWorld   bool           // its feed has attached at least once
-	Attached  bool           // it has a feed now
-	Address   netip.AddrPort // the feed's, if Tunnelled; zero until there is a path
-	RoundTrip time.Duration
-	Loss      float64 // from 0 to 1
-	Tunnelled bool    // its datagrams go by the feed
-}
-
 // Players lists the sessions that are not ending, by character.
-func (g *Gateway) Players() []Player {
-	var players []Player
+func (g *Gateway) Players() []oversee.Player {
+	var players []oversee.Player
 	for _, s := range g.shards {
-		s.Players(func(p shard.Player) { players = append(players, Player(p)) })
+		s.Players(func(p shard.Player) { players = append(players, oversee.Player(p)) })
 	}
-	slices.SortFunc(players, func(a, b Player) int { return cmp.Compare(a.Character, b.Character) })
+	slices.SortFunc(players, func(a, b oversee.Player) int { return cmp.Compare(a.Character, b.Character) })
 	return players
 }

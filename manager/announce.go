@@ -14,10 +14,7 @@ import (
 // maxAnnouncement is in bytes. A copy for each player of a full server fits a gateway's queue.
 const maxAnnouncement = 1000
 
-// Announce sends every player the notice [events.NoticeAnnouncement]. It waits
-// for no zone and no commit: the gateways have the notice when it returns. It
-// fails only for a text that is empty, too long or not one line of UTF-8.
-func (m *Manager) Announce(text string) error {
+func (w overseen) Announce(text string) error {
 	switch text = strings.TrimSpace(text); {
 	case text == "":
 		return errors.New("an announcement needs some text")
@@ -32,6 +29,6 @@ func (m *Manager) Announce(text string) error {
 	if err := encoder.Encode(map[string]string{"text": text}); err != nil {
 		return err
 	}
-	m.realm.Broadcast(events.NoticeAnnouncement, strings.TrimSpace(data.String()))
+	w.Broadcast(events.NoticeAnnouncement, strings.TrimSpace(data.String()))
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/manager/internal/luavm"
 )
 
@@ -39,18 +40,7 @@ type journal struct {
 type mistake struct {
 	logged  time.Time
 	repeats int
-	latest  ScriptError
-}
-
-// ScriptError is the latest mistake on one line of a script.
-type ScriptError struct {
-	Where     string // "file:line", or else the handler
-	Zone      string
-	In        string // the event, hook or task
-	Message   string
-	Traceback string
-	At        time.Time
-	Count     uint64 // of the mistakes on that line
+	latest  oversee.ScriptError
 }
 
 func newJournal(log *slog.Logger) *journal {
@@ -62,7 +52,7 @@ func (j *journal) failed(zone, what string, err error) {
 	if e, ok := errors.AsType[*luavm.Error](err); ok {
 		where, traceback = fmt.Sprintf("%s:%d", e.File, e.Line), e.Traceback
 	}
-	repeats, due := j.count(ScriptError{
+	repeats, due := j.count(oversee.ScriptError{
 		Where: where, Zone: zone, In: what, At: time.Now(),
 		Message: clip(strings.TrimPrefix(message, where+": ")), Traceback: clip(traceback),
 	})
@@ -79,7 +69,7 @@ func (j *journal) failed(zone, what string, err error) {
 }
 
 // count notes a mistake. If it is due to be logged, it tells how many were not.
-func (j *journal) count(e ScriptError) (repeats int, due bool) {
+func (j *journal) count(e oversee.ScriptError) (repeats int, due bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	where := e.Where
@@ -102,14 +92,14 @@ func (j *journal) count(e ScriptError) (repeats int, due bool) {
 	return repeats, true
 }
 
-func (j *journal) recent() []ScriptError {
+func (j *journal) recent() []oversee.ScriptError {
 	j.mu.Lock()
-	all := make([]ScriptError, 0, len(j.mistakes))
+	all := make([]oversee.ScriptError, 0, len(j.mistakes))
 	for _, m := range j.mistakes {
 		all = append(all, m.latest)
 	}
 	j.mu.Unlock()
-	slices.SortFunc(all, func(a, b ScriptError) int { return b.At.Compare(a.At) })
+	slices.SortFunc(all, func(a, b oversee.ScriptError) int { return b.At.Compare(a.At) })
 	return all[:min(len(all), maxRecent)]
 }
 

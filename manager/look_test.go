@@ -8,17 +8,18 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager"
 )
 
 // stuck returns a manager whose zones never run.
-func stuck(t *testing.T, files fstest.MapFS) *manager.Manager {
+func stuck(t *testing.T, files fstest.MapFS) oversee.World {
 	db := must(store.OpenMemory(t.Context()))
 	t.Cleanup(func() { db.Close() })
 	m := must(manager.New(t.Context(), manager.Config{World: files, Store: db}))
 	t.Cleanup(m.Close)
-	return m
+	return m.Oversee()
 }
 
 func TestLooksAtAStuckZoneTimeOutAndDoNotPileUp(t *testing.T) {

@@ -1,6 +1,7 @@
 // Package manager runs a world: its zones, their Lua scripts and NPCs, and the
 // commits that make an accepted event durable. It touches no client's socket;
-// gateways reach it through links.
+// gateways reach it through links. Programs run one through package server, and
+// call [Check] and [Test] to try a world.
 //
 // Each zone is owned by one goroutine. A Manager's methods may be called from any.
 package manager
@@ -175,14 +176,3 @@ func (m *Manager) Reload(ctx context.Context) error {
 	m.journal.forget()
 	return nil
 }
-
-// Stats is a manager's state and its totals; ZoneStats is one zone's part, and
-// ScriptStats one file's.
-type (
-	Stats       = realm.Stats
-	ZoneStats   = realm.ZoneStats
-	ScriptStats = realm.ScriptStats
-)
-
-// Stats waits for no zone.
-func (m *Manager) Stats() Stats { return m.realm.Stats() }

@@ -87,7 +87,7 @@ func (s *Server) warnPlayers(ctx context.Context) error {
 		return nil
 	}
 	s.cfg.Log.Info("warning the players before stopping", "players", players, "for", warning.String())
-	if err := m.Announce("The server is restarting in " + spoken(warning) + "."); err != nil {
+	if err := m.Oversee().Announce("The server is restarting in " + spoken(warning) + "."); err != nil {
 		return err
 	}
 	for due := time.Now().Add(warning); time.Now().Before(due) && s.players() > 0; {
@@ -101,7 +101,7 @@ func (s *Server) players() int {
 		return s.gateway.Stats().Sessions
 	}
 	if m := s.manager.Load(); m != nil {
-		return len(m.Residents())
+		return len(m.Oversee().Residents())
 	}
 	return 0
 }

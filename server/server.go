@@ -20,6 +20,7 @@ import (
 	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager"
 )
@@ -81,7 +82,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 	}
 	parts := admin.Config{
 		Listener: cfg.Listeners.Admin, Data: cfg.Data, Version: cfg.Version, Log: cfg.Log, Store: s.store,
-		Closed: s.closed, Reload: s.Reload, Manager: s.manager.Load,
+		Closed: s.closed, Reload: s.Reload, Manager: func() oversee.World { return s.manager.Load().Oversee() },
 		Gateway: s.gateway, Login: s.login, Certificate: s.certificate, Node: s.node,
 	}
 	if cfg.Role == RoleGateway {
@@ -147,7 +148,7 @@ func (s *Server) Reload(ctx context.Context) (err error) {
 // would mend. A zone that waits for the database to come back counts as alive.
 func (s *Server) Alive() error {
 	if m := s.manager.Load(); m != nil {
-		return m.Stats().Stalled(time.Now())
+		return m.Oversee().Stats().Stalled(time.Now())
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/names"
-	"github.com/superserver/superserver/manager"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 // maxReason is in bytes: what the protocol's CLOSE carries.
@@ -24,7 +24,7 @@ type Kick struct {
 	Reason string `json:"reason,omitempty"` // what the player is told
 }
 
-func (s *Server) kick(world *manager.Manager, r *http.Request) (Player, error) {
+func (s *Server) kick(world oversee.World, r *http.Request) (Player, error) {
 	var k Kick
 	if err := readJSON(r, &k, `{"name": "ana", "reason": "spam"}`); err != nil {
 		return Player{}, err
@@ -66,7 +66,7 @@ type announced struct {
 	Players int `json:"players"`
 }
 
-func (s *Server) announce(world *manager.Manager, r *http.Request) (announced, error) {
+func (s *Server) announce(world oversee.World, r *http.Request) (announced, error) {
 	var a announcement
 	if err := readJSON(r, &a, `{"text": "Back in five"}`); err != nil {
 		return announced{}, err
@@ -82,7 +82,7 @@ func (s *Server) reloadHere(ctx context.Context, _ struct{}) (struct{}, error) {
 	return struct{}{}, s.cfg.Reload(ctx)
 }
 
-func (s *Server) reload(_ *manager.Manager, r *http.Request) (struct{}, error) {
+func (s *Server) reload(_ oversee.World, r *http.Request) (struct{}, error) {
 	err := s.cfg.Reload(r.Context())
 	if s.cfg.Node != nil {
 		for _, reply := range askGateways(r.Context(), s, reloadPath, s.reloadHere, struct{}{}) {

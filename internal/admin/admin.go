@@ -16,8 +16,8 @@ import (
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
 	"github.com/superserver/superserver/internal/cluster"
+	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/manager"
 )
 
 // Config describes the admin port.
@@ -30,7 +30,7 @@ type Config struct {
 
 	Closed  func() error                // why the process takes no players, the database and the zones aside
 	Reload  func(context.Context) error // reads this process's certificate and scripts again
-	Manager func() *manager.Manager     // returns nil in a gateway and a standby
+	Manager func() oversee.World        // returns nil in a gateway and a standby
 
 	// These are nil in a manager.
 	Gateway     *gateway.Gateway

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/login"
-	"github.com/superserver/superserver/manager"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 // A cluster's processes pass HTTP requests to each other over NATS, whose
@@ -62,7 +62,7 @@ func call[Out any](ctx context.Context, ask asker, path string, in any) (out Out
 }
 
 // inWorld makes a route of a function that needs the manager.
-func inWorld[T any](s *Server, route func(*manager.Manager, *http.Request) (T, error)) http.Handler {
+func inWorld[T any](s *Server, route func(oversee.World, *http.Request) (T, error)) http.Handler {
 	return answer(func(r *http.Request) (none T, err error) {
 		if m := s.cfg.Manager(); m != nil {
 			return route(m, r)

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/superserver/superserver/manager"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 const (
@@ -34,7 +34,7 @@ func (s *Server) probe(check func(context.Context) error) http.HandlerFunc {
 }
 
 // database fails when the database does not answer or takes no commits.
-func (s *Server) database(ctx context.Context, stats manager.Stats) error {
+func (s *Server) database(ctx context.Context, stats oversee.WorldStats) error {
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	if s.cfg.Store.Ping(ctx) != nil {
@@ -50,11 +50,11 @@ func (s *Server) database(ctx context.Context, stats manager.Stats) error {
 }
 
 // worldStats is empty in a process that does not run the world.
-func (s *Server) worldStats() manager.Stats {
+func (s *Server) worldStats() oversee.WorldStats {
 	if m := s.cfg.Manager(); m != nil {
 		return m.Stats()
 	}
-	return manager.Stats{}
+	return oversee.WorldStats{}
 }
 
 // ready fails when a new player could not get in, or a standby could not take over.
@@ -67,6 +67,6 @@ func (s *Server) ready(ctx context.Context) error {
 }
 
 // readyGiven is ready for a caller who has asked the database already.
-func (s *Server) readyGiven(database error, stats manager.Stats) error {
+func (s *Server) readyGiven(database error, stats oversee.WorldStats) error {
 	return cmp.Or(s.cfg.Closed(), database, stats.Stalled(time.Now()))
 }

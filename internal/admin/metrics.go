@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/superserver/superserver/internal/histogram"
-	"github.com/superserver/superserver/manager"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 // maxScrapes at once is room for a pair of monitors and a person. More get a 503.
@@ -37,7 +37,7 @@ func (collector) Describe(chan<- *prometheus.Desc) {}
 
 func (c collector) Collect(out chan<- prometheus.Metric) {
 	m, world := sheet(out), c.cfg.Manager()
-	var stats manager.Stats
+	var stats oversee.WorldStats
 	if world != nil {
 		stats = world.Stats()
 		m.zones(stats.Zones)
@@ -57,7 +57,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-func (c collector) service(m sheet, stats manager.Stats) {
+func (c collector) service(m sheet, stats oversee.WorldStats) {
 	m.gauge("build_info", "Always 1; its labels tell the version.", 1, "version", c.cfg.Version, "goversion", runtime.Version())
 	database := c.database(context.Background(), stats)
 	m.gauge("database_up", "Whether the database answers and takes commits.", truth(database == nil && !stats.DatabaseAway))
@@ -113,7 +113,7 @@ func (c collector) paths(m sheet) {
 	m.percentiles("loss_ratio", "Share of datagrams lost by the session at a percentile; 0 with none.", losses)
 }
 
-func (m sheet) zones(zones []manager.ZoneStats) {
+func (m sheet) zones(zones []oversee.ZoneStats) {
 	for _, z := range zones {
 		m.gauge("players", "Players in a zone.", float64(z.Players), "zone", z.Name)
 		m.gauge("npcs", "NPCs in a zone.", float64(z.NPCs), "zone", z.Name)
@@ -126,7 +126,7 @@ func (m sheet) zones(zones []manager.ZoneStats) {
 	}
 }
 
-func (m sheet) world(stats manager.Stats) {
+func (m sheet) world(stats oversee.WorldStats) {
 	m.counter("events_total", "Events that reached a zone.", float64(stats.Events))
 	m.timings("tick_seconds", "How long zones' ticks took.", stats.Ticks)
 	const verdicts = "From an event's arrival at the manager to its verdict's leaving, with any commit. One step in 16 is timed."

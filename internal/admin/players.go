@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/superserver/superserver/manager"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 // Player is one session.
@@ -55,7 +55,7 @@ func (s *Server) sessions(context.Context, struct{}) ([]Player, error) {
 }
 
 // roster lists the sessions of all gateways, and the gateways that did not tell theirs.
-func (s *Server) roster(ctx context.Context, world *manager.Manager) (roster []Player, silent []string) {
+func (s *Server) roster(ctx context.Context, world oversee.World) (roster []Player, silent []string) {
 	replies := askGateways(ctx, s, sessionsPath, s.sessions, struct{}{})
 	roster, residents := []Player{}, world.Residents()
 	for _, reply := range replies {
@@ -70,7 +70,7 @@ func (s *Server) roster(ctx context.Context, world *manager.Manager) (roster []P
 	return roster, silent
 }
 
-func (s *Server) players(world *manager.Manager, r *http.Request) (Players, error) {
+func (s *Server) players(world oversee.World, r *http.Request) (Players, error) {
 	query := r.URL.Query()
 	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0"))
 	if err != nil || limit < 0 {

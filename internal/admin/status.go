@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/superserver/superserver/manager"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 // Status is the state of the process that was asked, and of its world.
@@ -90,7 +90,7 @@ func (s *Server) status(r *http.Request) (Status, error) {
 	return status, nil
 }
 
-func (s *Server) world(m *manager.Manager, r *http.Request) (World, error) {
+func (s *Server) world(m oversee.World, r *http.Request) (World, error) {
 	stats := m.Stats()
 	world := World{Events: stats.Events, Commits: stats.Commits.Count, ScriptErrors: stats.ScriptErrors}
 	for _, z := range stats.Zones {
@@ -135,7 +135,7 @@ type scriptError struct {
 	Count     uint64    `json:"count"`
 }
 
-func scriptErrors(world *manager.Manager, _ *http.Request) (map[string][]scriptError, error) {
+func scriptErrors(world oversee.World, _ *http.Request) (map[string][]scriptError, error) {
 	list := []scriptError{}
 	for _, e := range world.ScriptErrors() {
 		list = append(list, scriptError(e))

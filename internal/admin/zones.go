@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/superserver/superserver/manager"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 const (
@@ -37,7 +37,7 @@ type place struct {
 
 func noZone(err error) error { return &refusal{http.StatusNotFound, "no_zone", err.Error()} }
 
-func showMap(world *manager.Manager, r *http.Request) (zoneMap, error) {
+func showMap(world oversee.World, r *http.Request) (zoneMap, error) {
 	chart, err := world.Chart(r.FormValue("zone"))
 	if err != nil {
 		return zoneMap{}, noZone(err)
@@ -65,7 +65,7 @@ type figure struct {
 	Hidden bool    `json:"hidden,omitempty"`
 }
 
-func (s *Server) scene(world *manager.Manager, r *http.Request) (scene, error) {
+func (s *Server) scene(world oversee.World, r *http.Request) (scene, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), lookTimeout)
 	defer cancel()
 	zone := r.FormValue("zone")
@@ -81,7 +81,7 @@ func (s *Server) scene(world *manager.Manager, r *http.Request) (scene, error) {
 	return scene{}, noZone(err)
 }
 
-func figures(seen []manager.Figure) []figure {
+func figures(seen []oversee.Figure) []figure {
 	round := func(v float64) float64 { return math.Round(v*100) / 100 }
 	list := make([]figure, len(seen))
 	for i, f := range seen {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/manager/internal/layout"
-	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // onlookers share the one look that waits for a zone, so that they cannot fill
@@ -17,7 +17,7 @@ type onlookers struct {
 
 type look struct {
 	done  chan struct{}
-	scene zone.Scene
+	scene oversee.Scene
 }
 
 // Layout returns a zone's geography, which never changes.
@@ -25,19 +25,19 @@ func (r *Realm) Layout(name string) (*layout.Layout, error) { return r.cfg.World
 
 // Look returns who is where in a zone. It waits for the zone, until ctx ends.
 // Callers may share the result, and must not change it.
-func (r *Realm) Look(ctx context.Context, name string) (zone.Scene, error) {
+func (r *Realm) Look(ctx context.Context, name string) (oversee.Scene, error) {
 	l, err := r.Layout(name)
 	if err != nil {
-		return zone.Scene{}, err
+		return oversee.Scene{}, err
 	}
 	next := r.byName[l.Name].nextLook()
 	select {
 	case <-next.done:
 		return next.scene, nil
 	case <-ctx.Done():
-		return zone.Scene{}, context.Cause(ctx)
+		return oversee.Scene{}, context.Cause(ctx)
 	case <-r.ctx.Done():
-		return zone.Scene{}, context.Cause(r.ctx)
+		return oversee.Scene{}, context.Cause(r.ctx)
 	}
 }
 
@@ -59,19 +59,13 @@ func (r *runner) nextLook() *look {
 	return o.waiting
 }
 
-// Resident is a character in the world.
-type Resident struct {
-	Name string // empty until it has been loaded
-	Zone string // empty while it is loaded or travels
-}
-
 // Residents returns the characters in the world, by id. It waits for no zone.
-func (r *Realm) Residents() map[uint64]Resident {
+func (r *Realm) Residents() map[uint64]oversee.Resident {
 	r.lock()
 	defer r.unlock()
-	residents := make(map[uint64]Resident, len(r.directory.seats))
+	residents := make(map[uint64]oversee.Resident, len(r.directory.seats))
 	for character, s := range r.directory.seats {
-		resident := Resident{Name: s.current.name}
+		resident := oversee.Resident{Name: s.current.name}
 		if run := s.current.runner; run != nil {
 			resident.Zone = run.layout.Name
 		}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
@@ -15,12 +16,6 @@ const (
 	// otherFiles stands for the files past that, and for errors that have no file.
 	otherFiles = "other"
 )
-
-// ScriptStats is a script file's totals.
-type ScriptStats struct {
-	Time   time.Duration // in the handlers and tasks that it defines, with all that they call
-	Errors uint64        // raised on its lines
-}
 
 type fileTotals struct {
 	time   atomic.Int64
@@ -53,12 +48,12 @@ func (s *scriptTotals) expect(w *world.World) {
 	}
 }
 
-func (s *scriptTotals) snapshot() map[string]ScriptStats {
+func (s *scriptTotals) snapshot() map[string]oversee.ScriptStats {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	stats := make(map[string]ScriptStats, len(s.files))
+	stats := make(map[string]oversee.ScriptStats, len(s.files))
 	for file, t := range s.files {
-		stats[file] = ScriptStats{time.Duration(t.time.Load()), t.errors.Load()}
+		stats[file] = oversee.ScriptStats{Time: time.Duration(t.time.Load()), Errors: t.errors.Load()}
 	}
 	return stats
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/histogram"
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 // counters are the realm's totals. Any goroutine adds to them.
@@ -47,39 +48,10 @@ func (r *runner) measure(now time.Time) {
 	g.ticked.Store(int64(now.Sub(r.realm.origin)))
 }
 
-// ZoneStats is a zone's state.
-type ZoneStats struct {
-	Name                 string
-	Players, NPCs, Tasks int
-	Queued               int // inputs that wait for the zone
-	Held                 int // verdicts and notices that wait for the database
-	LastTick             time.Time
-	CommitWait           time.Duration // how long the commit in progress has taken
-	Ticks                uint64        // since the start
-	TickTime             time.Duration // what they took together
-}
-
-// Stats is the realm's state, and its totals since the start.
-type Stats struct {
-	Zones        []ZoneStats
-	DatabaseAway bool
-
-	Events, ScriptErrors uint64
-	Ticks, Commits       histogram.Snapshot // how long they took
-	Retries              uint64             // of calls to the database
-	ZoneReloads          uint64             // after a refused commit
-	Drops                map[string]uint64
-
-	// From an event's arrival to its verdict's leaving, with any wait for a
-	// commit. Steps are counted apart, and only one in 16 of them.
-	Verdicts, StepVerdicts histogram.Snapshot
-	Scripts                map[string]ScriptStats // by file; past 500 files, as "other"
-}
-
 // Stats waits for no zone.
-func (r *Realm) Stats() Stats {
+func (r *Realm) Stats() oversee.WorldStats {
 	c := &r.counters
-	s := Stats{
+	s := oversee.WorldStats{
 		DatabaseAway: c.databaseAway.Load(),
 		Events:       c.events.Load(), ScriptErrors: c.failures.Load(),
 		Ticks: c.ticks.Snapshot(), Commits: c.commits.Snapshot(),
@@ -97,7 +69,7 @@ func (r *Realm) Stats() Stats {
 	}
 	for _, run := range r.runners {
 		g := &run.gauges
-		s.Zones = append(s.Zones, ZoneStats{
+		s.Zones = append(s.Zones, oversee.ZoneStats{
 			Name: run.layout.Name, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
 			Queued: run.length(), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
 			CommitWait: time.Duration(g.commitWait.Load()), Ticks: uint64(g.ticks.Load()), TickTime: time.Duration(g.tickTime.Load()),

@@ -1,4 +1,4 @@
-package realm
+package oversee
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 
 func TestOneStalledZoneIsDeadUnlessTheDatabaseIsAway(t *testing.T) {
 	now := time.Now()
-	stats := Stats{Zones: []ZoneStats{{LastTick: now}, {LastTick: now.Add(-stalledAfter)}}}
+	stats := WorldStats{Zones: []ZoneStats{{LastTick: now}, {LastTick: now.Add(-stalledAfter)}}}
 	late := now.Add(time.Second)
 	if stats.Stalled(now) != nil || stats.Stalled(late) == nil {
 		t.Errorf("at the limit: %v; past it: %v", stats.Stalled(now), stats.Stalled(late))
