@@ -20,6 +20,30 @@ func (b *backoff) next() time.Duration {
 
 func (b *backoff) reset() { b.ceiling = 0 }
 
+// absence paces the logins of a client that is returning. It hurries at first,
+// as most outages are a restart or a failover, and then spares the server.
+type absence struct {
+	spent time.Duration // in tries and pauses
+	waits backoff
+}
+
+func (a *absence) hurried() bool { return a.spent < hurryTime }
+
+// pause returns the wait after a try, given how long that took and what the server asked for.
+func (a *absence) pause(took, asked time.Duration) time.Duration {
+	a.spent += took
+	a.waits.first, a.waits.last = firstLoginWait, lastLoginWait
+	if a.hurried() {
+		a.waits.last = hurriedLoginWait
+	}
+	wait := asked + max(a.waits.next()-took, 0)
+	if a.hurried() && asked > 0 {
+		wait = hurriedLoginWait - rand.N(hurriedLoginWait/2)
+	}
+	a.spent += wait
+	return wait
+}
+
 // sleep reports whether the time passed before the context ended.
 func sleep(ctx context.Context, d time.Duration) bool {
 	select {

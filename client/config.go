@@ -23,7 +23,8 @@ const defaultPort = "9733"
 // Config says where to play and as whom. It needs a Name and Password, or a Token.
 type Config struct {
 	// Server is the login's URL, "host:port" or "host"; "localhost" if empty. Of
-	// several, separated by commas, the first that can take the player is used.
+	// several, separated by commas, one is picked at random. The next is tried at
+	// once if it is away, full or busy, and after a few seconds if it hangs.
 	Server string
 	// CAFile names a PEM file of the authorities to trust, and CAs holds them
 	// ready. With neither, the system's are trusted.

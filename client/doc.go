@@ -16,7 +16,8 @@
 // A change of address, blocked UDP and a dropped feed need nothing from the
 // game. When a session ends, open events get the verdict "unknown" and are never
 // sent again; a [Closed] follows. Unless that is final, the client logs in
-// again by its token, and a new [Welcome] comes.
+// again by its token, and a new [Welcome] comes. It pauses for at most 2 s between
+// tries for the first 20 s, and then for up to 8 s more than the server asks.
 //
 // # A game that falls behind
 //

@@ -43,6 +43,8 @@ var (
 	ErrStopped = errors.New("the walk ended short")
 )
 
+var errSlow = errors.New("it did not answer in time")
+
 // refusal is a failed request that may be worth repeating.
 type refusal struct {
 	error

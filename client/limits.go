@@ -46,6 +46,10 @@ const (
 	// requestTimeout bounds one HTTPS request, with its wait for a password hash.
 	requestTimeout = 15 * time.Second
 	dialTimeout    = 4 * time.Second
+	// Of several servers, one has greetingWait to connect before the next is tried.
+	// In a hurry, it then has tokenWait to answer, or passwordWait, which outlasts its queue for a hash.
+	greetingWait            = 2 * time.Second
+	tokenWait, passwordWait = 3 * time.Second, 6 * time.Second
 	// enterDials failures of the feed in a row make Enter give up.
 	enterDials = 3
 	// logoffTimeout outlasts the server's own wait for open verdicts.
@@ -66,8 +70,11 @@ const (
 
 	firstFeedWait, lastFeedWait   = 50 * time.Millisecond, 2 * time.Second
 	firstLoginWait, lastLoginWait = 500 * time.Millisecond, 8 * time.Second
+	// For the first hurryTime of an absence, no pause between logins is over hurriedLoginWait.
+	hurryTime, hurriedLoginWait = 20 * time.Second, 2 * time.Second
 	// maxRetryAfter caps what a server can ask for.
 	maxRetryAfter = time.Hour
-	// steadySession is how long a session must last for the next login to be prompt.
-	steadySession = 30 * time.Second
+	// steadySession is how long a session must last for the next login to be
+	// prompt. Such sessions make logins no more often than the longest pause does.
+	steadySession = lastLoginWait
 )

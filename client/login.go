@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,7 +32,7 @@ type grant struct {
 
 // gate makes the HTTPS requests. It belongs to Login, and then to Client.run.
 type gate struct {
-	servers []*url.URL
+	servers []*url.URL // in the order of the next try
 	http    *http.Client
 	// The host that last answered, and the address at which it did.
 	host    string
@@ -41,6 +42,7 @@ type gate struct {
 func newGate(cfg Config) (*gate, error) {
 	dial := cfg.Dial // so that the closure below does not keep the password
 	servers, err := parseServers(cfg.Server)
+	rand.Shuffle(len(servers), func(i, j int) { servers[i], servers[j] = servers[j], servers[i] })
 	transport := &http.Transport{
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			ctx, cancel := context.WithTimeout(ctx, dialTimeout)
@@ -49,25 +51,39 @@ func newGate(cfg Config) (*gate, error) {
 		},
 		TLSClientConfig:     &tls.Config{RootCAs: cfg.CAs, MinVersion: tls.VersionTLS12},
 		TLSHandshakeTimeout: requestTimeout,
+		IdleConnTimeout:     requestTimeout,
+		MaxConnsPerHost:     1, // so that a try waits for the connection that the last one began
 	}
 	return &gate{servers: servers, http: &http.Client{
-		Transport: transport, Timeout: requestTimeout,
+		Transport: transport,
 		// A redirect could take the password elsewhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, err
 }
 
+// attempt is one try at logging in.
+type attempt struct {
+	login.Request
+	register bool
+	hurried  bool // a server that is slow to answer gives way to the next
+}
+
 // admit logs in for the first time, waiting as the server asks while ctx allows.
 func (g *gate) admit(ctx context.Context, cfg *Config) (grant, error) {
-	request := login.Request{Name: cfg.Name, Password: cfg.Password}
+	defer g.http.CloseIdleConnections()
+	a := attempt{Request: login.Request{Name: cfg.Name, Password: cfg.Password}, register: cfg.Register, hurried: true}
 	if cfg.Password == "" {
-		request = login.Request{Token: cfg.Token}
+		a.Request, a.register = login.Request{Token: cfg.Token}, false
 	}
 	var refused error
-	for {
-		granted, err := g.try(ctx, request, cfg.Register && cfg.Password != "")
+	for began := time.Now(); ; {
+		granted, err := g.try(ctx, a)
 		if err != nil && ctx.Err() != nil && refused != nil {
 			return grant{}, fmt.Errorf("%w (%w)", refused, ctx.Err())
+		}
+		if errors.Is(err, errSlow) && time.Since(began) < requestTimeout {
+			a.hurried = false // no other server is better
+			continue
 		}
 		wait := retryAfter(err)
 		if wait == 0 {
@@ -81,35 +97,49 @@ func (g *gate) admit(ctx context.Context, cfg *Config) (grant, error) {
 	}
 }
 
-// try asks each server in turn, until one gives an answer that the others would repeat.
-func (g *gate) try(ctx context.Context, request login.Request, register bool) (granted grant, err error) {
-	defer g.http.CloseIdleConnections()
-	var refused error
-	for _, server := range g.servers {
-		granted, err = g.tryServer(ctx, server, request, register)
-		if retryAfter(err) > 0 {
-			refused = err
-		} else if !errors.Is(err, ErrUnreachable) && !fromStranger(err) {
+// try asks each server in turn, until one gives an answer that the others would
+// repeat. Failing that, it returns the error that leaves the most hope.
+func (g *gate) try(ctx context.Context, a attempt) (_ grant, best error) {
+	for i, server := range g.servers {
+		granted, err := g.tryServer(ctx, server, a)
+		if hope(err) == 0 {
+			// Should the session fail, this server is the likeliest to have failed with it.
+			g.servers = slices.Concat(g.servers[i+1:], g.servers[:i+1])
 			return granted, err
 		}
+		if hope(err) > hope(best) || hope(err) == hope(best) && retryAfter(err) < retryAfter(best) {
+			best = err
+		}
 	}
-	if refused != nil {
-		err = refused
-	}
-	return grant{}, err
+	return grant{}, best
 }
 
-func (g *gate) tryServer(ctx context.Context, server *url.URL, request login.Request, register bool) (grant, error) {
+// hope ranks the failures that another server may not share. It is 0 for all else.
+func hope(err error) int {
+	switch {
+	case retryAfter(err) > 0:
+		return 4
+	case errors.Is(err, errSlow):
+		return 3
+	case errors.Is(err, ErrUntrusted), fromStranger(err):
+		return 2
+	case errors.Is(err, ErrUnreachable):
+		return 1
+	}
+	return 0
+}
+
+func (g *gate) tryServer(ctx context.Context, server *url.URL, a attempt) (grant, error) {
 	var unregistered error
-	if register {
+	if a.register {
 		// Whatever the server has against a new account, the old one may still log in.
-		_, unregistered = g.post(ctx, server, login.RegisterPath, request)
+		_, unregistered = g.post(ctx, server, login.RegisterPath, a)
 		if errors.Is(unregistered, ErrUnreachable) || errors.Is(unregistered, ErrUntrusted) {
 			return grant{}, unregistered
 		}
 	}
-	request.Protocol = login.Protocol
-	body, err := g.post(ctx, server, login.LoginPath, request)
+	a.Protocol = login.Protocol
+	body, err := g.post(ctx, server, login.LoginPath, a)
 	switch {
 	case err == nil:
 		return parseGrant(body)
@@ -119,19 +149,40 @@ func (g *gate) tryServer(ctx context.Context, server *url.URL, request login.Req
 	return grant{}, err
 }
 
-func (g *gate) post(ctx context.Context, server *url.URL, path string, request login.Request) ([]byte, error) {
-	body, err := json.Marshal(request)
+// watch returns the context of one request, which ends with errSlow when it is
+// another server's turn. A connection that is under way then goes on, for the
+// next try to use: a server that a crowd has slowed loses no work.
+func (g *gate) watch(ctx context.Context, server *url.URL, a attempt) (_ context.Context, stop func()) {
+	greeting, answer := requestTimeout, requestTimeout
+	if len(g.servers) > 1 {
+		if greeting = greetingWait; a.hurried && a.Token != "" {
+			answer = tokenWait
+		} else if a.hurried {
+			answer = passwordWait
+		}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	limit := time.AfterFunc(greeting, func() { cancel(errSlow) })
+	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		g.host, g.reached = server.Hostname(), got.Conn.RemoteAddr()
+		limit.Reset(answer)
+	}}), func() { limit.Stop(); cancel(nil) }
+}
+
+func (g *gate) post(ctx context.Context, server *url.URL, path string, a attempt) ([]byte, error) {
+	body, err := json.Marshal(a.Request)
 	if err != nil {
 		return nil, err
 	}
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
-		g.host, g.reached = server.Hostname(), got.Conn.RemoteAddr()
-	}})
+	ctx, stop := g.watch(ctx, server, a)
+	defer stop()
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, server.JoinPath(path).String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	post.Header.Set("Content-Type", "application/json")
+	// A login left unread in a frozen server could later replace the session that another gave.
+	post.Close = path == login.LoginPath
 	response, err := g.http.Do(post)
 	if err != nil {
 		return nil, transportError(err)

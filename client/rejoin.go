@@ -18,17 +18,17 @@ const reasonRefused = "refused"
 func (c *Client) run(ctx context.Context, s *session) {
 	defer close(c.done)
 	defer c.abort()
-	waits := backoff{first: firstLoginWait, last: lastLoginWait}
+	var away absence
 	for {
 		began := time.Now()
 		if final := c.end(s.run(ctx)); final {
 			return
 		}
 		if time.Since(began) > steadySession {
-			waits.reset()
+			away = absence{}
 		}
 		var closed Closed
-		if s, closed = c.rejoin(ctx, &waits); s == nil {
+		if s, closed = c.rejoin(ctx, &away); s == nil {
 			c.end(closed)
 			return
 		}
@@ -72,9 +72,11 @@ func (c *Client) end(closed Closed) (final bool) {
 
 // rejoin logs in by token until that works, or says why it never will. It uses
 // no password: two copies of a game would replace each other for ever.
-func (c *Client) rejoin(ctx context.Context, waits *backoff) (*session, Closed) {
-	for asked := time.Duration(0); sleep(ctx, asked+waits.next()); {
-		granted, err := c.gate.try(ctx, login.Request{Token: c.Token()}, false)
+func (c *Client) rejoin(ctx context.Context, away *absence) (*session, Closed) {
+	defer c.gate.http.CloseIdleConnections()
+	for pause := away.pause(0, 0); sleep(ctx, pause); {
+		began := time.Now()
+		granted, err := c.gate.try(ctx, attempt{Request: login.Request{Token: c.Token()}, hurried: away.hurried()})
 		if err == nil {
 			var s *session
 			if s, err = c.begin(granted); err == nil {
@@ -89,7 +91,7 @@ func (c *Client) rejoin(ctx context.Context, waits *backoff) (*session, Closed) 
 		case errors.Is(err, ErrWrongProtocol) && !fromStranger(err):
 			return nil, Closed{Reason: cryptoudp.ReasonProtocolError.String(), Detail: err.Error(), Final: true}
 		}
-		asked = retryAfter(err)
+		pause = away.pause(time.Since(began), retryAfter(err))
 		c.mu.Lock()
 		c.stats.LoginError = err
 		c.mu.Unlock()

@@ -1,6 +1,7 @@
 // Package gateway holds the players' sessions. It takes their events from UDP
 // and passes them up a link to the manager; it sends verdicts back by UDP, and
 // what each player sees by the TCP feed. It knows no zones, Lua or SQL.
+// Programs run one through package server.
 //
 // Sessions are divided among shards, each of which is one goroutine that owns
 // them. A Gateway's methods may be called from any goroutine, but not from the
@@ -25,12 +26,12 @@ import (
 	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/rates"
 )
 
 const (
 	defaultTimeout    = 10 * time.Second
 	defaultMaxPlayers = 20_000
-	defaultEventRate  = 100
 	maxEventRate      = 1_000_000 // above what a session's packets can carry
 	maxWorkers        = 16        // each looks through every batch from the manager
 
@@ -85,7 +86,7 @@ func New(cfg Config) (*Gateway, error) {
 	}
 	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
 	cfg.MaxPlayers = cmp.Or(cfg.MaxPlayers, defaultMaxPlayers)
-	cfg.EventRate = min(cmp.Or(cfg.EventRate, defaultEventRate), maxEventRate)
+	cfg.EventRate = min(cmp.Or(cfg.EventRate, rates.DefaultEvents), maxEventRate)
 	cfg.Workers = min(cmp.Or(cfg.Workers, runtime.GOMAXPROCS(0)), maxWorkers)
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -20,11 +21,11 @@ import (
 const localCA = "data/ca.pem"
 
 type playCommand struct {
-	Server   string `env:"SUPERSERVER_SERVER" default:"https://localhost:9733" help:"The login's URL."`
-	CA       string `name:"ca" env:"SUPERSERVER_CA" placeholder:"FILE" help:"The CA to trust, such as data/ca.pem (default: the system's)."`
-	Name     string `env:"SUPERSERVER_NAME" required:"" help:"The account's name. The password comes from a prompt or SUPERSERVER_PASSWORD."`
-	Register bool   `help:"Make the account if there is none."`
-	JSON     bool   `name:"json" help:"Draw nothing: read events and print happenings as JSON, one to a line."`
+	Server   []string `env:"SUPERSERVER_SERVER" default:"https://localhost:9733" placeholder:"URL" help:"The login's URL (default: ${default}). Give several, and any that answers is used."`
+	CA       string   `name:"ca" env:"SUPERSERVER_CA" placeholder:"FILE" help:"The CA to trust, such as data/ca.pem (default: the system's)."`
+	Name     string   `env:"SUPERSERVER_NAME" required:"" help:"The account's name. The password comes from a prompt or SUPERSERVER_PASSWORD."`
+	Register bool     `help:"Make the account if there is none."`
+	JSON     bool     `name:"json" help:"Draw nothing: read events and print happenings as JSON, one to a line."`
 }
 
 func (c *playCommand) Run(ctx context.Context) error {
@@ -35,7 +36,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cfg := client.Config{Server: c.Server, CAFile: c.CA, Name: c.Name, Password: password, Register: c.Register}
+	cfg := client.Config{Server: strings.Join(c.Server, ","), CAFile: c.CA, Name: c.Name, Password: password, Register: c.Register}
 	if c.JSON {
 		cfg.PlayoutDelay = client.NoDelay
 	}
@@ -59,7 +60,7 @@ func untilHangUp(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // explain names the CA of a server that was started in this folder. It is never trusted unasked.
 func (c *playCommand) explain(err error) error {
-	if !errors.Is(err, client.ErrUntrusted) || c.CA != "" || !onLoopback(c.Server) {
+	if !errors.Is(err, client.ErrUntrusted) || c.CA != "" || !slices.ContainsFunc(c.Server, onLoopback) {
 		return err
 	}
 	if _, missing := os.Stat(localCA); missing != nil {

@@ -17,13 +17,13 @@ func TestAnUntrustedLocalServerNamesTheCAInThisFolder(t *testing.T) {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
-	expect(playCommand{Server: "localhost"}, false)
+	expect(playCommand{Server: []string{"localhost"}}, false)
 	if err := errors.Join(os.Mkdir("data", 0o700), os.WriteFile(localCA, nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	for _, server := range []string{"https://localhost:9733", "127.0.0.1:9733", "https://[::1]:9733/", "::1"} {
-		expect(playCommand{Server: server}, true)
+		expect(playCommand{Server: []string{server}}, true)
 	}
-	expect(playCommand{Server: "https://example.com"}, false)
-	expect(playCommand{Server: "localhost", CA: "other.pem"}, false)
+	expect(playCommand{Server: []string{"https://example.com"}}, false)
+	expect(playCommand{Server: []string{"localhost"}, CA: "other.pem"}, false)
 }

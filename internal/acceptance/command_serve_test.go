@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -239,8 +240,10 @@ func TestMisuseExitsWithTwo(t *testing.T) {
 func TestPlaySpeaksJSONLines(t *testing.T) {
 	t.Parallel()
 	b := openBank(t, testdb.SQLite(t), 1, "")
+	other := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(other.Close)
 	play := proctest.Command{
-		Args: []string{"play", "--json", "--server", b.URL(), "--ca", b.CAFile(), "--name", "Ana", "--register"},
+		Args: []string{"play", "--json", "--server", b.URL(), "--server", other.Listener.Addr().String(), "--ca", b.CAFile(), "--name", "Ana", "--register"},
 		Env:  []string{passwordVariable},
 		Stdin: `{"event":"walk","x":17,"y":16.5}
 {"event":"talk","text":"hello"}

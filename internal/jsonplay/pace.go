@@ -6,24 +6,23 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/rates"
 )
 
-// A little under what a gateway allows by default, so that piped input is
-// slowed and not rejected as rate_limited.
-const (
-	eventsPerSecond, eventBurst = 95, 900
-	stepsPerSecond, stepBurst   = 115, 1400
-	bytesPerSecond, byteBurst   = 240 << 10, 3 << 20
-)
-
+// pace slows piped input to what a gateway allows by default, so that it is not rejected as rate_limited.
 type pace struct{ events, steps, bytes *rate.Limiter }
 
 func newPace() pace {
 	return pace{
-		events: rate.NewLimiter(eventsPerSecond, eventBurst),
-		steps:  rate.NewLimiter(stepsPerSecond, stepBurst),
-		bytes:  rate.NewLimiter(bytesPerSecond, byteBurst),
+		events: under(rates.DefaultEvents, rates.DefaultEvents*rates.EventBurstSeconds),
+		steps:  under(rates.Steps, rates.StepBurst),
+		bytes:  under(rates.Bytes, rates.ByteBurst),
 	}
+}
+
+// under leaves a margin for a network that bunches events.
+func under(perSecond rate.Limit, burst int) *rate.Limiter {
+	return rate.NewLimiter(perSecond*0.95, burst*9/10)
 }
 
 // turn returns when an event may leave.

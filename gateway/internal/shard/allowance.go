@@ -1,6 +1,10 @@
 package shard
 
-import "time"
+import (
+	"time"
+
+	"github.com/superserver/superserver/internal/rates"
+)
 
 // allowance is a token bucket in one word: the time until which it has been
 // spent. A step consults three, and rate.Limiter would cost a cache miss for each.
@@ -34,9 +38,9 @@ type quotas struct{ packets, steps, events, bytes, snapshots, attaches quota }
 func newQuotas(eventRate int) quotas {
 	return quotas{
 		packets:   newQuota(packetsPerSecond, packetBurst),
-		steps:     newQuota(stepsPerSecond, stepBurst),
-		events:    newQuota(eventRate, eventRate*eventBurstSeconds),
-		bytes:     newQuota(bytesPerSecond, byteBurst),
+		steps:     newQuota(rates.Steps, rates.StepBurst),
+		events:    newQuota(eventRate, eventRate*rates.EventBurstSeconds),
+		bytes:     newQuota(rates.Bytes, rates.ByteBurst),
 		snapshots: newQuota(snapshotsPerSecond, snapshotBurst),
 		attaches:  newQuota(attachesPerSecond, attachBurst),
 	}

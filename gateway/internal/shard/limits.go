@@ -2,13 +2,9 @@ package shard
 
 import "time"
 
-// What one session may cost. Each rate has a burst, which is a 10 s outage's
-// backlog arriving at once, or more.
+// What one session may cost, besides the events that package rates allows.
 const (
-	packetsPerSecond, packetBurst = 1000, 4000         // steps, acks and the byte rate in fragments, twice over
-	stepsPerSecond, stepBurst     = 120, 1500          // a step for each frame of a fast display
-	bytesPerSecond, byteBurst     = 256 << 10, 4 << 20 // of events; the burst is over 100 of the largest
-	eventBurstSeconds             = 10                 // of Config.EventRate
+	packetsPerSecond, packetBurst = 1000, 4000 // steps, acks and the byte rate in fragments, twice over
 
 	// A snapshot is the dearest thing that a client can ask of a zone. Past
 	// this rate it comes later; past the rate of attaches, the connection is closed.

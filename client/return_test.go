@@ -1,0 +1,36 @@
+package client_test
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/server"
+)
+
+func TestPlayersAreBackAtAnotherAddressSoonAfterAFailover(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := servertest.StartOn(t, testnet.New(1).Host("127.0.0.1", "localhost"), server.Config{Login: "127.0.0.1:1"})
+		var players []*servertest.Player
+		for _, name := range []string{"ana", "ben", "cai", "dev"} {
+			cfg := s.ClientConfig(name)
+			cfg.Server = "127.0.0.1:1,127.0.0.1:2"
+			players = append(players, servertest.Join(t, cfg))
+		}
+		s.Stop()
+		stopped := time.Now()
+		time.Sleep(10 * time.Second)
+		s.Config.Login = "127.0.0.1:2"
+		s.Start()
+		for _, p := range players {
+			servertest.Await[client.Closed](p, nil)
+			servertest.Await[client.Welcome](p, nil)
+		}
+		if took := time.Since(stopped); took > 13*time.Second {
+			t.Errorf("the last was back after %v of simulated time", took)
+		}
+	})
+}
