@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // step is one that awaits its verdict.
@@ -24,9 +24,9 @@ type avatar struct {
 	track *track
 
 	generation uint32
-	entry      uint32           // the generation of the last placement into a zone
-	early      events.Placement // the last that overtook its zone's snapshot
-	steps      []step           // of this generation, in order
+	entry      uint32         // the generation of the last placement into a zone
+	early      wire.Placement // the last that overtook its zone's snapshot
+	steps      []step         // of this generation, in order
 	lateSteps  uint64
 	walk       *walk // nil unless WalkToward is at work
 }
@@ -55,7 +55,7 @@ func (a *avatar) place(now time.Time, generation uint32, p Position, correction 
 }
 
 func (a *avatar) endSession() {
-	a.generation, a.entry, a.early, a.steps = 0, 0, events.Placement{}, nil
+	a.generation, a.entry, a.early, a.steps = 0, 0, wire.Placement{}, nil
 	a.endWalk("the session ended")
 }
 
@@ -73,7 +73,7 @@ func (a *avatar) play(now, start time.Time, to Position) {
 }
 
 // judge takes a verdict. It ignores one for a step from before the last placement.
-func (a *avatar) judge(now time.Time, v *events.Verdict) {
+func (a *avatar) judge(now time.Time, v *wire.Verdict) {
 	i := slices.IndexFunc(a.steps, func(s step) bool { return s.ref == v.Ref })
 	if i < 0 {
 		return

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // firstFeedBuffer holds a usual tick's frame. The buffer grows to fit the largest.
@@ -92,7 +92,7 @@ func (s *session) runFeed(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if frame.Command() == events.FrameRefused {
+		if frame.Command() == wire.FrameRefused {
 			return errRefused
 		}
 		plain, err := cipher.Open(frame)
@@ -102,13 +102,13 @@ func (s *session) runFeed(ctx context.Context) error {
 		if err := s.takeFrame(frame, plain, conn, tunnel); err != nil {
 			return err
 		}
-		if frame.Command() == events.FrameDatagram {
+		if frame.Command() == wire.FrameDatagram {
 			s.receive(cryptoudp.Path{Tunnel: true}, plain)
 		}
 	}
 }
 
-func (s *session) attach(frames *frameReader) (*events.FeedCipher, error) {
+func (s *session) attach(frames *frameReader) (*wire.FeedCipher, error) {
 	hello, err := frames.next()
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func (s *session) attach(frames *frameReader) (*events.FeedCipher, error) {
 	s.client.mu.Lock()
 	lastNotice := s.client.mirror.lastNotice
 	s.client.mu.Unlock()
-	cipher, frame, err := events.Attach(hello, uint64(s.grant.session), s.grant.key, random, lastNotice)
+	cipher, frame, err := wire.Attach(hello, uint64(s.grant.session), s.grant.key, random, lastNotice)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (s *session) attach(frames *frameReader) (*events.FeedCipher, error) {
 }
 
 // takeFrame uses a genuine frame. The first one proves the connection.
-func (s *session) takeFrame(frame events.Frame, plain []byte, conn net.Conn, tunnel chan []byte) error {
+func (s *session) takeFrame(frame wire.Frame, plain []byte, conn net.Conn, tunnel chan []byte) error {
 	c := s.client
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -141,21 +141,21 @@ func (s *session) takeFrame(frame events.Frame, plain []byte, conn net.Conn, tun
 		s.kick()
 	}
 	c.stats.FeedBytes += uint64(len(frame))
-	if frame.Command() != events.FrameWorld || len(plain) == 0 {
+	if frame.Command() != wire.FrameWorld || len(plain) == 0 {
 		return nil
 	}
 	defer c.notify()
 	return c.mirror.readFrame(now, plain)
 }
 
-func writeTunnel(ctx context.Context, conn net.Conn, cipher *events.FeedCipher, datagrams <-chan []byte) {
+func writeTunnel(ctx context.Context, conn net.Conn, cipher *wire.FeedCipher, datagrams <-chan []byte) {
 	var frame []byte
 	for err := error(nil); err == nil; {
 		select {
 		case <-ctx.Done():
 			return
 		case datagram := <-datagrams:
-			if frame, err = cipher.Seal(frame[:0], events.FrameDatagram, datagram); err == nil {
+			if frame, err = cipher.Seal(frame[:0], wire.FrameDatagram, datagram); err == nil {
 				_, err = conn.Write(frame)
 			}
 		}
@@ -170,14 +170,14 @@ type frameReader struct {
 }
 
 // next returns a frame that is valid until the next call.
-func (r *frameReader) next() (events.Frame, error) {
+func (r *frameReader) next() (wire.Frame, error) {
 	for {
-		frame, rest, err := events.SplitFrame(r.unread)
+		frame, rest, err := wire.SplitFrame(r.unread)
 		if r.unread = rest; frame != nil || err != nil {
 			return frame, err
 		}
 		if len(rest) == len(r.buffer) {
-			r.buffer = make([]byte, min(2*len(rest), events.MaxFrame))
+			r.buffer = make([]byte, min(2*len(rest), wire.MaxFrame))
 		}
 		kept := copy(r.buffer, rest)
 		_ = r.conn.SetReadDeadline(time.Now().Add(feedSilence))

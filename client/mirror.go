@@ -3,8 +3,8 @@ package client
 import (
 	"time"
 
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // tracked is an entity as the newest record leaves it.
@@ -22,7 +22,7 @@ type mirror struct {
 	avatar  avatar
 
 	welcomed bool // in this session
-	zone     events.Welcome
+	zone     wire.Welcome
 	walls    *walls.Grid
 	entities map[EntityID]*tracked
 	snapshot *snapshot // while one arrives
@@ -62,7 +62,7 @@ func (m *mirror) schedule(now time.Time, h Happening) {
 func (m *mirror) readFrame(now time.Time, data []byte) error {
 	defer m.playout.advance(now)
 	for len(data) > 0 {
-		record, rest, err := events.SplitRecord(data)
+		record, rest, err := wire.SplitRecord(data)
 		if err == nil {
 			err = m.readRecord(now, record)
 		}
@@ -77,8 +77,8 @@ func (m *mirror) readFrame(now time.Time, data []byte) error {
 // handle decodes a record, and acts on it if it is well formed.
 func handle[T any, P interface {
 	*T
-	Parse(events.Record) error
-}](now time.Time, record events.Record, act func(time.Time, T) error) error {
+	Parse(wire.Record) error
+}](now time.Time, record wire.Record, act func(time.Time, T) error) error {
 	var v T
 	if err := P(&v).Parse(record); err != nil {
 		return err
@@ -86,15 +86,15 @@ func handle[T any, P interface {
 	return act(now, v)
 }
 
-func (m *mirror) readRecord(now time.Time, r events.Record) error {
+func (m *mirror) readRecord(now time.Time, r wire.Record) error {
 	switch r.Kind {
-	case events.RecordTick:
+	case wire.RecordTick:
 		return handle(now, r, m.onTick)
-	case events.RecordNotice:
+	case wire.RecordNotice:
 		return handle(now, r, m.onNotice)
-	case events.RecordNoticeGap:
+	case wire.RecordNoticeGap:
 		return handle(now, r, m.onNoticeGap)
-	case events.RecordWelcome:
+	case wire.RecordWelcome:
 		return handle(now, r, m.beginSnapshot)
 	}
 	if m.snapshot != nil {
@@ -104,34 +104,34 @@ func (m *mirror) readRecord(now time.Time, r events.Record) error {
 		return nil
 	}
 	switch r.Kind {
-	case events.RecordEnter:
+	case wire.RecordEnter:
 		return handle(now, r, m.onEnter)
-	case events.RecordLeave:
+	case wire.RecordLeave:
 		return handle(now, r, m.onLeave)
-	case events.RecordMove, events.RecordStop, events.RecordJump:
+	case wire.RecordMove, wire.RecordStop, wire.RecordJump:
 		return handle(now, r, m.onMove)
-	case events.RecordChange:
+	case wire.RecordChange:
 		return handle(now, r, m.onChange)
-	case events.RecordTalk:
+	case wire.RecordTalk:
 		return handle(now, r, m.onTalk)
-	case events.RecordCast:
+	case wire.RecordCast:
 		return handle(now, r, m.onCast)
-	case events.RecordEmit:
+	case wire.RecordEmit:
 		return handle(now, r, m.onEmit)
 	}
 	return nil
 }
 
-func (m *mirror) onTick(now time.Time, t events.Tick) error {
+func (m *mirror) onTick(now time.Time, t wire.Tick) error {
 	if m.tick = t.Number; m.welcomed {
 		m.clock.observe(now, t.Number)
 	}
 	return nil
 }
 
-func (m *mirror) onEnter(now time.Time, e events.Enter) error {
+func (m *mirror) onEnter(now time.Time, e wire.Enter) error {
 	if len(m.entities) >= maxEntities {
-		return events.ErrMalformed
+		return wire.ErrMalformed
 	}
 	m.see(now, m.due(now), e.Entity)
 	return nil
@@ -155,7 +155,7 @@ func (m *mirror) see(now, due time.Time, e Entity) {
 	}
 }
 
-func (m *mirror) onLeave(now time.Time, l events.Leave) error {
+func (m *mirror) onLeave(now time.Time, l wire.Leave) error {
 	if e := m.entities[l.ID]; e != nil {
 		m.leave(now, e.Entity)
 	}
@@ -167,7 +167,7 @@ func (m *mirror) leave(now time.Time, e Entity) {
 	m.schedule(now, Leave{ID: e.ID, Name: e.Name})
 }
 
-func (m *mirror) onMove(now time.Time, v events.Move) error {
+func (m *mirror) onMove(now time.Time, v wire.Move) error {
 	if e := m.entities[v.ID]; e != nil {
 		m.move(now, e, Move{Position: v.Apply(e.Position), Stop: v.Stop, Jump: v.Jump})
 	}
@@ -193,7 +193,7 @@ func (m *mirror) move(now time.Time, e *tracked, h Move) {
 	m.schedule(now, h)
 }
 
-func (m *mirror) onChange(now time.Time, c events.Change) error {
+func (m *mirror) onChange(now time.Time, c wire.Change) error {
 	if c.ID == m.avatar.ID {
 		m.changeSelf(now, m.avatar.Speed, c.Properties)
 	} else if e := m.entities[c.ID]; e != nil {
@@ -233,17 +233,17 @@ func (m *mirror) name(id EntityID) string {
 	return ""
 }
 
-func (m *mirror) onTalk(now time.Time, t events.Talk) error {
+func (m *mirror) onTalk(now time.Time, t wire.Talk) error {
 	m.schedule(now, Talk{ID: t.ID, Name: m.name(t.ID), Text: t.Text})
 	return nil
 }
 
-func (m *mirror) onCast(now time.Time, c events.Cast) error {
+func (m *mirror) onCast(now time.Time, c wire.Cast) error {
 	m.schedule(now, Cast{ID: c.ID, Name: m.name(c.ID), Spell: c.Spell, Target: c.Target, AtPoint: c.AtPoint, Position: c.Position})
 	return nil
 }
 
-func (m *mirror) onEmit(now time.Time, e events.Emit) error {
+func (m *mirror) onEmit(now time.Time, e wire.Emit) error {
 	m.schedule(now, Emit(e))
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 const tickLength = 50 * time.Millisecond
@@ -41,7 +42,7 @@ func (s *stage) at(d time.Duration) *stage {
 
 func (s *stage) frame(tick uint32, records ...record) {
 	s.t.Helper()
-	data := (&events.Tick{Number: tick}).Append(nil)
+	data := (&wire.Tick{Number: tick}).Append(nil)
 	for _, r := range records {
 		data = r.Append(data)
 	}
@@ -51,14 +52,14 @@ func (s *stage) frame(tick uint32, records ...record) {
 }
 
 func (s *stage) show(tick uint32, zone string, generation uint32, self Entity, others ...Entity) {
-	records := []record{&events.Welcome{
+	records := []record{&wire.Welcome{
 		Self: self, Generation: generation, Zone: zone, Bounds: events.Bounds{Width: 100, Height: 100},
 		TickRate: 20, Time: 5_000_000 + uint64(tick)*50,
 	}}
 	for _, e := range others {
-		records = append(records, &events.Enter{Entity: e})
+		records = append(records, &wire.Enter{Entity: e})
 	}
-	s.frame(tick, append(records, events.SnapshotEnd{})...)
+	s.frame(tick, append(records, wire.SnapshotEnd{})...)
 }
 
 func (s *stage) take() (all []Happening) {
@@ -78,7 +79,7 @@ func (s *stage) expect(want ...Happening) {
 
 func TestHappeningsComeInTickOrderAtTheDelayHoweverLateTheyArrive(t *testing.T) {
 	s := newStage(t, defaultPlayoutDelay)
-	s.at(tickLength+90*time.Millisecond).frame(1, &events.Talk{ID: 2, Text: "bye"}, &events.Leave{ID: 2})
+	s.at(tickLength+90*time.Millisecond).frame(1, &wire.Talk{ID: 2, Text: "bye"}, &wire.Leave{ID: 2})
 	s.at(tickLength + defaultPlayoutDelay - 1).expect()
 	if len(s.newest()) != 0 || len(s.drawn(s.now).Entities) != 1 {
 		t.Error("bo should be gone from the newest state only")
@@ -90,7 +91,7 @@ func TestASnapshotOfTheSameZoneGivesOnlyDifferences(t *testing.T) {
 	s := newStage(t, 0)
 	cy, di, ed := entity(3, "cy", 1), entity(4, "di", 2), entity(5, "ed", 3)
 	bo := bo
-	s.frame(1, &events.Enter{Entity: cy}, &events.Enter{Entity: di}, &events.Change{ID: 2, Speed: 6, Properties: `{"hp":3,"hat":"<red>","mood":1}`})
+	s.frame(1, &wire.Enter{Entity: cy}, &wire.Enter{Entity: di}, &wire.Change{ID: 2, Speed: 6, Properties: `{"hp":3,"hat":"<red>","mood":1}`})
 	s.take()
 	bo.Position.X, bo.Properties = 50, `{"hat":"<red>","hp":2}`
 	s.show(9, "town", 1, ana, bo, di, ed)
@@ -113,7 +114,7 @@ func TestASnapshotOfTheSameGenerationDoesNotPullAWalkerBack(t *testing.T) {
 func TestATeleportIsToldOnceWhicheverOfPlacementAndSnapshotIsFirst(t *testing.T) {
 	for _, placementFirst := range []bool{true, false} {
 		s, moved := newStage(t, 0), entity(1, "ana", 70)
-		teleport := events.Placement{Generation: 2, Cause: events.CauseTeleport, Zone: "town", Position: moved.Position, Speed: 6}
+		teleport := wire.Placement{Generation: 2, Cause: wire.CauseTeleport, Zone: "town", Position: moved.Position, Speed: 6}
 		if placementFirst {
 			s.onPlacement(s.now, teleport)
 			s.show(1, "town", 1, ana, bo)
@@ -128,9 +129,9 @@ func TestATeleportIsToldOnceWhicheverOfPlacementAndSnapshotIsFirst(t *testing.T)
 
 func TestPlacementsInANewZoneWaitForItsSnapshot(t *testing.T) {
 	s := newStage(t, 0)
-	s.onPlacement(s.now, events.Placement{Generation: 2, Cause: events.CauseEntry, Zone: "cave", Position: Position{X: 1}, Speed: 6})
-	s.onPlacement(s.now, events.Placement{Generation: 3, Cause: events.CauseTeleport, Zone: "cave", Position: Position{X: 9}, Speed: 6})
-	s.onPace(s.now, events.Pace{Generation: 3, Speed: 2})
+	s.onPlacement(s.now, wire.Placement{Generation: 2, Cause: wire.CauseEntry, Zone: "cave", Position: Position{X: 1}, Speed: 6})
+	s.onPlacement(s.now, wire.Placement{Generation: 3, Cause: wire.CauseTeleport, Zone: "cave", Position: Position{X: 9}, Speed: 6})
+	s.onPace(s.now, wire.Pace{Generation: 3, Speed: 2})
 	if s.expect(); s.avatar.Entity != ana || s.avatar.generation != 1 {
 		t.Fatalf("before the snapshot, the player is %+v", s.avatar.Entity)
 	}
@@ -150,12 +151,12 @@ func TestAStepRejectedWithoutAPlacementFallsBackToTheConfirmedPosition(t *testin
 		a.stepSent(s.now, ref+1, Position{X: 6 + float64(ref), Y: 5})
 	}
 	for _, c := range []struct {
-		verdict events.Verdict
+		verdict wire.Verdict
 		x       float64
 	}{
-		{events.Verdict{Ref: 2, Reason: events.ReasonBusy}, 6}, // it overtook the first verdict
-		{events.Verdict{Ref: 1, Accepted: true}, 6},
-		{events.Verdict{Ref: 3, Accepted: true}, 8},
+		{wire.Verdict{Ref: 2, Reason: events.ReasonBusy}, 6}, // it overtook the first verdict
+		{wire.Verdict{Ref: 1, Accepted: true}, 6},
+		{wire.Verdict{Ref: 3, Accepted: true}, 8},
 	} {
 		a.judge(s.now, &c.verdict)
 		if s.now = s.now.Add(time.Second); a.predicted().X != c.x || s.drawnSelf(s.now).Position.X != c.x {
@@ -166,12 +167,12 @@ func TestAStepRejectedWithoutAPlacementFallsBackToTheConfirmedPosition(t *testin
 
 func TestNoticesComeOnceAndInOrderOrAGapIsTold(t *testing.T) {
 	s := newStage(t, 0)
-	s.frame(1, &events.Notice{Number: 1, Name: "a"}, &events.Notice{Number: 1, Name: "a"}, &events.NoticeGap{Through: 4},
-		&events.Notice{Number: 5, Name: events.NoticePrompt, Data: `{"id":8,"text":"Well?"}`})
+	s.frame(1, &wire.Notice{Number: 1, Name: "a"}, &wire.Notice{Number: 1, Name: "a"}, &wire.NoticeGap{Through: 4},
+		&wire.Notice{Number: 5, Name: wire.NoticePrompt, Data: `{"id":8,"text":"Well?"}`})
 	if s.playout.prompt == nil {
 		t.Error("no prompt is open")
 	}
-	s.frame(2, &events.NoticeGap{Through: 3}, &events.Notice{Number: 7, Name: events.NoticePromptEnd, Data: `{"id":8}`})
+	s.frame(2, &wire.NoticeGap{Through: 3}, &wire.Notice{Number: 7, Name: wire.NoticePromptEnd, Data: `{"id":8}`})
 	s.expect(Notice{Name: "a"}, Gap{Notices: 3}, Prompt{ID: 8, Text: "Well?"}, Gap{Notices: 1}, PromptEnd{ID: 8})
 	if s.playout.prompt != nil {
 		t.Error("the prompt is still open")
@@ -181,9 +182,9 @@ func TestNoticesComeOnceAndInOrderOrAGapIsTold(t *testing.T) {
 func FuzzNoFrameBreaksTheMirror(f *testing.F) {
 	var seed []byte
 	for _, r := range []record{
-		&events.Move{ID: 2, DX: 1}, &events.Change{ID: 2, Properties: `{"a":1}`}, &events.Notice{Number: 1, Name: events.NoticePrompt, Data: "{}"},
-		&events.Welcome{Self: ana, Zone: "town", Bounds: events.Bounds{Width: 4, Height: 4}}, &events.Walls{Runs: []events.WallRun{{Length: 2}}},
-		&events.Enter{Entity: bo}, events.SnapshotEnd{}, &events.Leave{ID: 2},
+		&wire.Move{ID: 2, DX: 1}, &wire.Change{ID: 2, Properties: `{"a":1}`}, &wire.Notice{Number: 1, Name: wire.NoticePrompt, Data: "{}"},
+		&wire.Welcome{Self: ana, Zone: "town", Bounds: events.Bounds{Width: 4, Height: 4}}, &wire.Walls{Runs: []wire.WallRun{{Length: 2}}},
+		&wire.Enter{Entity: bo}, wire.SnapshotEnd{}, &wire.Leave{ID: 2},
 	} {
 		seed = r.Append(seed)
 	}

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
-func (m *mirror) onNoticeGap(now time.Time, g events.NoticeGap) error {
+func (m *mirror) onNoticeGap(now time.Time, g wire.NoticeGap) error {
 	if g.Through > m.lastNotice {
 		m.schedule(now, Gap{Notices: int(g.Through - m.lastNotice)})
 		m.lastNotice = g.Through
@@ -15,7 +15,7 @@ func (m *mirror) onNoticeGap(now time.Time, g events.NoticeGap) error {
 	return nil
 }
 
-func (m *mirror) onNotice(now time.Time, n events.Notice) error {
+func (m *mirror) onNotice(now time.Time, n wire.Notice) error {
 	if n.Number <= m.lastNotice {
 		return nil
 	}
@@ -24,10 +24,10 @@ func (m *mirror) onNotice(now time.Time, n events.Notice) error {
 	}
 	m.lastNotice = n.Number
 	var h Happening = Notice{Name: n.Name, Data: n.Data}
-	var prompt events.Prompt
-	if n.Name == events.NoticePrompt && json.Unmarshal([]byte(n.Data), &prompt) == nil {
+	var prompt wire.Prompt
+	if n.Name == wire.NoticePrompt && json.Unmarshal([]byte(n.Data), &prompt) == nil {
 		h = Prompt(prompt)
-	} else if n.Name == events.NoticePromptEnd && json.Unmarshal([]byte(n.Data), &prompt) == nil {
+	} else if n.Name == wire.NoticePromptEnd && json.Unmarshal([]byte(n.Data), &prompt) == nil {
 		h = PromptEnd{ID: prompt.ID}
 	}
 	m.schedule(now, h)

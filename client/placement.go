@@ -3,18 +3,18 @@ package client
 import (
 	"time"
 
-	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // onPlacement takes a placement, or keeps it back if it is in a zone whose
 // snapshot has yet to come. Until then, events bear the old generation and are
 // rejected as meant for the old zone, which is what the game still shows.
-func (m *mirror) onPlacement(now time.Time, p events.Placement) {
+func (m *mirror) onPlacement(now time.Time, p wire.Placement) {
 	a := &m.avatar
 	if p.Generation <= a.generation {
 		return
 	}
-	if p.Cause == events.CauseEntry {
+	if p.Cause == wire.CauseEntry {
 		a.entry = p.Generation
 	}
 	if !m.welcomed || a.travelling() {
@@ -34,21 +34,21 @@ func (m *mirror) resumePlacements(now time.Time) {
 		m.changeSelf(now, a.early.Speed, "") // a pace may have followed the snapshot
 	}
 	m.place(now, a.early)
-	a.early = events.Placement{}
+	a.early = wire.Placement{}
 }
 
 // place moves the player within the zone, unless the news is old.
-func (m *mirror) place(now time.Time, p events.Placement) {
+func (m *mirror) place(now time.Time, p wire.Placement) {
 	if p.Generation <= m.avatar.generation {
 		return
 	}
-	correction := p.Cause == events.CauseCorrection
+	correction := p.Cause == wire.CauseCorrection
 	m.avatar.place(now, p.Generation, p.Position, correction)
 	m.tell(now, Placed{Position: p.Position, Correction: correction})
 	m.changeSelf(now, p.Speed, "")
 }
 
-func (m *mirror) onPace(now time.Time, p events.Pace) {
+func (m *mirror) onPace(now time.Time, p wire.Pace) {
 	switch p.Generation {
 	case m.avatar.early.Generation:
 		m.avatar.early.Speed = p.Speed

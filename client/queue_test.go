@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 func TestAStalledGameGetsAFreshViewAndAllElse(t *testing.T) {
@@ -14,9 +15,9 @@ func TestAStalledGameGetsAFreshViewAndAllElse(t *testing.T) {
 	const rounds = 40
 	for i := range uint32(rounds) {
 		for range 1000 {
-			s.frame(i, &events.Move{ID: 2, DX: 0.001})
+			s.frame(i, &wire.Move{ID: 2, DX: 0.001})
 		}
-		s.frame(i, &events.Notice{Number: i + 1, Name: strconv.Itoa(int(i))}, &events.Talk{ID: 2, Text: "hi"})
+		s.frame(i, &wire.Notice{Number: i + 1, Name: strconv.Itoa(int(i))}, &wire.Talk{ID: 2, Text: "hi"})
 		s.tell(s.now, Verdict{Ref: i})
 	}
 	all := s.take()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Step sends one step exactly as given, and ends a walk. Stop tells others that
@@ -128,7 +129,7 @@ func (c *Client) send(now time.Time, channel uint8, e events.Event) (*Ticket, er
 		}
 		e.Ref = max(c.lastRef+1, 1)
 	}
-	switch err := c.session.peer.Send(channel, e.Append(nil)); {
+	switch err := c.session.peer.Send(channel, wire.AppendEvent(nil, &e)); {
 	case errors.Is(err, cryptoudp.ErrQueueFull):
 		return nil, ErrBackedUp
 	case errors.Is(err, cryptoudp.ErrClosed):

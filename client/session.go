@@ -10,6 +10,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // session is one login's peer, socket and feed. The client's lock guards it,
@@ -93,7 +94,7 @@ func (s *session) turn(abort bool) (next time.Time, closed *Closed) {
 	nextStep := c.stride(now)
 	if c.leaving && !s.loggedOff && s.peer.Unacked() == 0 {
 		logoff := events.Event{Kind: events.KindLogoff, Generation: c.mirror.avatar.generation}
-		s.loggedOff = s.peer.Send(events.ChannelOrdered, logoff.Append(nil)) == nil
+		s.loggedOff = s.peer.Send(events.ChannelOrdered, wire.AppendEvent(nil, &logoff)) == nil
 	}
 	datagrams, socket := s.flush(now), s.socket
 	next, closed = s.outcome(now)

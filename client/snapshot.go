@@ -3,32 +3,32 @@ package client
 import (
 	"time"
 
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // snapshot gathers all that the player sees, so that the game never meets half of it.
 type snapshot struct {
-	events.Welcome
+	wire.Welcome
 	began    time.Time
 	tick     uint32
 	walls    *walls.Grid
 	entities map[EntityID]Entity
 }
 
-func (m *mirror) beginSnapshot(now time.Time, w events.Welcome) error {
+func (m *mirror) beginSnapshot(now time.Time, w wire.Welcome) error {
 	m.snapshot = &snapshot{Welcome: w, began: now, tick: m.tick, entities: map[EntityID]Entity{}}
 	return nil
 }
 
-func (m *mirror) readSnapshot(now time.Time, r events.Record) error {
+func (m *mirror) readSnapshot(now time.Time, r wire.Record) error {
 	s := m.snapshot
 	switch r.Kind {
-	case events.RecordWalls:
+	case wire.RecordWalls:
 		return handle(now, r, s.addWalls)
-	case events.RecordEnter:
+	case wire.RecordEnter:
 		return handle(now, r, s.addEntity)
-	case events.RecordSnapshotEnd:
+	case wire.RecordSnapshotEnd:
 		m.snapshot = nil
 		if m.welcomed && s.Zone == m.zone.Zone && s.Self.ID == m.avatar.ID {
 			m.catchUp(now, s)
@@ -41,21 +41,21 @@ func (m *mirror) readSnapshot(now time.Time, r events.Record) error {
 	return nil
 }
 
-func (s *snapshot) addWalls(_ time.Time, w events.Walls) error {
+func (s *snapshot) addWalls(_ time.Time, w wire.Walls) error {
 	if s.walls == nil && len(w.Runs) > 0 {
 		s.walls = walls.New(s.Bounds.MinX, s.Bounds.MinY, s.Bounds.Width, s.Bounds.Height)
 	}
 	for _, run := range w.Runs {
 		if s.walls == nil || !s.walls.SetRun(int(run.Start), int(run.Length)) {
-			return events.ErrMalformed
+			return wire.ErrMalformed
 		}
 	}
 	return nil
 }
 
-func (s *snapshot) addEntity(_ time.Time, e events.Enter) error {
+func (s *snapshot) addEntity(_ time.Time, e wire.Enter) error {
 	if len(s.entities) >= maxEntities {
-		return events.ErrMalformed
+		return wire.ErrMalformed
 	}
 	s.entities[e.ID] = e.Entity
 	return nil
@@ -88,7 +88,7 @@ func (m *mirror) catchUp(now time.Time, s *snapshot) {
 		m.see(now, m.due(now), e)
 	}
 	m.changeSelf(now, m.avatar.Speed, diffProperties(m.avatar.Properties, s.Self.Properties))
-	m.place(now, events.Placement{Generation: s.Generation, Position: s.Self.Position, Speed: s.Self.Speed})
+	m.place(now, wire.Placement{Generation: s.Generation, Position: s.Self.Position, Speed: s.Self.Speed})
 }
 
 func (m *mirror) newest() []Entity {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Ticket stands for an event that has left. It gets exactly one verdict, which
@@ -49,21 +50,21 @@ func isClosed(c <-chan struct{}) bool {
 // onReply takes a message from the server, and skips a kind that it does not know.
 func (c *Client) onReply(now time.Time, message []byte) (err error) {
 	if len(message) == 0 {
-		return events.ErrMalformed
+		return wire.ErrMalformed
 	}
-	switch events.ReplyKind(message[0]) {
-	case events.ReplyVerdict:
-		var v events.Verdict
+	switch wire.ReplyKind(message[0]) {
+	case wire.ReplyVerdict:
+		var v wire.Verdict
 		if err = v.Parse(message); err == nil {
 			c.settle(now, v)
 		}
-	case events.ReplyPlacement:
-		var p events.Placement
+	case wire.ReplyPlacement:
+		var p wire.Placement
 		if err = p.Parse(message); err == nil {
 			c.mirror.onPlacement(now, p)
 		}
-	case events.ReplyPace:
-		var p events.Pace
+	case wire.ReplyPace:
+		var p wire.Pace
 		if err = p.Parse(message); err == nil {
 			c.mirror.onPace(now, p)
 		}
@@ -71,7 +72,7 @@ func (c *Client) onReply(now time.Time, message []byte) (err error) {
 	return err
 }
 
-func (c *Client) settle(now time.Time, v events.Verdict) {
+func (c *Client) settle(now time.Time, v wire.Verdict) {
 	t, m := c.open[v.Ref], c.mirror
 	if t == nil {
 		return
@@ -93,6 +94,6 @@ func (c *Client) settle(now time.Time, v events.Verdict) {
 // abandon gives every open event its verdict, as its session is over.
 func (c *Client) abandon(now time.Time) {
 	for _, ref := range slices.Sorted(maps.Keys(c.open)) {
-		c.settle(now, events.Verdict{Ref: ref, Reason: events.ReasonUnknown, Detail: "the session ended first: the event may or may not have run"})
+		c.settle(now, wire.Verdict{Ref: ref, Reason: events.ReasonUnknown, Detail: "the session ended first: the event may or may not have run"})
 	}
 }

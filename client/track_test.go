@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // watchWalker has bo walk at full speed for 4 s, the frames coming as late as
@@ -14,7 +14,7 @@ func watchWalker(t *testing.T, late func(tick uint32) time.Duration) (xs []float
 	s, tick := newStage(t, defaultPlayoutDelay), uint32(2)
 	for d := time.Duration(0); d < 8*time.Second; d += 10 * time.Millisecond {
 		for s.at(d); tick <= 80 && d >= time.Duration(tick)*tickLength+late(tick); tick += 2 {
-			s.frame(tick, &events.Move{ID: 2, DX: 0.6, Stop: tick == 80})
+			s.frame(tick, &wire.Move{ID: 2, DX: 0.6, Stop: tick == 80})
 		}
 		s.take()
 		xs = append(xs, s.drawn(s.now).Entities[0].Position.X)
@@ -59,7 +59,7 @@ func TestALongBacklogIsSkippedAndNotReplayed(t *testing.T) {
 
 func TestAJumpIsNotInterpolated(t *testing.T) {
 	s := newStage(t, defaultPlayoutDelay)
-	s.at(tickLength).frame(1, &events.Move{ID: 2, DX: 1, Jump: true})
+	s.at(tickLength).frame(1, &wire.Move{ID: 2, DX: 1, Jump: true})
 	due := s.now.Add(defaultPlayoutDelay)
 	if before, after := s.drawn(due.Add(-1)).Entities[0], s.drawn(due).Entities[0]; before.Position.X != 10 || after.Position.X != 11 {
 		t.Errorf("from %v to %v", before.Position, after.Position)

@@ -2,38 +2,19 @@ package events_test
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/superserver/superserver/events"
 )
 
-func ExampleEvent() {
-	sent := events.Event{Kind: events.KindGame, Ref: 1, Generation: 1, Name: "buy", Args: `{"item":"sword"}`}
-	message := sent.Append(nil)
-
-	var received events.Event
-	if err := received.Parse(message); err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(received.Label(), received.Args, received.Check())
-	// Output: buy {"item":"sword"} <nil>
+// A game can refuse what the server would, before it sends anything.
+func ExampleEvent_Check() {
+	buy := events.Event{Kind: events.KindGame, Name: "buy", Args: `["sword"]`}
+	fmt.Println(buy.Label()+":", buy.Check())
+	// Output: buy: args must be a JSON object
 }
 
-// A reader takes the records that it knows from a WORLD frame, and skips the rest.
-func ExampleSplitRecord() {
-	data := (&events.Tick{Number: 80}).Append(nil)
-	data = (&events.Talk{ID: 17, Text: "Welcome."}).Append(data)
-
-	for len(data) > 0 {
-		record, rest, err := events.SplitRecord(data)
-		if err != nil {
-			log.Fatal(err)
-		}
-		data = rest
-		var talk events.Talk
-		if record.Kind == events.RecordTalk && talk.Parse(record) == nil {
-			fmt.Println(talk.ID, "says", talk.Text)
-		}
-	}
-	// Output: 17 says Welcome.
+// Movement code that rounds as the wire does agrees with the server exactly.
+func ExamplePosition_Rounded() {
+	fmt.Printf("%+v\n", events.Position{X: 1.0 / 3, Y: 2, Facing: -90}.Rounded())
+	// Output: {X:0.333 Y:2 Z:0 Facing:270}
 }

@@ -1,9 +1,10 @@
 package events
 
-import "math"
+import (
+	"math"
 
-// EntityID names a player or an NPC for one visit to a zone. It is never 0.
-type EntityID uint32
+	"github.com/superserver/superserver/internal/wire/fixed"
+)
 
 // Position is a place and a direction. One unit is one map tile; x runs to the
 // right and y downward. On the wire, coordinates are whole thousandths.
@@ -23,10 +24,10 @@ func (p Position) Valid() bool {
 // Rounded returns p as the other side will decode it.
 func (p Position) Rounded() Position {
 	return Position{
-		X:      units(thousandths(p.X)),
-		Y:      units(thousandths(p.Y)),
-		Z:      units(thousandths(p.Z)),
-		Facing: degrees(direction(p.Facing)),
+		X:      fixed.Units(fixed.Thousandths(p.X)),
+		Y:      fixed.Units(fixed.Thousandths(p.Y)),
+		Z:      fixed.Units(fixed.Thousandths(p.Z)),
+		Facing: fixed.Degrees(fixed.Direction(p.Facing)),
 	}
 }
 
@@ -45,30 +46,4 @@ type Bounds struct {
 func (b Bounds) Contains(x, y float64) bool {
 	return x >= float64(b.MinX) && x < float64(b.MinX+b.Width) &&
 		y >= float64(b.MinY) && y < float64(b.MinY+b.Height)
-}
-
-func thousandths(v float64) int32 { return int32(math.Round(v * 1000)) }
-
-func units(v int32) float64 { return float64(v) / 1000 }
-
-func direction(degrees float64) byte {
-	if math.Abs(degrees) > 360 {
-		degrees = math.Mod(degrees, 360)
-	}
-	return byte(int(math.Round(degrees * 256 / 360)))
-}
-
-func degrees(direction byte) float64 { return float64(direction) * 360 / 256 }
-
-func appendUnits(dst []byte, v float64) []byte { return appendInt(dst, thousandths(v)) }
-
-func appendPosition(dst []byte, p Position) []byte {
-	dst = appendUnits(appendUnits(appendUnits(dst, p.X), p.Y), p.Z)
-	return append(dst, direction(p.Facing))
-}
-
-func (r *reader) units() float64 { return units(r.int32()) }
-
-func (r *reader) position() Position {
-	return Position{X: r.units(), Y: r.units(), Z: r.units(), Facing: degrees(r.byte())}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // client is a Peer and the feed's codec, and does nothing by itself but keep the Peer running.
@@ -40,14 +41,14 @@ type client struct {
 }
 
 type verdict struct {
-	events.Verdict
+	wire.Verdict
 	channel uint8
 }
 
 type feed struct {
 	owner  *client
 	conn   net.Conn
-	cipher *events.FeedCipher
+	cipher *wire.FeedCipher
 	// Under the owner's lock.
 	frames  [][]byte // of WORLD
 	records []string // without ticks
@@ -114,7 +115,7 @@ func (c *client) flushUntil(ctx context.Context) {
 		c.mu.Lock()
 		c.peer.Flush(time.Now(), func(to cryptoudp.Path, datagram []byte) {
 			if to.Tunnel {
-				_, _ = c.feed.conn.Write(must(c.feed.cipher.Seal(nil, events.FrameDatagram, datagram)))
+				_, _ = c.feed.conn.Write(must(c.feed.cipher.Seal(nil, wire.FrameDatagram, datagram)))
 			} else {
 				c.last = bytes.Clone(datagram)
 				_, _ = c.udp.Write(datagram)
@@ -167,7 +168,7 @@ func (c *client) send(channel uint8, list ...events.Event) {
 		for _, event := range list {
 			c.refs++
 			event.Ref = c.refs
-			if err := c.peer.Send(channel, event.Append(nil)); err != nil {
+			if err := c.peer.Send(channel, wire.AppendEvent(nil, &event)); err != nil {
 				c.rig.Error(err)
 			}
 		}
@@ -206,7 +207,7 @@ func (c *client) awaitClose(want cryptoudp.Reason) cryptoudp.Stats {
 	return c.stats()
 }
 
-func readFrame(conn net.Conn) events.Frame {
+func readFrame(conn net.Conn) wire.Frame {
 	frame := make([]byte, 4)
 	if _, err := io.ReadFull(conn, frame); err != nil {
 		return nil
@@ -219,11 +220,11 @@ func readFrame(conn net.Conn) events.Frame {
 }
 
 // greet connects and sends an ATTACH.
-func (r *rig) greet(host *testnet.Host, session gateway.Session, lastNotice uint32) (net.Conn, *events.FeedCipher) {
+func (r *rig) greet(host *testnet.Host, session gateway.Session, lastNotice uint32) (net.Conn, *wire.FeedCipher) {
 	conn := r.dial(host, "tcp", r.feed)
 	var random [16]byte
 	must(rand.Read(random[:]))
-	cipher, attach, err := events.Attach(readFrame(conn), session.ID, session.Key, random, lastNotice)
+	cipher, attach, err := wire.Attach(readFrame(conn), session.ID, session.Key, random, lastNotice)
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -252,13 +253,13 @@ func (f *feed) read() {
 	})
 	for {
 		frame := readFrame(f.conn)
-		if frame == nil || frame.Command() == events.FrameRefused {
+		if frame == nil || frame.Command() == wire.FrameRefused {
 			return
 		}
 		c.reading.Lock()
 		plain := must(f.cipher.Open(frame))
 		c.reading.Unlock()
-		if frame.Command() == events.FrameDatagram {
+		if frame.Command() == wire.FrameDatagram {
 			c.receive(cryptoudp.Path{Tunnel: true}, plain)
 		} else {
 			c.do(func() { f.frames, f.records = append(f.frames, plain), append(f.records, describe(plain)...) })
@@ -269,22 +270,22 @@ func (f *feed) read() {
 // describe panics unless the data is whole records.
 func describe(data []byte) (words []string) {
 	for len(data) > 0 {
-		record, rest, err := events.SplitRecord(data)
+		record, rest, err := wire.SplitRecord(data)
 		var (
-			line   events.Talk
-			notice events.Notice
-			gap    events.NoticeGap
+			line   wire.Talk
+			notice wire.Notice
+			gap    wire.NoticeGap
 		)
 		switch data = must(rest, err); record.Kind {
-		case events.RecordWelcome:
+		case wire.RecordWelcome:
 			words = append(words, "welcome")
-		case events.RecordSnapshotEnd:
+		case wire.RecordSnapshotEnd:
 			words = append(words, "end")
-		case events.RecordTalk:
+		case wire.RecordTalk:
 			words = append(words, strings.TrimRight(must(&line, line.Parse(record)).Text, "."))
-		case events.RecordNotice:
+		case wire.RecordNotice:
 			words = append(words, fmt.Sprint("notice ", must(&notice, notice.Parse(record)).Number))
-		case events.RecordNoticeGap:
+		case wire.RecordNoticeGap:
 			words = append(words, fmt.Sprint("gap ", must(&gap, gap.Parse(record)).Through))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // walker is a client that has no goroutine and allocates nothing.
@@ -36,7 +37,7 @@ func (r *rig) newWalker(character uint64) *walker {
 
 // step returns once it has the verdict.
 func (w *walker) step() {
-	if err := w.peer.Send(0, (&events.Event{Kind: events.KindWalk, Ref: 1}).Append(w.buffer[:0])); err != nil {
+	if err := w.peer.Send(0, wire.AppendEvent(w.buffer[:0], &events.Event{Kind: events.KindWalk, Ref: 1})); err != nil {
 		w.Fatal(err)
 	}
 	_ = w.udp.SetDeadline(time.Now().Add(time.Minute))
@@ -55,7 +56,7 @@ func TestStepsAndViewsAllocateNothing(t *testing.T) {
 	r.instead = func(up *link.Up) {
 		verdicts.Reset()
 		for i := range up.Inputs {
-			verdicts.AddVerdict(up.Inputs[i].Session, 0, &events.Verdict{Ref: 1, Accepted: true})
+			verdicts.AddVerdict(up.Inputs[i].Session, 0, &wire.Verdict{Ref: 1, Accepted: true})
 		}
 		r.manager.Send(&verdicts)
 	}
@@ -102,7 +103,7 @@ func BenchmarkFanOut(b *testing.B) {
 	var down link.Down
 	records := [][]byte{tick(2)}
 	for id := range events.EntityID(24) {
-		records = append(records, (&events.Move{ID: id, DX: 0.5}).Append(nil))
+		records = append(records, (&wire.Move{ID: id, DX: 0.5}).Append(nil))
 	}
 	addView(&down, 0, false, records...)
 	down.Views = nil

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 func TestConnectionsThatNeverAttachAreBoundedAndLockNobodyOut(t *testing.T) {
@@ -24,9 +24,9 @@ func TestConnectionsThatNeverAttachAreBoundedAndLockNobodyOut(t *testing.T) {
 			r.Errorf("stats: %+v", stats)
 		}
 		session := must(r.Admit(2))
-		_, attach, err := events.Attach(hello, session.ID, session.Key, [16]byte{1}, 0)
+		_, attach, err := wire.Attach(hello, session.ID, session.Key, [16]byte{1}, 0)
 		must(slow.Write(must(attach, err)))
-		equal(r, "the oldest connection's answer", readFrame(slow).Command(), events.FrameWorld)
+		equal(r, "the oldest connection's answer", readFrame(slow).Command(), wire.FrameWorld)
 		time.Sleep(10 * time.Second)
 		equal(r, "waiting", r.Stats().Waiting, 0)
 	})

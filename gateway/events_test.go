@@ -14,6 +14,7 @@ import (
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 func TestEventsReachTheManagerAndVerdictsReturnOnAReliableChannel(t *testing.T) {
@@ -23,7 +24,7 @@ func TestEventsReachTheManagerAndVerdictsReturnOnAReliableChannel(t *testing.T) 
 		for channel, want := range []uint8{0, 1, 2, 2} {
 			c.send(uint8(channel), events.Event{Kind: events.KindGame, Name: "buy", Args: `{"n":1}`})
 			v, in := c.awaitVerdicts(channel + 1)[channel], r.got(link.Event)[channel]
-			equal(r, "verdict", v, verdict{events.Verdict{Ref: uint32(channel + 1), Accepted: true}, want})
+			equal(r, "verdict", v, verdict{wire.Verdict{Ref: uint32(channel + 1), Accepted: true}, want})
 			equal(r, "event", in.Event, events.Event{Kind: events.KindGame, Ref: v.Ref, Name: "buy", Args: `{"n":1}`})
 		}
 		equal(r, "open events", r.Stats().OpenEvents, 0)
@@ -36,14 +37,14 @@ func TestEventsThatMustNotRunAreRejectedHere(t *testing.T) {
 		c.send(1, lines(1)...)
 		equal(r, "before the join", c.awaitVerdicts(1)[0].Reason, events.ReasonStale)
 		c.attach(0).expect("welcome", "end")
-		c.do(func() { _ = c.peer.Send(1, (&events.Event{Kind: events.KindTalk}).Append(nil)) }) // wants no verdict
+		c.do(func() { _ = c.peer.Send(1, wire.AppendEvent(nil, &events.Event{Kind: events.KindTalk})) }) // wants no verdict
 		c.send(1, events.Event{Kind: events.KindGame, Name: "buy", Args: "[1]"})
-		equal(r, "verdict", c.awaitVerdicts(2)[1].Verdict, events.Verdict{Ref: 2, Reason: events.ReasonBadArgs, Detail: "args must be a JSON object"})
+		equal(r, "verdict", c.awaitVerdicts(2)[1].Verdict, wire.Verdict{Ref: 2, Reason: events.ReasonBadArgs, Detail: "args must be a JSON object"})
 		equal(r, "counted", r.Stats().Drops["event_bad_args"], 2)
 
 		c.do(func() {
 			_ = c.peer.Send(1, []byte{byte(events.KindWalk), 1})
-			_ = c.peer.Send(1, lines(1)[0].Append(nil))
+			_ = c.peer.Send(1, wire.AppendEvent(nil, &lines(1)[0]))
 		})
 		c.awaitClose(cryptoudp.ReasonProtocolError)
 		equal(r, "events", len(r.got(link.Event)), 0)
@@ -139,7 +140,7 @@ func TestAFloodOfGenuinePacketsIsCutToARate(t *testing.T) {
 		for range 100 {
 			c.do(func() {
 				for range 100 {
-					_ = c.peer.Send(3, lines(1)[0].Append(nil))
+					_ = c.peer.Send(3, wire.AppendEvent(nil, &lines(1)[0]))
 					c.peer.Flush(time.Now(), func(_ cryptoudp.Path, datagram []byte) { must(c.udp.Write(datagram)) })
 				}
 			})

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // padded returns a talk record of about size bytes that reads as its number.
@@ -276,7 +276,7 @@ func TestOnlyAValidAttachReplacesAFeed(t *testing.T) {
 	onBothNetworks(t, func(r *rig) {
 		c := r.play(1)
 		unknown, _ := r.greet(c.host, gateway.Session{ID: c.session.ID + 1}, 0)
-		equal(r, "answer", readFrame(unknown).Command(), events.FrameRefused)
+		equal(r, "answer", readFrame(unknown).Command(), wire.FrameRefused)
 		forged, _ := r.greet(c.host, gateway.Session{ID: c.session.ID}, 0)
 		equal(r, "answer", len(readFrame(forged)), 0)
 		for _, junk := range []string{"GET / HTTP/1.1\r\n\r\n", "\x01\x05\x00\x00", "\x01\x02\xff\xff" + strings.Repeat("x", 3000)} {
@@ -304,7 +304,7 @@ func TestATunnelIsReadNoFasterThanItsRate(t *testing.T) {
 		conn, cipher := r.greet(r.newHost(), must(r.Admit(1)), 0)
 		var flood []byte
 		for range 8000 {
-			flood = must(cipher.Seal(flood, events.FrameDatagram, []byte("junk")))
+			flood = must(cipher.Seal(flood, wire.FrameDatagram, []byte("junk")))
 		}
 		began := time.Now()
 		must(conn.Write(flood))

@@ -15,6 +15,7 @@ import (
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -124,7 +125,7 @@ func (r *rig) manage(up *link.Up) {
 		case in.Kind == link.Leave:
 			down.Closed = append(down.Closed, link.Closed{Session: in.Session})
 		case in.Event.Ref != 0:
-			down.AddVerdict(in.Session, in.Channel, &events.Verdict{Ref: in.Event.Ref, Accepted: true})
+			down.AddVerdict(in.Session, in.Channel, &wire.Verdict{Ref: in.Event.Ref, Accepted: true})
 		}
 	}
 	r.mu.Unlock()
@@ -188,12 +189,12 @@ func addView(down *link.Down, session link.Session, isSnapshot bool, ranges ...[
 	down.Views = append(down.Views, view)
 }
 
-func tick(n int) []byte { return (&events.Tick{Number: uint32(n)}).Append(nil) }
+func tick(n int) []byte { return (&wire.Tick{Number: uint32(n)}).Append(nil) }
 
-func talk(text string) []byte { return (&events.Talk{ID: 1, Text: text}).Append(nil) }
+func talk(text string) []byte { return (&wire.Talk{ID: 1, Text: text}).Append(nil) }
 
 func snapshot() []byte {
-	return events.SnapshotEnd{}.Append((&events.Welcome{Zone: "town"}).Append(tick(1)))
+	return wire.SnapshotEnd{}.Append((&wire.Welcome{Zone: "town"}).Append(tick(1)))
 }
 
 func (c *client) handle() link.Session {
@@ -217,6 +218,6 @@ func (c *client) notify(n int, data string) {
 // accept sends the client a verdict as the manager.
 func (c *client) accept(ref uint32, reply string) {
 	var down link.Down
-	down.AddVerdict(c.handle(), events.ChannelOrdered, &events.Verdict{Ref: ref, Accepted: true, Reply: reply})
+	down.AddVerdict(c.handle(), events.ChannelOrdered, &wire.Verdict{Ref: ref, Accepted: true, Reply: reply})
 	c.rig.manager.Send(&down)
 }

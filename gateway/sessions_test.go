@@ -11,6 +11,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 func TestNewRefusesAnIncompleteConfig(t *testing.T) {
@@ -149,7 +150,7 @@ func TestCloseIsRepeatedFor30Seconds(t *testing.T) {
 		r.awaitDrops("datagram_session", 3)
 		equal(r, "closed", late.stats().ClosedByPeer, false)
 		conn, _ := r.greet(late.host, late.session, 0)
-		equal(r, "answer", readFrame(conn).Command(), events.FrameRefused)
+		equal(r, "answer", readFrame(conn).Command(), wire.FrameRefused)
 	})
 }
 
@@ -161,7 +162,7 @@ func TestEndedSessionsAreBoundedInNumber(t *testing.T) {
 		}
 		time.Sleep(time.Second)
 		conn, _ := r.greet(r.newHost(), oldest, 0)
-		equal(r, "answer", readFrame(conn).Command(), events.FrameRefused)
+		equal(r, "answer", readFrame(conn).Command(), wire.FrameRefused)
 	})
 }
 

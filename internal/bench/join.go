@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // joiners is how many players log in at once.
@@ -24,7 +24,7 @@ type arrival struct {
 	number int
 	peer   cryptoudp.Config
 	feed   net.Conn
-	cipher *events.FeedCipher
+	cipher *wire.FeedCipher
 	err    error
 }
 
@@ -84,15 +84,15 @@ func (c *crowd) eventsAddress(address string) (netip.AddrPort, error) {
 	return resolved.AddrPort(), err
 }
 
-func attach(feed net.Conn, session uint64, key [16]byte) (*events.FeedCipher, error) {
-	hello := events.AppendHello(nil, [16]byte{}) // for its length
+func attach(feed net.Conn, session uint64, key [16]byte) (*wire.FeedCipher, error) {
+	hello := wire.AppendHello(nil, [16]byte{}) // for its length
 	_ = feed.SetDeadline(time.Now().Add(10 * time.Second))
 	if _, err := io.ReadFull(feed, hello); err != nil {
 		return nil, fmt.Errorf("the feed sent no HELLO: %w", err)
 	}
 	var random [16]byte
 	_, _ = rand.Read(random[:]) // it never fails
-	cipher, frame, err := events.Attach(hello, session, key, random, 0)
+	cipher, frame, err := wire.Attach(hello, session, key, random, 0)
 	if err == nil {
 		_, err = feed.Write(frame)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/load"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // The refs of a player's events. An act's is refAct plus its number.
@@ -30,7 +31,7 @@ type player struct {
 	write   func(cryptoudp.Path, []byte)
 	deliver func(uint8, []byte)
 
-	cipher *events.FeedCipher
+	cipher *wire.FeedCipher
 	unread []byte // the start of a frame
 
 	id         events.EntityID
@@ -39,7 +40,7 @@ type player struct {
 	sees       map[events.EntityID]struct{}
 }
 
-func newPlayer(c *crowd, number int, cipher *events.FeedCipher) *player {
+func newPlayer(c *crowd, number int, cipher *wire.FeedCipher) *player {
 	p := &player{crowd: c, number: number, cipher: cipher, sees: map[events.EntityID]struct{}{}}
 	p.write = func(_ cryptoudp.Path, datagram []byte) { p.socket.Write(datagram) }
 	p.deliver = p.reply
@@ -51,7 +52,7 @@ func (p *player) send(e events.Event) {
 	if e.Generation = p.generation; e.Kind == events.KindWalk {
 		channel = events.ChannelSteps
 	}
-	c.message = e.Append(c.message[:0])
+	c.message = wire.AppendEvent(c.message[:0], &e)
 	if p.peer.Send(channel, c.message) == nil { // else it shows as never confirmed
 		p.flush(time.Now())
 	}
@@ -73,8 +74,8 @@ func (p *player) end() {
 
 func (p *player) reply(_ uint8, message []byte) {
 	c := p.crowd
-	var verdict events.Verdict
-	var placement events.Placement
+	var verdict wire.Verdict
+	var placement wire.Placement
 	switch {
 	case verdict.Parse(message) != nil:
 		if placement.Parse(message) == nil {
@@ -106,7 +107,7 @@ func (p *player) readFeed(data []byte) {
 		data = p.unread
 	}
 	for {
-		frame, rest, err := events.SplitFrame(data)
+		frame, rest, err := wire.SplitFrame(data)
 		if data = rest; err == nil && frame != nil {
 			err = p.readFrame(frame)
 		}
@@ -117,15 +118,15 @@ func (p *player) readFeed(data []byte) {
 	}
 }
 
-func (p *player) readFrame(frame events.Frame) error {
+func (p *player) readFrame(frame wire.Frame) error {
 	records, err := p.cipher.Open(frame)
-	for err == nil && len(records) > 0 && frame.Command() == events.FrameWorld {
-		var record events.Record
+	for err == nil && len(records) > 0 && frame.Command() == wire.FrameWorld {
+		var record wire.Record
 		size := len(records)
-		if record, records, err = events.SplitRecord(records); err != nil {
+		if record, records, err = wire.SplitRecord(records); err != nil {
 			break
 		}
-		if record.Kind == events.RecordMove || record.Kind == events.RecordStop {
+		if record.Kind == wire.RecordMove || record.Kind == wire.RecordStop {
 			p.crowd.traffic.moves++
 			p.crowd.traffic.moveBytes += size - len(records)
 			err = p.readMove(record)
@@ -136,8 +137,8 @@ func (p *player) readFrame(frame events.Frame) error {
 	return err
 }
 
-func (p *player) readMove(record events.Record) error {
-	var move events.Move
+func (p *player) readMove(record wire.Record) error {
+	var move wire.Move
 	err := move.Parse(record)
 	if mover := p.crowd.entity(move.ID).player; mover != 0 && err == nil {
 		p.crowd.tally.Seen(int(mover-1), uint8(math.Round(move.Facing*256/360)))
@@ -145,25 +146,25 @@ func (p *player) readMove(record events.Record) error {
 	return err
 }
 
-func (p *player) readRecord(record events.Record) (err error) {
+func (p *player) readRecord(record wire.Record) (err error) {
 	switch record.Kind {
-	case events.RecordWelcome:
-		var welcome events.Welcome
+	case wire.RecordWelcome:
+		var welcome wire.Welcome
 		if err = welcome.Parse(record); err == nil {
 			p.welcomed(&welcome)
 		}
-	case events.RecordEnter:
-		var enter events.Enter
+	case wire.RecordEnter:
+		var enter wire.Enter
 		if err = enter.Parse(record); enter.Kind == events.PlayerKind {
 			p.sees[enter.ID] = struct{}{}
 			p.crowd.entity(enter.ID).viewers++
 		}
-	case events.RecordLeave:
-		var leave events.Leave
+	case wire.RecordLeave:
+		var leave wire.Leave
 		err = leave.Parse(record)
 		p.forget(leave.ID)
-	case events.RecordNotice:
-		var notice events.Notice
+	case wire.RecordNotice:
+		var notice wire.Notice
 		if err = notice.Parse(record); notice.Name == "bench_populated" {
 			p.crowd.populated = true
 		}
@@ -178,7 +179,7 @@ func (p *player) forget(id events.EntityID) {
 	}
 }
 
-func (p *player) welcomed(w *events.Welcome) {
+func (p *player) welcomed(w *wire.Welcome) {
 	for id := range p.sees {
 		p.forget(id)
 	}

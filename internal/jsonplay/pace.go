@@ -7,6 +7,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/rates"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // pace slows piped input to what a gateway allows by default, so that it is not rejected as rate_limited.
@@ -31,5 +32,5 @@ func (p pace) turn(now time.Time, e *events.Event) time.Time {
 	if e.Kind == events.KindWalk {
 		count = p.steps
 	}
-	return now.Add(max(count.ReserveN(now, 1).DelayFrom(now), p.bytes.ReserveN(now, len(e.Append(nil))).DelayFrom(now)))
+	return now.Add(max(count.ReserveN(now, 1).DelayFrom(now), p.bytes.ReserveN(now, len(wire.AppendEvent(nil, e))).DelayFrom(now)))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Session is a gateway's handle for a session. It is never 0, and is never
@@ -109,7 +110,7 @@ func (d *Down) Reset() {
 }
 
 // AddVerdict encodes a verdict as a Reply.
-func (d *Down) AddVerdict(session Session, channel uint8, v *events.Verdict) {
+func (d *Down) AddVerdict(session Session, channel uint8, v *wire.Verdict) {
 	start := len(d.Data)
 	d.Data = v.Append(d.Data)
 	d.Replies = append(d.Replies, Reply{session, channel, true, Range{uint32(start), uint32(len(d.Data))}})

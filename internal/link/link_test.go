@@ -7,6 +7,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 func TestBatchesArriveInOrderAndAReceiverMaySend(t *testing.T) {
@@ -39,14 +40,14 @@ func TestClosingOneEndBreaksBothForGood(t *testing.T) {
 
 func TestRepliesPointAtTheirOwnBytes(t *testing.T) {
 	var down link.Down
-	want := events.Verdict{Ref: 9, Reason: "poor"}
+	want := wire.Verdict{Ref: 9, Reason: "poor"}
 	down.AddMessage(1, []byte("placement"))
 	down.AddVerdict(2, events.ChannelUnordered, &want)
 	message, verdict := down.Replies[0], down.Replies[1]
 	if message.Verdict || message.Session != 1 || message.Channel != events.ChannelSteps || string(down.Bytes(message.Message)) != "placement" {
 		t.Errorf("message: %+v", message)
 	}
-	var got events.Verdict
+	var got wire.Verdict
 	if err := got.Parse(down.Bytes(verdict.Message)); err != nil || got != want || !verdict.Verdict || verdict.Channel != events.ChannelUnordered {
 		t.Errorf("verdict: %+v, %+v, %v", verdict, got, err)
 	}
@@ -57,7 +58,7 @@ func TestAResetBatchIsEmptyAndReusedWithoutAllocating(t *testing.T) {
 	gateway.Listen(func(*link.Down) {})
 	var down link.Down
 	fills := []func(){
-		func() { down.AddVerdict(1, 0, &events.Verdict{Ref: 1, Accepted: true}) },
+		func() { down.AddVerdict(1, 0, &wire.Verdict{Ref: 1, Accepted: true}) },
 		func() { down.Views, down.Ranges = append(down.Views, link.View{}), append(down.Ranges, link.Range{}) },
 		func() { down.Notices = append(down.Notices, link.Notice{}) },
 		func() { down.Closed = append(down.Closed, link.Closed{}) },

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Version names the encoding and the meaning of batches between processes.
@@ -28,7 +29,7 @@ func (u *Up) Append(dst []byte) []byte {
 		}
 		var scratch [64]byte // room for a step
 		dst = appendNumbers(dst, uint64(in.Channel), uint64(in.Silence))
-		dst = appendBytes(dst, in.Event.Append(scratch[:0]))
+		dst = appendBytes(dst, wire.AppendEvent(scratch[:0], &in.Event))
 	}
 	return dst
 }
@@ -46,7 +47,7 @@ func (u *Up) Parse(data []byte) error {
 			continue
 		}
 		in.Channel, in.Silence = r.byte(), time.Duration(r.atMost(math.MaxInt64))
-		if in.Event.Parse(r.bytes()) != nil {
+		if wire.ParseEvent(r.bytes(), &in.Event) != nil {
 			return ErrMalformed
 		}
 	}

@@ -3,7 +3,7 @@ package feed
 import (
 	"time"
 
-	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Backlog numbers a session's notices and keeps the latest.
@@ -23,7 +23,7 @@ func (n *keptNotice) cost() int { return len(n.record) + noticeCost }
 
 func (b *Backlog) add(name, data string) {
 	b.Last++
-	notice := events.Notice{Number: b.Last, Name: name, Data: data}
+	notice := wire.Notice{Number: b.Last, Name: name, Data: data}
 	n := keptNotice{record: notice.Append(make([]byte, 0, len(name)+len(data)+16))}
 	b.kept, b.size = append(b.kept, n), b.size+n.cost()
 }

@@ -1,14 +1,14 @@
 package feed
 
 import (
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 const (
 	// maxRecord leaves room in a frame for the tick record.
-	maxRecord = events.MaxSealed - 8
+	maxRecord = wire.MaxSealed - 8
 	// writeSize is the most that gathers for one write; a socket takes no more at once.
 	writeSize = 2 * kernelBuffer
 )
@@ -57,10 +57,10 @@ func (s *Stream) addView(data []byte, ranges []link.Range) {
 	if size == 0 {
 		return
 	}
-	if len(c.records)+size > events.MaxSealed {
+	if len(c.records)+size > wire.MaxSealed {
 		s.endFrame()
 	}
-	if size > events.MaxSealed {
+	if size > wire.MaxSealed {
 		for _, r := range ranges {
 			s.addRecords(data[r.Start:r.End])
 		}
@@ -70,14 +70,14 @@ func (s *Stream) addView(data []byte, ranges []link.Range) {
 	for _, r := range ranges {
 		records = append(records, data[r.Start:r.End]...)
 	}
-	if first, _, err := events.SplitRecord(records[len(c.records):]); err == nil {
+	if first, _, err := wire.SplitRecord(records[len(c.records):]); err == nil {
 		s.noteTick(first)
 	}
 	c.records = records
 }
 
-func (s *Stream) noteTick(record events.Record) bool {
-	isTick := record.Kind == events.RecordTick && s.tick.Parse(record) == nil
+func (s *Stream) noteTick(record wire.Record) bool {
+	isTick := record.Kind == wire.RecordTick && s.tick.Parse(record) == nil
 	s.hasTick = s.hasTick || isTick
 	return isTick
 }
@@ -86,13 +86,13 @@ func (s *Stream) noteTick(record events.Record) bool {
 func (s *Stream) addRecords(data []byte) {
 	c := s.composer
 	for len(data) > 0 {
-		record, rest, err := events.SplitRecord(data)
+		record, rest, err := wire.SplitRecord(data)
 		whole := data[:len(data)-len(rest)]
 		if data = rest; err != nil || len(whole) > maxRecord {
 			c.Sheet.Add(tally.RecordOversized, 1)
 			continue
 		}
-		if len(c.records)+len(whole) > events.MaxSealed {
+		if len(c.records)+len(whole) > wire.MaxSealed {
 			s.endFrame()
 		}
 		if !s.noteTick(record) && len(c.records) == 0 && s.hasTick {
@@ -104,12 +104,12 @@ func (s *Stream) addRecords(data []byte) {
 
 func (s *Stream) endFrame() {
 	if c := s.composer; len(c.records) > 0 {
-		s.seal(events.FrameWorld, c.records)
+		s.seal(wire.FrameWorld, c.records)
 		c.records, s.lastWorld = c.records[:0], s.now
 	}
 }
 
-func (s *Stream) seal(command events.Command, plain []byte) {
+func (s *Stream) seal(command wire.Command, plain []byte) {
 	c := s.composer
 	var err error
 	if c.frames, err = s.conn.cipher.Seal(c.frames, command, plain); err != nil {

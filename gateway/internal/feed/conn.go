@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Conn is an attached connection. Its session's owner writes to it; a goroutine
@@ -18,7 +18,7 @@ type Conn struct {
 
 	door   *Door
 	socket net.Conn
-	cipher *events.FeedCipher
+	cipher *wire.FeedCipher
 
 	raw     syscall.RawConn       // nil if every write needs the goroutine
 	attempt func(fd uintptr) bool // writes what it can of unsent
@@ -33,7 +33,7 @@ type Conn struct {
 	finishing bool
 }
 
-func newConn(door *Door, socket net.Conn, session uint64, cipher *events.FeedCipher) *Conn {
+func newConn(door *Door, socket net.Conn, session uint64, cipher *wire.FeedCipher) *Conn {
 	c := &Conn{Session: session, door: door, socket: socket, cipher: cipher}
 	if tcp, ok := socket.(*net.TCPConn); ok {
 		_ = tcp.SetWriteBuffer(kernelBuffer) // only a saving

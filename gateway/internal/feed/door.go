@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Host is the sessions that a Door's connections attach to. Its methods are
@@ -138,11 +138,11 @@ func (d *Door) greet(r *reader) (c *Conn, lastNotice uint32, refusal tally.Count
 	var random [16]byte
 	_, _ = rand.Read(random[:]) // never fails
 	_ = r.socket.SetDeadline(time.Now().Add(attachTimeout))
-	if _, err := r.socket.Write(events.AppendHello(nil, random)); err != nil {
+	if _, err := r.socket.Write(wire.AppendHello(nil, random)); err != nil {
 		return nil, 0, tally.FeedUnattached
 	}
 	frame, err := r.next()
-	if err != nil && !errors.Is(err, events.ErrMalformed) {
+	if err != nil && !errors.Is(err, wire.ErrMalformed) {
 		return nil, 0, tally.FeedUnattached
 	}
 	session, ok := frame.Session()
@@ -151,10 +151,10 @@ func (d *Door) greet(r *reader) (c *Conn, lastNotice uint32, refusal tally.Count
 	}
 	key, known := d.host.Key(session)
 	if !known {
-		_, _ = r.socket.Write(events.AppendRefused(nil)) // it is closed either way
+		_, _ = r.socket.Write(wire.AppendRefused(nil)) // it is closed either way
 		return nil, 0, tally.FeedRefused
 	}
-	cipher, lastNotice, err := events.Accept(frame, key, random)
+	cipher, lastNotice, err := wire.Accept(frame, key, random)
 	if err != nil {
 		return nil, 0, tally.FeedForged
 	}
@@ -169,7 +169,7 @@ func (d *Door) read(c *Conn, r *reader) {
 	pace := rate.NewLimiter(clientFramesPerSecond, clientFrameBurst)
 	for {
 		frame, err := r.next()
-		if errors.Is(err, events.ErrMalformed) {
+		if errors.Is(err, wire.ErrMalformed) {
 			d.sheet.Add(tally.FeedMalformed, 1)
 		}
 		if err != nil || !d.pass(c, frame) {
@@ -182,13 +182,13 @@ func (d *Door) read(c *Conn, r *reader) {
 }
 
 // pass skips a sealed frame whose command it does not know, so that the protocol can grow.
-func (d *Door) pass(c *Conn, frame events.Frame) bool {
+func (d *Door) pass(c *Conn, frame wire.Frame) bool {
 	datagram, err := c.cipher.Open(frame)
 	if err != nil {
 		d.sheet.Add(tally.FeedForged, 1)
 		return false
 	}
-	if frame.Command() == events.FrameDatagram {
+	if frame.Command() == wire.FrameDatagram {
 		d.host.Tunnelled(c, datagram)
 	}
 	return true

@@ -3,7 +3,7 @@ package feed
 import (
 	"net"
 
-	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // firstBuffer holds an ATTACH, which is all that most clients ever send.
@@ -17,16 +17,16 @@ type reader struct {
 }
 
 // next returns a frame that is valid until the next call. Its error is the
-// socket's, or events.ErrMalformed for bytes that no client sends.
-func (r *reader) next() (events.Frame, error) {
+// socket's, or wire.ErrMalformed for bytes that no client sends.
+func (r *reader) next() (wire.Frame, error) {
 	for {
-		frame, rest, err := events.SplitFrame(r.unread)
+		frame, rest, err := wire.SplitFrame(r.unread)
 		if frame != nil {
 			r.unread = rest
 			return frame, nil
 		}
 		if err != nil || len(rest) == maxClientFrame {
-			return nil, events.ErrMalformed
+			return nil, wire.ErrMalformed
 		}
 		if len(rest) == len(r.buffer) {
 			r.buffer = make([]byte, min(max(4*len(rest), firstBuffer), maxClientFrame))

@@ -4,9 +4,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // syncState is how a connection stands with the views, which build on each other.
@@ -30,7 +30,7 @@ type Stream struct {
 	ending   bool   // no snapshot will come, so notices wait for none
 	sent     uint32 // the last notice that this connection has or was told is gone
 
-	tick      events.Tick
+	tick      wire.Tick
 	hasTick   bool
 	now       time.Time
 	lastWorld time.Time
@@ -133,7 +133,7 @@ func (s *Stream) addNotices() {
 	for s.owesNotices() && (s.ending || s.conn.room() > s.conn.limit()/2 || s.conn.drained()) {
 		if gone := s.Notices.gone(); s.sent < gone {
 			s.composer.Sheet.Add(tally.NoticeGap, int(gone-s.sent))
-			s.addRecords((&events.NoticeGap{Through: gone}).Append(nil))
+			s.addRecords((&wire.NoticeGap{Through: gone}).Append(nil))
 			s.sent = gone
 			continue
 		}
@@ -151,7 +151,7 @@ func (s *Stream) Tunnel(datagram []byte) {
 		return
 	}
 	s.endFrame()
-	s.seal(events.FrameDatagram, datagram)
+	s.seal(wire.FrameDatagram, datagram)
 }
 
 // Flush writes all that was added, with any notices and heartbeat that are due.
@@ -163,7 +163,7 @@ func (s *Stream) Flush(now time.Time) {
 		s.endFrame()
 		if now.Sub(s.lastWorld) >= heartbeat {
 			if s.lastWorld = now; s.conn.backlog.Load() == 0 {
-				s.seal(events.FrameWorld, nil)
+				s.seal(wire.FrameWorld, nil)
 			}
 		}
 		if s.write(s.state == live && s.sent == s.Notices.Last); !s.slow {

@@ -7,6 +7,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // DropCounter returns the counter for one of cryptoudp's refusals of a datagram.
@@ -65,7 +66,7 @@ func (s *session) noteHeard() {
 func (s *session) deliver(channel uint8, message []byte) {
 	sh := s.shard
 	var event events.Event
-	if event.Parse(message) != nil {
+	if wire.ParseEvent(message, &event) != nil {
 		sh.Sheet.Add(tally.EventMalformed, 1)
 		s.end(cryptoudp.ReasonProtocolError, "an event could not be decoded")
 		return
@@ -78,7 +79,7 @@ func (s *session) deliver(channel uint8, message []byte) {
 	if counter, reason, detail := s.screen(&event, len(message)); reason != "" {
 		sh.Sheet.Add(counter, 1)
 		if event.Ref != 0 {
-			verdict := events.Verdict{Ref: event.Ref, Reason: reason, Detail: detail}
+			verdict := wire.Verdict{Ref: event.Ref, Reason: reason, Detail: detail}
 			sh.message = verdict.Append(sh.message[:0])
 			s.queue(channel, sh.message, true)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 type nowhere struct{}
@@ -40,7 +41,7 @@ func joined(t *testing.T, n uint64, manager func(*link.Up)) *Shard {
 func postStep(t *testing.T, s *Shard, id uint64) {
 	address := netip.MustParseAddrPort("127.0.0.1:1")
 	client, err := cryptoudp.NewPeer(cryptoudp.Config{Session: cryptoudp.Session(id), Remote: address}, time.Now())
-	if err != nil || client.Send(0, (&events.Event{Kind: events.KindWalk}).Append(nil)) != nil {
+	if err != nil || client.Send(0, wire.AppendEvent(nil, &events.Event{Kind: events.KindWalk})) != nil {
 		t.Fatal("cannot make a step", err)
 	}
 	client.Flush(time.Now(), func(_ cryptoudp.Path, datagram []byte) {

@@ -8,6 +8,7 @@ import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // client is what one session was sent, decoded as a game would decode it.
@@ -18,21 +19,21 @@ type client struct {
 	name    string
 	handle  *handle
 
-	placement events.Placement
-	verdict   events.Verdict // the newest
+	placement wire.Placement
+	verdict   wire.Verdict // the newest
 	ref       uint32
 	closed    *link.Closed
 
 	visible map[events.EntityID]bool
 	names   map[events.EntityID]string // also of those who have left the view
-	prompt  *events.Prompt
+	prompt  *wire.Prompt
 	heard   []line
-	notices []events.Emit  // with no ID if it was sent to this player alone
+	notices []wire.Emit    // with no ID if it was sent to this player alone
 	taken   map[string]int // by name: how many notices the test has looked through
 }
 
 type line struct {
-	events.Talk
+	wire.Talk
 	name string
 }
 
@@ -45,7 +46,7 @@ func (s *stage) Send(down *link.Down) {
 	for _, v := range down.Views {
 		for _, r := range down.Ranges[v.First:v.End] {
 			for data := down.Bytes(r); len(data) > 0; {
-				record, rest, err := events.SplitRecord(data)
+				record, rest, err := wire.SplitRecord(data)
 				must(err)
 				must(s.clients[v.Session-1].record(record))
 				data = rest
@@ -53,7 +54,7 @@ func (s *stage) Send(down *link.Down) {
 		}
 	}
 	for _, n := range down.Notices {
-		must(s.clients[n.Session-1].notice(events.Emit{Name: n.Name, Data: n.Data}))
+		must(s.clients[n.Session-1].notice(wire.Emit{Name: n.Name, Data: n.Data}))
 	}
 	for _, closed := range down.Closed {
 		c := s.clients[closed.Session-1]
@@ -69,12 +70,12 @@ func must(err error) {
 }
 
 func (c *client) reply(message []byte) error {
-	switch events.ReplyKind(message[0]) {
-	case events.ReplyVerdict:
+	switch wire.ReplyKind(message[0]) {
+	case wire.ReplyVerdict:
 		return c.verdict.Parse(message)
-	case events.ReplyPlacement:
+	case wire.ReplyPlacement:
 		err := c.placement.Parse(message)
-		if c.placement.Cause == events.CauseEntry {
+		if c.placement.Cause == wire.CauseEntry {
 			c.prompt = nil
 			c.locate()
 		}
@@ -94,27 +95,27 @@ func (c *client) locate() {
 	}
 }
 
-func (c *client) record(r events.Record) (err error) {
+func (c *client) record(r wire.Record) (err error) {
 	switch r.Kind {
-	case events.RecordWelcome:
-		var w events.Welcome
+	case wire.RecordWelcome:
+		var w wire.Welcome
 		err = w.Parse(r)
 		c.visible, c.names = map[events.EntityID]bool{w.Self.ID: true}, map[events.EntityID]string{w.Self.ID: w.Self.Name}
-	case events.RecordEnter:
-		var e events.Enter
+	case wire.RecordEnter:
+		var e wire.Enter
 		err = e.Parse(r)
 		c.visible[e.ID], c.names[e.ID] = true, e.Name
-	case events.RecordLeave:
-		var l events.Leave
+	case wire.RecordLeave:
+		var l wire.Leave
 		err = l.Parse(r)
 		delete(c.visible, l.ID)
-	case events.RecordTalk:
-		var t events.Talk
+	case wire.RecordTalk:
+		var t wire.Talk
 		err = t.Parse(r)
 		c.heard = append(c.heard, line{t, c.names[t.ID]})
 		c.stage.received++
-	case events.RecordEmit:
-		var e events.Emit
+	case wire.RecordEmit:
+		var e wire.Emit
 		err = e.Parse(r)
 		return cmp.Or(err, c.notice(e))
 	default:
@@ -122,15 +123,15 @@ func (c *client) record(r events.Record) (err error) {
 	return err
 }
 
-func (c *client) notice(n events.Emit) error {
-	if n.Name != events.NoticePrompt && n.Name != events.NoticePromptEnd {
+func (c *client) notice(n wire.Emit) error {
+	if n.Name != wire.NoticePrompt && n.Name != wire.NoticePromptEnd {
 		c.notices = append(c.notices, n)
 		c.stage.received++
 		return nil
 	}
-	var p events.Prompt
+	var p wire.Prompt
 	err := json.Unmarshal([]byte(n.Data), &p)
-	if n.Name == events.NoticePrompt {
+	if n.Name == wire.NoticePrompt {
 		c.prompt = &p
 	} else if c.prompt != nil && c.prompt.ID == p.ID {
 		c.prompt = nil
@@ -146,26 +147,26 @@ func (c *client) present() error {
 }
 
 // send passes an event on as a gateway does, and runs a tick.
-func (c *client) send(e events.Event) (events.Verdict, error) {
+func (c *client) send(e events.Event) (wire.Verdict, error) {
 	if err := c.present(); err != nil {
-		return events.Verdict{}, err
+		return wire.Verdict{}, err
 	}
 	c.ref++
 	e.Ref, e.Generation = c.ref, c.placement.Generation
 	if err := e.Check(); err != nil {
-		return events.Verdict{Reason: events.ReasonBadArgs, Detail: err.Error()}, nil //nolint:nilerr // it is the verdict
+		return wire.Verdict{Reason: events.ReasonBadArgs, Detail: err.Error()}, nil //nolint:nilerr // it is the verdict
 	}
 	in := link.Input{Kind: link.Event, Session: c.session, Channel: events.ChannelOrdered}
 	if e.Kind == events.KindWalk {
 		in.Channel = events.ChannelSteps
 	}
-	if err := in.Event.Parse(e.Append(nil)); err != nil {
-		return events.Verdict{}, err
+	if err := wire.ParseEvent(wire.AppendEvent(nil, &e), &in.Event); err != nil {
+		return wire.Verdict{}, err
 	}
 	c.stage.input(in)
 	err := c.stage.tick()
 	if c.verdict.Ref != e.Ref {
-		return events.Verdict{Reason: events.ReasonUnknown}, err
+		return wire.Verdict{Reason: events.ReasonUnknown}, err
 	}
 	return c.verdict, err
 }

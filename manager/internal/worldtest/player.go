@@ -9,6 +9,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/wire"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -136,9 +137,9 @@ func heard(c call) lua.LValue {
 
 func notices(c call) lua.LValue {
 	p, name := c.client(), c.optional(c.arg(1), "the name")
-	fresh := slices.DeleteFunc(slices.Clone(p.notices[p.taken[name]:]), func(n events.Emit) bool { return name != "" && n.Name != name })
+	fresh := slices.DeleteFunc(slices.Clone(p.notices[p.taken[name]:]), func(n wire.Emit) bool { return name != "" && n.Name != name })
 	p.taken[name] = len(p.notices)
-	return list(c.test, fresh, func(n events.Emit) lua.LValue {
+	return list(c.test, fresh, func(n wire.Emit) lua.LValue {
 		f := fields{"name": lua.LString(n.Name), "data": c.decode(n.Data, lua.LNil)}
 		if n.ID != 0 {
 			f["id"] = lua.LNumber(n.ID)

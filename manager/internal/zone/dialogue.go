@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Answer wakes a task that asked. Number counts from 1, and is 0 if the player
@@ -18,7 +19,7 @@ type Answer struct {
 
 // prompt is a question that a task waits on. A player has one at a time.
 type prompt struct {
-	events.Prompt
+	wire.Prompt
 	data    string // as sent
 	npc     *Entity
 	task    *Task
@@ -47,7 +48,7 @@ func (z *Zone) interact(p *Player, id events.EntityID) (string, error) {
 	maps.DeleteFunc(p.dialogues, func(_ *Entity, t *Task) bool { return t.ended })
 	if t := p.dialogues[e]; t != nil {
 		if q := p.prompt; q != nil && q.task == t {
-			z.notify(p, q.needs, events.NoticePrompt, q.data)
+			z.notify(p, q.needs, wire.NoticePrompt, q.data)
 		}
 		return "", nil
 	}
@@ -73,7 +74,7 @@ func (z *Zone) interact(p *Player, id events.EntityID) (string, error) {
 // Ask makes the running task wait for a player's Answer. npc is who asks, or nil.
 func (z *Zone) Ask(npc *Entity, p *Player, text string, choices []string) error {
 	z.prompts++
-	q := &prompt{Prompt: events.Prompt{ID: z.prompts, Text: text, Choices: choices}, npc: npc, expires: z.now.Add(promptTimeout)}
+	q := &prompt{Prompt: wire.Prompt{ID: z.prompts, Text: text, Choices: choices}, npc: npc, expires: z.now.Add(promptTimeout)}
 	if npc != nil {
 		if npc.gone {
 			return npc.errGone()
@@ -105,7 +106,7 @@ func (z *Zone) Ask(npc *Entity, p *Player, text string, choices []string) error 
 		if npc != nil {
 			npc.npc.prompts++
 		}
-		z.notify(p, q.needs, events.NoticePrompt, q.data)
+		z.notify(p, q.needs, wire.NoticePrompt, q.data)
 	})
 }
 
@@ -130,7 +131,7 @@ func (z *Zone) closePrompt(p *Player) {
 func (z *Zone) withdrawPrompt(p *Player) {
 	if q := p.prompt; q != nil {
 		z.closePrompt(p)
-		z.notify(p, q.needs, events.NoticePromptEnd, fmt.Sprintf(`{"id":%d}`, q.ID))
+		z.notify(p, q.needs, wire.NoticePromptEnd, fmt.Sprintf(`{"id":%d}`, q.ID))
 	}
 }
 

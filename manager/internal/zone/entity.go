@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // Entity is a player or an NPC. Its methods that return an error belong in a transaction.
@@ -129,7 +130,7 @@ func (e *Entity) Teleport(to events.Position) error {
 	z.onApply(func() {
 		e.news.jumped = true
 		if p := e.Player; p != nil {
-			z.place(p, events.CauseTeleport)
+			z.place(p, wire.CauseTeleport)
 			z.followUp(func() { z.crossAreas(p, p.position) })
 		} else {
 			e.halt()
@@ -196,7 +197,7 @@ func (e *Entity) Say(text string) error {
 	if err := CheckText(text); err != nil {
 		return err
 	}
-	e.act(&events.Talk{ID: e.ID, Text: text})
+	e.act(&wire.Talk{ID: e.ID, Text: text})
 	return nil
 }
 
@@ -219,6 +220,6 @@ func (e *Entity) Emit(name, data string) error {
 	if err := checkNoticeName(name); err != nil {
 		return err
 	}
-	e.act(&events.Emit{ID: e.ID, Name: name, Data: data})
+	e.act(&wire.Emit{ID: e.ID, Name: name, Data: data})
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 var (
@@ -39,9 +40,9 @@ func (z *Zone) Event(visit *Visit, in *link.Input, arrived time.Duration) {
 	default:
 		reply, rejection = z.run(p, e)
 	}
-	verdict := events.Verdict{Ref: e.Ref, Tick: z.tick(), Accepted: true, Reply: reply}
+	verdict := wire.Verdict{Ref: e.Ref, Tick: z.tick(), Accepted: true, Reply: reply}
 	if rejection != nil {
-		verdict = events.Verdict{Ref: e.Ref, Tick: z.tick(), Reason: rejection.Reason, Detail: rejection.Detail}
+		verdict = wire.Verdict{Ref: e.Ref, Tick: z.tick(), Reason: rejection.Reason, Detail: rejection.Detail}
 	}
 	z.sendVerdict(p, in.Channel, z.txn.needs, verdict, Timing{arrived, e.Kind == events.KindWalk})
 	z.settle()
@@ -51,7 +52,7 @@ func (z *Zone) Event(visit *Visit, in *link.Input, arrived time.Duration) {
 func Refuse(visit *Visit, in *link.Input, reason string) {
 	if in.Event.Ref != 0 {
 		var batch link.Down
-		batch.AddVerdict(visit.Session, in.Channel, &events.Verdict{Ref: in.Event.Ref, Reason: reason})
+		batch.AddVerdict(visit.Session, in.Channel, &wire.Verdict{Ref: in.Event.Ref, Reason: reason})
 		visit.Gateway.Send(&batch)
 	}
 }
@@ -90,19 +91,19 @@ func (z *Zone) cast(p *Player, e *events.Event) (string, error) {
 	if target == nil && e.Target != 0 {
 		return "", errNoTarget
 	}
-	p.act(&events.Cast{ID: p.ID, Spell: e.Name, Target: e.Target, AtPoint: e.AtPoint, Position: e.Position})
+	p.act(&wire.Cast{ID: p.ID, Spell: e.Name, Target: e.Target, AtPoint: e.AtPoint, Position: e.Position})
 	return z.rules.Cast(p, e, target)
 }
 
 // spoken is a Talk whose text the handlers may yet change or swallow. It is
 // queued before they run, so that it is heard before any answer of theirs.
-type spoken events.Talk
+type spoken wire.Talk
 
 func (s *spoken) Append(dst []byte) []byte {
 	if s.Text == "" {
 		return dst
 	}
-	return (*events.Talk)(s).Append(dst)
+	return (*wire.Talk)(s).Append(dst)
 }
 
 func (z *Zone) talk(p *Player, text string) (err error) {

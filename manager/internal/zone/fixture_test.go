@@ -8,6 +8,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/wire"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
@@ -37,8 +38,8 @@ type client struct {
 	f          *fixture
 	generation uint32
 	refs       uint32
-	verdicts   []events.Verdict
-	placements []events.Placement
+	verdicts   []wire.Verdict
+	placements []wire.Placement
 	notices    []string
 	heard      []string
 	entities   map[events.EntityID]events.Entity
@@ -116,7 +117,7 @@ func (c *client) step(x, y float64) string {
 
 func (c *client) do(name string) { c.send(events.Event{Kind: events.KindGame, Name: name}, 0) }
 
-func (c *client) last() events.Verdict { return c.verdicts[len(c.verdicts)-1] }
+func (c *client) last() wire.Verdict { return c.verdicts[len(c.verdicts)-1] }
 
 type testGateway struct{ *fixture }
 
@@ -126,8 +127,8 @@ func (g testGateway) Send(d *link.Down) {
 	}
 	for _, r := range d.Replies {
 		c := g.clients[r.Session]
-		var verdict events.Verdict
-		var placement events.Placement
+		var verdict wire.Verdict
+		var placement wire.Placement
 		if verdict.Parse(d.Bytes(r.Message)) == nil {
 			c.verdicts = append(c.verdicts, verdict)
 		} else if placement.Parse(d.Bytes(r.Message)) == nil {
@@ -140,7 +141,7 @@ func (g testGateway) Send(d *link.Down) {
 		for _, r := range d.Ranges[v.First:v.End] {
 			c.bytes += len(d.Bytes(r))
 			for data := d.Bytes(r); len(data) > 0; {
-				record, rest, err := events.SplitRecord(data)
+				record, rest, err := wire.SplitRecord(data)
 				c.check(err)
 				c.apply(record)
 				data = rest
@@ -166,36 +167,36 @@ func (c *client) known(id events.EntityID, want bool) events.Entity {
 	return e
 }
 
-func (c *client) apply(record events.Record) {
+func (c *client) apply(record wire.Record) {
 	switch record.Kind {
-	case events.RecordWelcome:
-		var w events.Welcome
+	case wire.RecordWelcome:
+		var w wire.Welcome
 		c.check(w.Parse(record))
 		c.entities = map[events.EntityID]events.Entity{w.Self.ID: w.Self}
-	case events.RecordEnter:
-		var e events.Enter
+	case wire.RecordEnter:
+		var e wire.Enter
 		c.check(e.Parse(record))
 		c.known(e.ID, false)
 		c.entities[e.ID] = e.Entity
-	case events.RecordLeave:
-		var l events.Leave
+	case wire.RecordLeave:
+		var l wire.Leave
 		c.check(l.Parse(record))
 		c.left = append(c.left, c.known(l.ID, true))
 		delete(c.entities, l.ID)
-	case events.RecordMove, events.RecordStop, events.RecordJump:
-		var m events.Move
+	case wire.RecordMove, wire.RecordStop, wire.RecordJump:
+		var m wire.Move
 		c.check(m.Parse(record))
 		e := c.known(m.ID, m.ID != c.ID)
 		e.Position = m.Apply(e.Position)
 		c.entities[m.ID] = e
-	case events.RecordChange:
-		var change events.Change
+	case wire.RecordChange:
+		var change wire.Change
 		c.check(change.Parse(record))
 		e := c.known(change.ID, true)
 		e.Speed, e.Properties = change.Speed, merged(e.Properties, change.Properties)
 		c.entities[e.ID] = e
-	case events.RecordTalk:
-		var talk events.Talk
+	case wire.RecordTalk:
+		var talk wire.Talk
 		c.check(talk.Parse(record))
 		c.known(talk.ID, true)
 		c.heard = append(c.heard, talk.Text)

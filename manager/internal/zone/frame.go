@@ -7,6 +7,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // frame is one tick's records. Each is encoded once, when the first viewer
@@ -87,7 +88,7 @@ func (e *Entity) describe() events.Entity {
 
 func (f *frame) enter(e *Entity) link.Range {
 	if e.news.enter.frame != f.number {
-		enter := events.Enter{Entity: e.describe()}
+		enter := wire.Enter{Entity: e.describe()}
 		e.news.enter = encoding{f.number, f.grownTo(enter.Append(f.data))}
 	}
 	return e.news.enter.Range
@@ -95,7 +96,7 @@ func (f *frame) enter(e *Entity) link.Range {
 
 func (f *frame) leave(e *Entity) link.Range {
 	if e.news.leave.frame != f.number {
-		leave := events.Leave{ID: e.ID}
+		leave := wire.Leave{ID: e.ID}
 		e.news.leave = encoding{f.number, f.grownTo(leave.Append(f.data))}
 	}
 	return e.news.leave.Range
@@ -114,7 +115,7 @@ func (e *Entity) appendMove(dst []byte) []byte {
 	if from == to && !e.news.stopped && !e.news.jumped {
 		return dst
 	}
-	move := events.Move{
+	move := wire.Move{
 		ID: e.ID, DX: to.X - from.X, DY: to.Y - from.Y, DZ: to.Z - from.Z, Facing: to.Facing,
 		Stop: e.news.stopped, Jump: e.news.jumped,
 	}
@@ -125,7 +126,7 @@ func (e *Entity) appendChange(dst []byte) []byte {
 	if !e.news.changed {
 		return dst
 	}
-	change := events.Change{ID: e.ID, Speed: e.speed, Properties: e.public.object(slices.Sorted(maps.Keys(e.news.keys)))}
+	change := wire.Change{ID: e.ID, Speed: e.speed, Properties: e.public.object(slices.Sorted(maps.Keys(e.news.keys)))}
 	return change.Append(dst)
 }
 
@@ -133,7 +134,7 @@ func (e *Entity) appendChange(dst []byte) []byte {
 func (z *Zone) beginFrame() {
 	f := &z.frame
 	f.number++
-	tick := events.Tick{Number: z.tick()}
+	tick := wire.Tick{Number: z.tick()}
 	f.tick = f.grownTo(tick.Append(f.data))
 	for _, e := range f.dirty {
 		if e.cell != nil {
@@ -172,13 +173,13 @@ func encodeWalls(grid *walls.Grid) []byte {
 	if grid == nil {
 		return nil
 	}
-	var runs []events.WallRun
+	var runs []wire.WallRun
 	for start, length := range grid.Runs() {
-		runs = append(runs, events.WallRun{Start: uint32(start), Length: uint32(length)})
+		runs = append(runs, wire.WallRun{Start: uint32(start), Length: uint32(length)})
 	}
 	var data []byte
-	for chunk := range slices.Chunk(runs, events.MaxWallRuns) {
-		data = (&events.Walls{Runs: chunk}).Append(data)
+	for chunk := range slices.Chunk(runs, wire.MaxWallRuns) {
+		data = (&wire.Walls{Runs: chunk}).Append(data)
 	}
 	return data
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // outbox holds what must not be known outside before its commit is done.
@@ -79,7 +80,7 @@ func (z *Zone) release() {
 }
 
 // sendVerdict answers an event once the given commit is done.
-func (z *Zone) sendVerdict(p *Player, channel uint8, needs uint64, v events.Verdict, timing Timing) {
+func (z *Zone) sendVerdict(p *Player, channel uint8, needs uint64, v wire.Verdict, timing Timing) {
 	if v.Ref == 0 {
 		return
 	}
@@ -91,7 +92,7 @@ func (z *Zone) sendVerdict(p *Player, channel uint8, needs uint64, v events.Verd
 	z.afterCommit(&p.lane, needs, len(v.Reply), func() { z.addVerdict(p, channel, &held, timing) })
 }
 
-func (z *Zone) addVerdict(p *Player, channel uint8, v *events.Verdict, timing Timing) {
+func (z *Zone) addVerdict(p *Player, channel uint8, v *wire.Verdict, timing Timing) {
 	p.outlet.replies.AddVerdict(p.visit.Session, channel, v)
 	if timing.Arrived != 0 {
 		z.outbox.timed = append(z.outbox.timed, timing)

@@ -7,6 +7,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/wire"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
@@ -108,7 +109,7 @@ func (z *Zone) Enter(visit *Visit, c store.Character, carried *Carried) {
 		z.rules.Unpack(p, carried.luggage)
 	}
 	p.stride = newStride(z.now, p.speed)
-	z.place(p, events.CauseEntry)
+	z.place(p, wire.CauseEntry)
 	p.entered = p.generation
 
 	if carried == nil {
@@ -223,8 +224,8 @@ func (p *Player) part() {
 }
 
 // place tells a player where they are. Steps from before are then stale.
-func (z *Zone) place(p *Player, cause events.Cause) {
+func (z *Zone) place(p *Player, cause wire.Cause) {
 	p.generation++
-	placement := events.Placement{Generation: p.generation, Cause: cause, Zone: z.Layout.Name, Position: p.position, Speed: p.speed}
+	placement := wire.Placement{Generation: p.generation, Cause: cause, Zone: z.Layout.Name, Position: p.position, Speed: p.speed}
 	p.outlet.replies.AddMessage(p.visit.Session, placement.Append(nil))
 }

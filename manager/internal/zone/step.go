@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // stride is a player's allowance of distance. It fills at their speed, and
@@ -54,7 +55,7 @@ func (s *stride) setSpeed(now time.Time, speed float64) {
 // pace tells a player their new speed.
 func (z *Zone) pace(p *Player) {
 	p.stride.setSpeed(z.now, p.speed)
-	pace := events.Pace{Generation: p.generation, Speed: p.speed}
+	pace := wire.Pace{Generation: p.generation, Speed: p.speed}
 	p.outlet.replies.AddMessage(p.visit.Session, pace.Append(nil))
 }
 
@@ -86,7 +87,7 @@ func (z *Zone) walk(p *Player, step *events.Event, silence time.Duration) *Rejec
 		rejection = z.end("walk", ifRoom, z.rules.Walk(p, to))
 	}
 	if rejection != nil {
-		z.place(p, events.CauseCorrection)
+		z.place(p, wire.CauseCorrection)
 		return rejection
 	}
 	p.stride.credit -= distance

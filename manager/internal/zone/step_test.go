@@ -6,6 +6,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/wire"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
@@ -40,7 +41,7 @@ func TestStepsInFlightCauseNoSecondCorrection(t *testing.T) {
 		t.Fatalf("a leap got %q", reason)
 	}
 	c.send(events.Event{Kind: events.KindWalk, Generation: old, Position: events.Position{X: 50.5}}, 0)
-	want := events.Placement{Generation: old + 1, Cause: events.CauseCorrection, Zone: "main", Speed: 6}
+	want := wire.Placement{Generation: old + 1, Cause: wire.CauseCorrection, Zone: "main", Speed: 6}
 	if c.last().Reason != events.ReasonStale || len(c.placements) != 2 || c.placements[1] != want {
 		t.Errorf("got %+v and %+v", c.last(), c.placements)
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/wire"
 )
 
 // sendViews tells each player what has changed within their view.
@@ -82,7 +82,7 @@ func (v *viewer) add(r link.Range) {
 func (v *viewer) snapshot() {
 	z, f, p := v.zone, v.frame, v.player
 	p.wantsSnapshot = false
-	welcome := events.Welcome{
+	welcome := wire.Welcome{
 		Self: p.describe(), Generation: p.generation, Zone: z.Layout.Name, Bounds: z.Layout.Bounds,
 		View: z.view, TickRate: TickRate,
 		Time: uint64(z.origin.Add(z.now.Sub(z.origin).Truncate(TickInterval)).UnixNano() / int64(time.Millisecond)),
@@ -106,7 +106,7 @@ func (v *viewer) snapshot() {
 			v.hear(e)
 		}
 	}
-	v.add(f.grownTo(events.SnapshotEnd{}.Append(f.data)))
+	v.add(f.grownTo(wire.SnapshotEnd{}.Append(f.data)))
 	z.followUp(func() {
 		if !p.gone {
 			z.hook(Sync, p)

@@ -1,4 +1,4 @@
-package events
+package wire
 
 import (
 	"crypto/aes"
@@ -14,10 +14,10 @@ import (
 var (
 	// ErrForged is returned for a frame that was altered, replayed, reordered or
 	// sealed with another key. The connection is of no more use.
-	ErrForged = errors.New("events: the frame fails authentication")
+	ErrForged = errors.New("wire: the frame fails authentication")
 
-	errExhausted = errors.New("events: the feed has used all its frame numbers; attach again")
-	errOversized = errors.New("events: too many bytes for one frame")
+	errExhausted = errors.New("wire: the feed has used all its frame numbers; attach again")
+	errOversized = errors.New("wire: too many bytes for one frame")
 )
 
 // FeedCipher seals and opens one side's frames on one connection. One goroutine

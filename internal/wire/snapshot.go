@@ -1,12 +1,14 @@
-package events
+package wire
+
+import "github.com/superserver/superserver/events"
 
 // Welcome begins a snapshot: the client forgets every entity, and the walls.
 // Walls and Enter records follow, then a SnapshotEnd.
 type Welcome struct {
-	Self       Entity
+	Self       events.Entity
 	Generation uint32 // of the player's placement, as in Placement
 	Zone       string
-	Bounds     Bounds
+	Bounds     events.Bounds
 	View       float64 // how far the player sees, in units
 	TickRate   uint32  // ticks a second
 	Time       uint64  // the server's clock at the start of this tick, in Unix milliseconds
@@ -29,7 +31,7 @@ func (w *Welcome) Parse(record Record) error {
 	r := reader{data: record.Body}
 	*w = Welcome{
 		Self: r.entity(), Generation: r.uint32(), Zone: r.string(),
-		Bounds: Bounds{MinX: int(r.int32()), MinY: int(r.int32()), Width: int(r.int32()), Height: int(r.int32())},
+		Bounds: events.Bounds{MinX: int(r.int32()), MinY: int(r.int32()), Width: int(r.int32()), Height: int(r.int32())},
 		View:   r.units(), TickRate: r.uint32(), Time: r.uint64(), Map: r.string(),
 	}
 	return r.err()

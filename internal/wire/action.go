@@ -1,8 +1,10 @@
-package events
+package wire
+
+import "github.com/superserver/superserver/events"
 
 // Talk is a line that an entity in view said, the player's own included.
 type Talk struct {
-	ID   EntityID
+	ID   events.EntityID
 	Text string
 }
 
@@ -15,17 +17,17 @@ func (t *Talk) Append(dst []byte) []byte {
 // Parse decodes a RecordTalk.
 func (t *Talk) Parse(record Record) error {
 	r := reader{data: record.Body}
-	*t = Talk{ID: EntityID(r.uint32()), Text: r.string()}
+	*t = Talk{ID: events.EntityID(r.uint32()), Text: r.string()}
 	return r.err()
 }
 
 // Cast is a spell that an entity in view cast, the player's own included.
 type Cast struct {
-	ID       EntityID
+	ID       events.EntityID
 	Spell    string
-	Target   EntityID // 0 for none; it may be out of view
+	Target   events.EntityID // 0 for none; it may be out of view
 	AtPoint  bool
-	Position Position // if AtPoint
+	Position events.Position // if AtPoint
 }
 
 // Append encodes the record.
@@ -38,7 +40,7 @@ func (c *Cast) Append(dst []byte) []byte {
 // Parse decodes a RecordCast.
 func (c *Cast) Parse(record Record) error {
 	r := reader{data: record.Body}
-	*c = Cast{ID: EntityID(r.uint32()), Spell: r.string()}
+	*c = Cast{ID: events.EntityID(r.uint32()), Spell: r.string()}
 	c.Target, c.AtPoint, c.Position = r.aim()
 	return r.err()
 }
@@ -46,7 +48,7 @@ func (c *Cast) Parse(record Record) error {
 // Emit is a script's message to all who see an entity. Like Talk, and unlike a
 // Notice, it is not repeated for a feed that was away.
 type Emit struct {
-	ID   EntityID
+	ID   events.EntityID
 	Name string
 	Data string // JSON, or empty
 }
@@ -60,6 +62,6 @@ func (e *Emit) Append(dst []byte) []byte {
 // Parse decodes a RecordEmit.
 func (e *Emit) Parse(record Record) error {
 	r := reader{data: record.Body}
-	*e = Emit{ID: EntityID(r.uint32()), Name: r.string(), Data: r.string()}
+	*e = Emit{ID: events.EntityID(r.uint32()), Name: r.string(), Data: r.string()}
 	return r.err()
 }

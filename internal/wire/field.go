@@ -1,4 +1,4 @@
-package events
+package wire
 
 import (
 	"encoding/binary"
@@ -7,7 +7,7 @@ import (
 )
 
 // ErrMalformed is returned for bytes that end early or hold a number out of range.
-var ErrMalformed = errors.New("events: malformed encoding")
+var ErrMalformed = errors.New("wire: malformed encoding")
 
 // reader takes fields off the front of its data. After the first failure it
 // gives zeros, so a decoder checks once, at its end.

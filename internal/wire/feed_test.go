@@ -1,4 +1,4 @@
-package events
+package wire
 
 import (
 	"bytes"
@@ -49,7 +49,7 @@ func TestFeedReproducesTheVectors(t *testing.T) {
 		Keys         map[string]hexBytes
 		Frames       []struct{ Plain, Wire hexBytes }
 	}
-	if err := json.Unmarshal(must(os.ReadFile("../testdata/vectors.json")), &v); err != nil {
+	if err := json.Unmarshal(must(os.ReadFile("../../testdata/vectors.json")), &v); err != nil {
 		t.Fatal(err)
 	}
 	key, session := [16]byte(v.Key), binary.BigEndian.Uint64(v.Session)

@@ -1,4 +1,4 @@
-package events
+package wire
 
 import (
 	"encoding/binary"
@@ -32,7 +32,7 @@ const (
 )
 
 // ErrVersion is returned for a stream that is not a feed of this version.
-var ErrVersion = errors.New("events: not a version 1 feed")
+var ErrVersion = errors.New("wire: not a version 1 feed")
 
 // Frame is one whole frame, its header included, as SplitFrame returns it.
 type Frame []byte
