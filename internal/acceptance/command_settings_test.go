@@ -55,7 +55,8 @@ func TestEveryLineOfThePackagedSettingsCanBeUncommented(t *testing.T) {
 	secrets := filepath.Join(filepath.Dir(command.Args[2]), "secrets")
 	succeeds(t, proctest.Command{Args: []string{"cert", "--dir", secrets, "play.example.com"}})
 	noError(t, os.WriteFile(filepath.Join(secrets, "database-password"), []byte("p@ss/%41\r\n"), 0o600))
-	mentions(t, succeeds(t, command), "mysql://superserver@localhost", "play.example.com:9731")
+	noError(t, os.WriteFile(filepath.Join(secrets, "nats-gateway-password"), []byte("p@ss,/%41\r\n"), 0o600))
+	mentions(t, succeeds(t, command), "mysql://superserver@localhost", "nats.example.com:9730", "play.example.com:9731")
 }
 
 func TestTerminateWarnsPlayersAndEndsOnceTheyHaveLeft(t *testing.T) {
