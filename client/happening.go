@@ -10,6 +10,8 @@ type (
 	Entity = events.Entity
 	// Position is a place, in map tiles, and a direction, in degrees.
 	Position = events.Position
+	// Bounds is a zone's rectangle, in map tiles.
+	Bounds = events.Bounds
 )
 
 // Happening is one of [Welcome], [Enter], [Leave], [Move], [Change], [Talk],
@@ -25,7 +27,7 @@ type Happening interface {
 type Welcome struct {
 	Self      Entity
 	Zone, Map string
-	Bounds    events.Bounds
+	Bounds    Bounds
 }
 
 // Enter says that an entity has come into view.

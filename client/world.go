@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/walls"
 )
 
@@ -13,7 +12,7 @@ import (
 type World struct {
 	Zone     string
 	Map      string // the map's file name, or empty
-	Bounds   events.Bounds
+	Bounds   Bounds
 	Walls    Walls
 	View     float64 // how far the player sees
 	Self     Entity
