@@ -143,7 +143,7 @@ func serverCertificate(certFile, keyFile string, ca *tls.Certificate, hosts []st
 	template := &x509.Certificate{
 		Subject:               pkix.Name{CommonName: "SuperServer"},
 		KeyUsage:              x509.KeyUsageDigitalSignature,
-		ExtKeyUsage:           []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+		ExtKeyUsage:           []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}, // NATS servers are each other's clients
 		BasicConstraintsValid: true,
 	}
 	for _, host := range hosts {
