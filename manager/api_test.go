@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/superserver/superserver/internal/store"
@@ -29,14 +28,21 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func TestAHundredReloadsDoNotGrowMemory(t *testing.T) {
+// manual returns a realm with a fake clock, on a database of its own.
+func manual(t *testing.T, cfg realm.Config) *realm.Manual {
 	db := must(store.OpenMemory(t.Context()))
-	defer db.Close()
+	t.Cleanup(func() { db.Close() })
 	lease := must(db.Acquire(t.Context()))
-	defer lease.Release()
+	t.Cleanup(func() { lease.Release() })
+	cfg.Store = lease
+	m := must(realm.NewManual(t.Context(), cfg, time.Unix(1e9, 0)))
+	t.Cleanup(m.Close)
+	return m
+}
+
+func TestAHundredReloadsDoNotGrowMemory(t *testing.T) {
 	load := func() *world.World { return must(world.Load(os.DirFS("testdata/api"))) }
-	m := must(realm.NewManual(t.Context(), realm.Config{World: load(), Store: lease}, time.Unix(1e9, 0)))
-	defer m.Close()
+	m := manual(t, realm.Config{World: load()})
 	heapAfter := func(reloads int) int {
 		for range reloads {
 			if err := m.Reload(t.Context(), load()); err != nil {
@@ -53,23 +59,5 @@ func TestAHundredReloadsDoNotGrowMemory(t *testing.T) {
 	before, tasks := heapAfter(5), m.Stats().Zones[0].Tasks
 	if grown := heapAfter(100) - before; grown > 256<<10 || m.Stats().Zones[0].Tasks != tasks {
 		t.Errorf("the heap grew by %d bytes, and the tasks from %d to %d", grown, tasks, m.Stats().Zones[0].Tasks)
-	}
-}
-
-func TestAFileThatRunsAwayWhileLoadingNeverReachesALiveZone(t *testing.T) {
-	db := must(store.OpenMemory(t.Context()))
-	defer db.Close()
-	lease := must(db.Acquire(t.Context()))
-	defer lease.Release()
-	load := func(source string) *world.World {
-		return must(world.Load(fstest.MapFS{"game.lua": {Data: []byte(`log("loading") ` + source)}}))
-	}
-	loads := 0
-	cfg := realm.Config{World: load(""), Store: lease, Print: func(_, _, _ string) { loads++ }}
-	m := must(realm.NewManual(t.Context(), cfg, time.Unix(1e9, 0)))
-	defer m.Close()
-	err := m.Reload(t.Context(), load(`while true do local _ = ("x"):rep(1e6) end`))
-	if err == nil || !strings.Contains(err.Error(), "game.lua:1") || loads != 1 {
-		t.Errorf("the live zone ran %d loads, and the reload gave %v", loads, err)
 	}
 }

@@ -118,6 +118,7 @@ func (m sheet) zones(zones []oversee.ZoneStats) {
 		m.gauge("players", "Players in a zone.", float64(z.Players), "zone", z.Name)
 		m.gauge("npcs", "NPCs in a zone.", float64(z.NPCs), "zone", z.Name)
 		m.gauge("tasks", "Tasks and timers in a zone.", float64(z.Tasks), "zone", z.Name)
+		m.gauge("script_memory_bytes", "About what a zone's scripts keep in Lua.", float64(z.ScriptBytes), "zone", z.Name)
 		m.gauge("queued", "Inputs that wait for a zone.", float64(z.Queued), "zone", z.Name)
 		m.gauge("held", "Verdicts and notices that wait for a commit.", float64(z.Held), "zone", z.Name)
 		m.gauge("commit_wait_seconds", "How long a zone's commit in progress has taken.", z.CommitWait.Seconds(), "zone", z.Name)

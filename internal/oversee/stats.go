@@ -28,6 +28,7 @@ type WorldStats struct {
 type ZoneStats struct {
 	Name                 string
 	Players, NPCs, Tasks int
+	ScriptBytes          int // about what its scripts keep
 	Queued               int // inputs that wait for the zone
 	Held                 int // verdicts and notices that wait for the database
 	LastTick             time.Time

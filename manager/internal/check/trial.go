@@ -12,7 +12,6 @@ import (
 	"github.com/superserver/superserver/manager/internal/realm"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
-	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // load runs the top of every script in every zone, and learns the kinds of NPC.
@@ -26,11 +25,8 @@ func (c *checker) load(ctx context.Context) (failures []world.Problem) {
 		if ctx.Err() != nil || w.LacksMap && l.File == "" { // the open zone stands in for maps that are broken
 			break
 		}
-		z := zone.New(zone.Config{Layout: l, Atlas: w.Atlas, View: 1, Speed: 1, Origin: time.Now()}, time.Now())
-		scripts := script.New(script.Config{Zone: z, Log: func(string, string) {}})
-		program, err := scripts.Load(&w)
+		program, err := script.Rehearse(&w, l, time.Now())
 		c.kinds.add(program.Kinds()...)
-		scripts.Close()
 		for _, p := range world.Problems(err) {
 			if p.File == l.File && c.partial {
 				continue // a kind may be missing only because its file failed

@@ -32,6 +32,7 @@ type budget struct {
 	stalls int
 	spent  string // the reason, once something has run out
 
+	stepped    int64
 	checks     int
 	firstCheck time.Time
 	sampled    time.Time     // when the CPU clock was last read
@@ -50,7 +51,10 @@ func (b *budget) begin(limit time.Duration) {
 	}
 }
 
-func (b *budget) end() {
+// endBudget ends a budget that began with so many bytes.
+func (vm *VM) endBudget(bytes int) {
+	b := &vm.budget
+	vm.allocated += int64(bytes - b.bytes)
 	if b.pinned {
 		b.pinned = false
 		runtime.UnlockOSThread()
@@ -64,6 +68,7 @@ func (b *budget) check() string {
 		return b.spent
 	}
 	b.steps -= int64(stretch - b.fuel)
+	b.stepped += int64(stretch - b.fuel)
 	b.cpu += time.Duration(stretch-b.fuel) * stepTime * slowdown
 	b.fuel = -1
 	b.sample()
@@ -102,6 +107,15 @@ func (b *budget) sample() {
 	// A paused virtual machine can show as processor time, so no one jump decides.
 	b.cpu -= min(used-b.used, maxCPU*slowdown/2)
 	b.used = used
+}
+
+// Cost is about the least limit with which CallWithin would have allowed the last call.
+func (vm *VM) Cost() time.Duration {
+	b := &vm.budget
+	if b.checks == 0 {
+		return 0
+	}
+	return max(time.Duration(b.stepped)*(callTime/maxSteps), b.sampled.Sub(b.firstCheck))
 }
 
 // spend books steps, and stops the script when the budget is gone.

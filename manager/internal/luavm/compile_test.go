@@ -84,7 +84,7 @@ func TestSyntaxErrorsNameTheLineAndTheWayOut(t *testing.T) {
 			t.Errorf("%.60q\n got %v\nwant %s", c[0], err, c[1])
 		}
 	}
-	if _, err := Parse("t.lua", make([]byte, maxSource+1)); err == nil || !strings.Contains(err.Error(), "too large") {
+	if _, err := Parse("t.lua", make([]byte, MaxSource+1)); err == nil || !strings.Contains(err.Error(), "too large") {
 		t.Error(err)
 	}
 }

@@ -39,7 +39,7 @@ func (c call) coroutine(n int) *thread {
 func coroutineWrap(c call) int {
 	co := c.newCoroutine()
 	co.wrapped = true
-	return c.result(function(func(c call) int { return c.resumeChecked(co, c.stack.Values()) }))
+	return c.result(Keeping(co.L, function(func(c call) int { return c.resumeChecked(co, c.stack.Values()) })))
 }
 
 func coroutineYield(c call) int {

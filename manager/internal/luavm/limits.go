@@ -34,8 +34,8 @@ const (
 	maxNesting = 64
 	// maxMetaChain is Lua's own limit on tables linked by __index or __newindex.
 	maxMetaChain = 100
-	// maxSource leaves room for generated data files.
-	maxSource = 8 << 20
+	// MaxSource bounds a file, and leaves room for generated data files.
+	MaxSource = 8 << 20
 	// maxMessage keeps an error fit for a log line.
 	maxMessage = 1000
 )

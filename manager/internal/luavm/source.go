@@ -11,8 +11,8 @@ import (
 
 // readSource returns a file as UTF-8 with \n line ends, fit for gopher-lua's lexer.
 func readSource(source []byte) (string, *Error) {
-	if len(source) > maxSource {
-		return "", &Error{Message: fmt.Sprintf("file is too large: the limit is %d MiB; split it up", maxSource>>20)}
+	if len(source) > MaxSource {
+		return "", &Error{Message: fmt.Sprintf("file is too large: the limit is %d MiB; split it up", MaxSource>>20)}
 	}
 	text, problem := toUTF8(source)
 	if problem != nil {

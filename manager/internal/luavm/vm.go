@@ -43,12 +43,13 @@ type VM struct {
 	random *rand.Rand
 	files  map[string]bool // the names of loaded chunks
 
-	budget  budget
-	running *thread
-	nesting int
-	idle    []*thread // for Call to reuse
-	signal  signal
-	halted  error // goes with signalHalt
+	allocated int64
+	budget    budget
+	running   *thread
+	nesting   int
+	idle      []*thread // for Call to reuse
+	signal    signal
+	halted    error // goes with signalHalt
 
 	pcall, xpcall *lua.LFunction
 	spentGuard    *lua.LFunction
@@ -124,7 +125,7 @@ func (vm *VM) CallWithin(limit time.Duration, fn *lua.LFunction, args ...lua.LVa
 func (vm *VM) enter(th *thread, limit time.Duration, args []lua.LValue, how entry) error {
 	if vm.running == nil {
 		vm.budget.begin(limit)
-		defer vm.budget.end()
+		defer vm.endBudget(vm.budget.bytes)
 		defer vm.stopMeter(th.file, vm.startMeter())
 	}
 	failure := th.run(args, how)

@@ -25,6 +25,21 @@ const (
 	// timedSteps is one in how many steps is timed to its verdict. Other events all are.
 	timedSteps = 16
 
+	// A zone's scripts may keep defaultScriptMemory, and are warned of from one
+	// warningShare of that. It is counted again after censusPause, or as soon as
+	// they have allocated one censusShare of it.
+	defaultScriptMemory       = 1 << 30
+	warningShare, censusShare = 8, 8
+	censusPause               = 10 * time.Second
+	// A count does censusWork, about 0.5 ms, in each tick, and one more step for
+	// each allocatedPerWork bytes allocated, so that a leak cannot outrun it.
+	censusWork, maxCensusWork = 2000, 50_000
+	allocatedPerWork          = 64
+
+	// reloadSlack is how much longer a file may take to load in a live zone than
+	// twice its rehearsal, where it sees no players and no stored values.
+	reloadSlack = 200 * time.Millisecond
+
 	// An event that fails after slowFailure has probably run away. A player may
 	// cost a zone runawayBurst with one such event, and then runawayShare of its
 	// time, so that sending it again and again does not hold up everyone else.

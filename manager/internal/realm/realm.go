@@ -4,6 +4,7 @@
 package realm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,12 +31,13 @@ type Store interface {
 
 // Config describes a realm. World and Store are needed.
 type Config struct {
-	World *world.World
-	Store Store
-	View  float64 // how far players see; 24 units if zero
-	Speed float64 // how fast they walk; 6 units a second if zero
-	Seed  uint64
-	Log   *slog.Logger
+	World           *world.World
+	Store           Store
+	View            float64 // how far players see; 24 units if zero
+	Speed           float64 // how fast they walk; 6 units a second if zero
+	MaxScriptMemory int     // what a zone may keep in Lua; 1 GiB if zero
+	Seed            uint64
+	Log             *slog.Logger
 
 	// Failed gets scripts' mistakes and Print what they log, on the zones' goroutines.
 	Failed func(zone, what string, err error)
@@ -77,15 +79,9 @@ func New(ctx context.Context, cfg Config) (*Realm, error) {
 }
 
 func newRealm(cfg Config) *Realm {
-	if cfg.View == 0 {
-		cfg.View = 24
-	}
-	if cfg.Speed == 0 {
-		cfg.Speed = 6
-	}
-	if cfg.Log == nil {
-		cfg.Log = slog.New(slog.DiscardHandler)
-	}
+	cfg.View, cfg.Speed = cmp.Or(cfg.View, 24), cmp.Or(cfg.Speed, 6)
+	cfg.MaxScriptMemory = cmp.Or(cfg.MaxScriptMemory, defaultScriptMemory)
+	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	if cfg.Failed == nil {
 		cfg.Failed = func(string, string, error) {}
 	}

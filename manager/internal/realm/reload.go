@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"time"
 
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
@@ -19,17 +20,21 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 	if w.Atlas = r.cfg.World.Atlas; !reflect.DeepEqual(w.Atlas, loaded.Atlas) {
 		r.cfg.Log.Warn("a map has changed; restart the server to use it")
 	}
-	if err := r.rehearse(&w); zone.RanAway(err) {
+	costs, err := r.rehearse(ctx, &w)
+	if err != nil {
 		return err
+	}
+	load := func(i int, run *runner) (*script.Program, error) {
+		return run.scripts.Load(&w, reloadSlack+2*max(costs[i], run.scripts.Cost()))
 	}
 	type prepared struct {
 		scripts *script.Scripts
 		program *script.Program
 	}
 	ready := make([]prepared, len(r.runners))
-	err := r.inEveryZone(ctx, func(i int, run *runner) (err error) {
+	err = r.inEveryZone(ctx, func(i int, run *runner) (err error) {
 		ready[i].scripts = run.scripts
-		ready[i].program, err = run.scripts.Load(&w)
+		ready[i].program, err = load(i, run)
 		return err
 	})
 	if err == nil {
@@ -42,7 +47,7 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 	r.counters.scripts.expect(&w)
 	return r.inEveryZone(r.ctx, func(i int, run *runner) (err error) {
 		if run.scripts != ready[i].scripts { // the zone was reopened in between
-			if ready[i].program, err = run.scripts.Load(&w); err != nil {
+			if ready[i].program, err = load(i, run); err != nil {
 				return err
 			}
 		}
@@ -51,14 +56,21 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 	})
 }
 
-// rehearse loads scripts into a zone that nobody is in, so that an endless loop
-// at the top of a file does not hold up players for the seconds that loading may take.
-func (r *Realm) rehearse(w *world.World) error {
-	empty := zone.New(zone.Config{Layout: w.Atlas.Start(), Atlas: w.Atlas, View: r.cfg.View}, r.clock())
-	scripts := script.New(script.Config{Zone: empty, Log: func(_, _ string) {}})
-	defer scripts.Close()
-	_, err := scripts.Load(w)
-	return err
+// rehearse loads scripts into a stand-in for each zone, so that an endless loop at
+// the top of a file holds up no player. It tells what loading cost in each. Other
+// mistakes are left to the live zones, since they may depend on what is stored.
+func (r *Realm) rehearse(ctx context.Context, w *world.World) (costs []time.Duration, _ error) {
+	for _, l := range w.Atlas {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		program, err := script.Rehearse(w, l, r.clock())
+		if zone.RanAway(err) {
+			return nil, err
+		}
+		costs = append(costs, program.Cost)
+	}
+	return costs, nil
 }
 
 // inEveryZone runs fn on each zone's goroutine, and returns the first zone's error.

@@ -26,6 +26,7 @@ type runner struct {
 
 	zone    *zone.Zone
 	scripts *script.Scripts
+	memory  memoryWatch
 	visits  map[*zone.Visit]*visit
 	batch   []item
 	next    int // the first of batch that is not yet handled
@@ -55,11 +56,13 @@ func (r *runner) open(stored store.Zone) error {
 		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
 	}, now)
 	r.zone, r.visits, r.lost = h.zone, map[*zone.Visit]*visit{}, nil
+	r.memory = memoryWatch{}
+	r.gauges.scriptBytes.Store(0)
 	r.scripts = script.New(script.Config{
 		Zone: r.zone, Seed: seed, Spent: r.spent,
 		Log: func(where, text string) { cfg.Print(r.layout.Name, where, text) },
 	})
-	program, err := r.scripts.Load(r.realm.world.Load())
+	program, err := r.scripts.Load(r.realm.world.Load(), script.LoadBudget)
 	if err != nil {
 		return err
 	}
@@ -165,6 +168,7 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	r.tickStart = now
 	r.zone.SetTime(now)
 	r.zone.Tick()
+	r.watchMemory(now)
 	now = r.realm.clock()
 	r.planTick(now)
 	r.measure(now)

@@ -26,7 +26,7 @@ type counters struct {
 type gauges struct {
 	players, npcs, tasks, held atomic.Int64
 	ticks, tickTime            atomic.Int64
-	commitWait                 atomic.Int64
+	scriptBytes, commitWait    atomic.Int64
 	ticked                     atomic.Int64 // since the realm's origin
 }
 
@@ -71,7 +71,7 @@ func (r *Realm) Stats() oversee.WorldStats {
 		g := &run.gauges
 		s.Zones = append(s.Zones, oversee.ZoneStats{
 			Name: run.layout.Name, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
-			Queued: run.length(), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
+			ScriptBytes: int(g.scriptBytes.Load()), Queued: run.length(), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
 			CommitWait: time.Duration(g.commitWait.Load()), Ticks: uint64(g.ticks.Load()), TickTime: time.Duration(g.tickTime.Load()),
 		})
 	}

@@ -80,7 +80,7 @@ func post(c call) int {
 	if uid < 1 || uid > maxInteger || uid != math.Trunc(uid) {
 		c.fail("%v is not a player's uid", uid)
 	}
-	return c.done(c.zone.Post(uint64(uid), c.toString(c.arg(2), "the topic"), c.encode(c.arg(3), "the data", store.MaxValue)))
+	return c.done(c.zone.Post(uint64(uid), c.toString(c.arg(2), "the topic"), c.encode(c.arg(3), "the data", zone.MaxPost)))
 }
 
 // log is print, with tables shown as JSON.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -17,6 +18,9 @@ import (
 
 // Program is one loading of a world's scripts into a zone: what they declared.
 type Program struct {
+	// Cost is the budget that its heaviest file needed.
+	Cost time.Duration
+
 	env         *lua.LTable
 	hooks       map[string][]*lua.LFunction
 	walk        []*lua.LFunction // hooks["walk"], without the look-up
@@ -27,8 +31,8 @@ type Program struct {
 }
 
 // Load runs a world's files without changing the zone, so that a reload can be
-// given up. The error joins one for each file that failed.
-func (s *Scripts) Load(w *world.World) (*Program, error) {
+// given up. Each file has the budget, and the error joins one for each that failed.
+func (s *Scripts) Load(w *world.World, budget time.Duration) (*Program, error) {
 	p := &Program{
 		env: s.vm.NewEnv(), hooks: map[string][]*lua.LFunction{}, events: map[string]*eventKind{},
 		kinds: map[string]*npcKind{}, subscribers: map[string][]*lua.LFunction{},
@@ -38,7 +42,8 @@ func (s *Scripts) Load(w *world.World) (*Program, error) {
 	defer func() { s.loading = nil }()
 	var problems []error
 	for _, script := range w.Scripts {
-		_, err := s.vm.CallWithin(startBudget, s.vm.Load(script.Chunk, p.env))
+		_, err := s.vm.CallWithin(min(budget, LoadBudget), s.vm.Load(script.Chunk, p.env))
+		p.Cost = max(p.Cost, s.vm.Cost())
 		if zone.RanAway(err) { // so might each other file, if the loop is a library's
 			return p, errors.Join(append([]error{err}, problems...)...)
 		}
@@ -51,6 +56,18 @@ func (s *Scripts) Load(w *world.World) (*Program, error) {
 	}
 	p.walk = p.hooks["walk"]
 	return p, errors.Join(problems...)
+}
+
+// Cost is that of the program that runs.
+func (s *Scripts) Cost() time.Duration { return s.program.Cost }
+
+// Rehearse loads a world into a zone that nobody is in and nothing is stored for.
+// The program only tells what the files declared: it cannot be run.
+func Rehearse(w *world.World, l *layout.Layout, now time.Time) (*Program, error) {
+	empty := zone.New(zone.Config{Layout: l, Atlas: w.Atlas, View: 1, Speed: 1, Origin: now}, now)
+	s := New(Config{Zone: empty, Log: func(_, _ string) {}})
+	defer s.Close()
+	return s.Load(w, LoadBudget)
 }
 
 // Kinds lists the kinds of NPC that the program declares.
@@ -85,7 +102,7 @@ func (s *Scripts) Start(p *Program) {
 	}
 	s.zone.Atomically("start", func() error {
 		for _, fn := range p.hooks["start"] {
-			if _, err := s.vm.CallWithin(startBudget, fn); err != nil {
+			if _, err := s.vm.CallWithin(LoadBudget, fn); err != nil {
 				return err
 			}
 		}

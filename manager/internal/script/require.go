@@ -26,33 +26,28 @@ func Library(w *world.World, name string) (_ world.Script, problem string) {
 
 // Require returns the function `require` for one set of globals.
 func Require(vm *luavm.VM, env *lua.LTable, w *world.World) *lua.LFunction {
-	loaded := map[string]lua.LValue{} // nil while the file runs
-	return vm.L.NewFunction(func(L *lua.LState) int {
+	loaded := vm.L.NewTable() // by path; it holds itself for a file that is running
+	return luavm.Keeping(loaded, vm.L.NewFunction(func(L *lua.LState) int {
 		name := L.CheckString(1)
 		script, problem := Library(w, name)
 		if problem != "" {
 			L.RaiseError("require: %s", problem)
 		}
-		value, begun := loaded[script.Path]
-		if begun && value == nil {
+		value := loaded.RawGetString(script.Path)
+		if value == loaded {
 			L.RaiseError("require: %s is still loading; two libraries cannot require each other at their tops", script.Path)
 		}
-		if !begun {
-			loaded[script.Path] = nil
-			defer func() {
-				if value == nil {
-					delete(loaded, script.Path)
-				}
-			}()
+		if value == lua.LNil {
+			loaded.RawSetString(script.Path, loaded)
+			defer func() { loaded.RawSetString(script.Path, value) }() // still nil after an error
 			L.Push(vm.Load(script.Chunk, env))
 			L.Push(lua.LString(name))
 			L.Call(1, 1)
 			if value = L.Get(-1); value == lua.LNil {
 				value = lua.LTrue
 			}
-			loaded[script.Path] = value
 		}
 		L.Push(value)
 		return 1
-	})
+	}))
 }

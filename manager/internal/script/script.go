@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// startBudget is for loading one file and for on("start"), which may build
+	// LoadBudget is for loading one file and for on("start"), which may build
 	// a world of thousands of NPCs while nobody waits.
-	startBudget = 5 * time.Second
+	LoadBudget = 5 * time.Second
 	// maxSeconds bounds a wait or a timer's period: ten years.
 	maxSeconds = 10 * 365 * 24 * 3600
 	// maxLogBytes cuts a line of log.

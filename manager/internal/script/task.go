@@ -47,7 +47,7 @@ func startEvery(c call, owner *zone.Entity) int {
 // start runs the function at argument n as a task. An entity's gets the entity.
 func (c call) start(config zone.TaskConfig, n int) int {
 	fn := c.toFunction(c.arg(n), "the work to do")
-	config.What, config.Code = c.name, fn.Proto
+	config.What, config.Code, config.Script = c.name, fn.Proto, fn
 	if config.Owner != nil {
 		config.Body = c.bodies(fn, c.entity(config.Owner))
 	} else {

@@ -19,10 +19,9 @@ import (
 )
 
 const (
-	maxScriptBytes = 16 << 20 // room for generated tables of items
-	maxFiles       = 100_000  // of any kind: past this, it is the wrong folder
-	maxDepth       = 16       // also ends a loop of symbolic links
-	maxZones       = 1000     // each has a goroutine and a Lua state
+	maxFiles = 100_000 // of any kind: past this, it is the wrong folder
+	maxDepth = 16      // also ends a loop of symbolic links
+	maxZones = 1000    // each has a goroutine and a Lua state
 )
 
 // Script is one Lua file.
@@ -142,18 +141,14 @@ func ModuleName(name string) string {
 	return strings.NewReplacer("/", ".", `\`, ".").Replace(name)
 }
 
-// Read returns a Lua file's bytes.
+// Read returns a Lua file's bytes, or enough of them for luavm to refuse it as too large.
 func Read(files fs.FS, name string) ([]byte, error) {
 	file, err := files.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	source, err := io.ReadAll(io.LimitReader(file, maxScriptBytes+1))
-	if len(source) > maxScriptBytes {
-		return nil, fmt.Errorf("%s:1: the file is larger than %d MiB; split it", name, maxScriptBytes>>20)
-	}
-	return source, err
+	return io.ReadAll(io.LimitReader(file, luavm.MaxSource+1))
 }
 
 // Compile reads and compiles a Lua file.

@@ -49,7 +49,10 @@ func playerMembers() members {
 		"travel": func(c call) lua.LValue {
 			z := c.zoneNamed(lua.LString(c.text(1, "the zone")))
 			at := c.arrival(c.arg(2), z)
-			return c.change(func(e *zone.Entity) error { return e.Player.Travel(z.Layout, at) })
+			return c.change(func(e *zone.Entity) error {
+				e.Player.Acted()
+				return e.Player.Travel(z.Layout, at)
+			})
 		},
 		"logout": func(c call) lua.LValue {
 			in := link.Input{Kind: link.Leave, Session: c.client().session}

@@ -103,7 +103,10 @@ func (z *Zone) areaHook(p *Player, area *tiled.Object, entered bool) {
 	} else {
 		p.announced = slices.DeleteFunc(p.announced, func(o *tiled.Object) bool { return o == area })
 	}
-	z.transact(what, ifRoom, func() error { return z.rules.Area(p, area, entered) })
+	z.transact(what, ifRoom, func() error {
+		z.txn.inArea = true
+		return z.rules.Area(p, area, entered)
+	})
 }
 
 // leaveAreas pairs each enter_area with a leave_area when the player goes.

@@ -124,6 +124,11 @@ func (e *Entity) Teleport(to events.Position) error {
 	if err := z.checkStanding(to); err != nil {
 		return err
 	}
+	if e.Player != nil && z.txn.inArea {
+		if err := e.Player.bounce(); err != nil {
+			return err
+		}
+	}
 	from := e.position
 	e.moveTo(to.Rounded())
 	z.onUndo(func() { e.moveTo(from) })

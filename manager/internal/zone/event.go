@@ -38,6 +38,7 @@ func (z *Zone) Event(visit *Visit, in *link.Input, arrived time.Duration) {
 		rejection = z.walk(p, e, in.Silence)
 		z.txn.needs = 0 // a step's verdict never waits
 	default:
+		p.Acted()
 		reply, rejection = z.run(p, e)
 	}
 	verdict := wire.Verdict{Ref: e.Ref, Tick: z.tick(), Accepted: true, Reply: reply}

@@ -36,11 +36,18 @@ const (
 const (
 	maxChanges     = 500_000
 	maxChangeBytes = 8 << 20
-	// maxFollowUpRounds stops handlers that set each other off for ever, such
-	// as two areas that teleport into each other. The rest waits its turn.
+)
+
+// Handlers that set each other off.
+const (
+	// maxFollowUpRounds bounds those that run in one go. The rest wait their turn.
 	maxFollowUpRounds = 8
-	// maxRelays stops subscribers that publish to each other for ever.
-	maxRelays = 8
+	// maxRelays ends a chain of posts and publications.
+	maxRelays = 10
+	// maxBounces ends a chain of travels and teleports.
+	maxBounces = 16
+	// chainPause is the wait after which a script is taken to mean it, and begins a new chain.
+	chainPause = time.Second
 )
 
 // Code that runs away maxStrikes times in a row is then tried once in each

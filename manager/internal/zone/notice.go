@@ -7,7 +7,6 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/store"
 )
 
 func checkNoticeName(name string) error {
@@ -39,34 +38,4 @@ func (z *Zone) Send(name, data string, to ...*Player) error {
 		}
 	}
 	return nil
-}
-
-// Publication is a message on its way to every zone.
-type Publication struct {
-	Topic, Data string
-	relays      int // the subscribers that led to it, one after another
-}
-
-// Publish sends a message to every zone's subscribers, this one's included.
-func (z *Zone) Publish(topic, data string) error {
-	if err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic)); err != nil {
-		return err
-	}
-	if z.relays > maxRelays {
-		return fmt.Errorf("subscribers have passed this on %d times; does one publish the topic that it hears? zone:emit tells players", maxRelays)
-	}
-	m := Publication{topic, data, z.relays}
-	z.txn.sends = true
-	z.onApply(func() {
-		z.afterCommit(&z.outbox.lane, z.txn.needs, len(data), func() { z.host.Publish(m) })
-	})
-	return nil
-}
-
-// Receive runs the subscribers of a published message.
-func (z *Zone) Receive(m Publication) {
-	z.relays = m.relays + 1
-	z.transact("subscribe", ifRoom, func() error { return z.rules.Message(m.Topic, m.Data) })
-	z.relays = 0
-	z.settle()
 }

@@ -25,6 +25,7 @@ type Carried struct {
 	speed      float64
 	hidden     bool
 	public     public
+	bounces    int
 	luggage    any
 }
 
@@ -55,6 +56,7 @@ type Player struct {
 	generation    uint32
 	entered       uint32 // the generation of the placement that brought them here
 	stride        stride
+	bounces       bounces
 	wantsSnapshot bool
 	lane          lane
 	notices       []link.Notice // for the next tick
@@ -106,6 +108,7 @@ func (z *Zone) Enter(visit *Visit, c store.Character, carried *Carried) {
 	z.visits[visit] = p
 	if carried != nil {
 		p.generation, p.speed, p.hidden, p.public = carried.generation, carried.speed, carried.hidden, carried.public
+		p.bounces = bounces{carried.bounces, z.now}
 		z.rules.Unpack(p, carried.luggage)
 	}
 	p.stride = newStride(z.now, p.speed)
@@ -160,7 +163,7 @@ func (z *Zone) leave(p *Player) {
 		z.depart(p, nil)
 		return
 	}
-	z.depart(p, &Carried{p.generation, p.speed, p.hidden, p.public.clone(), z.rules.Pack(p)})
+	z.depart(p, &Carried{p.generation, p.speed, p.hidden, p.public.clone(), p.bounces.count, z.rules.Pack(p)})
 }
 
 // depart removes a player and, once they are saved, tells the host.
@@ -206,6 +209,9 @@ func (p *Player) Travel(to *layout.Layout, at events.Position) error {
 		return err
 	}
 	if err := to.CheckFree(at); err != nil {
+		return err
+	}
+	if err := p.bounce(); err != nil {
 		return err
 	}
 	p.zone.onApply(func() {

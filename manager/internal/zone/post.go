@@ -6,6 +6,9 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
+// MaxPost bounds a post's data, in bytes. It leaves room for the count of relays.
+const MaxPost = store.MaxValue - maxRelays
+
 // mailbox is a player's progress through their posts. A post is deleted by the
 // commit that holds its handler's writes, so it takes effect exactly once.
 type mailbox struct {
@@ -16,13 +19,13 @@ type mailbox struct {
 
 // Post stores a message for a character, who may be anywhere or nowhere.
 func (z *Zone) Post(to uint64, topic, data string) error {
-	if err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic)); err != nil {
+	if err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic), z.txn.relay.passOn(1)); err != nil {
 		return err
 	}
 	z.txn.writes = true
 	z.onApply(func() {
 		b := z.ledger.open
-		b.posts = append(b.posts, store.Post{To: to, Topic: topic, Data: data})
+		b.posts = append(b.posts, store.Post{To: to, Topic: topic, Data: withRelays(data, z.txn.relay.onward())})
 		b.bytes += rowBytes + len(topic) + len(data)
 	})
 	return nil
@@ -69,13 +72,14 @@ func (z *Zone) fetchPosts(p *Player) {
 // is offered again when the player next enters a zone.
 func (z *Zone) deliver(p *Player, post store.Post) {
 	z.transact("post", always, func() error {
-		z.txn.writes = true
+		data, relays := cutRelays(post.Data)
+		z.txn.writes, z.txn.relay = true, relay{heard: true, relays: relays}
 		z.onApply(func() {
 			b := z.ledger.open
 			b.delivered = append(b.delivered, post.ID)
 			b.players[p] = struct{}{} // so that the character's epoch guards the deletion
 		})
-		return z.rules.Post(p, post.Topic, post.Data)
+		return z.rules.Post(p, post.Topic, data)
 	})
 	z.settle()
 }

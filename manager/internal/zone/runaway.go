@@ -12,7 +12,7 @@ func RanAway(err error) bool {
 	return errors.As(err, &stopped) && stopped.RanAway()
 }
 
-// suspects is the code whose last stretches have run away, by TaskConfig.Code.
+// suspects is the code whose last stretches have run away, by TaskConfig.Code or topic.
 // Without it, a thousand NPCs with one endless loop would starve every other task.
 type suspects map[any]suspect
 

@@ -2,6 +2,8 @@ package zone
 
 import (
 	"container/heap"
+	"iter"
+	"maps"
 	"time"
 )
 
@@ -10,7 +12,7 @@ import (
 type scheduler struct {
 	queue   taskHeap
 	order   uint64
-	live    int
+	live    map[*Task]struct{}
 	running *Task
 
 	suspects suspects
@@ -25,6 +27,9 @@ func (z *Zone) schedule(t *Task, due time.Time, wake any) {
 	}
 	s := &z.scheduler
 	s.unschedule(t)
+	if due.Sub(z.now) >= chainPause {
+		t.relay = relay{}
+	}
 	s.order++
 	t.due, t.order, t.wake = due, s.order, wake
 	heap.Push(&s.queue, t)
@@ -35,6 +40,9 @@ func (s *scheduler) unschedule(t *Task) {
 		heap.Remove(&s.queue, t.slot)
 	}
 }
+
+// Tasks yields the tasks that have not ended, in no order.
+func (z *Zone) Tasks() iter.Seq[*Task] { return maps.Keys(z.scheduler.live) }
 
 // runTasks resumes the tasks that were due when it began, as far as time allows.
 func (z *Zone) runTasks() {
@@ -54,6 +62,7 @@ func (z *Zone) runTasks() {
 			z.schedule(t, z.now.Add(pausedPoll), t.wake)
 		default:
 			z.begin()
+			z.txn.relay = t.relay
 			done, err := z.resume(t, t.wake)
 			s.suspects.note(t.Code, err, z.now)
 			_ = z.finishStretch(t, done, err) // no event waits for this one

@@ -91,6 +91,7 @@ func (z *Zone) walk(p *Player, step *events.Event, silence time.Duration) *Rejec
 		return rejection
 	}
 	p.stride.credit -= distance
+	p.Acted()
 	if step.Generation == p.generation { // else the handler has teleported them
 		p.moveTo(to)
 		p.news.stopped = step.Stop

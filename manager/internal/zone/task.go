@@ -15,13 +15,14 @@ type Body interface {
 
 // TaskConfig describes a task.
 type TaskConfig struct {
-	What  string  // for the log: "behave", "every"
-	Owner *Entity // with whom it ends, or nil
-	Body  func() Body
-	Code  any // equal for tasks that run the same function, or nil
-	Delay time.Duration
-	Every time.Duration // if set, it runs again at this period, even after an error
-	Retry bool          // it starts again some time after an error
+	What   string  // for the log: "behave", "every"
+	Owner  *Entity // with whom it ends, or nil
+	Body   func() Body
+	Code   any // equal for tasks that run the same function, or nil
+	Script any // the rules' own
+	Delay  time.Duration
+	Every  time.Duration // if set, it runs again at this period, even after an error
+	Retry  bool          // it starts again some time after an error
 	// Renewed marks a task that a reload cancels and starts afresh. What it set
 	// up goes with it, so that no timer is doubled.
 	Renewed bool
@@ -33,6 +34,7 @@ type Task struct {
 	zone   *Zone
 	body   Body // nil between runs
 	family *family
+	relay  relay // of the message that started it, until it pauses
 	setup  setup // shared with a Renewed task, if it is that or was set up by it
 
 	due      time.Time
@@ -94,14 +96,17 @@ func (z *Zone) newTask(cfg TaskConfig) (*Task, error) {
 	if s.running != nil && !cfg.Retry {
 		t.family = s.running.family
 	}
+	if !cfg.Retry {
+		t.relay = relay{heard: z.txn.relay.heard, relays: z.txn.relay.relays}
+	}
 	if t.family.live >= maxFamily {
 		t.family.stopped = true
 		return nil, fmt.Errorf("one task has led to %d others, and all are now stopped; does a task start itself more than once?", maxFamily)
 	}
-	if s.live >= maxTasks {
+	if len(s.live) >= maxTasks {
 		return nil, fmt.Errorf("too many tasks and timers (the limit is %d in a zone)", maxTasks)
 	}
-	s.live++
+	s.live[t] = struct{}{}
 	t.family.live++
 	if cfg.Renewed {
 		t.setup = setup{t: {}}
@@ -121,6 +126,9 @@ func (z *Zone) newTask(cfg TaskConfig) (*Task, error) {
 
 // Active reports whether the task has neither finished nor been cancelled.
 func (t *Task) Active() bool { return !t.ended && !t.canceled }
+
+// Running returns the body of the run in progress, or nil.
+func (t *Task) Running() Body { return t.body }
 
 // Cancel ends the task. One that cancels itself runs on to its next wait.
 func (t *Task) Cancel() error {
@@ -153,7 +161,7 @@ func (t *Task) end() {
 	}
 	t.ended = true
 	s := &t.zone.scheduler
-	s.live--
+	delete(s.live, t)
 	t.family.live--
 	s.unschedule(t)
 	delete(t.setup, t)
@@ -164,7 +172,7 @@ func (t *Task) end() {
 		t.abandon = nil
 		abandon()
 	}
-	t.body, t.Body, t.wake = nil, nil, nil
+	t.body, t.Body, t.Script, t.wake = nil, nil, nil, nil
 }
 
 // resume runs a task to its next wait, in the open transaction.

@@ -18,6 +18,8 @@ type transaction struct {
 	needs   uint64 // the newest commit that it wrote to or read from
 	writes  bool   // it adds to the open commit
 	sends   bool   // it has notices, publications or a reply, which wait for needs
+	relay   relay
+	inArea  bool // it is an area's handler
 
 	followUps []func() // handlers that earlier transactions set off
 }
@@ -47,6 +49,7 @@ func (z *Zone) transact(what string, admit admission, fn func() error) {
 func (z *Zone) begin() {
 	t := &z.txn
 	t.open, t.bytes, t.needs, t.writes, t.sends = true, 0, 0, false, false
+	t.relay, t.inArea = relay{}, false
 }
 
 // end applies the transaction or, given an error, undoes it. z.txn.needs then

@@ -4,6 +4,8 @@
 package zone
 
 import (
+	"iter"
+	"maps"
 	"math/rand/v2"
 	"time"
 
@@ -39,7 +41,8 @@ type Host interface {
 	Query(q Query, done func(QueryResult))
 	// Failed reports a script's mistake.
 	Failed(what string, err error)
-	// Dropped reports a handler that nobody waits for, undone because the backlog is full.
+	// Dropped reports a handler that nobody waits for, undone because the backlog
+	// is full or left out because it keeps running away.
 	Dropped(what string)
 	// Answered reports the timed events whose verdicts have just been sent.
 	Answered([]Timing)
@@ -81,7 +84,6 @@ type Zone struct {
 	noticing  noticing
 	prompts   uint32 // the last prompt's id
 	queries   int    // those without a result yet
-	relays    int    // for what the running subscriber publishes
 }
 
 // New returns an empty zone. It needs SetRules before anything else.
@@ -90,12 +92,13 @@ func New(cfg Config, now time.Time) *Zone {
 		Layout: cfg.Layout, Atlas: cfg.Atlas, Random: rand.New(rand.NewPCG(cfg.Seed, 0)),
 		host: cfg.Host, view: cfg.View, speed: cfg.Speed,
 		origin: cfg.Origin, now: now, ticked: now, saving: saving{last: now},
-		entities: map[events.EntityID]*Entity{},
-		visits:   map[*Visit]*Player{},
-		grid:     newGrid(cfg.Layout.Bounds),
-		areas:    newAreaIndex(cfg.Layout),
-		ledger:   newLedger(cfg.Stored),
-		paths:    pathfind.New(cfg.Layout.Walls),
+		entities:  map[events.EntityID]*Entity{},
+		visits:    map[*Visit]*Player{},
+		grid:      newGrid(cfg.Layout.Bounds),
+		areas:     newAreaIndex(cfg.Layout),
+		ledger:    newLedger(cfg.Stored),
+		scheduler: scheduler{live: map[*Task]struct{}{}},
+		paths:     pathfind.New(cfg.Layout.Walls),
 	}
 	z.Values.load(z, cfg.Stored.Values, zoneQuota)
 	z.Values.stored = true
@@ -134,6 +137,9 @@ func (z *Zone) Tick() {
 // Players returns the players in the zone. The slice is the zone's own.
 func (z *Zone) Players() []*Player { return z.players }
 
+// Entities yields the players and NPCs, in no order.
+func (z *Zone) Entities() iter.Seq[*Entity] { return maps.Values(z.entities) }
+
 // Entity returns the entity with that id, or nil.
 func (z *Zone) Entity(id events.EntityID) *Entity {
 	if e := z.entities[id]; e != nil && !e.gone {
@@ -147,7 +153,7 @@ type Counts struct{ Players, NPCs, Tasks, Held int }
 
 // Counts returns how much the zone holds.
 func (z *Zone) Counts() Counts {
-	return Counts{len(z.players), len(z.entities) - len(z.players), z.scheduler.live, z.outbox.held}
+	return Counts{len(z.players), len(z.entities) - len(z.players), len(z.scheduler.live), z.outbox.held}
 }
 
 // Gateway takes the batches for the sessions of one gateway.

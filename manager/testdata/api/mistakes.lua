@@ -84,3 +84,58 @@ subscribe("echo", function()
   zone:add("echoes", 1)
   if zone.name == "hall" then publish("echo") end
 end)
+
+function mistakes.roar() publish("roar") end
+subscribe("roar", function()
+  zone:add("roars", 1)
+  for _ = 1, 4 do
+    pcall(publish, "roar")
+  end
+end)
+
+function mistakes.spin_subscribers()
+  for _ = 1, 20 do
+    publish("spin")
+  end
+end
+subscribe("spin", spin)
+
+-- Does something in the way that a test has chosen.
+local function go(way, fn)
+  if way == "from a task" then
+    task(fn)
+  elseif way == "slowly" then
+    after(1, fn)
+  else
+    fn()
+  end
+end
+
+function mistakes.chain_letter(player) post(player.uid, "chain", 0) end
+on("post", function(player, topic)
+  if topic ~= "chain" then return end
+  if player:get("copies") then
+    local sent = pcall(function()
+      for _ = 1, player:get("copies") do
+        post(player.uid, "chain", 0)
+      end
+    end)
+    player:add(sent and "letters" or "refused", 1)
+    return
+  end
+  player:add("letters", 1)
+  go(player:get("way"), function() post(player:get("pen_pal", player.uid), "chain", 0) end)
+end)
+
+function mistakes.change_zone(player) player:travel(zone.name == "hall" and "loft" or "hall") end
+on("join", function(player)
+  local way = player:get("restless")
+  if way then go(way, function() mistakes.change_zone(player) end) end
+end)
+
+on("enter_area", function(player)
+  if player:get("slippery") then player:teleport("start") end
+end)
+on("leave_area", function(player)
+  if player:get("slippery") then player:teleport(4.5, 2.5) end
+end)

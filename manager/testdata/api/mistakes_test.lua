@@ -26,8 +26,92 @@ end)
 test("a subscriber that publishes what it hears is stopped", function(t)
   slip(t:join("ana"), "echo")
   t:advance(0.2)
-  t:equal(t:zone("loft"):get("echoes"), 9)
-  t:contains(t:errors()[1], "passed this on 8 times")
+  t:equal(t:zone("loft"):get("echoes"), 11)
+  t:contains(t:errors()[1], "passed this message on too often")
+end)
+
+test("subscribers that all publish what they hear are stopped as soon as the echo is large", function(t)
+  slip(t:join("ana"), "roar")
+  t:advance(0.2)
+  t:equal(t:zone("loft"):get("roars"), 1 + 8 + 64 + 512 + 4096)
+end)
+
+test("a subscriber that runs away is tried sparingly", function(t)
+  local ana = t:join("ana")
+  slip(ana, "spin_subscribers")
+  t:equal(#t:errors(), 6) -- three in each zone
+  t:advance(2)
+  slip(ana, "spin_subscribers")
+  t:equal(#t:errors(), 2)
+end)
+
+for _, way in ipairs({ "at once", "from a task" }) do
+  test("a post's handler that posts again " .. way .. " is stopped", function(t)
+    local ana = t:join("ana", { way = way })
+    slip(ana, "chain_letter")
+    t:advance(2)
+    t:equal(ana:get("letters"), way == "at once" and 10 or 11)
+    t:contains(t:errors()[1], "passed this message on too often")
+  end)
+end
+
+test("a chain of posts between zones stays stopped after a login", function(t)
+  local ana, bo = t:join("ana"), t:join("bo", {}, { zone = "loft" })
+  ana:set("pen_pal", bo.uid)
+  bo:set("pen_pal", ana.uid)
+  slip(ana, "chain_letter")
+  t:advance(1)
+  t:equal({ ana:get("letters"), bo:get("letters"), #t:errors() }, { 5, 5, 1 })
+  ana = t:join("ana")
+  t:advance(1)
+  t:equal({ ana:get("letters"), bo:get("letters"), #t:errors() }, { 5, 5, 1 })
+end)
+
+test("a chain of posts that branches is stopped as soon as it is large", function(t)
+  local ana = t:join("ana", { copies = 32 })
+  slip(ana, "chain_letter")
+  t:advance(1)
+  t:equal({ ana:get("letters"), ana:get("refused") }, { 1 + 32, 32 * 32 })
+end)
+
+test("a chain that waits a second at each turn goes on", function(t)
+  local ana = t:join("ana", { way = "slowly" })
+  slip(ana, "chain_letter")
+  t:advance(30)
+  t:ok(ana:get("letters") > 25)
+end)
+
+for _, way in ipairs({ "at once", "from a task" }) do
+  test("a join that always travels " .. way .. " is stopped, and the player plays on", function(t)
+    local ana = t:join("ana")
+    ana:set("restless", way)
+    ana:travel("loft")
+    t:advance(3)
+    local errors = t:errors()
+    t:equal({ #errors, ana.zone }, { 1, "hall" })
+    t:contains(errors[1], 'moved "ana" on 16 times in a row')
+    t:ok(ana:talk("Here at last."))
+  end)
+end
+
+test("a player may travel as often as they like", function(t)
+  local ana = t:join("ana")
+  for _ = 1, 20 do
+    t:ok(slip(ana, "change_zone"))
+  end
+  for _ = 1, 10 do
+    ana:travel("loft")
+    ana:travel("hall")
+  end
+end)
+
+test("an area that teleports in and out of itself is stopped", function(t)
+  local ana = t:join("ana", { slippery = true })
+  ana:teleport({ x = 4.5, y = 2.5 })
+  t:advance(1)
+  local errors = t:errors()
+  t:equal(#errors, 1)
+  t:contains(errors[1], "16 times in a row")
 end)
 
 test("a crowd whose behave runs away is tried sparingly, and other tasks go on", function(t)

@@ -76,6 +76,9 @@ type Frame struct {
 
 func parts(t *lua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 
+// Identity is the same for strings that begin at the same memory.
+func Identity(s lua.LString) *byte { return unsafe.StringData(string(s)) }
+
 // field opens an unexported field of the struct that p points to.
 func field(p any, name string) reflect.Value {
 	f := reflect.ValueOf(p).Elem().FieldByName(name)

@@ -45,6 +45,9 @@ func (st Stack) Operand(f *Frame, field int) lua.LValue {
 // Slots returns how many registers the thread has allocated.
 func (st Stack) Slots() int { return len(st.s.reg.array) }
 
+// Registers returns the values of every frame. Some may be nil.
+func (st Stack) Registers() []lua.LValue { return st.s.reg.array[:st.s.reg.top] }
+
 // Values returns the top frame's values, or the results when there is no frame.
 // The slice is valid until the thread next changes.
 func (st Stack) Values() []lua.LValue {

@@ -180,6 +180,9 @@ func Len(t *lua.LTable) int {
 // List returns t[1] to t[#t], sharing the table's memory.
 func List(t *lua.LTable) []lua.LValue { return parts(t).array[:Len(t)] }
 
+// Slots returns the run, holes included, and the other keys, dead ones included.
+func Slots(t *lua.LTable) (items, keys []lua.LValue) { return parts(t).array, parts(t).keys }
+
 // Fields returns the number of keys outside List.
 func Fields(t *lua.LTable) int { return len(parts(t).dict) + len(parts(t).strdict) }
 

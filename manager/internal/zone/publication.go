@@ -1,0 +1,46 @@
+package zone
+
+import (
+	"cmp"
+
+	"github.com/superserver/superserver/internal/store"
+)
+
+// Publication is a message on its way to every zone.
+type Publication struct {
+	Topic, Data string
+	relays      int
+}
+
+// Publish sends a message to every zone's subscribers, this one's included.
+func (z *Zone) Publish(topic, data string) error {
+	err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic), z.txn.relay.passOn(len(z.Atlas)))
+	if err != nil {
+		return err
+	}
+	z.txn.sends = true
+	z.onApply(func() {
+		m := Publication{topic, data, z.txn.relay.onward()}
+		z.afterCommit(&z.outbox.lane, z.txn.needs, len(data), func() { z.host.Publish(m) })
+	})
+	return nil
+}
+
+// subscribers is a topic's code, among the suspects.
+type subscribers string
+
+// Receive runs the subscribers of a published message, unless they keep running away.
+func (z *Zone) Receive(m Publication) {
+	code, suspects := subscribers(m.Topic), &z.scheduler.suspects
+	if suspects.heldUntil(code).After(z.now) {
+		z.host.Dropped("subscribe")
+		return
+	}
+	z.transact("subscribe", ifRoom, func() error {
+		z.txn.relay = relay{heard: true, relays: m.relays}
+		err := z.rules.Message(m.Topic, m.Data)
+		suspects.note(code, err, z.now)
+		return err
+	})
+	z.settle()
+}
