@@ -52,6 +52,10 @@ public final class ClientException extends Exception {
   /** What went wrong. */
   private final Kind kind;
 
+  ClientException(Kind kind) {
+    this(kind, "");
+  }
+
   ClientException(Kind kind, String detail) {
     super(detail.isEmpty() ? kind.text : kind.text + " (" + oneLine(detail) + ")");
     this.kind = kind;

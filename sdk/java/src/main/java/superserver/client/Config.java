@@ -56,7 +56,7 @@ public final class Config {
 
   /**
    * Sets the login's URL, {@code host:port} or {@code host}; {@code localhost} by default. Of several, separated by
-   * commas, the first that can take the player is used.
+   * commas, one is picked at random. The next is tried at once if it is away, full or busy, and after 3 s if it hangs.
    *
    * @throws IllegalArgumentException if one is no address, or not HTTPS
    */

@@ -2,15 +2,18 @@ package superserver.client;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Set;
 
 /** An event that has been checked and encoded, but for its ref and generation. */
 record Event(int kind, String name, byte[] fields) {
+  static final String WALK = "walk";
+  private static final Set<String> BUILT_IN = Set.of(WALK, "cast", "talk", "interact", "answer", "logoff");
   private static final int MAX_NAME = 64;
   private static final int MAX_TALK = 2000;
   private static final int MAX_ARGUMENTS = 30_000;
 
   static Event walk(Position to, boolean stop) throws ClientException {
-    return new Event(1, "walk", new Encoder().position(checked(to)).u8(stop ? 1 : 0).bytes());
+    return new Event(1, WALK, new Encoder().position(checked(to)).u8(stop ? 1 : 0).bytes());
   }
 
   static Event cast(String spell, long target) throws ClientException {
@@ -38,8 +41,8 @@ record Event(int kind, String name, byte[] fields) {
   }
 
   static Event game(String name, Map<String, ?> arguments) throws ClientException {
-    if (name.startsWith("$")) {
-      throw bad("names that begin with $ are the server's");
+    if (name.startsWith("$") || BUILT_IN.contains(name)) {
+      throw bad("the name " + name + " is the server's");
     }
     try {
       String json = arguments == null ? "{}" : Json.write(arguments);

@@ -50,6 +50,13 @@ public final class Json {
     return out.toString();
   }
 
+  /** Returns an object's member if it is of the fallback's class, and otherwise the fallback. */
+  @SuppressWarnings("unchecked")
+  static <T> T member(Map<String, Object> object, String name, T fallback) {
+    Object value = object.get(name);
+    return fallback.getClass().isInstance(value) ? (T) value : fallback;
+  }
+
   private static void append(StringBuilder out, Object value, int depth) {
     if (depth > MAX_DEPTH) {
       throw new IllegalArgumentException("the value holds itself, or nests over " + MAX_DEPTH + " deep");

@@ -4,30 +4,24 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * The connection's figures at one moment. Those up to challenges are the latest session's.
+ * The connection's figures at one moment. Those up to feeds are the latest session's.
  *
  * @param roundTrip smoothed; 100 ms until measured
  * @param roundTripVariance how much it varies
  * @param loss the share of recent packets that were not acked, from 0 to 1
  * @param packetsSent by UDP or the feed
  * @param packetsReceived genuine ones
- * @param packetsLost not acked within twice the resend wait
  * @param resends parts sent again, not counting those that rode along
  * @param datagramsRefused received, but damaged, repeated or forged
- * @param challenges each says that the server sees a new address
+ * @param feeds connections that attached
+ * @param sessions logins that succeeded
  * @param inWorld events can be sent
  * @param feedAttached the world is arriving
  * @param tunnelled the feed carries the datagrams, for want of UDP
  * @param openEvents those that await a verdict
- * @param sessions logins that succeeded
- * @param feeds connections that attached
- * @param feedBytes received
- * @param datagramsUnsent refused by the socket, or for want of room on the feed
- * @param queueOverflows each made a Refresh
  * @param lateSteps held steps that were confirmed after their time
  * @param loginError why the last attempt to log in again failed, until one succeeds
  */
 public record Stats(Duration roundTrip, Duration roundTripVariance, double loss, long packetsSent,
-    long packetsReceived, long packetsLost, long resends, long datagramsRefused, long challenges, boolean inWorld,
-    boolean feedAttached, boolean tunnelled, int openEvents, long sessions, long feeds, long feedBytes,
-    long datagramsUnsent, long queueOverflows, long lateSteps, Optional<ClientException> loginError) { }
+    long packetsReceived, long resends, long datagramsRefused, long feeds, long sessions, boolean inWorld,
+    boolean feedAttached, boolean tunnelled, int openEvents, long lateSteps, Optional<ClientException> loginError) { }

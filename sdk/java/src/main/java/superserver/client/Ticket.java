@@ -6,11 +6,13 @@ import superserver.client.Happening.Verdict;
 
 /** An event that has left. It gets exactly one verdict, which also comes as a happening, so a game may ignore this. */
 public final class Ticket {
+  final String event;
   private final long ref;
   private final CompletableFuture<Verdict> outcome = new CompletableFuture<>();
 
-  Ticket(long ref) {
+  Ticket(long ref, String event) {
     this.ref = ref;
+    this.event = event;
   }
 
   /** Returns the number that the event's verdict bears. */

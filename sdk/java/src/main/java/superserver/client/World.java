@@ -20,4 +20,8 @@ public record World(String zone, String map, Bounds bounds, Walls walls, double 
   public Optional<Entity> named(String name) {
     return entities.stream().filter(entity -> entity.name().equals(name)).findFirst();
   }
+
+  World with(Entity player, List<Entity> others) {
+    return new World(zone, map, bounds, walls, view, player, others);
+  }
 }

@@ -8,6 +8,7 @@ final class Flight {
   /** A packet further back than the replay window is refused anyway. */
   private static final int REMEMBERED = 1024;
   private static final long MAX_WAIT = 2 * Time.SECOND;
+  private static final long SERVER_ACK_DELAY = 20 * Time.MS;
 
   private static final class Packet {
     private long number;
@@ -19,19 +20,13 @@ final class Flight {
 
   private final Packet[] packets = new Packet[REMEMBERED];
   private final ArrayDeque<Packet> unjudged = new ArrayDeque<>();
-  private final long ackDelay;
   private boolean measured;
   long roundTrip = 100 * Time.MS;
   long variance = 50 * Time.MS;
-  long lost;
   double loss;
 
-  Flight(long othersAckDelay) {
-    ackDelay = othersAckDelay;
-  }
-
   long resendWait() {
-    return Math.min(roundTrip + Math.max(4 * variance, 10 * Time.MS) + ackDelay, MAX_WAIT);
+    return Math.min(roundTrip + Math.max(4 * variance, 10 * Time.MS) + SERVER_ACK_DELAY, MAX_WAIT);
   }
 
   void sent(long now, long number, boolean tunnel, List<Outbox.Piece> pieces) {
@@ -74,7 +69,6 @@ final class Flight {
   void judge(long now) {
     while (!unjudged.isEmpty() && (unjudged.peek().acked || now - unjudged.peek().left > 2 * resendWait())) {
       int missing = unjudged.remove().acked ? 0 : 1;
-      lost += missing;
       loss += (missing - loss) / 64;
     }
   }

@@ -6,16 +6,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** One end of a session's datagrams. Call {@link #flush} after any other call, and again at the time it returns. */
+/** The client's end of the datagrams. Call {@link #flush} after any other call, and again at the time it returns. */
 public final class Peer {
   public static final int STEPS = 0;
   public static final int ORDERED = 1;
   public static final int UNORDERED = 2;
   public static final int SEND_ONLY = 3;
-  public static final int MAX_MESSAGE = 32_768;
+  static final int MAX_MESSAGE = 32_768;
 
-  private static final long CLIENT_ACK_DELAY = 150 * Time.MS;
-  private static final long SERVER_ACK_DELAY = 20 * Time.MS;
+  private static final long ACK_DELAY = 150 * Time.MS;
   private static final int ROOM = Envelope.MAX_BODY - Body.ACK;
   private static final int BURST = 16;
   private static final int MAX_RIDER = 128;
@@ -24,19 +23,18 @@ public final class Peer {
   private static final long LAST_NUMBER = 0xffffffffL;
 
   /** Where datagrams go. It may lose them, and must not call back. */
-  public interface Wire {
+  interface Wire {
     void send(byte[] datagram, boolean tunnel);
   }
 
   /** The session's figures; times are in nanoseconds. */
-  public record Figures(long roundTrip, long variance, double loss, long sent, long received, long lost,
-      long resends, long refused, long challenges) { }
+  public record Figures(long roundTrip, long variance, double loss, long sent, long received, long resends,
+      long refused) { }
 
   private final Envelope envelope;
   private final Wire wire;
   private final long timeout;
-  private final long ackDelay;
-  private final Flight flight;
+  private final Flight flight = new Flight();
   private final Route route;
   private final Acks acks = new Acks();
   private final List<Inbox> inboxes = new ArrayList<>();
@@ -54,13 +52,10 @@ public final class Peer {
   private long challenges;
   private long lastChallenge;
 
-  /** With {@code client} false it has the server's keys and ack delay, and so can be a client's other end. */
-  public Peer(long now, byte[] key, long session, long timeout, boolean client, RandomGenerator random, Wire wire) {
+  Peer(long now, byte[] key, long session, long timeout, RandomGenerator random, Wire wire) {
     this.wire = wire;
     this.timeout = timeout;
-    envelope = new Envelope(key, session, client);
-    ackDelay = client ? CLIENT_ACK_DELAY : SERVER_ACK_DELAY;
-    flight = new Flight(client ? SERVER_ACK_DELAY : CLIENT_ACK_DELAY);
+    envelope = new Envelope(key, session, true);
     route = new Route(flight, random, timeout);
     lastHeard = now;
     lastRise = now;
@@ -80,7 +75,7 @@ public final class Peer {
     return ending == null && LAST_NUMBER - number > 1 << 20 && outboxes.stream().noneMatch(Outbox::exhausted);
   }
 
-  public long lastHeard() {
+  long lastHeard() {
     return lastHeard;
   }
 
@@ -98,11 +93,24 @@ public final class Peer {
   }
 
   public Figures figures() {
-    return new Figures(flight.roundTrip, flight.variance, flight.loss, number, received, flight.lost, resends,
-        refused, challenges);
+    return new Figures(flight.roundTrip, flight.variance, flight.loss, number, received, resends, refused);
   }
 
-  public void feed(long now, boolean attached) {
+  public long roundTrip() {
+    return flight.roundTrip;
+  }
+
+  /** Counts the addresses that the server has asked to have proven. */
+  long challenges() {
+    return challenges;
+  }
+
+  /** Asks for an answer on the feed, without changing the path. */
+  void probeTunnel(long now) {
+    emit(now, List.of(Part.control(Part.CHALLENGE, lastChallenge)), true);
+  }
+
+  void feed(long now, boolean attached) {
     route.feed(now, attached);
   }
 
@@ -114,7 +122,7 @@ public final class Peer {
   }
 
   /** Ends the session at once, and tells the other side the reason. */
-  public void close(long now, Ending why) {
+  void close(long now, Ending why) {
     if (ending != null) {
       return;
     }
@@ -129,7 +137,7 @@ public final class Peer {
   }
 
   /** Takes in a datagram, and returns the messages that it lets through. */
-  public List<byte[]> receive(long now, byte[] datagram, boolean tunnel) {
+  List<byte[]> receive(long now, byte[] datagram, boolean tunnel) {
     List<byte[]> messages = new ArrayList<>();
     if (ending != null) {
       return messages;
@@ -193,13 +201,13 @@ public final class Peer {
     if (stored) {
       acks.stored(now, packet);
       if (!parts.isEmpty()) {
-        acks.owe(now, pinged ? 0 : ackDelay);
+        acks.owe(now, pinged ? 0 : ACK_DELAY);
       }
     }
   }
 
   /** Sends what is due, and returns when more will be. */
-  public long flush(long now) {
+  long flush(long now) {
     List<Outbox.Piece> pieces = sendable();
     checkLife(now);
     if (ending != null) {

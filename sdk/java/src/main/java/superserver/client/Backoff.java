@@ -1,0 +1,34 @@
+package superserver.client;
+
+import java.util.random.RandomGenerator;
+import superserver.client.transport.Time;
+
+/** The pauses between logins. They are random, so that a crowd does not arrive at once. */
+final class Backoff {
+  /** Long enough for a standby server to take over. */
+  private static final long EAGER = 20 * Time.SECOND;
+  private static final long EAGER_PAUSE = 2 * Time.SECOND;
+  private static final long LONGEST_PAUSE = 8 * Time.SECOND;
+
+  private final long start;
+  private final RandomGenerator random;
+  private long ceiling = Time.SECOND / 2;
+
+  Backoff(long now, RandomGenerator random) {
+    start = now;
+    this.random = random;
+  }
+
+  boolean eager(long now) {
+    return now - start < EAGER;
+  }
+
+  /** Returns the next pause, given the one that a server asked for. */
+  long pause(long now, long asked) {
+    ceiling = Math.min(2 * ceiling, eager(now) ? EAGER_PAUSE : LONGEST_PAUSE);
+    if (eager(now)) {
+      return random.nextLong(Math.min(asked, EAGER_PAUSE / 2), asked > 0 ? EAGER_PAUSE : ceiling);
+    }
+    return asked + random.nextLong(ceiling / 4, ceiling);
+  }
+}

@@ -1,0 +1,108 @@
+package superserver.client;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+import superserver.client.transport.Time;
+
+/** Posts JSON. It checks certificates whatever the program's defaults are, and leaves no connection or thread idle. */
+final class Https {
+  private static final int MAX_BODY = 64 << 10;
+  private static final long MAX_RETRY_AFTER = 3600;
+
+  /** The body is empty unless it was a JSON object. The wait is in nanoseconds. */
+  record Answer(int status, Map<String, Object> body, long retryAfter) { }
+
+  private final SSLSocketFactory sockets;
+
+  Https(List<Certificate> authorities) {
+    try {
+      KeyStore roots = KeyStore.getInstance(KeyStore.getDefaultType());
+      roots.load(null, null);
+      for (Certificate authority : authorities) {
+        roots.setCertificateEntry("ca" + roots.size(), authority);
+      }
+      TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(authorities.isEmpty() ? null : roots);
+      SSLContext tls = SSLContext.getInstance("TLS");
+      tls.init(null, trust.getTrustManagers(), null);
+      sockets = tls.getSocketFactory();
+    } catch (GeneralSecurityException | IOException e) {
+      throw new IllegalStateException("this Java cannot set up TLS", e);
+    }
+  }
+
+  /** The work is done on a thread of its own, since neither a name's look-up nor a socket heeds an interrupt. */
+  Answer post(URI url, Map<String, ?> body, long limit) throws IOException, InterruptedException {
+    FutureTask<Answer> task = new FutureTask<>(() -> exchange(url, Json.write(body), (int) (limit / Time.MS) + 1));
+    Thread thread = new Thread(task, "superserver-login");
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      return task.get(limit, TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      throw new SocketTimeoutException("no answer in time");
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+    } finally {
+      task.cancel(true);
+    }
+  }
+
+  private Answer exchange(URI url, String body, int millis) throws IOException, InterruptedException {
+    HttpsURLConnection connection = (HttpsURLConnection) url.toURL().openConnection();
+    boolean[] otherHost = {false};
+    connection.setSSLSocketFactory(sockets);
+    // It is asked only about a certificate that fails the usual check.
+    connection.setHostnameVerifier((host, session) -> {
+      otherHost[0] = true;
+      return false;
+    });
+    connection.setInstanceFollowRedirects(false);
+    connection.setConnectTimeout(millis);
+    connection.setReadTimeout(millis);
+    connection.setRequestProperty("Content-Type", "application/json");
+    connection.setRequestProperty("Connection", "close");
+    connection.setDoOutput(true);
+    try (OutputStream out = connection.getOutputStream()) {
+      // A login that was given up must not arrive late, and replace the one that followed it.
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      out.write(body.getBytes(StandardCharsets.UTF_8));
+      return answer(connection);
+    } catch (IOException e) {
+      throw otherHost[0] ? new IOException(new CertificateException("it is for another host")) : e;
+    } finally {
+      connection.disconnect();
+    }
+  }
+
+  private static Answer answer(HttpsURLConnection connection) throws IOException {
+    int status = connection.getResponseCode();
+    long wait = Time.clamp(connection.getHeaderFieldLong("Retry-After", 0), 0, MAX_RETRY_AFTER) * Time.SECOND;
+    try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
+      String text = in == null ? "" : new String(in.readNBytes(MAX_BODY), StandardCharsets.UTF_8);
+      return new Answer(status, Json.object(text), wait);
+    } catch (IllegalArgumentException e) {
+      return new Answer(status, Map.of(), wait);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package superserver.client;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.random.RandomGenerator;
+import superserver.client.ClientException.Kind;
+import superserver.client.transport.Time;
+
+/** Gets sessions from whichever server will give one. One thread uses it at a time. It keeps no password. */
+final class Login {
+  /** How long a request may take while there is a better use for the time. */
+  private static final long HASTY = 3 * Time.SECOND;
+  private static final long PATIENT = 15 * Time.SECOND;
+
+  private interface Attempt {
+    Grant at(URI server) throws Refusal, InterruptedException;
+  }
+
+  private final Https https;
+  private final RandomGenerator random;
+  /** In the order in which to try them. */
+  private final List<URI> servers;
+
+  Login(Config config, RandomGenerator random) {
+    this.random = random;
+    https = new Https(config.authorities);
+    servers = new ArrayList<>(config.servers);
+    Collections.rotate(servers, random.nextInt(servers.size()));
+  }
+
+  /** Logs in as configured, waiting for a full or busy server until the timeout. */
+  Grant first(Config config) throws ClientException, InterruptedException {
+    long start = System.nanoTime();
+    long deadline = start + config.timeout.toNanos();
+    Backoff backoff = new Backoff(0, random);
+    boolean hasty = servers.size() > 1;
+    while (true) {
+      long limit = hasty ? Math.min(HASTY, config.timeout.toNanos() / servers.size()) : PATIENT;
+      long roundStart = System.nanoTime();
+      try {
+        return round(server -> attempt(server, config, limit, deadline));
+      } catch (Refusal refusal) {
+        long now = System.nanoTime();
+        boolean cutShort = hasty && refusal.kind == Kind.UNREACHABLE && now - roundStart >= limit;
+        long pause = refusal.retryAfter + backoff.pause(now - start, 0);
+        if (!refusal.willPass() && !cutShort || deadline - now - pause < Time.SECOND / 2) {
+          throw refusal.toException();
+        }
+        hasty &= !cutShort;
+        TimeUnit.NANOSECONDS.sleep(pause);
+      }
+    }
+  }
+
+  /** Tries each server once. */
+  Grant again(String token, boolean hasty) throws Refusal, InterruptedException {
+    return round(server -> login(server, Map.of("protocol", 1, "token", token), hasty ? HASTY : PATIENT));
+  }
+
+  private Grant round(Attempt attempt) throws Refusal, InterruptedException {
+    Refusal best = null;
+    for (int i = 0; i < servers.size(); i++) {
+      URI server = servers.get(0);
+      // One that has lost a session is the likeliest to be down, so it goes last even if it answers now.
+      Collections.rotate(servers, -1);
+      try {
+        return attempt.at(server);
+      } catch (Refusal refusal) {
+        if (refusal.isTheAccounts()) {
+          throw refusal;
+        }
+        best = best == null || hope(refusal) > hope(best) ? refusal : best;
+      }
+    }
+    throw best;
+  }
+
+  /** Ranks refusals, so that a client gives up only when no server may do better. */
+  private static int hope(Refusal refusal) {
+    return refusal.willPass() ? 3 : "wrong_protocol".equals(refusal.code) ? 0 : refusal.kind == Kind.UNREACHABLE ? 1 : 2;
+  }
+
+  private Grant attempt(URI server, Config config, long limit, long deadline) throws Refusal, InterruptedException {
+    Map<String, ?> body = config.name == null ? Map.of("protocol", 1, "token", config.secret)
+        : Map.of("protocol", 1, "name", config.name, "password", config.secret);
+    try {
+      return login(server, body, within(limit, deadline));
+    } catch (Refusal refusal) {
+      if (!config.register || refusal.kind != Kind.WRONG_PASSWORD) {
+        throw refusal;
+      }
+    }
+    post(server, "/v1/register", body, within(limit, deadline));
+    return login(server, body, within(limit, deadline));
+  }
+
+  private static long within(long limit, long deadline) {
+    return Time.clamp(deadline - System.nanoTime(), 0, limit);
+  }
+
+  private Grant login(URI server, Map<String, ?> body, long limit) throws Refusal, InterruptedException {
+    try {
+      return Grant.of(post(server, "/v1/login", body, limit));
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(Kind.WRONG_PROTOCOL, server.getAuthority() + " gave no session of protocol 1", "", 0);
+    } catch (IOException e) {
+      throw Refusal.of(server, e);
+    }
+  }
+
+  private Map<String, Object> post(URI server, String route, Map<String, ?> body, long limit)
+      throws Refusal, InterruptedException {
+    try {
+      Https.Answer answer = https.post(URI.create(server + route), body, limit);
+      if (answer.status() / 100 != 2) {
+        throw Refusal.of(server, answer);
+      }
+      return answer.body();
+    } catch (IOException e) {
+      throw Refusal.of(server, e);
+    }
+  }
+}

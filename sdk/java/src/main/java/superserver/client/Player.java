@@ -1,0 +1,300 @@
+package superserver.client;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import superserver.client.ClientException.Kind;
+import superserver.client.Happening.Closed;
+import superserver.client.Happening.Enter;
+import superserver.client.Happening.Placed;
+import superserver.client.Happening.Prompt;
+import superserver.client.Happening.Verdict;
+import superserver.client.Happening.Welcome;
+import superserver.client.transport.Ending;
+import superserver.client.transport.Malformed;
+import superserver.client.transport.Peer;
+import superserver.client.transport.Session;
+import superserver.client.transport.Sockets;
+import superserver.client.transport.Time;
+
+/**
+ * All of a client's state, through any number of sessions. It is handed its time and bytes, and takes no lock. While
+ * a session lasts, call {@link #advance} after any change, and again at the time it returns.
+ */
+final class Player implements Session.Listener {
+  private static final int VERDICT = 1;
+  private static final int PLACEMENT = 2;
+  private static final int PACE = 3;
+  private static final int ENTRY = 1;
+  private static final int CORRECTION = 2;
+
+  final Playout playout;
+  final Walker walker;
+  private final Avatar avatar;
+  private final Tickets tickets = new Tickets();
+  private Session session;
+  private Records records;
+  /** The zone's fixed parts; its entities are the playout's. */
+  private World zone;
+  private String token;
+  private long sessions;
+  private boolean entering;
+  private boolean welcomed;
+  private boolean between = true;
+  private long leaveBy = Time.NEVER;
+  private boolean logoffSent;
+  private boolean gaveUp;
+  private Closed end;
+  private ClientException loginError;
+
+  Player(Config config) {
+    long delay = config.playoutDelay.toNanos();
+    avatar = new Avatar(config.holdSteps, delay);
+    playout = new Playout(delay, avatar);
+    walker = new Walker(avatar, (now, to, stop) -> sendStep(now, to, stop).ref());
+    Bounds none = new Bounds(0, 0, 0, 0);
+    zone = new World("", "", none, new Walls(none, new BitSet()), 0, playout.newest().self(), List.of());
+  }
+
+  Session begin(long now, Grant grant, RandomGenerator random, Sockets sockets) {
+    session = new Session(now, grant.key(), grant.session(), grant.timeout(), random, sockets, this);
+    records = new Records(playout, avatar, this::see);
+    avatar.newSession();
+    token = grant.token();
+    sessions++;
+    between = false;
+    welcomed = false;
+    loginError = null;
+    if (entering && !leaving()) {
+      session.enter(now);
+    }
+    return session;
+  }
+
+  void enter(long now) {
+    if (!entering && !between) {
+      session.enter(now);
+    }
+    entering = true;
+  }
+
+  void leave(long deadline) {
+    leaveBy = Math.min(leaveBy, deadline);
+    walker.cancel("the player logged off");
+  }
+
+  long advance(long now) {
+    long next = Math.min(walker.advance(now, zone.bounds(), zone.walls()), session.flush(now));
+    Peer peer = session.peer();
+    if (leaving() && (!welcomed || now >= leaveBy)) {
+      gaveUp = welcomed && peer.ending() == null;
+      session.abort(now, new Ending(Ending.LOGOFF, ""));
+    } else if (leaving() && !logoffSent && peer.isOpen() && peer.unacked() == 0) {
+      peer.send(Peer.ORDERED, Event.logoff().encode(0, avatar.generation()));
+      logoffSent = true;
+      next = session.flush(now);
+    }
+    if (session.isOver()) {
+      Ending why = peer.ending();
+      gaveUp |= leaving() && !why.isFinal();
+      close(now, leaving() && !why.isFinal() ? new Closed("logoff", "", true)
+          : new Closed(why.reason(), why.text(), why.isFinal()));
+    }
+    return Math.min(next, leaveBy);
+  }
+
+  /** Ends the session, or the client's attempts to have one. */
+  void close(long now, Closed closed) {
+    if (end != null) {
+      return;
+    }
+    between = true;
+    end = closed.isFinal() ? closed : null;
+    walker.cancel("the session ended");
+    for (long ref : tickets.refs()) {
+      settle(now, ref, 0, false, Verdict.UNKNOWN, "");
+    }
+    records.notices.open(null);
+    playout.playLast(now, closed);
+  }
+
+  void failedToReturn(ClientException why) {
+    loginError = why;
+  }
+
+  Ticket send(int channel, Event event) throws ClientException {
+    requireWorld();
+    return tickets.send(session.peer(), channel, event, avatar.generation());
+  }
+
+  Ticket answer(long prompt, int choice) throws ClientException {
+    Ticket ticket = send(Peer.ORDERED, Event.answer(prompt, choice));
+    records.notices.answering(prompt, ticket.ref());
+    return ticket;
+  }
+
+  Ticket step(long now, Position to, boolean stop) throws ClientException {
+    Ticket ticket = sendStep(now, to, stop);
+    walker.cancel("the game took a step of its own");
+    return ticket;
+  }
+
+  private Ticket sendStep(long now, Position to, boolean stop) throws ClientException {
+    Ticket ticket = send(Peer.STEPS, Event.walk(to, stop));
+    avatar.stepped(now, ticket.ref(), Encoder.rounded(to), session.peer().roundTrip());
+    return ticket;
+  }
+
+  CompletableFuture<String> walk(double x, double y) throws ClientException {
+    requireWorld();
+    return walker.start(Event.checked(new Position(x, y)));
+  }
+
+  void requireOpen() throws ClientException {
+    if (end != null) {
+      throw new ClientException(Kind.CLOSED, end.reason() + (end.detail().isEmpty() ? "" : ": " + end.detail()));
+    }
+    if (leaving()) {
+      throw new ClientException(Kind.CLOSED, "logoff");
+    }
+  }
+
+  private void requireWorld() throws ClientException {
+    requireOpen();
+    if (!inWorld()) {
+      throw new ClientException(Kind.NOT_IN_WORLD);
+    }
+  }
+
+  @Override
+  public long lastNotice() {
+    return records.notices.last();
+  }
+
+  @Override
+  public void records(long now, byte[] frame) throws Malformed {
+    records.read(now, frame);
+  }
+
+  @Override
+  public void reply(long now, byte[] message) throws Malformed {
+    Decoder in = new Decoder(message);
+    int kind = in.u8();
+    if (kind == VERDICT) {
+      long ref = in.uint();
+      long tick = in.uint();
+      boolean ok = in.u8() % 2 == 1;
+      settle(now, ref, tick, ok, in.text(), ok ? "" : in.text());
+    } else if (kind == PLACEMENT) {
+      long generation = in.uint();
+      int cause = in.u8();
+      in.text();
+      place(now, generation, cause, in.position(), in.units());
+    } else if (kind == PACE) {
+      avatar.pace(in.uint(), in.units());
+    }
+  }
+
+  /** The text is the reply, or else the reason. */
+  private void settle(long now, long ref, long tick, boolean ok, String text, String detail) {
+    Ticket ticket = tickets.take(ref);
+    if (ticket == null) {
+      return;
+    }
+    avatar.settled(now, ref, ok);
+    Verdict verdict =
+        new Verdict(ref, ticket.event, ok, ok ? text : "", ok ? "" : text, detail, tick, avatar.accepted());
+    if (Event.WALK.equals(ticket.event)) {
+      walker.settled(verdict);
+    }
+    records.notices.settled(verdict);
+    playout.playFirst(now, verdict, text.length() + detail.length());
+    ticket.settle(verdict);
+  }
+
+  private void place(long now, long generation, int cause, Position position, double speed) {
+    if (avatar.place(generation, cause == ENTRY, position, speed)) {
+      walker.cancel(cause == CORRECTION ? "the server corrected a step" : "the server moved the player");
+      if (welcomed && !avatar.travelling()) {
+        playout.playFirst(now, new Placed(position, cause == CORRECTION), 0);
+      }
+    }
+  }
+
+  private void see(Snapshot snapshot, long now) {
+    boolean known = welcomed && snapshot.zone.equals(zone.zone()) && snapshot.self.id() == playout.newest().self().id();
+    place(now, snapshot.generation, known ? 0 : ENTRY, snapshot.self.position(), snapshot.self.speed());
+    boolean arrived = avatar.arrive(snapshot.generation);
+    Entity self = avatar.confirmed(snapshot.self);
+    zone = snapshot.world();
+    welcomed = true;
+    if (known && !arrived) {
+      snapshot.since(playout.newest(), self).forEach(happening -> records.hold(now, happening, 0));
+    } else {
+      records.notices.open(null);
+      playout.playLast(now, new Welcome(self, zone.zone(), zone.map(), zone.bounds()));
+      snapshot.others.values().forEach(entity -> playout.playLast(now, new Enter(entity)));
+    }
+  }
+
+  World world(long now) {
+    return zone.with(playout.self(now), playout.others(now));
+  }
+
+  World newest() {
+    return zone.with(avatar.confirmed(playout.newest().self()), List.copyOf(playout.newest().others()));
+  }
+
+  Position position() {
+    return avatar.head();
+  }
+
+  Optional<Prompt> prompt() {
+    return Optional.ofNullable(records.notices.prompt());
+  }
+
+  Optional<Instant> serverTime(long now) {
+    return Optional.ofNullable(records.serverTime(now, session.peer().roundTrip()));
+  }
+
+  Stats stats() {
+    Peer.Figures peer = session.peer().figures();
+    return new Stats(Duration.ofNanos(peer.roundTrip()), Duration.ofNanos(peer.variance()), peer.loss(), peer.sent(),
+        peer.received(), peer.resends(), peer.refused(), session.feeds(), sessions, inWorld(), session.attached(),
+        session.peer().tunnelled(), tickets.size(), avatar.lateSteps(), Optional.ofNullable(loginError));
+  }
+
+  String token() {
+    return token;
+  }
+
+  boolean inWorld() {
+    return welcomed && !between && !leaving() && session.peer().isOpen();
+  }
+
+  /** Reports whether the latest session has seen the world. */
+  boolean welcomed() {
+    return welcomed;
+  }
+
+  boolean betweenSessions() {
+    return between;
+  }
+
+  boolean leaving() {
+    return leaveBy != Time.NEVER;
+  }
+
+  /** Reports whether the server never confirmed the logoff. */
+  boolean gaveUp() {
+    return gaveUp;
+  }
+
+  boolean isClosed() {
+    return end != null;
+  }
+}

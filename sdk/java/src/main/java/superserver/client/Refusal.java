@@ -1,0 +1,73 @@
+package superserver.client;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.util.Map;
+import javax.net.ssl.SSLException;
+import superserver.client.ClientException.Kind;
+
+/** Why one server gave no session. */
+final class Refusal extends Exception {
+  private static final long serialVersionUID = 1;
+  private static final Map<String, Kind> CODES = Map.of("wrong_credentials", Kind.WRONG_PASSWORD,
+      "bad_token", Kind.BAD_TOKEN, "name_taken", Kind.NAME_TAKEN, "bad_name", Kind.BAD_NAME,
+      "bad_password", Kind.BAD_PASSWORD, "registration_closed", Kind.REGISTRATION_CLOSED, "banned", Kind.BANNED,
+      "full", Kind.FULL, "wrong_protocol", Kind.WRONG_PROTOCOL);
+
+  final Kind kind;
+  /** The server's own word, or empty if it never spoke. */
+  final String code;
+  /** How long it asked the client to wait, in nanoseconds. */
+  final long retryAfter;
+
+  Refusal(Kind kind, String detail, String code, long retryAfter) {
+    super(detail);
+    this.kind = kind;
+    this.code = code;
+    this.retryAfter = retryAfter;
+  }
+
+  static Refusal of(URI server, Https.Answer answer) {
+    String code = Json.member(answer.body(), "error", "");
+    int status = answer.status();
+    Kind kind = CODES.getOrDefault(code, status == 429 || status >= 500 ? Kind.BUSY : Kind.WRONG_PROTOCOL);
+    String message = Json.member(answer.body(), "message", "");
+    String detail = switch (kind) {
+      case BANNED, BAD_NAME, BAD_PASSWORD -> message;
+      case BUSY, WRONG_PROTOCOL -> message.isEmpty() ? server.getAuthority() + " answered " + status : message;
+      default -> "";
+    };
+    return new Refusal(kind, detail, code, answer.retryAfter());
+  }
+
+  static Refusal of(URI server, IOException failure) {
+    String where = server.getAuthority() + ": ";
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof CertificateException) {
+        String why = String.valueOf(cause.getMessage());
+        boolean unknown = why.contains("path building failed") || why.contains("signature check failed");
+        return new Refusal(Kind.UNTRUSTED,
+            where + (unknown ? "its authority is unknown; give the server's data/ca.pem as the CA file" : why), "", 0);
+      }
+    }
+    String why = failure instanceof UnknownHostException ? "no such host: " + failure.getMessage()
+        : String.valueOf(failure.getMessage());
+    boolean noTls = failure instanceof SSLException && why.contains("nrecognized");
+    return new Refusal(noTls ? Kind.WRONG_PROTOCOL : Kind.UNREACHABLE, where + (noTls ? "not HTTPS" : why), "", 0);
+  }
+
+  /** Reports whether it concerns the account, so that every server would say the same. */
+  boolean isTheAccounts() {
+    return CODES.containsKey(code) && kind != Kind.FULL && kind != Kind.WRONG_PROTOCOL;
+  }
+
+  boolean willPass() {
+    return kind == Kind.FULL || kind == Kind.BUSY;
+  }
+
+  ClientException toException() {
+    return new ClientException(kind, getMessage());
+  }
+}

@@ -1,0 +1,46 @@
+package superserver.client;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import superserver.client.ClientException.Kind;
+import superserver.client.transport.Peer;
+
+/** Sends events, and keeps the tickets of those that await a verdict. */
+final class Tickets {
+  private static final int MAX_OPEN = 1024;
+  private static final int MAX_QUEUED_BYTES = 256 << 10;
+
+  private final Map<Long, Ticket> open = new LinkedHashMap<>();
+  private long lastRef;
+
+  /** Returns null on the channel without verdicts. */
+  Ticket send(Peer peer, int channel, Event event, long generation) throws ClientException {
+    long ref = channel == Peer.SEND_ONLY ? 0 : lastRef % Encoder.MAX_UINT + 1;
+    byte[] message = event.encode(ref, generation);
+    if (ref != 0 && open.size() == MAX_OPEN || peer.queuedBytes(channel) + message.length > MAX_QUEUED_BYTES) {
+      throw new ClientException(Kind.BACKED_UP);
+    }
+    peer.send(channel, message);
+    if (ref == 0) {
+      return null;
+    }
+    lastRef = ref;
+    Ticket ticket = new Ticket(ref, event.name());
+    open.put(ref, ticket);
+    return ticket;
+  }
+
+  /** Returns null if no such event is open. */
+  Ticket take(long ref) {
+    return open.remove(ref);
+  }
+
+  List<Long> refs() {
+    return List.copyOf(open.keySet());
+  }
+
+  int size() {
+    return open.size();
+  }
+}

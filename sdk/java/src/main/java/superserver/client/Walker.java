@@ -1,0 +1,108 @@
+package superserver.client;
+
+import java.util.concurrent.CompletableFuture;
+import superserver.client.Happening.Verdict;
+import superserver.client.transport.Time;
+
+/** Walks the player toward a goal, a step at a time. */
+final class Walker {
+  private static final long PERIOD = 100 * Time.MS;
+
+  /** Sends a step, and returns its ref. */
+  interface Legs {
+    long step(long now, Position to, boolean stop) throws ClientException;
+  }
+
+  private final Avatar avatar;
+  private final Legs legs;
+  /** Ends with nothing once the arrival is confirmed, or else with why there is none. */
+  private CompletableFuture<String> outcome = CompletableFuture.completedFuture("");
+  private Position goal;
+  private long nextStep = Time.LONG_AGO;
+  private long lastRef;
+  private boolean lastOpen;
+  /** Others take the player to be under way. */
+  private boolean moving;
+  private String shortfall = "";
+
+  Walker(Avatar avatar, Legs legs) {
+    this.avatar = avatar;
+    this.legs = legs;
+  }
+
+  boolean walking() {
+    return !outcome.isDone();
+  }
+
+  CompletableFuture<String> start(Position target) {
+    outcome.complete("another walk began");
+    outcome = new CompletableFuture<>();
+    goal = Encoder.rounded(target);
+    return outcome;
+  }
+
+  /** Ends the walk. Others are told, when the next step would have been due, that the player stands. */
+  void halt(String why) {
+    goal = null;
+    outcome.complete(why);
+  }
+
+  /** Ends the walk because something else has moved the player. */
+  void cancel(String why) {
+    halt(why);
+    moving = false;
+  }
+
+  void settled(Verdict verdict) {
+    lastOpen &= verdict.ref() != lastRef;
+    // A stale step is from before a placement, which has ended its walk already.
+    if (!verdict.accepted() && !"stale".equals(verdict.reason())) {
+      halt("a step was rejected as " + verdict.reason());
+    }
+    conclude();
+  }
+
+  /** Takes a step if one is due, and returns when the next is. */
+  long advance(long now, Bounds bounds, Walls walls) {
+    if (goal == null && !moving || avatar.travelling()) {
+      return Time.NEVER;
+    }
+    if (now >= nextStep) {
+      try {
+        step(now, bounds, walls);
+      } catch (ClientException e) {
+        cancel(e.getMessage());
+      }
+      conclude();
+    }
+    return goal == null && !moving ? Time.NEVER : nextStep;
+  }
+
+  private void step(long now, Bounds bounds, Walls walls) throws ClientException {
+    Position from = avatar.head();
+    double speed = avatar.speed();
+    Position to = null;
+    if (goal != null && from.distance(goal) > 0 && speed > 0) {
+      to = new Stride(bounds, walls, from, Math.max(speed * PERIOD / Time.SECOND, Stride.LEAST)).toward(goal);
+    }
+    Position end = to == null ? from : to;
+    if (goal != null && (to == null || end.distance(goal) == 0)) {
+      shortfall = end.distance(goal) == 0 ? "" : speed > 0 ? "a wall or the edge is in the way" : "the speed is 0";
+      goal = null;
+    }
+    if (to != null || moving) {
+      moving = goal != null;
+      lastRef = legs.step(now, end, !moving);
+      lastOpen = true;
+      // Rounding can lengthen a step, which at a crawl is more than the server's slack.
+      long takes = to == null ? 0 : Math.round(from.distance(to) / speed / 1.02 * Time.SECOND);
+      nextStep = (now - nextStep < PERIOD ? nextStep : now) + Math.max(PERIOD, takes);
+    }
+  }
+
+  private void conclude() {
+    if (goal == null && !lastOpen) {
+      outcome.complete(shortfall);
+    }
+  }
+}
