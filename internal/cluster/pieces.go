@@ -37,7 +37,8 @@ func (s *splitter) send(data []byte, last bool) (bytes int, err error) {
 		}
 		s.sent++
 		s.piece = append(append(binary.BigEndian.AppendUint64(s.piece[:0], s.sent), kind), data[:n]...)
-		if err := s.conn.PublishRequest(s.subject, s.bounce, s.piece); err != nil {
+		// PublishRequest would refuse an answer, which has no bounce.
+		if err := s.conn.PublishMsg(&nats.Msg{Subject: s.subject, Reply: s.bounce, Data: s.piece}); err != nil {
 			return bytes, err
 		}
 		data, bytes = data[n:], bytes+len(s.piece)
