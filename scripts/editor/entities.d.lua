@@ -1,9 +1,10 @@
 ---@meta
 -- Players, NPCs and the zone, for lua-language-server.
 
+---A point. One unit is one tile of the map.
 ---@class Position
----@field x number Tiles from the left.
----@field y number Tiles from the top.
+---@field x number Units from the left.
+---@field y number Units from the top.
 ---@field z? number Height.
 
 ---@class Place: Position
@@ -47,11 +48,11 @@ function Values:keys(prefix) end
 ---@field is_player boolean Whether it is a player.
 ---@field valid boolean Whether it is still in the zone; check it after a wait.
 ---@field hidden boolean Whether others cannot see it.
----@field x number Tiles from the left.
----@field y number Tiles from the top.
+---@field x number Units from the left.
+---@field y number Units from the top.
 ---@field z number Height.
 ---@field facing number Degrees, 0 along x and 90 along y; it can be assigned.
----@field speed number Tiles a second; it can be assigned.
+---@field speed number Units a second; it can be assigned.
 ---@field state table A scratch table in memory, which reject does not undo.
 local Entity = {}
 
@@ -70,7 +71,7 @@ function Entity:shown(key, default) end
 ---@param text string|number
 function Entity:say(text) end
 
----Sends a named message to all who see it.
+---Sends an emit to all who see it now. Unlike a notice, a client that is reconnecting misses it.
 ---@param name string
 ---@param data? any
 function Entity:emit(name, data) end
@@ -84,7 +85,7 @@ function Entity:hide(hidden) end
 ---@param y? number
 function Entity:teleport(to, y) end
 
----Returns how many tiles away something is, in a straight line.
+---Returns how many units away something is, in a straight line.
 ---@param to Where
 ---@param y? number
 ---@return number
@@ -162,7 +163,7 @@ local NPC = {}
 ---@return boolean arrived
 function NPC:walk_to(to, y) end
 
----Waits in a task while it chases a target; true once it is within reach, 1 tile by default.
+---Waits in a task while it chases a target; true once it is within reach, 1 unit by default.
 ---@param target Entity
 ---@param options? { within: number?, timeout: number? }
 ---@return boolean reached

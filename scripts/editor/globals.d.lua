@@ -20,7 +20,7 @@
 
 ---@class (exact) NPCDeclaration
 ---@field name? string What players see it called; the kind by default.
----@field speed? number Tiles a second; 3 by default.
+---@field speed? number Units a second; 3 by default.
 ---@field range? number How near a player must be for on_approach, and to interact; 5 by default.
 ---@field hearing? number How far on_talk hears; 8 by default.
 ---@field behave? fun(self: NPC) A task that runs for the NPC's life.

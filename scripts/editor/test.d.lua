@@ -112,10 +112,10 @@ function TestValues:set(key, value) end
 ---@field id integer Its number in its zone.
 ---@field kind string "player", or the kind of NPC.
 ---@field name string What others see it called.
----@field x number Tiles from the left, now.
----@field y number Tiles from the top, now.
+---@field x number Units from the left, now.
+---@field y number Units from the top, now.
 ---@field zone string The name of its zone.
----@field speed number Tiles a second.
+---@field speed number Units a second.
 ---@field valid boolean Whether it is still in the world.
 local TestEntity = {}
 

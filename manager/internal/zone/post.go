@@ -68,12 +68,12 @@ func (z *Zone) fetchPosts(p *Player) {
 	})
 }
 
-// deliver runs a post's handler. If that is undone, the post stays stored and
-// is offered again when the player next enters a zone.
+// deliver runs a post's handler. If that is undone or left out, the post stays
+// stored and is offered again when the player next enters a zone.
 func (z *Zone) deliver(p *Player, post store.Post) {
-	z.transact("post", always, func() error {
-		data, relays := cutRelays(post.Data)
-		z.txn.writes, z.txn.relay = true, relay{heard: true, relays: relays}
+	data, relays := cutRelays(post.Data)
+	z.hear(listener{"post", post.Topic}, always, relays, func() error {
+		z.txn.writes = true
 		z.onApply(func() {
 			b := z.ledger.open
 			b.delivered = append(b.delivered, post.ID)
@@ -81,5 +81,4 @@ func (z *Zone) deliver(p *Player, post store.Post) {
 		})
 		return z.rules.Post(p, post.Topic, data)
 	})
-	z.settle()
 }

@@ -26,21 +26,9 @@ func (z *Zone) Publish(topic, data string) error {
 	return nil
 }
 
-// subscribers is a topic's code, among the suspects.
-type subscribers string
-
-// Receive runs the subscribers of a published message, unless they keep running away.
+// Receive runs the subscribers of a published message.
 func (z *Zone) Receive(m Publication) {
-	code, suspects := subscribers(m.Topic), &z.scheduler.suspects
-	if suspects.heldUntil(code).After(z.now) {
+	if !z.hear(listener{"subscribe", m.Topic}, ifRoom, m.relays, func() error { return z.rules.Message(m.Topic, m.Data) }) {
 		z.host.Dropped("subscribe")
-		return
 	}
-	z.transact("subscribe", ifRoom, func() error {
-		z.txn.relay = relay{heard: true, relays: m.relays}
-		err := z.rules.Message(m.Topic, m.Data)
-		suspects.note(code, err, z.now)
-		return err
-	})
-	z.settle()
 }

@@ -36,6 +36,25 @@ func (r *relay) onward() int {
 	return r.relays + max(bits.Len(uint(r.copies-1)), 1)
 }
 
+// listener is the code that handles one topic, among the suspects.
+type listener struct{ what, topic string }
+
+// hear runs a message's handlers, unless they keep running away, and tells whether it did.
+func (z *Zone) hear(l listener, admit admission, relays int, fn func() error) bool {
+	suspects := &z.scheduler.suspects
+	if suspects.heldUntil(l).After(z.now) {
+		return false
+	}
+	z.transact(l.what, admit, func() error {
+		z.txn.relay = relay{heard: true, relays: relays}
+		err := fn()
+		suspects.note(l, err, z.now)
+		return err
+	})
+	z.settle()
+	return true
+}
+
 // A post keeps its count in the store as spaces before its JSON, so that a chain
 // which was stopped stays so after a login or a restart.
 

@@ -100,6 +100,15 @@ function mistakes.spin_subscribers()
 end
 subscribe("spin", spin)
 
+function mistakes.spin_posts(player)
+  for _ = 1, 20 do
+    post(player.uid, "spin", 1)
+  end
+end
+on("post", function(player, topic)
+  if topic == "spin" and not player:get("mended") then spin() end
+end)
+
 -- Does something in the way that a test has chosen.
 local function go(way, fn)
   if way == "from a task" then

@@ -45,6 +45,15 @@ test("a subscriber that runs away is tried sparingly", function(t)
   t:equal(#t:errors(), 2)
 end)
 
+test("a post's handler that runs away is tried sparingly, and no post is lost", function(t)
+  slip(t:join("ana", { gold = 0 }), "spin_posts")
+  t:advance(3)
+  t:equal(#t:errors(), 3)
+  local ana = t:join("ana", { mended = true })
+  t:advance(1)
+  t:equal(ana:get("gold"), 20)
+end)
+
 for _, way in ipairs({ "at once", "from a task" }) do
   test("a post's handler that posts again " .. way .. " is stopped", function(t)
     local ana = t:join("ana", { way = way })
