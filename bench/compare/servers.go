@@ -60,17 +60,21 @@ func build(dir string) ([]contender, error) {
 
 func plainServer(dial func(plain, []string) (crowd, error), program string, args ...string) func(context.Context, int, time.Duration) (bench.Report, error) {
 	return func(ctx context.Context, players int, d time.Duration) (r bench.Report, err error) {
-		child, err := load.Start(exec.Command(program, append([]string{fmt.Sprint(players)}, args...)...), true, "ready")
+		child, err := load.Start("the server", exec.Command(program, append([]string{fmt.Sprint(players)}, args...)...), true)
 		if err != nil {
 			return r, err
 		}
 		defer func() { err = cmp.Or(child.Stop(), err) }()
+		ports, err := child.Await(ctx, "ready")
+		if err != nil {
+			return r, err
+		}
 		idle, err := child.Usage()
 		if err != nil {
 			return r, err
 		}
 		tally := load.NewTally(players)
-		c, err := dial(plain{tally, players}, strings.Fields(child.Output[0])[1:])
+		c, err := dial(plain{tally, players}, strings.Fields(ports))
 		if err != nil {
 			return r, err
 		}

@@ -24,8 +24,9 @@ type benchCommand struct {
 	RoundTrip time.Duration `placeholder:"120ms" help:"Play through a relay that adds this round trip."`
 	JSON      bool          `name:"json" help:"Print the figures as JSON, one line to a phase."`
 
-	Pin      bool   `group:"With a server of its own" help:"Keep the server on one core and the generator on another."`
+	Pin      bool   `group:"With a server of its own" help:"Keep the server on one core, with all its processes, and the generator on another."`
 	Database string `group:"With a server of its own" placeholder:"URL" help:"A scratch database (default: a temporary SQLite one)."`
+	Gateways int    `group:"With a server of its own" placeholder:"N" help:"Repeat the run on a manager and N gateways, and compare that with serve. It needs nats-server on the PATH."`
 
 	Server     string `group:"With a running server" placeholder:"URL" help:"Its login. The accounts bench-0, bench-1, … are made there, and stay."`
 	Admin      string `group:"With a running server" default:"http://127.0.0.1:9734" help:"Its admin port."`
@@ -43,7 +44,7 @@ func withScheme(scheme, url string) string {
 func (c *benchCommand) config() (cfg bench.Config, err error) {
 	cfg = bench.Config{
 		Scenario: c.Scenario, Players: c.Players, Walking: c.Walking, NPCs: c.NPCs, RoundTrip: c.RoundTrip,
-		Duration: time.Duration(c.Seconds * float64(time.Second)), Pin: c.Pin, Database: c.Database,
+		Duration: time.Duration(c.Seconds * float64(time.Second)), Pin: c.Pin, Gateways: c.Gateways, Database: c.Database,
 		Server: withScheme("https", c.Server), Admin: withScheme("http", c.Admin),
 	}
 	if err := cfg.Check(); err != nil {

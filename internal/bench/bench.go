@@ -27,9 +27,10 @@ func World() fs.FS {
 
 // Limits on a run.
 const (
-	MaxPlayers = 20_000
-	MaxNPCs    = 50_000
-	MaxSeconds = 3600
+	MaxPlayers  = 20_000
+	MaxNPCs     = 50_000
+	MaxSeconds  = 3600
+	MaxGateways = 16
 )
 
 // Config describes a run. Zero values take the scenario's defaults.
@@ -49,6 +50,8 @@ type Config struct {
 	Executable string
 	Database   string
 	Pin        bool
+	// Gateways, unless 0, repeats the run on a manager and so many gateways.
+	Gateways int
 
 	Progress func(line string)
 }
@@ -86,8 +89,10 @@ func (c *Config) plan() (scenario, error) {
 		return s, fmt.Errorf("--seconds must be above 0 and at most %d", MaxSeconds)
 	case c.RoundTrip < 0 || c.RoundTrip > time.Second:
 		return s, errors.New("--round-trip must be at most 1s")
-	case c.Server != "" && (c.Pin || c.Database != "" || c.RoundTrip != 0):
-		return s, errors.New("--pin, --database and --round-trip are for a server that bench starts: leave them out, or leave out --server")
+	case c.Gateways < 0 || c.Gateways > MaxGateways:
+		return s, fmt.Errorf("--gateways must be from 1 to %d", MaxGateways)
+	case c.Server != "" && (c.Pin || c.Database != "" || c.RoundTrip != 0 || c.Gateways != 0):
+		return s, errors.New("--pin, --database, --gateways and --round-trip are for a server that bench starts: leave them out, or leave out --server")
 	}
 	return s, nil
 }
@@ -104,7 +109,24 @@ func Run(ctx context.Context, cfg Config) (reports []Report, err error) {
 	if err != nil {
 		return nil, err
 	}
-	server, err := openTarget(&cfg)
+	if cfg.Gateways > 0 {
+		if _, err := findNATS(); err != nil { // before the wait for the first half
+			return nil, err
+		}
+	}
+	if reports, err = measure(ctx, cfg, s, 0); err != nil || cfg.Gateways == 0 {
+		return reports, err
+	}
+	split, err := measure(ctx, cfg, s, cfg.Gateways)
+	for i, report := range split {
+		reports[i].compare(report.Split)
+	}
+	return reports, err
+}
+
+// measure runs every phase on one target.
+func measure(ctx context.Context, cfg Config, s scenario, gateways int) (reports []Report, err error) {
+	server, err := openTarget(ctx, cfg, gateways)
 	if err != nil {
 		return nil, err
 	}
@@ -120,10 +142,15 @@ func Run(ctx context.Context, cfg Config) (reports []Report, err error) {
 	}
 	defer players.close()
 	var marks []mark
+	var used []usage
 	g := load.Generator{
 		Players: players, Tally: tally, Progress: cfg.Progress, Yield: cfg.RoundTrip > 0,
-		Server: func() (load.Usage, error) { return server.usage(ctx) },
-		Mark:   func() { marks = append(marks, players.mark()) },
+		Server: func() (load.Usage, error) {
+			now, err := server.usage(ctx)
+			used = append(used, now)
+			return now.total(), err
+		},
+		Mark: func() { marks = append(marks, players.mark()) },
 	}
 	if err := g.Gather(ctx, cfg.Players); err != nil {
 		return nil, err
@@ -138,8 +165,8 @@ func Run(ctx context.Context, cfg Config) (reports []Report, err error) {
 		}
 	}
 	for _, walking := range cfg.Walking {
-		marks = nil
-		before, err := server.metrics(ctx)
+		marks, used = nil, nil
+		before, err := server.metrics(ctx, server.world)
 		if err != nil {
 			return reports, err
 		}
@@ -149,14 +176,18 @@ func Run(ctx context.Context, cfg Config) (reports []Report, err error) {
 		}
 		report := Report{
 			Scenario: cfg.Scenario, Result: result, Pinned: cfg.Pin, Ungrouped: players.foreign, SessionsLost: players.lost,
-			RSSPerPlayer: result.GrowthPerPlayer(idle),
+			RSSPerPlayer: result.GrowthPerPlayer(idle.total()),
 		}
 		report.addTraffic(marks[0], marks[1])
-		after, err := server.metrics(ctx)
+		after, err := server.metrics(ctx, server.world)
 		if err != nil {
 			return reports, err
 		}
 		report.addTicks(before, after)
+		if gateways > 0 {
+			report.Split = newSplit(report, gateways, used[0], used[1])
+			report.Split.addLink(before, after)
+		}
 		reports = append(reports, report)
 	}
 	return reports, nil

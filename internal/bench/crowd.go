@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -32,7 +33,7 @@ type crowd struct {
 	joining     sync.WaitGroup
 
 	sockets   *load.Sockets
-	shared    map[int]*load.Socket // UDP, each for load.PlayersPerSocket
+	shared    map[socketKey]*load.Socket
 	players   []*player
 	bySession map[cryptoudp.Session]*player
 	entities  []entity // by id
@@ -45,6 +46,12 @@ type crowd struct {
 	populated bool
 	err       error
 	traffic   mark
+}
+
+// socketKey names a UDP socket, which load.PlayersPerSocket of one gateway's players share.
+type socketKey struct {
+	gateway netip.AddrPort
+	index   int
 }
 
 // entity is what the crowd knows of an id.
@@ -60,7 +67,7 @@ func newCrowd(ctx context.Context, server *target, s scenario, tally *load.Tally
 	}
 	c := &crowd{
 		server: server, scenario: s, tally: tally, arrivals: make(chan arrival, players), sockets: sockets,
-		shared: map[int]*load.Socket{}, players: make([]*player, players), bySession: map[cryptoudp.Session]*player{},
+		shared: map[socketKey]*load.Socket{}, players: make([]*player, players), bySession: map[cryptoudp.Session]*player{},
 	}
 	if delay := server.cfg.RoundTrip / 2; delay > 0 {
 		c.router.relay, c.router.known = testnet.NewRelay(1, testnet.Conditions{Delay: delay}), map[string]string{}
@@ -148,17 +155,17 @@ func (c *crowd) admit(a arrival) (err error) {
 }
 
 func (c *crowd) socketFor(a arrival) (*load.Socket, error) {
-	index := a.number / load.PlayersPerSocket
-	if c.shared[index] == nil {
+	key := socketKey{a.peer.Remote, a.number / len(c.server.doors) / load.PlayersPerSocket}
+	if c.shared[key] == nil {
 		conn, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(a.peer.Remote))
 		if err == nil {
-			c.shared[index], err = c.sockets.Add(conn, c.readDatagram)
+			c.shared[key], err = c.sockets.Add(conn, c.readDatagram)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return c.shared[index], nil
+	return c.shared[key], nil
 }
 
 func (c *crowd) readDatagram(datagram []byte) {

@@ -41,14 +41,14 @@ func (r *router) route(network, address string) (_ string, err error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.known[network] == "" {
+	if r.known[network+address] == "" {
 		forward := r.relay.TCP
 		if network == "udp" {
 			forward = r.relay.UDP
 		}
-		r.known[network], err = forward(address)
+		r.known[network+address], err = forward(address)
 	}
-	return r.known[network], err
+	return r.known[network+address], err
 }
 
 func (c *crowd) join(ctx context.Context, number int) (a arrival, err error) {
@@ -58,7 +58,7 @@ func (c *crowd) join(ctx context.Context, number int) (a arrival, err error) {
 	}
 	session, err := strconv.ParseUint(reply.Session, 16, 64)
 	if err != nil || len(reply.Key) != len(a.peer.Key) {
-		return a, fmt.Errorf("%s does not answer as a SuperServer does", c.server.cfg.Server)
+		return a, fmt.Errorf("%s does not answer as a SuperServer does", c.server.doors[0].login)
 	}
 	a.peer = cryptoudp.Config{Session: cryptoudp.Session(session), Key: cryptoudp.Key(reply.Key), Role: cryptoudp.Client}
 	if a.peer.Remote, err = c.eventsAddress(reply.Events); err != nil {

@@ -29,6 +29,8 @@ type Report struct {
 
 	Pinned    bool `json:"pinned"`
 	Ungrouped bool `json:"ungrouped"` // the world could not place the players
+
+	Split *Split `json:"split,omitempty"`
 }
 
 func (r *Report) addTraffic(from, to mark) {
@@ -63,12 +65,14 @@ func (r *Report) Print(out io.Writer) {
 	row := func(title, format string, args ...any) {
 		fmt.Fprintf(out, "  %-11s %s\n", title, fmt.Sprintf(format, args...))
 	}
-	unit := "step"
-	if r.Scenario == "shop" {
-		unit = "purchase"
-	}
 	fmt.Fprintf(out, "%s: %d players, %d active, for %g s\n", r.Scenario, r.Players, r.Walking, r.Seconds)
-	row("server", "%.0f%% of a core, %.1f µs a %s; %.0f MiB, %.1f KiB a player", r.CPUPct, r.CPUPerMove, unit, r.RSS, r.RSSPerPlayer)
+	if r.Split != nil {
+		r.printBesideSplit(out)
+		r.printCaveats(out, "serve: ")
+		r.Split.printCaveats(out, "split: ")
+		return
+	}
+	row("server", "%.0f%% of a core, %.1f µs a %s; %.0f MiB, %.1f KiB a player", r.CPUPct, r.CPUPerMove, r.unit(), r.RSS, r.RSSPerPlayer)
 	row("ticks", "%.1f a second, %.2f ms on average, 99%% within %g ms", r.TicksPerSec, r.TickMean, r.TickP99)
 	if r.Sent > 0 {
 		row("confirmed", "%.2f%%, %.0f a second; p50 %.1f ms, p95 %.1f ms, p99 %.1f ms", r.ConfirmedPct, r.ConfirmedPerSec, r.ConfirmP50, r.ConfirmP95, r.ConfirmP99)
@@ -80,13 +84,24 @@ func (r *Report) Print(out io.Writer) {
 		row("feed", "%.1f bytes a move, %.1f with framing; %.1f KiB a second to each player", r.BytesPerMove, r.FeedBytesPerMove, r.FeedKBPerPlayer)
 	}
 	row("generator", "%.0f%% of a core; 99%% of its sends within %.1f ms of their time", r.GeneratorCPUPct, r.GeneratorLateP99)
+	r.printCaveats(out, "")
+}
+
+func (r *Report) unit() string {
+	if r.Scenario == "shop" {
+		return "purchase"
+	}
+	return "step"
+}
+
+func (r *Report) printCaveats(out io.Writer, prefix string) {
 	if r.Rejected > 0 || r.SessionsLost > 0 {
-		fmt.Fprintf(out, "The server rejected %d events, and %d sessions ended.\n", r.Rejected, r.SessionsLost)
+		fmt.Fprintf(out, "%sThe server rejected %d events, and %d sessions ended.\n", prefix, r.Rejected, r.SessionsLost)
 	}
 	if r.Ungrouped {
-		fmt.Fprintln(out, "This world has no bench_place event, so the players stayed where they entered. `bench --write-world DIR` writes one that has.")
+		fmt.Fprintln(out, prefix+"This world has no bench_place event, so the players stayed where they entered. `bench --write-world DIR` writes one that has.")
 	}
 	if r.GeneratorLimited {
-		fmt.Fprintln(out, "The generator was the limit, so the latencies are partly its own. Use fewer players, or run it on another machine.")
+		fmt.Fprintln(out, prefix+"The generator was the limit, so the latencies are partly its own. Use fewer players, or run it on another machine.")
 	}
 }

@@ -3,6 +3,7 @@ package bench
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -10,42 +11,58 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/superserver/superserver/certs"
-	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/load"
 	"github.com/superserver/superserver/internal/login"
 )
 
-// target is the server under load.
-type target struct {
-	cfg   *Config
-	http  *http.Client
-	child *load.Child // nil for a server that was given
-	dir   string
+// The roles of a target's processes.
+const (
+	roleServe   = "serve"
+	roleManager = "manager"
+	roleGateway = "gateway"
+	roleNATS    = "nats-server"
+)
+
+// process is one of a target's. NATS has neither URL, and a manager no login.
+type process struct {
+	role         string
+	login, admin string
+	child        *load.Child // nil for a server that was given
 }
 
-func openTarget(cfg *Config) (_ *target, err error) {
+// target is the server under load: one process, or the split.
+type target struct {
+	cfg       Config
+	http      *http.Client
+	processes []*process // in the order of their starting
+	world     *process   // the one that runs the zones
+	doors     []*process // those that take logins
+	dir       string
+}
+
+// openTarget starts a manager and so many gateways, or with none a whole server.
+func openTarget(ctx context.Context, cfg Config, gateways int) (_ *target, err error) {
 	t := &target{cfg: cfg}
 	defer func() {
 		if err != nil {
 			_ = t.close() // the first error says more
 		}
 	}()
-	if cfg.Server == "" {
-		if err := t.start(); err != nil {
-			return nil, err
-		}
+	if cfg.Server != "" {
+		t.world = &process{role: roleServe, login: cfg.Server, admin: cfg.Admin}
+		t.processes, t.doors = []*process{t.world}, []*process{t.world}
+	} else if err := t.start(ctx, gateways); err != nil {
+		return nil, err
 	}
 	trust := &tls.Config{}
-	if cfg.CAFile != "" {
-		if trust.RootCAs, err = certs.Pool(cfg.CAFile); err != nil {
+	if t.cfg.CAFile != "" {
+		if trust.RootCAs, err = certs.Pool(t.cfg.CAFile); err != nil {
 			return nil, err
 		}
 	}
@@ -53,40 +70,14 @@ func openTarget(cfg *Config) (_ *target, err error) {
 	return t, nil
 }
 
-func (t *target) start() (err error) {
-	if t.dir, err = os.MkdirTemp("", "superserver-bench"); err != nil {
-		return err
-	}
-	world, data := filepath.Join(t.dir, "world"), filepath.Join(t.dir, "data")
-	if err := os.CopyFS(world, World()); err != nil {
-		return err
-	}
-	const free = "127.0.0.1:0"
-	cmd := exec.Command(t.cfg.Executable, "serve", "--data", data, "--world", world, "--login", free, "--events", free, "--feed", free, "--admin", free)
-	// The user's settings are for their real server, whose database this must not touch.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SUPERSERVER_") })
-	cmd.Env = append(cmd.Env, "SUPERSERVER_DATABASE="+t.cfg.Database, "SUPERSERVER_EVENT_RATE=1000")
-	if t.child, err = load.Start(cmd, t.cfg.Pin, "To join"); err != nil {
-		return err
-	}
-	for _, line := range t.child.Output {
-		if words := strings.Fields(line); len(words) == 2 && words[0] == "login" {
-			t.cfg.Server = words[1]
-		} else if len(words) == 2 && words[0] == "admin" {
-			t.cfg.Admin = words[1]
-		}
-	}
-	t.cfg.CAFile = filepath.Join(data, "ca.pem")
-	t.cfg.AdminToken, err = admin.ReadToken(data)
-	return err
-}
-
 func (t *target) close() (err error) {
 	if t.http != nil {
 		t.http.CloseIdleConnections()
 	}
-	if t.child != nil {
-		err = t.child.Stop()
+	for _, p := range slices.Backward(t.processes) {
+		if p.child != nil {
+			err = cmp.Or(p.child.Stop(), err)
+		}
 	}
 	if t.dir != "" {
 		os.RemoveAll(t.dir)
@@ -95,14 +86,14 @@ func (t *target) close() (err error) {
 }
 
 // call makes a request, again for as long as the server asks for patience.
-func (t *target) call(ctx context.Context, method, url string, body any) ([]byte, error) {
+func (t *target) call(ctx context.Context, p *process, method, url string, body any) ([]byte, error) {
 	encoded, err := json.Marshal(body)
 	for err == nil {
 		var request *http.Request
 		if request, err = http.NewRequestWithContext(ctx, method, url, bytes.NewReader(encoded)); err != nil {
 			break
 		}
-		if strings.HasPrefix(url, t.cfg.Admin+"/") {
+		if strings.HasPrefix(url, p.admin+"/") {
 			request.Header.Set("Authorization", "Bearer "+t.cfg.AdminToken)
 		}
 		var response *http.Response
@@ -126,8 +117,8 @@ func (t *target) call(ctx context.Context, method, url string, body any) ([]byte
 	return nil, err
 }
 
-func (t *target) post(ctx context.Context, url string, body, reply any) error {
-	answer, err := t.call(ctx, http.MethodPost, url, body)
+func (t *target) post(ctx context.Context, p *process, url string, body, reply any) error {
+	answer, err := t.call(ctx, p, http.MethodPost, url, body)
 	if err != nil {
 		return err
 	}
@@ -136,22 +127,24 @@ func (t *target) post(ctx context.Context, url string, body, reply any) error {
 
 // logIn gets a player's token from the admin port, which costs no password hash, and uses it.
 func (t *target) logIn(ctx context.Context, player int) (reply login.Reply, err error) {
+	// Each group is spread over all gateways, as when clients pick one at random.
+	door := t.doors[player%len(t.doors)]
 	var grant login.Request
 	who := map[string]string{"identity": fmt.Sprint("bench:", player), "name": fmt.Sprint("bench-", player)}
-	if err = t.post(ctx, t.cfg.Admin+"/v1/tokens", who, &grant); err == nil {
-		err = t.post(ctx, t.cfg.Server+login.LoginPath, login.Request{Token: grant.Token, Protocol: login.Protocol}, &reply)
+	if err = t.post(ctx, door, door.admin+"/v1/tokens", who, &grant); err == nil {
+		err = t.post(ctx, door, door.login+login.LoginPath, login.Request{Token: grant.Token, Protocol: login.Protocol}, &reply)
 	}
 	return reply, err
 }
 
-// metrics is the server's /metrics at one time, by series.
+// metrics is a process's /metrics at one time, by series.
 type metrics struct {
 	at     time.Time
 	values map[string]float64
 }
 
-func (t *target) metrics(ctx context.Context) (metrics, error) {
-	text, err := t.call(ctx, http.MethodGet, t.cfg.Admin+"/metrics", nil)
+func (t *target) metrics(ctx context.Context, p *process) (metrics, error) {
+	text, err := t.call(ctx, p, http.MethodGet, p.admin+"/metrics", nil)
 	if err != nil {
 		return metrics{}, fmt.Errorf("cannot read the server's metrics (%w): check --admin", err)
 	}
@@ -165,14 +158,37 @@ func (t *target) metrics(ctx context.Context) (metrics, error) {
 	return m, nil
 }
 
-// usage asks the system where it can, since that costs the server nothing.
-func (t *target) usage(ctx context.Context) (load.Usage, error) {
-	if t.child != nil {
-		if usage, err := t.child.Usage(); err == nil {
-			return usage, nil
+// usage is what the processes of each role have used together.
+type usage map[string]load.Usage
+
+func (u usage) total() (sum load.Usage) {
+	for _, role := range u {
+		sum = sum.Plus(role)
+	}
+	return sum
+}
+
+func (t *target) usage(ctx context.Context) (usage, error) {
+	byRole := usage{}
+	for _, p := range t.processes {
+		used, err := t.usageOf(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		byRole[p.role] = byRole[p.role].Plus(used)
+	}
+	return byRole, nil
+}
+
+// usageOf asks the system where it can, since that costs the server nothing.
+// Elsewhere NATS counts as 0.
+func (t *target) usageOf(ctx context.Context, p *process) (load.Usage, error) {
+	if p.child != nil {
+		if used, err := p.child.Usage(); err == nil || p.admin == "" {
+			return used, nil
 		}
 	}
-	m, err := t.metrics(ctx)
+	m, err := t.metrics(ctx, p)
 	return load.Usage{
 		CPU: time.Duration(m.values["process_cpu_seconds_total"] * float64(time.Second)),
 		RSS: int(m.values["process_resident_memory_bytes"]),

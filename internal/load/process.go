@@ -1,13 +1,12 @@
 package load
 
 import (
-	"bufio"
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -18,46 +17,61 @@ type Usage struct {
 	RSS int           // bytes, now
 }
 
-// stopPatience is how long a child has to exit before it is killed.
-const stopPatience = 30 * time.Second
+// Plus is the usage of two processes together.
+func (u Usage) Plus(v Usage) Usage { return Usage{u.CPU + v.CPU, u.RSS + v.RSS} }
 
-// Child is a server that runs as a child process.
+const (
+	// startPatience is how long a child has to say that it is ready.
+	startPatience = time.Minute
+	// stopPatience is how long a child has to exit before it is killed.
+	stopPatience = 30 * time.Second
+	// headBytes of a child's output are kept to find lines in, and tailBytes to explain its end.
+	headBytes, tailBytes = 64 << 10, 2000
+)
+
+// Child is a server that runs as a child process. On Linux it ends with this
+// process, however that ends.
 type Child struct {
-	// Output is what it printed up to and including its ready line.
-	Output []string
-
+	name   string
 	cmd    *exec.Cmd
-	log    tail
+	output transcript
 	exited chan struct{}
 }
 
-// Start starts a server and waits until it prints a line that contains ready.
-// With pin, the server gets one core and this process another.
-func Start(cmd *exec.Cmd, pin bool, ready string) (*Child, error) {
-	c := &Child{cmd: cmd, exited: make(chan struct{})}
-	cmd.Stderr = &c.log
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = start(cmd, pin)
-	}
-	if err != nil {
+// Start starts a server, which errors call by name. With pin, it gets the core
+// that all children get, and this process another.
+func Start(name string, cmd *exec.Cmd, pin bool) (*Child, error) {
+	c := &Child{name: name, cmd: cmd, exited: make(chan struct{})}
+	cmd.Stdout, cmd.Stderr = &c.output, &c.output
+	if err := start(cmd, pin); err != nil {
 		return nil, err
-	}
-	started := false
-	for lines := bufio.NewScanner(stdout); !started && lines.Scan(); {
-		c.Output = append(c.Output, lines.Text())
-		started = strings.Contains(lines.Text(), ready)
 	}
 	go func() {
 		defer close(c.exited)
-		_, _ = io.Copy(io.Discard, stdout) // until it exits
-		_ = cmd.Wait()                     // Stop reads the outcome
+		_ = cmd.Wait() // Stop reads the outcome
 	}()
-	if !started {
-		<-c.exited
-		return nil, fmt.Errorf("the server did not start: %s", bytes.TrimSpace(c.log.text))
-	}
 	return c, nil
+}
+
+// Await waits until the child has printed a line that holds text, and returns the rest of that line.
+func (c *Child) Await(ctx context.Context, text string) (string, error) {
+	for deadline := time.Now().Add(startPatience); ; {
+		head, tail := c.output.read()
+		_, after, _ := strings.Cut(head, text)
+		if rest, _, whole := strings.Cut(after, "\n"); whole {
+			return strings.TrimSpace(rest), nil
+		}
+		if time.Now().After(deadline) {
+			return "", fmt.Errorf("%s was not ready after %s: %s", c.name, startPatience, tail)
+		}
+		select {
+		case <-ctx.Done():
+			return "", ctx.Err()
+		case <-c.exited:
+			return "", c.Stop()
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
 }
 
 // Usage reads the child's usage from the system. Only Linux tells it.
@@ -67,7 +81,8 @@ func (c *Child) Usage() (Usage, error) { return processUsage(c.cmd.Process.Pid) 
 func (c *Child) Stop() error {
 	select {
 	case <-c.exited:
-		return fmt.Errorf("the server ended early (%v): %s", c.cmd.ProcessState, bytes.TrimSpace(c.log.text))
+		_, tail := c.output.read()
+		return fmt.Errorf("%s ended early (%v): %s", c.name, c.cmd.ProcessState, tail)
 	default:
 	}
 	patience := stopPatience
@@ -85,11 +100,23 @@ func (c *Child) Stop() error {
 
 var errNoPin = errors.New("pinning needs Linux and two cores: leave out --pin")
 
-// tail keeps the end of what is written to it.
-type tail struct{ text []byte }
+// transcript keeps the start and the end of what is written to it.
+type transcript struct {
+	mu         sync.Mutex
+	head, tail []byte
+}
 
-func (t *tail) Write(p []byte) (int, error) {
-	t.text = append(t.text, p...)
-	t.text = t.text[max(len(t.text)-2000, 0):]
+func (t *transcript) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.head = append(t.head, p[:min(len(p), headBytes-len(t.head))]...)
+	t.tail = append(t.tail, p...)
+	t.tail = t.tail[max(len(t.tail)-tailBytes, 0):]
 	return len(p), nil
+}
+
+func (t *transcript) read() (head, tail string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return string(t.head), strings.TrimSpace(string(t.tail))
 }
