@@ -1,4 +1,4 @@
-# docs/monitoring.md says what to do for each alert.
+# docs/monitoring.md says what to do for each alert. One job is one world.
 groups:
   - name: superserver
     rules:
@@ -48,7 +48,8 @@ groups:
           summary: "A zone ended its sessions and was read again from the database."
 
       - alert: SuperServerTicksSlow
-        expr: rate(superserver_zone_ticks_total[5m]) < 18
+        # Well under `for`, since a manager that starts or stops leading seems slow for one window.
+        expr: rate(superserver_zone_ticks_total[2m]) < 18
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -101,3 +102,37 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The server uses over 80% of its file descriptors."
+
+  # `serve` has none of these metrics.
+  - name: superserver-cluster
+    rules:
+      - alert: SuperServerNoManager
+        expr: count by (job) (superserver_nats_up) unless on (job) superserver_manager_active == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "No manager runs the world."
+
+      - alert: SuperServerNATSAway
+        expr: superserver_nats_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "This gateway or manager cannot reach NATS."
+
+      - alert: SuperServerGatewayUnlinked
+        # The two alerts above have the other causes.
+        expr: |
+          superserver_links == 0 and superserver_sessions and superserver_nats_up == 1
+          and on (job) superserver_manager_active == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "This gateway has no link to the manager, and takes no players."
+
+      - alert: SuperServerLinksBreaking
+        # Asked of gateways, whose one link a failover breaks once. A manager's all break together.
+        expr: sum without (reason) (increase(superserver_link_breaks_total{reason!="closed"}[15m])) > 2.5 and superserver_sessions
+        labels: {severity: warning}
+        annotations:
+          summary: "This gateway's link has broken three times in 15 minutes."

@@ -195,3 +195,90 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: superserver, instance: a}
             exp_annotations: {summary: "The server uses over 80% of its file descriptors."}
+
+  - name: SuperServerNoManager
+    interval: 1m
+    input_series:
+      - {series: 'superserver_nats_up{job="superserver", instance="gateway"}', values: 1x30}
+      - {series: 'superserver_manager_active{job="superserver", instance="a"}', values: 1x4 stale}
+      - {series: 'superserver_manager_active{job="superserver", instance="b"}', values: 0x5 1x4 0x4 1x4 stale}
+    alert_rule_test:
+      - {alertname: SuperServerNoManager, eval_time: 6m}
+      - {alertname: SuperServerNoManager, eval_time: 11m}
+      - alertname: SuperServerNoManager
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver}
+            exp_annotations: {summary: "No manager runs the world."}
+      - {alertname: SuperServerNoManager, eval_time: 18m}
+      # Now the gateway alone is left.
+      - alertname: SuperServerNoManager
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver}
+            exp_annotations: {summary: "No manager runs the world."}
+
+  - name: SuperServerNATSAway
+    interval: 1m
+    input_series:
+      - {series: 'superserver_nats_up{job="superserver", instance="a"}', values: 1x10 0x20}
+      - {series: 'superserver_nats_up{job="superserver", instance="b"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: SuperServerNATSAway, eval_time: 11m}
+      - alertname: SuperServerNATSAway
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver, instance: a}
+            exp_annotations: {summary: "This gateway or manager cannot reach NATS."}
+
+  - name: SuperServerGatewayUnlinked
+    interval: 1m
+    input_series:
+      - {series: 'superserver_links{job="superserver", instance="gateway"}', values: 0x30}
+      - {series: 'superserver_sessions{job="superserver", instance="gateway"}', values: 0x30}
+      - {series: 'superserver_nats_up{job="superserver", instance="gateway"}', values: 0x4 1x25}
+      - {series: 'superserver_manager_active{job="superserver", instance="a"}', values: 1x4 0x4 1x20}
+      - {series: 'superserver_links{job="superserver", instance="standby"}', values: 0x30}
+      - {series: 'superserver_nats_up{job="superserver", instance="standby"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: SuperServerGatewayUnlinked, eval_time: 4m}
+      - {alertname: SuperServerGatewayUnlinked, eval_time: 9m}
+      - {alertname: SuperServerGatewayUnlinked, eval_time: 11m}
+      - alertname: SuperServerGatewayUnlinked
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver, instance: gateway}
+            exp_annotations: {summary: "This gateway has no link to the manager, and takes no players."}
+
+  - name: SuperServerLinksBreaking
+    interval: 1m
+    input_series:
+      - {series: 'superserver_sessions{job="superserver", instance="gateway"}', values: 0x30}
+      - {series: 'superserver_link_breaks_total{job="superserver", instance="gateway", reason="closed"}', values: 0+1x30}
+      - {series: 'superserver_link_breaks_total{job="superserver", instance="gateway", reason="gap"}', values: 0x10 1 2x18}
+      - {series: 'superserver_link_breaks_total{job="superserver", instance="gateway", reason="silence"}', values: 0x19 1x10}
+      - {series: 'superserver_link_breaks_total{job="superserver", instance="manager", reason="silence"}', values: 0x10 8x20}
+    alert_rule_test:
+      - {alertname: SuperServerLinksBreaking, eval_time: 19m}
+      - alertname: SuperServerLinksBreaking
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: gateway}
+            exp_annotations: {summary: "This gateway's link has broken three times in 15 minutes."}
+
+  - name: A gateway, a standby and two handovers raise no alarm
+    interval: 15s
+    input_series:
+      - {series: 'superserver_sessions{job="superserver", instance="gateway"}', values: 50x120}
+      - {series: 'superserver_nats_up{job="superserver", instance="gateway"}', values: 1x120}
+      - {series: 'superserver_links{job="superserver", instance="gateway"}', values: 1x39 0 1x11 0 1x67}
+      - {series: 'superserver_link_breaks_total{job="superserver", instance="gateway", reason="gone"}', values: 0x39 1x12 2x67}
+      - {series: 'superserver_manager_active{job="superserver", instance="a"}', values: 1x39 0x12 1x67}
+      - {series: 'superserver_zone_ticks_total{job="superserver", instance="a", zone="town"}', values: 0+300x39 stale _x12 0+300x67}
+      - {series: 'superserver_manager_active{job="superserver", instance="b"}', values: 0x40 1x10 0x68}
+      - {series: 'superserver_zone_ticks_total{job="superserver", instance="b", zone="town"}', values: _x41 0+300x10 stale}
+      - {series: 'superserver_database_up{job="superserver", instance="b"}', values: 1x120}
+      - {series: 'superserver_nats_up{job="superserver", instance="b"}', values: 1x120}
+      - {series: 'superserver_links{job="superserver", instance="b"}', values: 0x40 1x10 0x68}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[30m])', eval_time: 30m, exp_samples: []}

@@ -11,3 +11,4 @@ scrape_configs:
   - job_name: superserver
     static_configs:
       - targets: ["127.0.0.1:9734"]
+      # In a cluster, list every gateway and manager here, standbys too. A manager's port is 9735.

@@ -10,8 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/superserver/superserver/internal/proctest"
 	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testdb"
 	"github.com/superserver/superserver/internal/testtool"
+	"github.com/superserver/superserver/server"
 )
 
 const monitoring = "../../deploy/monitoring/"
@@ -43,6 +46,28 @@ func dashboardQueries(t *testing.T) (queries []string) {
 	return queries
 }
 
+// clusterMetrics returns those of a manager, a standby and a gateway, and checks
+// what the alerts rely on to tell them apart.
+func clusterMetrics(t *testing.T) (pages []string) {
+	nats, database := proctest.StartNATS(t, "").URL(), testdb.SQLite(t)
+	for _, process := range []struct {
+		role       server.Role
+		has, lacks string
+	}{
+		{server.RoleManager, "manager_active 1", "sessions|certificate_"},
+		{server.RoleManager, "manager_active 0", "sessions|certificate_|zone_"},
+		{server.RoleGateway, "sessions 0", "manager_active|zone_"},
+	} {
+		s := servertest.Start(t, server.Config{Role: process.role, NATS: nats, Database: database})
+		_, page := (&rig{t: t, url: "http://" + s.Addrs().Admin.String()}).ask("GET /metrics", "")
+		if !strings.Contains(page, "\nsuperserver_"+process.has) || regexp.MustCompile("\nsuperserver_("+process.lacks+")").MatchString(page) {
+			t.Errorf("a %s must have %s and none of %s, and has:\n%s", process.role, process.has, process.lacks, page)
+		}
+		pages = append(pages, page)
+	}
+	return pages
+}
+
 func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T) {
 	r := start(t)
 	ana := r.Join("ana")
@@ -61,6 +86,11 @@ func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T
 	r.expect("POST /v1/kick", `{"name": "ana"}`, 200, "")
 
 	_, metrics := r.ask("GET /metrics", "")
+	promtool(t, metrics, "check", "metrics")
+	for _, ofRole := range clusterMetrics(t) {
+		promtool(t, ofRole, "check", "metrics")
+		metrics += ofRole
+	}
 	alerts, manual := read(monitoring+"alerts.yml"), read("../../docs/monitoring.md")
 	used := alerts + strings.Join(dashboardQueries(t), "\n")
 	for _, name := range regexp.MustCompile(`\b(superserver|go)_\w+`).FindAllString(used, -1) {
@@ -78,7 +108,6 @@ func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T
 			t.Errorf("a query uses %s, which does not exist", name)
 		}
 	}
-	promtool(t, metrics, "check", "metrics")
 }
 
 func TestAlertsFireWhenTheyShouldAndEveryQueryParses(t *testing.T) {

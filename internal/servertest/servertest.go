@@ -88,7 +88,9 @@ func (s *Server) Start() {
 		s.t.Fatalf("starting the server: %v", err)
 	}
 	a, c := s.Addrs(), &s.Config
-	c.Login, c.Events, c.Feed, c.Admin = a.Login.String(), a.Events.String(), a.Feed.String(), a.Admin.String()
+	if c.Admin = a.Admin.String(); c.Role != server.RoleManager {
+		c.Login, c.Events, c.Feed = a.Login.String(), a.Events.String(), a.Feed.String()
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	done, running := make(chan error, 1), s.Server
 	go func() { done <- running.Run(ctx) }()
