@@ -34,3 +34,28 @@ func TestPlayersAreBackAtAnotherAddressSoonAfterAFailover(t *testing.T) {
 		}
 	})
 }
+
+// A password login revokes the token, but two copies of a game may both hold a valid one.
+func TestACopyThatMissedItsReplacementReturnsOnceAndTheTwoDoNotFight(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		network := testnet.New(1)
+		s := servertest.StartOn(t, network.Host("127.0.0.1", "localhost"), server.Config{})
+		cfg, away := s.ClientConfig("ana"), network.Host("192.0.2.2")
+		cfg.Dial = away.Dial
+		first := servertest.Join(t, cfg)
+		away.SetOutage(true)
+		cfg = s.ClientConfig("")
+		cfg.Password, cfg.Token = "", first.Token()
+		second := servertest.Join(t, cfg)
+		time.Sleep(time.Minute)
+		away.SetOutage(false)
+		time.Sleep(time.Minute)
+
+		if closed := servertest.Await[client.Closed](second, nil); closed.Reason != "replaced" || !closed.Final {
+			t.Errorf("the second copy: %+v", closed)
+		}
+		if stats := first.Stats(); !stats.InWorld || stats.Sessions != 2 {
+			t.Errorf("the first copy: %+v", stats)
+		}
+	})
+}

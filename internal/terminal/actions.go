@@ -64,11 +64,19 @@ func (g *game) sendEvent(line string) (*client.Ticket, error) {
 	return g.client.Send(name, json.RawMessage(args))
 }
 
-func (g *game) castNumber(i int) {
-	switch {
-	case g.now.Sub(g.answeredAt) < answerGap || g.now.Sub(g.againAt) < againGap:
+// paced reports whether a key may send now. Only a key's own repeats are held back.
+func (g *game) paced(key rune) bool {
+	if key == g.lastKey && g.now.Sub(g.lastKeyAt) < againGap {
+		return false
+	}
+	g.lastKey, g.lastKeyAt = key, g.now
+	return true
+}
+
+func (g *game) castNumber(digit rune) {
+	switch i := int(digit - '1'); {
+	case g.now.Sub(g.answeredAt) < answerGap || !g.paced(digit):
 	case i < len(g.spells):
-		g.againAt = g.now
 		g.sent(g.client.Cast(g.spells[i], g.target))
 	default:
 		g.tell(faint, "No spell has that number. Press c to type one's name.")
@@ -91,10 +99,10 @@ func nearby(w client.World) []client.Entity {
 	})
 }
 
-// partner is the NPC that e turns to: the target, or else the nearest.
+// partner is the NPC that e turns to: the target, or else the nearest that may answer.
 func (g *game) partner(others []client.Entity) (found client.Entity) {
 	for _, e := range others {
-		if e.Kind != events.PlayerKind && (found.ID == 0 || e.ID == g.target) {
+		if e.Kind != events.PlayerKind && (found.ID == 0 && !g.mute[e.Kind] || e.ID == g.target) {
 			found = e
 		}
 	}
@@ -102,10 +110,20 @@ func (g *game) partner(others []client.Entity) (found client.Entity) {
 }
 
 func (g *game) interact() {
-	if npc := g.partner(nearby(g.client.World())); npc.ID != 0 {
-		g.sent(g.client.Interact(npc.ID))
-	} else {
-		g.tell(faint, "There is no NPC in sight.")
+	if npc := g.partner(nearby(g.client.World())); npc.ID == 0 {
+		g.tell(faint, "There is no NPC in sight to talk to.")
+	} else if g.sent(g.client.Interact(npc.ID)) {
+		g.turnedTo = npc
+	}
+}
+
+// interacted learns which kinds take no interaction, as the server does not say so beforehand.
+func (g *game) interacted(v client.Verdict) {
+	present := slices.ContainsFunc(g.client.Newest().Entities, func(e client.Entity) bool { return e.ID == g.turnedTo.ID })
+	if v.Accepted {
+		delete(g.mute, g.turnedTo.Kind)
+	} else if v.Reason == events.ReasonNoTarget && present {
+		g.mute[g.turnedTo.Kind] = true
 	}
 }
 

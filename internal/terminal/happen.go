@@ -28,6 +28,7 @@ func (g *game) happen(h client.Happening) {
 	case client.Welcome:
 		g.target, g.steering = 0, steering{halted: g.steering.direction, pressed: g.steering.pressed}
 		clear(g.flashes)
+		clear(g.mute)
 		g.tell(strong, "You are in %s.", h.Zone)
 	case client.Move, client.Placed:
 		g.animate(afterglow)
@@ -51,7 +52,9 @@ func (g *game) happen(h client.Happening) {
 	case client.Prompt:
 		g.choice = 0
 	case client.Verdict:
-		g.verdict(h)
+		if g.verdict(h); h.Event == "interact" {
+			g.interacted(h)
+		}
 	case client.Gap:
 		g.tell(inkBad, "%d messages were lost.", h.Notices+h.Verdicts+h.Other)
 	case client.Closed:
@@ -98,10 +101,10 @@ func (g *game) verdict(v client.Verdict) {
 		// Steps under way at a portal or a restart are nobody's mistake.
 	case v.Reason == events.ReasonUnknown:
 		g.tell(inkBad, "%s: the session ended first, so it may or may not have happened.", v.Event)
+	case v.Event == "interact" && v.Reason == events.ReasonTooFar:
+		g.tell(inkBad, "%s is too far away: walk closer. (%s)", clean(cmp.Or(g.turnedTo.Name, g.turnedTo.Kind)), v.Reason)
 	case v.Detail != "":
 		g.tell(inkBad, "%s (%s)", v.Detail, v.Reason)
-	case v.Reason == events.ReasonTooFar:
-		g.tell(inkBad, "That is too far away: walk closer. (%s)", v.Reason)
 	default:
 		g.tell(inkBad, "%s was rejected: %s", v.Event, v.Reason)
 	}

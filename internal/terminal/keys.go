@@ -152,8 +152,7 @@ func (g *game) letter(r rune, leaving bool) {
 	case 'e':
 		g.interact()
 	case ' ':
-		if g.again != nil && g.now.Sub(g.againAt) >= againGap {
-			g.againAt = g.now
+		if g.again != nil && g.paced(r) {
 			g.again()
 		}
 	case '?':
@@ -161,6 +160,6 @@ func (g *game) letter(r rune, leaving bool) {
 	case 'q':
 		g.done, g.leaving = leaving, true
 	case '1', '2', '3', '4', '5', '6', '7', '8', '9':
-		g.castNumber(int(r - '1'))
+		g.castNumber(r)
 	}
 }

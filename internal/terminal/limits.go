@@ -21,7 +21,7 @@ const (
 	repeatGap = 110 * time.Millisecond
 	// lead is how much walking a held key keeps ordered: a step and a half.
 	lead = 150 * time.Millisecond
-	// againGap keeps a held Space within the server's rates.
+	// againGap keeps a held Space or digit within the server's rates.
 	againGap = 300 * time.Millisecond
 	// answerGap keeps a digit that was meant for a dialogue from casting a spell.
 	answerGap = 600 * time.Millisecond

@@ -47,6 +47,9 @@ type game struct {
 	flashes map[client.EntityID]flash
 	link    link
 
+	turnedTo client.Entity   // by the last e
+	mute     map[string]bool // kinds of NPC that turned out to have nothing to say
+
 	steering  steering
 	talkLine  editor
 	eventLine editor
@@ -55,7 +58,8 @@ type game struct {
 	paste     []byte  // nil unless a paste is under way
 	again     func()  // sends the last command or event once more
 	againText string
-	againAt   time.Time
+	lastKey   rune // that sent something, and when
+	lastKeyAt time.Time
 
 	choice     int // the marked one of the open prompt's, from 0
 	answeredAt time.Time
@@ -116,7 +120,7 @@ func Run(ctx context.Context, c *client.Client, screen tcell.Screen) error {
 
 func newGame(c *client.Client, screen tcell.Screen) *game {
 	return &game{
-		client: c, canvas: canvas{screen: screen}, journal: journal{width: 80}, flashes: map[client.EntityID]flash{},
+		client: c, canvas: canvas{screen: screen}, journal: journal{width: 80}, flashes: map[client.EntityID]flash{}, mute: map[string]bool{},
 		talkLine: editor{label: "Say: "}, eventLine: editor{label: "Event {JSON}: "}, spellLine: editor{label: "Spell: "},
 	}
 }

@@ -24,10 +24,12 @@ type seat struct {
 	screen tcell.SimulationScreen
 }
 
-func sit(t *testing.T, test func(*seat)) {
+func sit(t *testing.T, test func(*seat)) { sitIn(t, server.Config{}, test) }
+
+func sitIn(t *testing.T, cfg server.Config, test func(*seat)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &seat{T: t, screen: tcell.NewSimulationScreen("")}
-		s.server = servertest.StartOn(t, testnet.New(1).Host("127.0.0.1", "localhost"), server.Config{})
+		s.server = servertest.StartOn(t, testnet.New(1).Host("127.0.0.1", "localhost"), cfg)
 		if s.ana = s.server.Join("ana"); s.screen.Init() != nil {
 			t.Fatal("no screen")
 		}
@@ -39,7 +41,7 @@ func sit(t *testing.T, test func(*seat)) {
 		})
 		defer running.Wait()
 		defer s.screen.InjectKey(tcell.KeyCtrlC, 0, 0)
-		s.see(`You are in town`)
+		s.see(`You are in `)
 		test(s)
 	})
 }
@@ -84,6 +86,41 @@ func TestAPlayerShopsCastsAndSendsEvents(t *testing.T) {
 		s.see(`gold 35`)
 		s.keys(":buy {oops\r")
 		s.see(`(?s)Not sent: write.*Event {JSON}: buy {oops`)
+	})
+}
+
+func TestInteractPassesOverAKindThatHasNothingToSay(t *testing.T) {
+	world := servertest.World(map[string]string{"farm.lua": `
+npc "sheep" { name = "Sheep" }
+npc "farmer" { name = "Farmer", on_interact = function(self) self:say("Morning.") end }
+on("start", function()
+  zone:spawn("sheep", 1, 0)
+  zone:spawn("sheep", 2, 0)
+  zone:spawn("farmer", 7, 0)
+end)`})
+	sitIn(t, server.Config{World: world}, func(s *seat) {
+		s.see(`e Sheep`)
+		s.keys("e")
+		s.see(`(?s)Sheep has nothing to say.*e Farmer`)
+		s.keys("e")
+		s.see(`Farmer is too far away`)
+		s.ana.Walk(3, 0)
+		s.keys("e")
+		s.see(`Farmer: Morning`)
+		s.keys("\t")
+		s.see(`e Sheep`)
+	})
+}
+
+func TestAHeldKeyIsPacedButSwallowsNoOtherKey(t *testing.T) {
+	sit(t, func(s *seat) {
+		s.keys("/bag\r")
+		s.see(`carry nothing`)
+		s.keys("     ")
+		s.see(`carry nothing. \(2 times\)`)
+		time.Sleep(againGap)
+		s.keys(" 1")
+		s.see(`ana burns Dummy`)
 	})
 }
 

@@ -32,6 +32,13 @@ function bag.items(player)
   return items
 end
 
+---@param item string
+---@param count integer
+---@return string
+local function noun(item, count)
+  return (count == 1 or item == "gold") and item or item .. "s"
+end
+
 ---Adds and takes goods, or rejects the whole handler if the player has too few.
 ---@param player Player
 ---@param changes Goods such as { gold = -10, sword = 1 }
@@ -40,7 +47,7 @@ function bag.change(player, changes)
     local left = player:add(key(item), change)
     if left < 0 then
       local reason = item == "gold" and "not_enough_gold" or "not_enough_items"
-      reject(reason, ("%s needs %d more %s."):format(player.name, -left, item))
+      reject(reason, ("%s needs %d more %s."):format(player.name, -left, noun(item, -left)))
     elseif left == 0 and item ~= "gold" then
       player:set(key(item), nil)
     end
@@ -49,7 +56,7 @@ function bag.change(player, changes)
 end
 
 ---@param goods Goods
----@return string text such as "10 gold, 1 sword"
+---@return string text such as "10 gold, 2 swords"
 function bag.describe(goods)
   local parts = {}
   for item in pairs(goods) do
@@ -57,7 +64,7 @@ function bag.describe(goods)
   end
   table.sort(parts)
   for i, item in ipairs(parts) do
-    parts[i] = goods[item] .. " " .. item
+    parts[i] = goods[item] .. " " .. noun(item, goods[item])
   end
   return #parts > 0 and table.concat(parts, ", ") or "nothing"
 end

@@ -1,5 +1,7 @@
 -- Chat commands. Each feature adds its own next to its events, and rules/chat.lua runs them.
 
+local items = require("items")
+
 local commands = {}
 
 ---@class Command
@@ -49,7 +51,7 @@ function commands.help(player)
   return lines
 end
 
----Reads "sword", "sword 2" or "2 sword". An event's `args` are checked by the
+---Reads "sword", "sword 2" or "2 swords". An event's `args` are checked by the
 ---server, but a command's text is the script's to check.
 ---@param text string
 ---@param least? integer the smallest count allowed; 1 by default
@@ -63,7 +65,8 @@ function commands.item_and_count(text, least)
   end
   local count = digits == "" and 1 or tonumber(digits, 10)
   if count < (least or 1) then reject("bad_args", "The count must be 1 or more.") end
-  return item:lower(), count
+  local singular = item:lower():match("^(.*)s$")
+  return items[singular] and singular or item:lower(), count
 end
 
 ---Splits off a name, which is in quotes if it has spaces.

@@ -11,7 +11,7 @@ local quest = { WOLVES = 3 }
 ---@type table<Stage, string>
 local HINTS = {
   unknown = "Maren, in the north-west of the square, is looking for help.",
-  hunting = "Wolves slain: %d of %d. The forest is at the end of the east road.",
+  hunting = "Wolves slain: %d of %d.",
   hunted = "That is enough wolves. Go back to Maren.",
   rewarded = "You have done all that Maren asked.",
 }
@@ -26,6 +26,9 @@ end
 function quest.remind(player)
   local progress = quest.progress(player)
   local text = HINTS[progress.stage]:format(progress.slain, quest.WOLVES)
+  if progress.stage == "hunting" and zone.name ~= "forest" then
+    text = text .. " The forest is at the end of the east road."
+  end
   player:send("quest", { stage = progress.stage, slain = progress.slain, text = text })
 end
 

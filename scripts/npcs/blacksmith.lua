@@ -22,7 +22,7 @@ local function buy(player, item, count)
   must_be_at_shop(player)
   local price = items[item] and items[item].price or reject("no_such_item", "Brom sells swords and potions.")
   bag.change(player, { gold = -price * count, [item] = count })
-  tell(player, "You buy %d %s for %d gold.", count, item, price * count)
+  tell(player, "You buy %s for %d gold.", bag.describe { [item] = count }, price * count)
   return { gold = bag.count(player, "gold") }
 end
 
@@ -34,7 +34,7 @@ local function sell(player, item, count)
   must_be_at_shop(player)
   local worth = items[item] and items[item].worth or reject("no_such_item", "Brom has no use for that.")
   bag.change(player, { gold = worth * count, [item] = -count })
-  tell(player, "You sell %d %s for %d gold.", count, item, worth * count)
+  tell(player, "You sell %s for %d gold.", bag.describe { [item] = count }, worth * count)
   return { gold = bag.count(player, "gold") }
 end
 

@@ -1,6 +1,7 @@
--- Something to try a sword or a spell on. It is the smallest foe there can be.
+-- Something to try a sword or a spell on.
 
 local combat = require("combat")
+local tell = require("tell")
 
 local HP = 50
 
@@ -10,6 +11,7 @@ npc "dummy" {
     self:show("glyph", "D")
     combat.give_life(self, HP)
   end,
+  on_interact = function(_, player) tell(player, "It is here to be hit. Stand next to it and say /attack.") end,
 }
 
 ---@param dummy NPC

@@ -30,10 +30,10 @@ local function converse(maren, player)
     offer(maren, player)
   elseif progress.stage == "hunted" then
     -- Nothing waits between the check and the reward, so it cannot be had twice.
-    progress.stage = "rewarded"
-    quest.update(player, progress)
     bag.change(player, REWARD)
     tell(player, "Maren gives you %s.", bag.describe(REWARD))
+    progress.stage = "rewarded"
+    quest.update(player, progress)
     maren:say("The road is ours again. Thank you, " .. player.name .. ".")
   else
     quest.remind(player)

@@ -51,9 +51,10 @@ end
 local function update(player, game, news)
   local partner, loser = duels:must_have_partner(player), cardgame.loser(game)
   if loser then return finish(loser == player.name and player or partner, news) end
+  local opening = duels:load(player) == nil
   duels:save(player, game)
-  show(player, news, false)
-  show(partner, news, false)
+  show(player, news, opening)
+  show(partner, news, opening)
 end
 
 ---Saves a game whose turn has just begun, and ends that turn if its player does not.

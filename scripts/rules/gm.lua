@@ -17,7 +17,7 @@ local function grant(gm, name, item, count)
     if not hero then return tell(gm, "Nobody is called %s.", name) end
     post(hero.uid, "gift", { [item] = count })
     log(gm.name, "granted", count, item, "to", hero.name)
-    tell(gm, "You grant %s %d %s.", hero.name, count, item)
+    tell(gm, "You grant %s %s.", hero.name, bag.describe { [item] = count })
   end)
 end
 

@@ -39,7 +39,8 @@ local spells = {
         reject("bad_target", "Only a living player can be healed.")
       end
       combat.heal(patient, power)
-      patient:emit("healed", { by = caster.id, text = caster.name .. " heals " .. patient.name .. "." })
+      local text = patient == caster and caster.name .. " is healed." or caster.name .. " heals " .. patient.name .. "."
+      patient:emit("healed", { by = caster.id, text = text })
     end,
   },
 }

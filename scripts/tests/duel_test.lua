@@ -24,6 +24,7 @@ test("each player sees their own hand and only the size of the other", function(
   t:equal({ hers.your_turn, #hers.you.hand, his.your_turn, #his.you.hand }, { true, 4, false, 3 })
   t:equal(his.opponent, { name = "ana", health = 15, gold = 2, board = {}, deck_size = 16, hand_size = 4 })
   t:equal(his.you.deck, nil)
+  t:equal(ben:notice("info").text, "ana is to move.", "whoever goes second is shown the table too")
 end)
 
 test("an illegal move changes nothing", function(t)

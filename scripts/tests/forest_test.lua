@@ -73,9 +73,11 @@ test("Maren's quest is taken, done and rewarded once", function(t)
   t:contains(ana:prompt().text, "30 gold")
   ana:answer("I will")
 
+  t:contains(ana:notice("quest").text, "east road")
   ana:travel("forest")
   for i = 1, 3 do
     t:equal(ana:event("quest").reply, { stage = "hunting", slain = i - 1 })
+    if i == 2 then t:equal(ana:notice("quest").text, "Wolves slain: 1 of 3.") end
     slay(t, ana, t:npcs("wolf", "forest")[i])
   end
   t:contains(ana:notice("quest").text, "Go back to Maren")
