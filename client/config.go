@@ -37,7 +37,8 @@ type Config struct {
 	// Register creates the account if there is none.
 	Register bool
 
-	// PlayoutDelay is 200 ms if zero, and at most 5 s. See [NoDelay].
+	// PlayoutDelay is 200 ms if zero, and at most 5 s. See [NoDelay]. Others pause
+	// while the feed awaits a resend, so a lossy link looks smoother at 300 ms.
 	PlayoutDelay time.Duration
 	// HoldSteps plays the player's own steps the PlayoutDelay after they reach the
 	// server, and never before they are confirmed.
