@@ -73,7 +73,9 @@ func (r *Report) Print(out io.Writer) {
 		return
 	}
 	row("server", "%.0f%% of a core, %.1f µs a %s; %.0f MiB, %.1f KiB a player", r.CPUPct, r.CPUPerMove, r.unit(), r.RSS, r.RSSPerPlayer)
-	row("ticks", "%.1f a second, %.2f ms on average, 99%% within %g ms", r.TicksPerSec, r.TickMean, r.TickP99)
+	if r.TicksPerSec > 0 { // a gateway has none
+		row("ticks", "%.1f a second, %.2f ms on average, 99%% within %g ms", r.TicksPerSec, r.TickMean, r.TickP99)
+	}
 	if r.Sent > 0 {
 		row("confirmed", "%.2f%%, %.0f a second; p50 %.1f ms, p95 %.1f ms, p99 %.1f ms", r.ConfirmedPct, r.ConfirmedPerSec, r.ConfirmP50, r.ConfirmP95, r.ConfirmP99)
 	}
