@@ -32,13 +32,12 @@ func numberedNotices(p *netPlayer) (came, lost int) {
 }
 
 func TestViewsAndNoticesStayTrueThroughAnHourOfDroppedFeeds(t *testing.T) {
-	onNetworkForLong(t, func(w *netWorld, stopLogin func()) {
+	onNetwork(t, func(w *netWorld) {
 		luck := rand.New(rand.NewPCG(1, 2))
 		var players []*netPlayer
 		for i := range 4 {
 			players = append(players, w.join(fmt.Sprint("player", i), lossyLink))
 		}
-		stopLogin()
 		players[0].Do("herd", map[string]any{"count": 3, "rest": 10})
 		sent := map[*netPlayer]int{}
 		for end := time.Now().Add(time.Hour); time.Now().Before(end); {

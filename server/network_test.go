@@ -1,8 +1,6 @@
 package server_test
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -36,33 +34,6 @@ func onNetwork(t *testing.T, test func(*netWorld)) {
 	synctest.Test(t, func(t *testing.T) {
 		network := testnet.New(1)
 		test(&netWorld{t: t, network: network, Server: servertest.StartOn(t, network.Host("127.0.0.1", "localhost"), server.Config{World: netRules()})})
-	})
-}
-
-// onNetworkForLong lets a test stop the login once its players are in. Under the
-// race detector, the login's polling for bans costs nearly as much as all the play.
-func onNetworkForLong(t *testing.T, test func(w *netWorld, stopLogin func())) {
-	synctest.Test(t, func(t *testing.T) {
-		network := testnet.New(1)
-		host, cfg := network.Host("127.0.0.1"), server.Config{World: netRules(), Data: t.TempDir(), Login: "127.0.0.1:9733"}
-		l, errs := &cfg.Listeners, make([]error, 4)
-		l.Login, errs[0] = host.Listen(cfg.Login)
-		l.Feed, errs[1] = host.Listen("127.0.0.1:0")
-		l.Admin, errs[2] = host.Listen("127.0.0.1:0")
-		l.Events, errs[3] = host.ListenPacket("127.0.0.1:0")
-		s, err := server.New(t.Context(), cfg)
-		if err = errors.Join(append(errs, err)...); err != nil {
-			t.Fatal(err)
-		}
-		login, stopLogin := context.WithCancel(t.Context())
-		done := make(chan error)
-		go func() { done <- s.RunWithLoginUntil(t.Context(), login) }()
-		t.Cleanup(func() {
-			if err := <-done; err != nil {
-				t.Error(err)
-			}
-		})
-		test(&netWorld{t: t, network: network, Server: &servertest.Server{Server: s, Config: cfg}}, stopLogin)
 	})
 }
 
