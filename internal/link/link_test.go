@@ -1,41 +1,16 @@
 package link_test
 
 import (
-	"errors"
-	"slices"
 	"testing"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/link/linktest"
 	"github.com/superserver/superserver/internal/wire"
 )
 
-func TestBatchesArriveInOrderAndAReceiverMaySend(t *testing.T) {
-	gateway, manager := link.Pair()
-	var closed []link.Session
-	gateway.Listen(func(down *link.Down) { closed = append(closed, down.Closed[0].Session) })
-	manager.Listen(func(up *link.Up) { manager.Send(&link.Down{Closed: []link.Closed{{Session: up.Inputs[0].Session}}}) })
-	for session := range link.Session(3) {
-		gateway.Send(&link.Up{Inputs: []link.Input{{Kind: link.Leave, Session: session + 1}}})
-	}
-	if !slices.Equal(closed, []link.Session{1, 2, 3}) || gateway.Err() != nil {
-		t.Errorf("got %v, %v", closed, gateway.Err())
-	}
-}
-
-func TestClosingOneEndBreaksBothForGood(t *testing.T) {
-	gateway, manager := link.Pair()
-	gateway.Listen(func(*link.Down) { t.Error("a batch came down a broken link") })
-	manager.Listen(func(*link.Up) { t.Error("a batch came up a broken link") })
-	manager.Close()
-	manager.Close()
-	gateway.Send(&link.Up{})
-	manager.Send(&link.Down{})
-	<-gateway.Done()
-	<-manager.Done()
-	if !errors.Is(gateway.Err(), link.ErrClosed) || !errors.Is(manager.Err(), link.ErrClosed) {
-		t.Errorf("errors: %v, %v", gateway.Err(), manager.Err())
-	}
+func TestTheLinkInMemoryKeepsTheContract(t *testing.T) {
+	linktest.Contract(t, func(*testing.T) (link.GatewayEnd, link.ManagerEnd) { return link.Pair() })
 }
 
 func TestRepliesPointAtTheirOwnBytes(t *testing.T) {
