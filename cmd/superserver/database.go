@@ -18,6 +18,16 @@ type databaseFlags struct {
 	Database             string `env:"SUPERSERVER_DATABASE" placeholder:"URL" help:"mysql://user:password@host:port/name (default: SQLite in the data folder)."`
 	DatabaseFile         string `env:"SUPERSERVER_DATABASE_FILE" path:"" placeholder:"FILE" help:"A file that holds that URL."`
 	DatabasePasswordFile string `env:"SUPERSERVER_DATABASE_PASSWORD_FILE" path:"" placeholder:"FILE" help:"A file that holds the URL's password."`
+
+	namedIn *config.File // the settings file, if DatabaseFile came from it
+}
+
+// AfterApply is called by kong.
+func (f *databaseFlags) AfterApply(r *settingsFile) error {
+	if _, named := r.file.Find("database_file"); named {
+		f.namedIn = r.file
+	}
+	return nil
 }
 
 // url returns the database's URL, with the parts that are in files.
@@ -26,7 +36,9 @@ func (f *databaseFlags) url() (url string, err error) {
 		if url != "" {
 			return "", errors.New("both database and database_file are set: remove one")
 		}
-		url, err = config.Secret(systemd.Credential(f.DatabaseFile))
+		if url, err = config.Secret(systemd.Credential(f.DatabaseFile)); f.namedIn != nil {
+			url = f.namedIn.Database(url)
+		}
 	}
 	if err != nil || f.DatabasePasswordFile == "" {
 		return url, err

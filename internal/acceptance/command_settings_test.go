@@ -47,6 +47,21 @@ func TestMistakeInSettingsNamesItsLineAndTheWayOut(t *testing.T) {
 	failsInOneLine(t, withSettings(t, "database = 'mysql://game@localhost/w?ca=ca.pem'").Run(t), 1, "/ca.pem")
 }
 
+func TestPathsInADatabaseFileStartAtTheSettings(t *testing.T) {
+	t.Parallel()
+	command := withSettings(t, "database_file = 'secrets/url'")
+	dir := filepath.Dir(command.Args[2])
+	noError(t, os.Mkdir(filepath.Join(dir, "secrets"), 0o700))
+	noError(t, os.WriteFile(filepath.Join(dir, "secrets", "url"), []byte("sqlite:world.db\r\n"), 0o600))
+	command.Args[0] = "migrate"
+	mentions(t, succeeds(t, command), filepath.Join(dir, "world.db"))
+	noError(t, os.WriteFile(filepath.Join(dir, "secrets", "url"), []byte("mysql://game@localhost/w?ca=lost.pem"), 0o600))
+	for _, args := range [][]string{{"config"}, {"account", "list"}} {
+		result := proctest.Command{Args: append(args, command.Args[1:]...)}.Run(t)
+		failsInOneLine(t, result, 1, filepath.Join(dir, "lost.pem"))
+	}
+}
+
 func TestEveryLineOfThePackagedSettingsCanBeUncommented(t *testing.T) {
 	t.Parallel()
 	example, err := os.ReadFile("../../deploy/superserver.toml")
