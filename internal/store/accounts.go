@@ -116,14 +116,7 @@ func (s *Store) lockAccount(ctx context.Context, q querier, id uint64) (Account,
 }
 
 // Accounts returns up to limit accounts whose ids follow after, in order.
-func (s *Store) Accounts(ctx context.Context, after uint64, limit int) (page []Account, err error) {
-	err = s.read(ctx, func(ctx context.Context, q querier) error {
-		page = nil
-		return eachRow(ctx, q, selectAccounts+"WHERE a.id > ? ORDER BY a.id LIMIT ?", []any{after, limit}, func(rows *sql.Rows) error {
-			a, err := scanAccount(rows)
-			page = append(page, a)
-			return err
-		})
-	})
-	return page, err
+func (s *Store) Accounts(ctx context.Context, after uint64, limit int) ([]Account, error) {
+	return readPage(ctx, s, selectAccounts+"WHERE a.id > ? ORDER BY a.id LIMIT ?", []any{after, limit},
+		func(rows *sql.Rows) (Account, error) { return scanAccount(rows) })
 }

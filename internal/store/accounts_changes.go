@@ -121,18 +121,12 @@ func (s *Store) lastAccountChange(ctx context.Context, q querier) (id uint64, er
 }
 
 // AccountChanges returns up to limit changes whose ids follow after, in order.
-func (s *Store) AccountChanges(ctx context.Context, after uint64, limit int) (page []AccountChange, err error) {
+func (s *Store) AccountChanges(ctx context.Context, after uint64, limit int) ([]AccountChange, error) {
 	const query = "SELECT id, character_id, kind, text FROM ss_account_changes WHERE id > ? ORDER BY id LIMIT ?"
-	err = s.read(ctx, func(ctx context.Context, q querier) error {
-		page = nil
-		return eachRow(ctx, q, query, []any{after, limit}, func(rows *sql.Rows) error {
-			var c AccountChange
-			err := rows.Scan(&c.ID, &c.Character, &c.Kind, &c.Text)
-			page = append(page, c)
-			return err
-		})
+	return readPage(ctx, s, query, []any{after, limit}, func(rows *sql.Rows) (c AccountChange, err error) {
+		err = rows.Scan(&c.ID, &c.Character, &c.Kind, &c.Text)
+		return c, err
 	})
-	return page, err
 }
 
 // SweepAccountChanges deletes the changes made before a time.

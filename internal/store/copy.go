@@ -145,16 +145,6 @@ func (s *Store) contentTables(ctx context.Context, q querier) ([]string, error) 
 	return slices.DeleteFunc(tables, func(t string) bool { return slices.Contains(bookkeepingTables(), t) }), err
 }
 
-func readColumn(ctx context.Context, q querier, query string, args ...any) (values []string, err error) {
-	err = eachRow(ctx, q, query, args, func(rows *sql.Rows) error {
-		var value string
-		err := rows.Scan(&value)
-		values = append(values, value)
-		return err
-	})
-	return values, err
-}
-
 // prepareTables checks that the target can take the tables, and carries over
 // their next ids, so that the id of a deleted row is not given out again.
 func (c copier) prepareTables(ctx context.Context, source querier, tables []string) error {

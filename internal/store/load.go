@@ -88,20 +88,16 @@ func readValues(ctx context.Context, q querier, query string, owner any) (map[st
 
 // Posts returns up to limit of a character's waiting posts with ids above
 // after, by rising id. The limit is at most 1,000, which 0 also means.
-func (l *Lease) Posts(ctx context.Context, character, after uint64, limit int) (posts []Post, err error) {
+func (l *Lease) Posts(ctx context.Context, character, after uint64, limit int) ([]Post, error) {
 	if limit <= 0 || limit > maxPostsRead {
 		limit = maxPostsRead
 	}
-	err = l.s.read(ctx, func(ctx context.Context, q querier) error {
-		posts = nil
-		return eachRow(ctx, q, "SELECT id, topic, data FROM ss_posts WHERE recipient = ? AND id > ? ORDER BY id LIMIT ?",
-			[]any{int64(character), int64(min(after, math.MaxInt64)), limit}, func(rows *sql.Rows) error {
-				p := Post{To: character}
-				err := rows.Scan(&p.ID, &p.Topic, &p.Data)
-				posts = append(posts, p)
-				return err
-			})
-	})
+	posts, err := readPage(ctx, l.s, "SELECT id, topic, data FROM ss_posts WHERE recipient = ? AND id > ? ORDER BY id LIMIT ?",
+		[]any{int64(character), int64(min(after, math.MaxInt64)), limit}, func(rows *sql.Rows) (Post, error) {
+			p := Post{To: character}
+			err := rows.Scan(&p.ID, &p.Topic, &p.Data)
+			return p, err
+		})
 	if err != nil {
 		return nil, fmt.Errorf("read the posts of character %d: %w", character, err)
 	}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"time"
 )
@@ -42,15 +41,9 @@ func (s *Store) IssueToken(ctx context.Context, account uint64, hash [32]byte, e
 // trimTokens deletes all but keep of the tokens of an account whose row is held.
 func trimTokens(ctx context.Context, q querier, account uint64, keep int) error {
 	const query = "SELECT hash FROM ss_tokens WHERE account_id = ? ORDER BY token_epoch DESC, expires_at DESC"
-	var hashes [][]byte
-	err := eachRow(ctx, q, query, []any{account}, func(rows *sql.Rows) error {
-		var hash []byte
-		err := rows.Scan(&hash)
-		hashes = append(hashes, hash)
-		return err
-	})
+	hashes, err := readColumn(ctx, q, query, account)
 	for i := keep; i < len(hashes) && err == nil; i++ {
-		_, err = q.ExecContext(ctx, "DELETE FROM ss_tokens WHERE hash = ?", hashes[i])
+		_, err = q.ExecContext(ctx, "DELETE FROM ss_tokens WHERE hash = ?", []byte(hashes[i]))
 	}
 	return err
 }

@@ -111,18 +111,3 @@ func bounded(ctx context.Context, limit time.Duration, fn func(context.Context) 
 		return fmt.Errorf("the database did not finish within %s: %w", limit, context.DeadlineExceeded)
 	}
 }
-
-// eachRow runs a query and calls scan for each row.
-func eachRow(ctx context.Context, q querier, query string, args []any, scan func(*sql.Rows) error) error {
-	rows, err := q.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
