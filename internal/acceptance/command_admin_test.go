@@ -41,6 +41,10 @@ func TestTheAdminCommandRunsAServerAndSaysWhatWentWrong(t *testing.T) {
 		t.Errorf("got %+v", closed)
 	}
 
+	expect(1, "gateway", "drain")
+	expect(1, "gateway", "resume")
+	expect(0, "ready", "status")
+
 	expect(0, "Reloaded", "reload")
 	if err := os.WriteFile(filepath.Join(world, "rules", "game.lua"), []byte("\nerror('\\27[2J\u202e')"), 0o600); err != nil {
 		t.Fatal(err)

@@ -224,17 +224,22 @@ func TestFailedStartSaysWhatToDoInOneLine(t *testing.T) {
 func TestMisuseExitsWithTwo(t *testing.T) {
 	t.Parallel()
 	for line, says := range map[string]string{
-		"srve":                     "serve",
-		"serve --wrld x":           "--world",
-		"serve --max-players many": "--max-players",
-		"serve --watch":            "--world",
-		"account ban":              "<name>",
-		"account add ana":          "SUPERSERVER_PASSWORD",
-		"backup":                   "<file>",
+		"srve":                            "serve",
+		"serve --wrld x":                  "--world",
+		"serve --max-players many":        "--max-players",
+		"serve --watch":                   "--world",
+		"serve --nats nats://127.0.0.1:1": "--nats",
+		"gateway":                         "--nats URL",
+		"gateway --world x":               "--world",
+		"manager":                         "--nats URL",
+		"manager --login 127.0.0.1:0":     "--login",
+		"account ban":                     "<name>",
+		"account add ana":                 "SUPERSERVER_PASSWORD",
+		"backup":                          "<file>",
 	} {
 		failsInOneLine(t, proctest.Command{Args: strings.Fields(line)}.Run(t), 2, says)
 	}
-	mentions(t, succeeds(t, proctest.Command{Args: []string{"--help"}}), "serve", "play", "account", "backup", "migrate")
+	mentions(t, succeeds(t, proctest.Command{Args: []string{"--help"}}), "serve", "play", "gateway", "manager", "account", "backup", "migrate")
 }
 
 func TestPlaySpeaksJSONLines(t *testing.T) {

@@ -26,11 +26,12 @@ func withSettings(t *testing.T, text string, args ...string) proctest.Command {
 func TestFlagsBeatVariablesBeatAFileSavedOnWindows(t *testing.T) {
 	t.Parallel()
 	command := withSettings(t, "\ufeffview = 1\r\nspeed = 1\r\nMax-Players = 1\r\ndata = 'd'\r\n"+
-		"trusted_proxies = ['10.0.0.5']\r\ndatabase = 'mysql://game:hunter2@/%@localhost/world'\r\n", "--view", "3")
+		"trusted_proxies = ['10.0.0.5']\r\ndatabase = 'mysql://game:hunter2@/%@localhost/world'\r\n"+
+		"nats = 'nats://gate:hunter2@127.0.0.1:1'\r\n", "--view", "3")
 	command.Env = []string{"SUPERSERVER_VIEW=2", "SUPERSERVER_SPEED=2"}
 	printed := succeeds(t, command)
 	mentions(t, printed, "view = 3 ", "speed = 2 ", "max_players = 1 ", "s.toml:3", `["10.0.0.5/32"]`,
-		filepath.Join(filepath.Dir(command.Args[2]), "d"), "mysql://game:(hidden)@localhost/world")
+		filepath.Join(filepath.Dir(command.Args[2]), "d"), "mysql://game:(hidden)@localhost/world", "nats://(hidden)@127.0.0.1:1")
 	if strings.Contains(printed, "hunter2") {
 		t.Error("the password was printed")
 	}
