@@ -15,7 +15,7 @@ type WorldStats struct {
 	Events, ScriptErrors uint64
 	Ticks, Commits       histogram.Snapshot // how long they took
 	Retries              uint64             // of calls to the database
-	ZoneReloads          uint64             // after a refused commit
+	ZoneReloads          uint64             // after a refused commit, or for memory
 	Drops                map[string]uint64
 
 	// From an event's arrival to its verdict's leaving, with any wait for a

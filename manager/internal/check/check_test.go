@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -50,6 +51,25 @@ func expect(t *testing.T, world folder, want ...string) {
 
 func TestEverySyntaxErrorIsFound(t *testing.T) {
 	expect(t, folder{"a.lua": "\nif", "lib/b.lua": "x = = 1", "c_test.lua": "\n\nbreak"}, "a.lua:2: ", "c_test.lua:3: ", "lib/b.lua:1: ")
+}
+
+func TestFilesThatWouldBeSilentlyLeftOutAreFound(t *testing.T) {
+	expect(t, folder{"lib/Prices.lua": "", "lib/prices.lua": "", "shop.lua.txt": ""},
+		"lib/prices.lua:1: means lib/Prices.lua already", "shop.lua.txt:1: warning: not read as a script")
+}
+
+func TestPipesAndBrokenLinksAreNamed(t *testing.T) {
+	findings, err := Run(t.Context(), fstest.MapFS{
+		"a.lua": {Mode: fs.ModeNamedPipe}, "b.lua": {Mode: fs.ModeSymlink, Data: []byte("nowhere")}, "zones/c.tmx": {Mode: fs.ModeNamedPipe},
+	})
+	if err != nil || len(findings) != 3 {
+		t.Fatal(findings, err)
+	}
+	for i, want := range []string{"a.lua:1: this is not an ordinary file", "b.lua:1: cannot read it", "zones/c.tmx:1: this is not an ordinary file"} {
+		if got := findings[i].Error(); !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 func TestMisspeltDeclarationsAreFoundOnTheirOwnLines(t *testing.T) {

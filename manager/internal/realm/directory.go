@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager/internal/zone"
@@ -43,19 +42,6 @@ type visit struct {
 	runaways map[string]time.Time // its runner's; see runaway.go
 }
 
-// Port is one gateway's way into the realm.
-type Port struct {
-	realm   *Realm
-	gateway zone.Gateway
-	visits  map[link.Session]*visit
-	gone    bool
-}
-
-// Connect returns the port of a gateway, which gets its batches through Send.
-func (r *Realm) Connect(gateway zone.Gateway) *Port {
-	return &Port{realm: r, gateway: gateway, visits: map[link.Session]*visit{}}
-}
-
 func (r *Realm) lock() { r.directory.mu.Lock() }
 
 func (r *Realm) unlock() {
@@ -68,52 +54,6 @@ func (r *Realm) unlock() {
 }
 
 func (r *Realm) afterUnlock(fn func()) { r.directory.later = append(r.directory.later, fn) }
-
-// Receive takes a gateway's batch. It never blocks.
-func (p *Port) Receive(batch *link.Up) {
-	r := p.realm
-	r.lock()
-	defer r.unlock()
-	for i := range batch.Inputs {
-		in := &batch.Inputs[i]
-		v := p.visits[in.Session]
-		switch {
-		case v == nil && in.Kind == link.Join:
-			r.join(p, in)
-		case v == nil:
-		case in.Kind == link.Event:
-			r.route(v, in)
-		case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
-			v.runner.post(item{kind: resyncItem, visit: v})
-		case in.Kind == link.Leave:
-			r.end(v, 0, "")
-		}
-	}
-}
-
-// Close takes out all the players of a gateway that is gone.
-func (p *Port) Close() {
-	r := p.realm
-	r.lock()
-	defer r.unlock()
-	p.gone = true
-	for _, v := range p.visits {
-		r.end(v, cryptoudp.ReasonRestart, "")
-	}
-}
-
-func (r *Realm) route(v *visit, in *link.Input) {
-	reason := events.ReasonStale
-	if v.runner != nil && !v.ended {
-		if v.runner.offer(&item{kind: eventItem, visit: v, input: *in, arrived: r.arrival(&in.Event)}, len(in.Event.Args)+len(in.Event.Text)) {
-			return
-		}
-		reason = events.ReasonBusy
-		r.counters.busy.Add(1)
-	}
-	refused := *in
-	r.afterUnlock(func() { zone.Refuse(&v.Visit, &refused, reason) })
-}
 
 func (r *Realm) join(p *Port, in *link.Input) {
 	v := &visit{Visit: zone.Visit{Gateway: p.gateway, Session: in.Session, Character: in.Character}, port: p}

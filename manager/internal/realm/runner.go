@@ -1,7 +1,6 @@
 package realm
 
 import (
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"runtime/debug"
@@ -185,32 +184,6 @@ func (r *runner) planTick(now time.Time) {
 	r.nextTick = origin.Add(now.Sub(origin).Truncate(zone.TickInterval) + zone.TickInterval)
 }
 
-// commit hands the zone's writes to the store, off this goroutine. A commit can
-// be repeated safely, so doubt about one is settled by sending it again.
-func (r *runner) commit() {
-	if r.lost != nil {
-		return
-	}
-	z, realm := r.zone, r.realm
-	c := z.NextCommit()
-	if c == nil {
-		return
-	}
-	realm.async(func() {
-		began := realm.clock()
-		err := realm.persist("committing", func() error { return realm.cfg.Store.Commit(realm.ctx, c) })
-		r.doFor(z, func() {
-			if r.lost = err; err == nil {
-				z.Committed()
-			}
-		})
-		if err == nil {
-			realm.counters.commits.Add(realm.clock().Sub(began))
-			realm.posted(c.Posts)
-		}
-	})
-}
-
 // doFor is do, unless the zone has been reopened by then.
 func (r *runner) doFor(z *zone.Zone, fn func()) {
 	r.do(func() {
@@ -218,29 +191,4 @@ func (r *runner) doFor(z *zone.Zone, fn func()) {
 			fn()
 		}
 	})
-}
-
-// reopen ends the zone's sessions and reloads it from the store. What was not
-// committed is dropped; none of it was confirmed.
-func (r *runner) reopen() error {
-	realm := r.realm
-	if errors.Is(r.lost, store.ErrLeaseLost) || realm.ctx.Err() != nil {
-		return r.lost
-	}
-	realm.cfg.Log.Error("reloading a zone from the database; its players will log in again", "zone", r.layout.Name, "cause", r.lost)
-	realm.counters.reopened.Add(1)
-	realm.evict(r)
-	r.close()
-	if err := realm.pause(maxPause); err != nil { // in case the cause comes straight back
-		return err
-	}
-	var stored store.Zone
-	err := realm.persist("loading a zone", func() (err error) {
-		stored, err = realm.cfg.Store.LoadZone(realm.ctx, r.layout.Name)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return r.open(stored)
 }

@@ -71,6 +71,10 @@ func (l *loader) report(err error) {
 	}
 }
 
+func (l *loader) warn(format string, args ...any) {
+	l.world.Warnings = append(l.world.Warnings, fmt.Errorf(format, args...))
+}
+
 // ignored picks out what editors, archivers and version control leave behind.
 func ignored(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || name == "__MACOSX" || name == "node_modules"
@@ -118,20 +122,29 @@ func (l *loader) file(name string) error {
 			return err
 		}
 		if module, ok := strings.CutPrefix(lower, "lib/"); ok {
-			l.world.Libraries[ModuleName(module)] = script
-		} else {
-			l.world.Scripts = append(l.world.Scripts, script)
+			return l.library(ModuleName(module), script)
 		}
+		l.world.Scripts = append(l.world.Scripts, script)
+	case strings.HasSuffix(lower, ".lua.txt"):
+		l.warn("%s:1: not read as a script; remove the .txt that an editor has added", name)
 	case ext != ".tmx" && ext != ".tmj" && ext != ".json":
 	case strings.HasPrefix(lower, "zones/") && ext != ".json":
 		err := l.zone(name)
 		l.world.LacksMap = l.world.LacksMap || err != nil
 		return err
 	case ext != ".json":
-		l.world.Warnings = append(l.world.Warnings, fmt.Errorf("%s:1: this map is not a zone; move it into zones/", name))
+		l.warn("%s:1: this map is not a zone; move it into zones/", name)
 	case strings.HasPrefix(lower, "zones/"):
-		l.world.Warnings = append(l.world.Warnings, fmt.Errorf("%s:1: not read as a zone; if it is a map, give it the ending .tmj", name))
+		l.warn("%s:1: not read as a zone; if it is a map, give it the ending .tmj", name)
 	}
+	return nil
+}
+
+func (l *loader) library(module string, script Script) error {
+	if old, taken := l.world.Libraries[module]; taken {
+		return fmt.Errorf("%s:1: require(%q) means %s already; remove or rename one", script.Path, module, old.Path)
+	}
+	l.world.Libraries[module] = script
 	return nil
 }
 
@@ -143,12 +156,34 @@ func ModuleName(name string) string {
 
 // Read returns a Lua file's bytes, or enough of them for luavm to refuse it as too large.
 func Read(files fs.FS, name string) ([]byte, error) {
+	if err := checkRegular(files, name); err != nil {
+		return nil, err
+	}
 	file, err := files.Open(name)
 	if err != nil {
-		return nil, err
+		return nil, unreadable(name, err)
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, luavm.MaxSource+1))
+}
+
+// checkRegular refuses a link to nothing, and a pipe, which would be waited on for ever.
+func checkRegular(files fs.FS, name string) error {
+	info, err := fs.Stat(files, name)
+	if err != nil {
+		return unreadable(name, err)
+	}
+	if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s:1: this is not an ordinary file; remove or rename it", name)
+	}
+	return nil
+}
+
+func unreadable(name string, err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	return fmt.Errorf("%s:1: cannot read it, or what it links to: %w", name, err)
 }
 
 // Compile reads and compiles a Lua file.
@@ -171,6 +206,9 @@ func (l *loader) zone(file string) error {
 	}
 	if i := slices.IndexFunc(l.world.Atlas, func(z *layout.Layout) bool { return strings.EqualFold(z.Name, name) }); i >= 0 {
 		return fmt.Errorf("%s:1: %s is the zone %q already; remove or rename one", file, l.world.Atlas[i].File, name)
+	}
+	if err := checkRegular(l.files, file); err != nil {
+		return err
 	}
 	m, err := tiled.Parse(l.files, file)
 	if err != nil {

@@ -1,8 +1,6 @@
 package zone
 
 import (
-	"slices"
-
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
@@ -17,26 +15,6 @@ type Visit struct {
 	Gateway   Gateway
 	Session   link.Session
 	Character uint64
-}
-
-// Carried is what a player takes from one zone to the next, besides what is stored.
-type Carried struct {
-	generation uint32
-	speed      float64
-	hidden     bool
-	public     public
-	bounces    int
-	luggage    any
-}
-
-// Departure is the end of a stay in a zone.
-type Departure struct {
-	Visit *Visit
-	// Carried is set if the player travels. The store then says where to.
-	Carried *Carried
-	// Reason and Text are set if a script ended the session.
-	Reason cryptoudp.Reason
-	Text   string
 }
 
 // Player is a character in the zone.
@@ -67,13 +45,6 @@ type Player struct {
 	prompt    *prompt
 	dialogues map[*Entity]*Task
 	mailbox   mailbox
-}
-
-// parting is how a player leaves: to a destination, or else out of the world.
-type parting struct {
-	destination store.Location
-	reason      cryptoudp.Reason
-	text        string
 }
 
 func locationOf(l *layout.Layout, p events.Position) store.Location {
@@ -137,95 +108,6 @@ func (z *Zone) hook(h Hook, p *Player) {
 func (z *Zone) Resync(visit *Visit) {
 	if p := z.visits[visit]; p != nil {
 		p.wantsSnapshot = true
-	}
-}
-
-// Leave takes a player out of the world, unless they are on their way out already.
-func (z *Zone) Leave(visit *Visit) {
-	if p := z.visits[visit]; p != nil {
-		if p.parting == nil {
-			p.parting = &parting{}
-		}
-		z.leave(p)
-		z.settle()
-	}
-}
-
-func (z *Zone) leave(p *Player) {
-	if p.gone {
-		return
-	}
-	travels := p.parting.destination.Zone != ""
-	z.leaveAreas(p)
-	z.hook(Leave, p)
-	if !travels || p.parting.reason != 0 {
-		z.hook(Logout, p)
-		z.depart(p, nil)
-		return
-	}
-	z.depart(p, &Carried{p.generation, p.speed, p.hidden, p.public.clone(), p.bounces.count, z.rules.Pack(p)})
-}
-
-// depart removes a player and, once they are saved, tells the host.
-func (z *Zone) depart(p *Player, carried *Carried) {
-	z.withdrawPrompt(p)
-	z.remove(&p.Entity)
-	last := z.players[len(z.players)-1]
-	z.players[p.index], last.index = last, p.index
-	z.players = slices.Delete(z.players, len(z.players)-1, len(z.players))
-	delete(z.visits, p.visit)
-
-	z.ledger.open.players[p] = struct{}{}
-	z.afterCommit(&p.lane, z.ledger.open.number, 0, func() {
-		p.outlet.replies.Notices = append(p.outlet.replies.Notices, p.notices...)
-		p.notices = nil
-		p.outlet.flush()
-		p.outlet.visits--
-		z.host.Departed(Departure{p.visit, carried, p.parting.reason, p.parting.text})
-	})
-}
-
-// Kick ends a player's session. It wins over travel.
-func (p *Player) Kick(text string) error {
-	if err := p.change(len(text)); err != nil {
-		return err
-	}
-	if err := CheckText(text); err != nil {
-		return err
-	}
-	p.zone.onApply(func() {
-		p.part()
-		p.parting.reason, p.parting.text = cryptoudp.ReasonKicked, text
-	})
-	return nil
-}
-
-// Travel moves a player to a position in any zone, once the transaction is done.
-func (p *Player) Travel(to *layout.Layout, at events.Position) error {
-	if to == p.zone.Layout {
-		return p.Teleport(at)
-	}
-	if err := p.change(0); err != nil {
-		return err
-	}
-	if err := to.CheckFree(at); err != nil {
-		return err
-	}
-	if err := p.bounce(); err != nil {
-		return err
-	}
-	p.zone.onApply(func() {
-		p.part()
-		p.parting.destination = locationOf(to, at.Rounded())
-	})
-	return nil
-}
-
-// part has a player leave after the transaction.
-func (p *Player) part() {
-	if p.parting == nil {
-		p.parting = &parting{}
-		p.zone.followUp(func() { p.zone.leave(p) })
 	}
 }
 

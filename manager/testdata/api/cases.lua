@@ -60,6 +60,7 @@ end
 
 function cases.wait() wait(1) end
 function cases.dot(player) player.get("gold") end
+---@diagnostic disable-next-line: param-type-mismatch
 function cases.colon() db:query("SELECT 1") end
 function cases.store(player) player:set("friend", player) end
 function cases.typo(player) return player.nmae end
