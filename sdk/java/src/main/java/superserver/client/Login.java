@@ -39,6 +39,7 @@ final class Login {
     long deadline = start + config.timeout.toNanos();
     Backoff backoff = new Backoff(0, random);
     boolean hasty = servers.size() > 1;
+    Refusal earlier = null;
     while (true) {
       long limit = hasty ? Math.min(HASTY, config.timeout.toNanos() / servers.size()) : PATIENT;
       long roundStart = System.nanoTime();
@@ -46,7 +47,12 @@ final class Login {
         return round(server -> attempt(server, config, limit, deadline));
       } catch (Refusal refusal) {
         long now = System.nanoTime();
-        boolean cutShort = hasty && refusal.kind == Kind.UNREACHABLE && now - roundStart >= limit;
+        if (now >= deadline && earlier != null && refusal.kind == Kind.UNREACHABLE) {
+          throw earlier.toException();
+        }
+        earlier = refusal;
+        // A server that seemed to hang may only be slow.
+        boolean cutShort = hasty && now - roundStart >= limit;
         long pause = refusal.retryAfter + backoff.pause(now - start, 0);
         if (!refusal.willPass() && !cutShort || deadline - now - pause < Time.SECOND / 2) {
           throw refusal.toException();
@@ -82,21 +88,31 @@ final class Login {
 
   /** Ranks refusals, so that a client gives up only when no server may do better. */
   private static int hope(Refusal refusal) {
-    return refusal.willPass() ? 3 : "wrong_protocol".equals(refusal.code) ? 0 : refusal.kind == Kind.UNREACHABLE ? 1 : 2;
+    if (refusal.willPass()) {
+      return 3;
+    }
+    return "wrong_protocol".equals(refusal.code) ? 0 : refusal.kind == Kind.UNREACHABLE ? 1 : 2;
   }
 
   private Grant attempt(URI server, Config config, long limit, long deadline) throws Refusal, InterruptedException {
     Map<String, ?> body = config.name == null ? Map.of("protocol", 1, "token", config.secret)
         : Map.of("protocol", 1, "name", config.name, "password", config.secret);
+    Refusal unregistered = null;
+    try {
+      if (config.register && config.name != null) {
+        post(server, "/v1/register", body, within(limit, deadline));
+      }
+    } catch (Refusal refusal) {
+      if (refusal.kind != Kind.NAME_TAKEN && refusal.kind != Kind.REGISTRATION_CLOSED) {
+        throw refusal;
+      }
+      unregistered = refusal;
+    }
     try {
       return login(server, body, within(limit, deadline));
     } catch (Refusal refusal) {
-      if (!config.register || refusal.kind != Kind.WRONG_PASSWORD) {
-        throw refusal;
-      }
+      throw unregistered != null && refusal.kind == Kind.WRONG_PASSWORD ? unregistered : refusal;
     }
-    post(server, "/v1/register", body, within(limit, deadline));
-    return login(server, body, within(limit, deadline));
   }
 
   private static long within(long limit, long deadline) {

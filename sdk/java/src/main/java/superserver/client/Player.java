@@ -235,7 +235,6 @@ final class Player implements Session.Listener {
     if (known && !arrived) {
       snapshot.since(playout.newest(), self).forEach(happening -> records.hold(now, happening, 0));
     } else {
-      records.notices.open(null);
       playout.playLast(now, new Welcome(self, zone.zone(), zone.map(), zone.bounds()));
       snapshot.others.values().forEach(entity -> playout.playLast(now, new Enter(entity)));
     }

@@ -1,0 +1,112 @@
+package superserver.client;
+
+import static superserver.client.Driver.ask;
+import static superserver.client.Driver.check;
+import static superserver.client.Driver.equal;
+import static superserver.client.Driver.fails;
+import static superserver.client.Driver.thrown;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.HttpsURLConnection;
+import superserver.client.ClientException.Kind;
+import superserver.client.Happening.Closed;
+
+/** Each way in which a login ends. */
+final class LoginChecks {
+  private static String refused(Kind kind, Config config) {
+    return fails(kind, () -> Client.connect(config).close());
+  }
+
+  public void theAccountsErrors() throws Exception {
+    Loopback server = new Loopback("");
+    Client.login(server.as("ana")).close();
+    Config wrong = server.aim(Config.password("ana", "wrong horse"));
+    refused(Kind.WRONG_PASSWORD, wrong);
+    refused(Kind.NAME_TAKEN, wrong.register(true));
+    refused(Kind.BAD_NAME, server.as("🐢"));
+    refused(Kind.BAD_PASSWORD, server.aim(Config.password("ben", "short")).register(true));
+    refused(Kind.BAD_TOKEN, server.aim(Config.token("nonsense")));
+    ask("ban", "ana", "gold selling");
+    check(refused(Kind.BANNED, server.as("ana")).contains("gold selling"), "no reason");
+  }
+
+  public void closedRegistration() throws Exception {
+    refused(Kind.REGISTRATION_CLOSED, new Loopback("closed").as("ana"));
+  }
+
+  public void aTokenLogsInAndReplacesTheEarlierSession() throws Exception {
+    Loopback server = new Loopback("");
+    try (Client first = Client.connect(server.as("ana"));
+        Client second = Client.connect(server.aim(Config.token(first.token() + "\r\n")))) {
+      Closed closed = Loopback.await(first, Closed.class);
+      check("replaced".equals(closed.reason()) && closed.isFinal(), closed);
+      equal(second.self().name(), "ana");
+    }
+  }
+
+  public void aFullServerIsWaitedFor() throws Exception {
+    Loopback server = new Loopback("small");
+    Client ben = Client.login(server.as("ben"));
+    ben.close();
+    Config again = server.aim(Config.token(ben.token()));
+    Client ana = Client.connect(server.as("ana"));
+    equal(thrown(Refusal.class, () -> new Login(again, new Random(1)).again(ben.token(), false)).kind, Kind.FULL);
+    CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS).execute(ana::close);
+    Client.connect(again).close();
+  }
+
+  public void certificatesAreAlwaysChecked() throws Exception {
+    Loopback server = new Loopback("");
+    HttpsURLConnection.setDefaultHostnameVerifier((host, session) -> true);
+    Config config = server.as("ana");
+    check(refused(Kind.UNTRUSTED, config.cas(List.of())).contains("ca.pem"), "no advice");
+    refused(Kind.UNTRUSTED, config.server(server.get("faulty")).caFile(Path.of(server.get("ca"))));
+    String otherHost = server.get("faulty").replace("127.0.0.1", "localhost") + "/403/banned";
+    check(refused(Kind.UNTRUSTED, config.server(otherHost)).contains("another host"), "no cause");
+  }
+
+  public void whatIsNoWorkingServer() throws Exception {
+    Loopback server = new Loopback("");
+    Config config = server.as("ana");
+    Map.of("/400/wrong_protocol", Kind.WRONG_PROTOCOL, "/404/page", Kind.WRONG_PROTOCOL,
+        "/200/page", Kind.WRONG_PROTOCOL, "/302/page", Kind.WRONG_PROTOCOL, "/401/page", Kind.WRONG_PROTOCOL,
+        "/503/full", Kind.FULL, "/502/page", Kind.BUSY, "/429/too_many_attempts", Kind.BUSY).forEach((path, kind) -> {
+          check(!refused(kind, config.server(server.get("faulty") + path)).contains("\n"), "two lines");
+        });
+    refused(Kind.WRONG_PROTOCOL, config.server(server.get("admin")));
+    refused(Kind.UNREACHABLE, config.server(server.get("faulty") + "/hang").timeout(Duration.ofMillis(200)));
+    ask("stop");
+    refused(Kind.UNREACHABLE, config);
+  }
+
+  public void failsOverPastServersThatRefuseHangOrAreBusy() throws Exception {
+    Loopback stopped = new Loopback("");
+    ask("stop");
+    Loopback server = new Loopback("");
+    String faulty = server.get("faulty");
+    Config config = server.as("ana").server(String.join(", ", stopped.get("login"), faulty + "/hang",
+        faulty + "/503/busy", server.get("login")));
+    Random fromTheFirst = new Random() {
+      private static final long serialVersionUID = 1;
+
+      @Override
+      public int nextInt(int bound) {
+        return 0;
+      }
+    };
+    check(!new Login(config, fromTheFirst).first(config).token().isEmpty(), "no token");
+  }
+
+  public void anInterruptEndsALogin() throws Exception {
+    Loopback server = new Loopback("");
+    Config config = server.as("ana").server(server.get("faulty") + "/hang");
+    Thread.currentThread().interrupt();
+    thrown(InterruptedException.class, () -> Client.login(config));
+  }
+}

@@ -1,0 +1,169 @@
+package superserver.client;
+
+import static superserver.client.Driver.at;
+import static superserver.client.Driver.check;
+import static superserver.client.Driver.equal;
+import static superserver.client.Driver.fails;
+import static superserver.client.transport.Time.MS;
+import static superserver.client.transport.Time.SECOND;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import superserver.client.ClientException.Kind;
+import superserver.client.Happening.Change;
+import superserver.client.Happening.Closed;
+import superserver.client.Happening.Enter;
+import superserver.client.Happening.Gap;
+import superserver.client.Happening.Leave;
+import superserver.client.Happening.Move;
+import superserver.client.Happening.Notice;
+import superserver.client.Happening.Verdict;
+import superserver.client.Happening.Welcome;
+import superserver.client.Simulation.Actor;
+
+/** A network that fails, in fake time. */
+final class TroubleChecks {
+  private final Simulation sim = new Simulation();
+
+  public void roamingKeepsTheSessionAndSoonHasAFeed() throws Exception {
+    Actor ana = sim.join("ana");
+    int notes = 0;
+    for (String change : List.of("rebind", "new NAT", "move")) {
+      sim.run(3 * SECOND);
+      ana.suffer(change);
+      long start = sim.now;
+      ana.play("notes", Map.of("from", ++notes, "to", notes));
+      equal(ana.nth(Notice.class, notes).data(), String.valueOf(notes));
+      check(sim.now - start < 3 * SECOND, change + " took " + (sim.now - start));
+      sim.run(2 * SECOND);
+      equal(ana.player.stats().feeds(), (long) notes);
+    }
+    equal(ana.all(Closed.class), List.of());
+  }
+
+  public void theFeedStandsInForUdpUntilThatIsBack() throws Exception {
+    Actor ana = sim.join("ana");
+    ana.suffer("block UDP");
+    equal(ana.walk(20, 2.5), "");
+    sim.run(12 * SECOND);
+    check(ana.player.stats().tunnelled(), ana.player.stats());
+    equal(ana.play("count", Map.of()), "1");
+    ana.suffer("unblock UDP");
+    check(sim.until(() -> !ana.player.stats().tunnelled()) < 2 * SECOND, "UDP was not taken up");
+    ana.suffer("kill feed");
+    equal(ana.play("count", Map.of()), "2");
+  }
+
+  public void aResumedFeedGivesEachNoticeOnceAndWhatChanged() throws Exception {
+    Actor ana = sim.join("ana");
+    Actor ben = sim.join("ben");
+    Actor cat = sim.join("cat");
+    ana.play("notes", Map.of("from", 1, "to", 3));
+    ana.nth(Notice.class, 3);
+    ana.suffer("kill feed");
+    ana.play("notes", Map.of("from", 4, "to", 6));
+    ben.walk(6, 3);
+    ben.play("show", Map.of("key", "hp", "value", 9));
+    cat.player.leave(sim.now + SECOND);
+    sim.join("dan");
+    ana.nth(Notice.class, 6);
+    sim.run(SECOND);
+    equal(ana.all(Notice.class), IntStream.rangeClosed(1, 6).mapToObj(n -> new Notice("note", "" + n)).toList());
+    equal(ana.all(Welcome.class).size(), 1);
+    equal(ana.all(Enter.class).stream().map(e -> e.entity().name()).toList(), List.of("Brom", "ben", "cat", "dan"));
+    equal(ana.nth(Leave.class, 1).name(), "cat");
+    at(ana.nth(Move.class, 1).position(), 6, 3);
+    equal(ana.all(Change.class).stream().map(Change::changed).toList(), List.of(Map.of("hp", 9L)));
+    equal(ana.player.world(sim.now), ana.player.newest());
+  }
+
+  public void noticesThatTheServerCouldNotKeepAreCounted() throws Exception {
+    Actor ana = sim.join("ana");
+    ana.suffer("kill feed");
+    ana.play("notes", Map.of("from", 1, "to", 300));
+    long lost = ana.nth(Gap.class, 1).notices();
+    equal(ana.nth(Notice.class, 1).data(), String.valueOf(lost + 1));
+    equal(ana.nth(Notice.class, 300 - (int) lost).data(), "300");
+  }
+
+  public void aWalkOutlivesAnOutage() throws Exception {
+    Actor ana = sim.join("ana");
+    var walk = ana.player.walk(38, 2.5);
+    sim.run(500 * MS);
+    ana.suffer("outage");
+    sim.run(6 * SECOND);
+    ana.suffer("mend");
+    sim.until(walk::isDone);
+    equal(walk.join(), "");
+  }
+
+  public void aLostSessionLeavesItsEventsUnknownAndNeverRepeatsThem() throws Exception {
+    Actor ana = sim.join("ana");
+    ana.suffer("outage");
+    ana.player.step(sim.now, new Position(3, 3), true);
+    for (int i = 1; i < 1024; i++) {
+      ana.send("count", Map.of());
+    }
+    fails(Kind.BACKED_UP, () -> ana.send("count", Map.of()));
+    sim.until(ana.player::betweenSessions);
+    equal(ana.seen.get(ana.seen.size() - 1), new Closed("timeout", "", false));
+    equal(ana.all(Verdict.class).stream().filter(v -> Verdict.UNKNOWN.equals(v.reason())).count(), 1024L);
+    at(ana.player.world(sim.now).self().position(), 2.5, 2.5);
+    fails(Kind.NOT_IN_WORLD, () -> ana.send("count", Map.of()));
+    sim.run(2 * SECOND);
+    ana.suffer("mend");
+    ana.login(Map.of("token", ana.player.token()));
+    equal(ana.play("count", Map.of()), "1");
+    equal(ana.all(Welcome.class).size(), 2);
+  }
+
+  public void aServerThatForgotTheSessionIsBelievedAfterTwoSeconds() throws Exception {
+    Actor ana = sim.join("ana");
+    ana.suffer("block UDP");
+    ana.suffer("kill feed");
+    ana.suffer("restart");
+    ana.suffer("unblock UDP");
+    sim.run(MS);
+    ana.session.feedLost(sim.now);
+    long took = sim.until(ana.player::betweenSessions);
+    check(took > 2 * SECOND && took < 3 * SECOND, took);
+    equal(ana.nth(Closed.class, 1), new Closed("refused", "", false));
+  }
+
+  public void aForgedRefusalOrFrameCostsOnlyTheConnection() throws Exception {
+    Actor ana = sim.join("ana");
+    ana.session.receiveFeed(sim.now, ByteBuffer.wrap(new byte[] {1, 4, 0, 1, 0}));
+    check(!ana.player.stats().feedAttached(), "a frame without a seal was taken");
+    ana.session.flush(sim.now + SECOND / 4);
+    ByteBuffer forged = ByteBuffer.allocate(24).putInt(0, 0x01010010).putInt(20, 0x01030000);
+    ana.session.receiveFeed(sim.now, forged);
+    check(sim.until(() -> ana.player.stats().feedAttached()) > 2 * SECOND, "the refusal was not seen");
+    equal(ana.all(Closed.class), List.of());
+  }
+
+  public void aKickComesAfterTheLastNotice() throws Exception {
+    Actor ana = sim.join("ana");
+    ana.send("kick", Map.of());
+    equal(ana.nth(Closed.class, 1), new Closed("kicked", "Out.", true));
+    equal(ana.nth(Notice.class, 1).name(), "farewell");
+    check(fails(Kind.CLOSED, () -> ana.player.walk(1, 1)).contains("kicked: Out."), "no cause");
+  }
+
+  public void aLogoffDeliversWhatWasSentOrGivesUp() throws Exception {
+    Actor ana = sim.join("ana", 0.2, config -> config);
+    Actor ben = sim.join("ben");
+    for (int i = 0; i < 50; i++) {
+      ana.send("count", Map.of());
+    }
+    ana.player.leave(sim.now + 8 * SECOND);
+    ben.suffer("outage");
+    ben.player.leave(sim.now + 2 * SECOND);
+    equal(ana.nth(Closed.class, 1).reason(), "logoff");
+    equal(ana.all(Verdict.class).stream().map(Verdict::reply).toList(),
+        IntStream.rangeClosed(1, 50).mapToObj(String::valueOf).toList());
+    equal(ben.nth(Closed.class, 1), new Closed("logoff", "", true));
+    check(!ana.player.gaveUp() && ben.player.gaveUp(), "the wrong one gave up");
+  }
+}
