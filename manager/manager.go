@@ -24,18 +24,21 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// maxView keeps what one player sees well below a whole large zone.
-const maxView = 512
+const (
+	// maxView keeps what one player sees well below a whole large zone.
+	maxView = 512
+	// stopGrace is how long saving may take when Run ends.
+	stopGrace = 10 * time.Second
+)
 
 // Config describes a manager. World and Store are needed.
 type Config struct {
 	World fs.FS // the world's folder, which Reload reads again
 	Store *store.Store
-	Lease *store.Lease  // the Store's, if taken already
-	View  float64       // how far players see; 24 units if zero
-	Speed float64       // how fast they walk; 6 units a second if zero
-	Grace time.Duration // how long saving may take when Run ends; 10 seconds if zero
-	Log   *slog.Logger  // nil logs nothing
+	Lease *store.Lease // the Store's, if taken already
+	View  float64      // how far players see; 24 units if zero
+	Speed float64      // how fast they walk; 6 units a second if zero
+	Log   *slog.Logger // nil logs nothing
 }
 
 // Manager runs a world.
@@ -142,7 +145,7 @@ func (m *Manager) Connect(end link.ManagerEnd) {
 // saves, and returns nil. Its only error is that another server has taken the database.
 func (m *Manager) Run(ctx context.Context) error {
 	defer m.release()
-	err := m.realm.Run(ctx, cmp.Or(m.cfg.Grace, 10*time.Second))
+	err := m.realm.Run(ctx, stopGrace)
 	if errors.Is(err, store.ErrLeaseLost) {
 		return fmt.Errorf("another server has taken over %s while this one was frozen or cut off; nothing confirmed is lost: run one server for each database", m.cfg.Store)
 	}
