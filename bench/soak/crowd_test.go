@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 )
 
 // What is counted.
@@ -45,14 +46,16 @@ func (c *counts) snapshot() map[string]int {
 // crowd is what the bots share.
 type crowd struct {
 	plan
-	world  *world
-	counts *counts
+	world    *world
+	counts   *counts
+	accounts atomic.Int64
 }
 
-// newBot makes an account: a few with a password, and most by the admin port's tokens.
+// newBot makes an account by the admin port's tokens. Only the first few get a
+// password, since the 19 MiB that hashing one takes would hide a leak.
 func (c *crowd) newBot(name string, dice *rand.Rand) (b *bot, err error) {
 	b = &bot{crowd: c, name: name, dice: dice}
-	if dice.IntN(20) > 0 {
+	if c.accounts.Add(1) > 3 {
 		b.token, err = c.world.token(name)
 	}
 	return b, err

@@ -41,16 +41,25 @@ func (h history) sample(p process) {
 	}
 }
 
-// part is the least of the nth of so many parts of a series. A leak raises that,
-// and a spike does not: hashing one password takes 19 MiB for a moment.
+// part is the least of the nth of so many parts of a series. A leak raises that, and a spike does not.
 func part(series []float64, n, of int) float64 {
 	from := n * len(series) / of
 	return slices.Min(series[from:max((n+1)*len(series)/of, from+1)])
 }
 
+// level is the median of five lows in the nth quarter, so that one quiet moment does not set it.
+func level(series []float64, n int) float64 {
+	var lows []float64
+	for fifth := range 5 {
+		lows = append(lows, part(series, 5*n+fifth, 20))
+	}
+	slices.Sort(lows)
+	return lows[2]
+}
+
 // growth compares the last quarter of a series with the second. The first is for warming up.
 func (g gauge) growth(series []float64) error {
-	if early, late := part(series, 1, 4), part(series, 3, 4); late > 1.1*early+g.slack {
+	if early, late := level(series, 1), level(series, 3); late > 1.1*early+g.slack {
 		return fmt.Errorf("%s grew from %.1f to %.1f", g.title, early, late)
 	}
 	return nil
@@ -90,7 +99,7 @@ func (w *world) saveProfiles(t *testing.T, when string) {
 	}
 }
 
-func TestGrowthIsToldFromWarmingUpAndSpikes(t *testing.T) {
+func TestGrowthIsToldFromWarmingUpSpikesAndDips(t *testing.T) {
 	g := gauge{title: "things", slack: 1}
 	for _, c := range []struct {
 		series []float64
@@ -98,6 +107,7 @@ func TestGrowthIsToldFromWarmingUpAndSpikes(t *testing.T) {
 	}{
 		{[]float64{1, 30, 60, 100, 100, 100, 101, 99, 102, 100, 104, 101}, false},
 		{[]float64{100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 900, 100}, false},
+		{[]float64{100, 100, 100, 100, 100, 60, 100, 100, 100, 100, 100, 100}, false},
 		{[]float64{100, 103, 106, 109, 112, 115, 118, 121, 124, 127, 130, 133}, true},
 	} {
 		if err := g.growth(c.series); (err != nil) != c.grows {
