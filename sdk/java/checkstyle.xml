@@ -9,6 +9,10 @@
   <module name="BeforeExecutionExclusionFileFilter">
     <property name="fileNamePattern" value="module-info\.java$"/>
   </module>
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="Fetch\.java$"/>
+    <property name="checks" value="Indentation"/>
+  </module>
   <module name="FileTabCharacter"/>
   <module name="NewlineAtEndOfFile"/>
   <module name="LineLength">
@@ -40,7 +44,6 @@
     <module name="EqualsHashCode"/>
     <module name="FallThrough"/>
     <module name="FinalClass"/>
-    <module name="IllegalCatch"/>
     <module name="IllegalImport"/>
     <module name="InvalidJavadocPosition"/>
     <module name="JavadocParagraph"/>

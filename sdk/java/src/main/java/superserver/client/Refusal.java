@@ -5,6 +5,7 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.Map;
+import java.util.Set;
 import javax.net.ssl.SSLException;
 import superserver.client.ClientException.Kind;
 
@@ -15,6 +16,8 @@ final class Refusal extends Exception {
       "bad_token", Kind.BAD_TOKEN, "name_taken", Kind.NAME_TAKEN, "bad_name", Kind.BAD_NAME,
       "bad_password", Kind.BAD_PASSWORD, "registration_closed", Kind.REGISTRATION_CLOSED, "banned", Kind.BANNED,
       "full", Kind.FULL, "wrong_protocol", Kind.WRONG_PROTOCOL);
+  private static final Set<Kind> SELF_EXPLAINED =
+      Set.of(Kind.WRONG_PASSWORD, Kind.BAD_TOKEN, Kind.NAME_TAKEN, Kind.REGISTRATION_CLOSED, Kind.FULL);
 
   final Kind kind;
   /** The server's own word, or empty if it never spoke. */
@@ -34,12 +37,8 @@ final class Refusal extends Exception {
     int status = answer.status();
     Kind kind = CODES.getOrDefault(code, status == 429 || status >= 500 ? Kind.BUSY : Kind.WRONG_PROTOCOL);
     String message = Json.member(answer.body(), "message", "");
-    String detail = switch (kind) {
-      case BANNED, BAD_NAME, BAD_PASSWORD -> message;
-      case BUSY, WRONG_PROTOCOL -> message.isEmpty() ? server.getAuthority() + " answered " + status : message;
-      default -> "";
-    };
-    return new Refusal(kind, detail, code, answer.retryAfter());
+    String detail = message.isEmpty() ? server.getAuthority() + " answered " + status : message;
+    return new Refusal(kind, SELF_EXPLAINED.contains(kind) ? "" : detail, code, answer.retryAfter());
   }
 
   static Refusal of(URI server, IOException failure) {
