@@ -226,7 +226,10 @@ func (e *end[Out, In, O, I]) deliver(data []byte) error {
 		data = data[lengthBytes+size:]
 	}
 	if !joined || len(data) < whole {
-		e.partial = append([]byte(nil), data...)
+		if cap(e.partial) > keepBytes {
+			e.partial = nil
+		}
+		e.partial = append(e.partial[:0], data...)
 	}
 	return nil
 }
