@@ -9,13 +9,13 @@ import (
 
 const hidden = "(hidden)"
 
-// Secret returns the one line of a file, without its line end.
+// Secret returns the one line of a file, without the spaces and empty lines round it.
 func Secret(path string) (string, error) {
 	text, err := readText(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot read a secret: %w", err)
 	}
-	if text = strings.Trim(text, "\n"); text == "" || strings.Contains(text, "\n") {
+	if text = strings.TrimSpace(text); text == "" || strings.Contains(text, "\n") {
 		return "", fmt.Errorf("%s must hold the secret alone, on one line", path)
 	}
 	return text, nil
