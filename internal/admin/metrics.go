@@ -78,6 +78,7 @@ func (c collector) login(m sheet) {
 	m.counters("logins_total", "Answers of the login port.", "outcome", login.Requests)
 	m.counter("login_tls_failures_total", "Connections to the login port that ended in the TLS handshake.", float64(login.TLSFailures))
 	m.gauge("login_connections", "Open connections to the login port.", float64(login.Connections))
+	m.counter("login_evictions_total", "Connections to the login port that were closed to make room.", float64(login.Evicted))
 }
 
 func (c collector) network(m sheet) {

@@ -29,11 +29,14 @@ func parseServers(list string, private bool) (servers, error) {
 		if text = strings.TrimSpace(text); text == "" {
 			continue
 		}
-		if !strings.Contains(text, "://") {
+		// A comma in a password would leave its first part looking like a host.
+		bare := !strings.Contains(text, "://")
+		cut := bare && len(all) > 0 && strings.Contains(text, "@")
+		if bare {
 			text = "nats://" + text
 		}
 		u, err := url.Parse(text)
-		if err != nil || u.Hostname() == "" || u.Scheme != "nats" && u.Scheme != "tls" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
+		if cut || err != nil || u.Hostname() == "" || u.Scheme != "nats" && u.Scheme != "tls" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
 			return nil, errors.New("--nats is not a list of NATS URLs: write tls://user@host:9730 or nats://host:9730, and keep a password with special characters in --nats-password-file")
 		}
 		if u.Host = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort)); private {

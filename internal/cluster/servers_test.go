@@ -12,11 +12,12 @@ import (
 
 func TestURLsGetTheirDefaultsAndArePrintedWithoutSecrets(t *testing.T) {
 	for list, want := range map[string]string{
-		"host":                             "nats://host:9730",
-		" TLS://a:1 , [::1],":              "tls://a:1,nats://[::1]:9730",
-		"tls://user:hunter2@a,hunter2@b:5": "tls://(hidden)@a:9730,nats://(hidden)@b:5",
-		"tls://user:hunter2/3@a":           "(hidden)",
-		"https://user:hunter2@a":           "(hidden)",
+		"host":                "nats://host:9730",
+		" TLS://a:1 , [::1],": "tls://a:1,nats://[::1]:9730",
+		"tls://user:hunter2@a,nats://hunter2@b:5": "tls://(hidden)@a:9730,nats://(hidden)@b:5",
+		"tls://user:hunter2/3@a":                  "(hidden)",
+		"nats://hunter2,b,c@a":                    "(hidden)",
+		"https://user:hunter2@a":                  "(hidden)",
 	} {
 		err := cluster.CheckURL(list)
 		if got := cluster.HideSecrets(list); got != want || (err != nil) != (want == "(hidden)") || err != nil && strings.Contains(err.Error(), "hunter2") {
