@@ -114,6 +114,6 @@ func (r *Report) printBesideSplit(out io.Writer) {
 	row("generator, % of a core", 0, r.GeneratorCPUPct, s.GeneratorCPUPct)
 	fmt.Fprintf(out, "For each player, the link carries %.0f bytes a second to the manager and %.0f back.\n", s.LinkUpPerPlayer, s.LinkDownPerPlayer)
 	if s.PlayersPerManagerCore > 0 {
-		fmt.Fprintf(out, "An estimate, scaled up from this load: one core of the manager's would be full at %d such players.\n", s.PlayersPerManagerCore)
+		fmt.Fprintf(out, "An estimate: %d such players would fill one core of the manager's. The lighter the load, the more that understates it.\n", s.PlayersPerManagerCore)
 	}
 }
