@@ -109,7 +109,10 @@ public final class Config {
     return copy;
   }
 
-  /** Sets how late others' doings are played: 200 ms by default, at most 5 s, and with zero as they arrive. */
+  /**
+   * Sets how late others' doings are played: 200 ms by default, at most 5 s, and with zero as they arrive. Others pause
+   * while the feed awaits a resend, so a lossy link looks smoother at 300 ms.
+   */
   public Config playoutDelay(Duration delay) {
     if (delay.isNegative() || delay.compareTo(MAX_DELAY) > 0) {
       throw new IllegalArgumentException("the playout delay must be from 0 to 5 s, not " + delay);
