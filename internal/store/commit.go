@@ -216,9 +216,9 @@ func (s *Store) writePosts(ctx context.Context, q querier, posts []Post) error {
 	if err := q.QueryRowContext(ctx, "SELECT value FROM ss_counters WHERE name = 'post'").Scan(&last); err != nil {
 		return err
 	}
-	b := s.newBatch(q, "INSERT INTO ss_posts (id, recipient, topic, data) VALUES ", "(?,?,?,?)", "")
+	b := s.newBatch(q, "INSERT INTO ss_posts (id, recipient, topic, data, relays) VALUES ", "(?,?,?,?,?)", "")
 	for i, p := range posts {
-		b.add(ctx, last-int64(len(posts)-1-i), p.To, s.exact(p.Topic), s.exact(p.Data))
+		b.add(ctx, last-int64(len(posts)-1-i), p.To, s.exact(p.Topic), s.exact(p.Data), p.Relays)
 	}
 	return b.flush(ctx)
 }

@@ -98,12 +98,12 @@ func TestARefusedCommitChangesNothing(t *testing.T) {
 func TestPostsArriveOnceAndInOrder(t *testing.T) {
 	everywhere(t, func(t *testing.T, f fixture) {
 		z := f.zone("town")
-		c := nextCommit(z, Commit{Posts: []Post{{To: 9, Topic: "a", Data: "1"}, {To: 8}, {To: 9, Topic: "b", Data: "2"}}})
+		c := nextCommit(z, Commit{Posts: []Post{{To: 9, Topic: "a", Data: "1"}, {To: 8}, {To: 9, Topic: "b", Data: "2", Relays: 7}}})
 		succeed(t, f.Commit(f.ctx, c))
 		succeed(t, f.Commit(f.ctx, c))
 		z = f.zone("town")
 		succeed(t, f.Commit(f.ctx, c)) // still known to have happened
-		wantEqual(t, f.posts(9), []Post{{1, 9, "a", "1"}, {3, 9, "b", "2"}})
+		wantEqual(t, f.posts(9), []Post{{1, 9, "a", "1", 0}, {3, 9, "b", "2", 7}})
 		for after, want := range map[uint64]uint64{0: 1, 1: 3} {
 			page, err := f.Posts(f.ctx, 9, after, 1)
 			succeed(t, err)

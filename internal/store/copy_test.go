@@ -91,7 +91,7 @@ func TestCopyMovesEverythingAndSurvivesDying(t *testing.T) {
 		wantEqual(t, z, Zone{"town", 2, 2, values})
 		wantEqual(t, f.character("ána"), Character{ana.ID, "Ána", "player", 2, at, values})
 		f.commit(&z, Commit{Posts: []Post{{To: 5}}})
-		wantEqual(t, f.posts(5), []Post{{1, 5, "t", ""}, {3, 5, "", ""}})
+		wantEqual(t, f.posts(5), []Post{{1, 5, "t", "", 0}, {3, 5, "", "", 0}})
 		wantEqual(t, f.rows("SELECT * FROM items ORDER BY id"), items)
 		wantEqual(t, f.rows("SELECT * FROM bids"), [][]any{{int64(7), int64(1)}})
 		_, id, err := f.Exec(f.ctx, "INSERT INTO items (name) VALUES ('new')", nil)

@@ -28,7 +28,7 @@ func TestADatabaseOfSchemaOneOpens(t *testing.T) {
 		wantEqual(t, f.character("ÁNA"), Character{1, "Ána", "admin", 2, Location{"town", 12.5, 8.1, 0, 1.5},
 			valuesOf("gold", "9007199254740992", "Gold", "1", "bag", `{"items":["🗡","it's"]}`)})
 		f.commit(&z, Commit{Posts: []Post{{To: 1}}})
-		wantEqual(t, f.posts(1), []Post{{1, 1, "gift", `{"gold":5}`}, {ID: 3, To: 1}})
+		wantEqual(t, f.posts(1), []Post{{1, 1, "gift", `{"gold":5}`, 2}, {ID: 3, To: 1}})
 
 		ana, _, err := f.s.AccountByToken(f.ctx, [32]byte{1, 0xff})
 		succeed(t, err)

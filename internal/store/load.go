@@ -92,10 +92,10 @@ func (l *Lease) Posts(ctx context.Context, character, after uint64, limit int) (
 	if limit <= 0 || limit > maxPostsRead {
 		limit = maxPostsRead
 	}
-	posts, err := readPage(ctx, l.s, "SELECT id, topic, data FROM ss_posts WHERE recipient = ? AND id > ? ORDER BY id LIMIT ?",
+	posts, err := readPage(ctx, l.s, "SELECT id, topic, data, relays FROM ss_posts WHERE recipient = ? AND id > ? ORDER BY id LIMIT ?",
 		[]any{int64(character), int64(min(after, math.MaxInt64)), limit}, func(rows *sql.Rows) (Post, error) {
 			p := Post{To: character}
-			err := rows.Scan(&p.ID, &p.Topic, &p.Data)
+			err := rows.Scan(&p.ID, &p.Topic, &p.Data, &p.Relays)
 			return p, err
 		})
 	if err != nil {

@@ -139,7 +139,7 @@ func TestTheStoreRidesOutItsServersTroubles(t *testing.T) {
 			server.Restart(t)
 			wantWaiting(t, standby) // the lock went with the database, not with its holder
 			succeed(t, f.persist(c))
-			wantEqual(t, f.posts(1), []Post{{1, 1, "", "0"}, {2, 1, "", "1"}, {3, 1, "", "2"}})
+			wantEqual(t, f.posts(1), []Post{{1, 1, "", "0", 0}, {2, 1, "", "1", 0}, {3, 1, "", "2", 0}})
 		})
 	}
 }

@@ -126,13 +126,14 @@ CREATE TABLE `ss_posts` (
   `recipient` bigint(20) NOT NULL,
   `topic` varbinary(128) NOT NULL,
   `data` mediumblob NOT NULL,
+  `relays` int(11) NOT NULL DEFAULT 0,
   PRIMARY KEY (`id`),
   KEY `ss_posts_recipient` (`recipient`,`id`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin ROW_FORMAT=DYNAMIC;
 /*!40101 SET character_set_client = @saved_cs_client */;
 
 INSERT INTO `ss_posts` VALUES
-(1,1,0x67696674,0x7B22676F6C64223A357D);
+(1,1,0x67696674,0x7B22676F6C64223A357D,2);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `ss_schema` (

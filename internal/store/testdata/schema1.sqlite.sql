@@ -65,9 +65,10 @@ CREATE TABLE ss_posts (
     id        INTEGER PRIMARY KEY,
     recipient INTEGER NOT NULL,
     topic     TEXT NOT NULL,
-    data      TEXT NOT NULL
+    data      TEXT NOT NULL,
+    relays    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-INSERT INTO "ss_posts" VALUES(1,1,'gift','{"gold":5}');
+INSERT INTO "ss_posts" VALUES(1,1,'gift','{"gold":5}',2);
 CREATE TABLE ss_schema (id INTEGER PRIMARY KEY, version_id BIGINT NOT NULL UNIQUE, is_applied BOOLEAN NOT NULL, tstamp DATETIME DEFAULT CURRENT_TIMESTAMP);
 INSERT INTO "ss_schema" VALUES(1,0,1,'2026-12-25 05:10:40');
 INSERT INTO "ss_schema" VALUES(2,1,1,'2026-12-25 05:10:40');

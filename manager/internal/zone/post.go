@@ -6,8 +6,8 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// MaxPost bounds a post's data, in bytes. It leaves room for the count of relays.
-const MaxPost = store.MaxValue - maxRelays
+// MaxPost bounds a post's data, in bytes.
+const MaxPost = store.MaxValue
 
 // mailbox is a player's progress through their posts. A post is deleted by the
 // commit that holds its handler's writes, so it takes effect exactly once.
@@ -25,7 +25,7 @@ func (z *Zone) Post(to uint64, topic, data string) error {
 	z.txn.writes = true
 	z.onApply(func() {
 		b := z.ledger.open
-		b.posts = append(b.posts, store.Post{To: to, Topic: topic, Data: withRelays(data, z.txn.relay.onward())})
+		b.posts = append(b.posts, store.Post{To: to, Topic: topic, Data: data, Relays: z.txn.relay.onward()})
 		b.bytes += rowBytes + len(topic) + len(data)
 	})
 	return nil
@@ -71,14 +71,13 @@ func (z *Zone) fetchPosts(p *Player) {
 // deliver runs a post's handler. If that is undone or left out, the post stays
 // stored and is offered again when the player next enters a zone.
 func (z *Zone) deliver(p *Player, post store.Post) {
-	data, relays := cutRelays(post.Data)
-	z.hear(listener{"post", post.Topic}, always, relays, func() error {
+	z.hear(listener{"post", post.Topic}, always, post.Relays, func() error {
 		z.txn.writes = true
 		z.onApply(func() {
 			b := z.ledger.open
 			b.delivered = append(b.delivered, post.ID)
 			b.players[p] = struct{}{} // so that the character's epoch guards the deletion
 		})
-		return z.rules.Post(p, post.Topic, data)
+		return z.rules.Post(p, post.Topic, post.Data)
 	})
 }

@@ -3,7 +3,6 @@ package zone
 import (
 	"fmt"
 	"math/bits"
-	"strings"
 	"time"
 )
 
@@ -53,18 +52,6 @@ func (z *Zone) hear(l listener, admit admission, relays int, fn func() error) bo
 	})
 	z.settle()
 	return true
-}
-
-// A post keeps its count in the store as spaces before its JSON, so that a chain
-// which was stopped stays so after a login or a restart.
-
-func withRelays(data string, relays int) string {
-	return strings.Repeat(" ", min(relays, maxRelays)) + data
-}
-
-func cutRelays(stored string) (data string, relays int) {
-	data = strings.TrimLeft(stored, " ")
-	return data, len(stored) - len(data)
 }
 
 // bounces counts a player's travels, and teleports by areas' handlers, that

@@ -71,6 +71,7 @@ CREATE TABLE IF NOT EXISTS ss_posts (
     recipient BIGINT NOT NULL,
     topic     VARBINARY(128) NOT NULL,
     data      MEDIUMBLOB NOT NULL,
+    relays    INT NOT NULL DEFAULT 0,
     INDEX ss_posts_recipient (recipient, id)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 

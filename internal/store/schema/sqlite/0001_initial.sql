@@ -68,7 +68,8 @@ CREATE TABLE IF NOT EXISTS ss_posts (
     id        INTEGER PRIMARY KEY,
     recipient INTEGER NOT NULL,
     topic     TEXT NOT NULL,
-    data      TEXT NOT NULL
+    data      TEXT NOT NULL,
+    relays    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE INDEX IF NOT EXISTS ss_posts_recipient ON ss_posts (recipient, id);
