@@ -178,10 +178,15 @@ func (s *Server) Kill() {
 	}
 }
 
+// clockSlack covers a server that reads a coarse clock.
+const clockSlack = 20 * time.Millisecond
+
 // Restart kills the server if it runs, and starts it on the same data and port.
 func (s *Server) Restart(t testing.TB) {
 	t.Helper()
 	s.Kill()
+	// Only the second in which it started tells one run of a server from the next.
+	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second + clockSlack)))
 	must(t, s.run())
 }
 
