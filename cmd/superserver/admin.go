@@ -171,13 +171,19 @@ func (c *adminAnnounce) Run(ctx context.Context, server *admin.Client) error {
 	return err
 }
 
-type adminReload struct{}
+type adminReload struct {
+	Here bool `help:"In a cluster, only in this process. A standby checks its scripts."`
+}
 
-func (adminReload) Run(ctx context.Context, server *admin.Client) error {
-	if err := server.Reload(ctx); err != nil {
+func (c *adminReload) Run(ctx context.Context, server *admin.Client) error {
+	reload, done := server.Reload, "Reloaded the scripts and the certificate."
+	if c.Here {
+		reload, done = server.ReloadHere, "Reloaded."
+	}
+	if err := reload(ctx); err != nil {
 		return fmt.Errorf("not reloaded: %w", err)
 	}
-	fmt.Println("Reloaded the scripts and the certificate.")
+	fmt.Println(done)
 	return nil
 }
 

@@ -120,6 +120,12 @@ groups:
         annotations:
           summary: "This gateway or manager cannot reach NATS."
 
+      - alert: SuperServerNATSCertificateExpiring
+        expr: superserver_nats_certificate_expiry_timestamp_seconds - time() < 14 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: "NATS's certificate expires within 14 days."
+
       - alert: SuperServerGatewayUnlinked
         # The two alerts above have the other causes.
         expr: |

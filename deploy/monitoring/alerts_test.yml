@@ -53,6 +53,18 @@ tests:
           - exp_labels: {severity: warning, job: superserver, instance: a}
             exp_annotations: {summary: "The certificate expires within 14 days."}
 
+  - name: SuperServerNATSCertificateExpiring
+    interval: 1m
+    input_series:
+      - {series: 'superserver_nats_certificate_expiry_timestamp_seconds{job="superserver", instance="a"}', values: 1210500x30}
+    alert_rule_test:
+      - {alertname: SuperServerNATSCertificateExpiring, eval_time: 14m}
+      - alertname: SuperServerNATSCertificateExpiring
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a}
+            exp_annotations: {summary: "NATS's certificate expires within 14 days."}
+
   - name: SuperServerCertificateAlmostExpired
     interval: 1m
     input_series:

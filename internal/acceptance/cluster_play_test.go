@@ -83,6 +83,11 @@ func TestAnOperatorReachesEveryGatewayFromAnyProcess(t *testing.T) {
 		t.Errorf("got %q", said)
 	}
 
+	s.operate(s.gateways[1], 0, "reload", "--here")
+	if said := s.operate(standby, 1, "reload", "--here"); !strings.Contains(said, "could not take over") {
+		t.Errorf("got %q", said)
+	}
+
 	s.operate(s.gateways[0], 0, "kick", "trader1", "--reason", "spam")
 	endsAs(t, s.player(1), "kicked", "spam")
 	for _, name := range []string{"trader2", "trader3"} {

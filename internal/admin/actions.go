@@ -2,7 +2,6 @@ package admin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -76,25 +75,4 @@ func (s *Server) announce(world oversee.World, r *http.Request) (announced, erro
 	}
 	s.cfg.Log.Info("an operator made an announcement", "text", a.Text, "from", r.RemoteAddr)
 	return announced{len(world.Residents())}, nil
-}
-
-func (s *Server) reloadHere(ctx context.Context, _ struct{}) (struct{}, error) {
-	return struct{}{}, s.cfg.Reload(ctx)
-}
-
-func (s *Server) reload(_ oversee.World, r *http.Request) (struct{}, error) {
-	err := s.cfg.Reload(r.Context())
-	if s.cfg.Node != nil {
-		for _, reply := range askGateways(r.Context(), s, reloadPath, s.reloadHere, struct{}{}) {
-			if reply.err != nil {
-				err = errors.Join(err, fmt.Errorf("the gateway %s: %w", reply.gateway, reply.err))
-			}
-		}
-	}
-	if err != nil {
-		s.cfg.Log.Error("an operator's reload failed; what failed stays as it was", "error", err, "from", r.RemoteAddr)
-		return struct{}{}, &refusal{http.StatusUnprocessableEntity, "reload_failed", strings.ReplaceAll(err.Error(), "\n", "; ")}
-	}
-	s.cfg.Log.Info("an operator reloaded the scripts and the certificate", "from", r.RemoteAddr)
-	return struct{}{}, nil
 }

@@ -93,6 +93,7 @@ func (s *Server) routes() http.Handler {
 	}
 	private.Handle("/v1/tokens", s.tokens())
 	private.Handle("GET /v1/status", answer(s.status))
+	private.Handle("POST /v1/reload/here", answer(s.reloadHere))
 	private.Handle("POST /v1/drain", answer(s.drain))
 	private.Handle("POST /v1/resume", answer(s.resume))
 	private.HandleFunc("GET /debug/pprof/{name...}", serveProfile)

@@ -82,6 +82,11 @@ func (c *Client) Reload(ctx context.Context) error {
 	return c.call(ctx, reloadTimeout, "/v1/reload", struct{}{}, &struct{}{})
 }
 
+// ReloadHere is Reload for this one of a cluster's processes.
+func (c *Client) ReloadHere(ctx context.Context) error {
+	return c.call(ctx, reloadTimeout, "/v1/reload/here", struct{}{}, &struct{}{})
+}
+
 // Drain empties a gateway over a time, and returns how many sessions it ended.
 func (c *Client) Drain(ctx context.Context, over time.Duration) (int, error) {
 	var moved drained

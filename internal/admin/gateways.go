@@ -25,7 +25,7 @@ func (s *Server) insideRoutes() *http.ServeMux {
 		mux.Handle(gatewayPath, forManager(s.gateway))
 		mux.Handle(sessionsPath, forManager(s.sessions))
 		mux.Handle(endPath, forManager(s.end))
-		mux.Handle(reloadPath, forManager(s.reloadHere))
+		mux.Handle(reloadPath, forManager(s.reloadForManager))
 		return mux
 	}
 	mux.Handle(worldPath, inWorld(s, s.world))

@@ -67,6 +67,9 @@ func (c collector) service(m sheet, stats oversee.WorldStats) {
 func (c collector) links(m sheet) {
 	stats := c.cfg.Node.Stats()
 	m.gauge("nats_up", "Whether NATS is connected.", truth(c.cfg.Node.Away() == 0))
+	if expiry := stats.CertificateExpiry; !expiry.IsZero() {
+		m.gauge("nats_certificate_expiry_timestamp_seconds", "When the certificate that NATS showed expires.", float64(expiry.Unix()))
+	}
 	m.gauge("links", "Links that are up: a gateway's one, or one for each of a manager's gateways.", float64(stats.Links))
 	m.counters("link_bytes_total", "Bytes of links' messages, without NATS's own framing.", "direction", map[string]uint64{"in": stats.BytesIn, "out": stats.BytesOut})
 	m.counters("link_breaks_total", "Links that ended.", "reason", stats.Breaks)

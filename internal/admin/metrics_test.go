@@ -2,6 +2,7 @@ package admin_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,7 +10,10 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/superserver/superserver/certs"
+	"github.com/superserver/superserver/internal/apitest"
 	"github.com/superserver/superserver/internal/proctest"
 	"github.com/superserver/superserver/internal/servertest"
 	"github.com/superserver/superserver/internal/testdb"
@@ -49,7 +53,10 @@ func dashboardQueries(t *testing.T) (queries []string) {
 // clusterMetrics returns those of a manager, a standby and a gateway, and checks
 // what the alerts rely on to tell them apart.
 func clusterMetrics(t *testing.T) (pages []string) {
-	nats, database := proctest.StartNATS(t, "").URL(), testdb.SQLite(t)
+	ca := t.TempDir()
+	must(certs.Development(ca))
+	secure := fmt.Sprintf("tls { cert_file: %q, key_file: %q }", filepath.Join(ca, "server.pem"), filepath.Join(ca, "server-key.pem"))
+	nats, database := proctest.StartNATS(t, secure).URL(), testdb.SQLite(t)
 	for _, process := range []struct {
 		role       server.Role
 		has, lacks string
@@ -58,7 +65,10 @@ func clusterMetrics(t *testing.T) (pages []string) {
 		{server.RoleManager, "manager_active 0", "sessions|certificate_|zone_"},
 		{server.RoleGateway, "sessions 0", "manager_active|zone_"},
 	} {
-		s := servertest.Start(t, server.Config{Role: process.role, NATS: nats, Database: database})
+		s := servertest.Start(t, server.Config{Role: process.role, NATS: nats, NATSCA: filepath.Join(ca, "ca.pem"), Database: database})
+		if expiry := s.Metric("superserver_nats_certificate_expiry_timestamp_seconds"); int64(expiry) < time.Now().AddDate(0, 1, 0).Unix() {
+			t.Errorf("NATS's new certificate expires at %v", expiry)
+		}
 		_, page := (&rig{t: t, url: "http://" + s.Addrs().Admin.String()}).ask("GET /metrics", "")
 		if !strings.Contains(page, "\nsuperserver_"+process.has) || regexp.MustCompile("\nsuperserver_("+process.lacks+")").MatchString(page) {
 			t.Errorf("a %s must have %s and none of %s, and has:\n%s", process.role, process.has, process.lacks, page)
@@ -91,6 +101,11 @@ func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T
 		promtool(t, ofRole, "check", "metrics")
 		metrics += ofRole
 	}
+	var names []string
+	for _, found := range regexp.MustCompile(`# TYPE (superserver_.*)`).FindAllStringSubmatch(metrics, -1) {
+		names = append(names, found[1])
+	}
+	apitest.Keep(t, "../../api/metrics.txt", names)
 	alerts, manual := read(monitoring+"alerts.yml"), read("../../docs/monitoring.md")
 	used := alerts + strings.Join(dashboardQueries(t), "\n")
 	for _, name := range regexp.MustCompile(`\b(superserver|go)_\w+`).FindAllString(used, -1) {

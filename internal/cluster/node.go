@@ -46,6 +46,7 @@ type Node struct {
 	holder    atomic.Pointer[store.Holder] // as last read
 	awaySince atomic.Pointer[time.Time]    // nil while NATS is connected
 	complaint atomic.Pointer[string]       // the last error of NATS's that was logged
+	expiry    atomic.Pointer[time.Time]    // of NATS's certificate
 	hub       atomic.Pointer[Hub]
 
 	ctx    context.Context // ends with Close
@@ -77,7 +78,7 @@ func Connect(cfg Config) (*Node, error) {
 	if n.nats, err = nats.Connect(servers.withSecrets(), options...); err != nil {
 		return nil, servers.explain(err)
 	}
-	if _, err := n.nats.TLSConnectionState(); err != nil && !servers.local() {
+	if !n.noteCertificate(n.nats) && !servers.local() {
 		cfg.Log.Warn("the link to NATS is not encrypted, and carries all that players do: write its URL as tls://", "nats", servers.String())
 	}
 	n.ctx, n.stop = context.WithCancel(context.Background())
@@ -93,7 +94,17 @@ func (n *Node) disconnected(_ *nats.Conn, err error) {
 func (n *Node) reconnected(c *nats.Conn) {
 	n.awaySince.Store(nil)
 	n.complaint.Store(nil)
+	n.noteCertificate(c)
 	n.cfg.Log.Info("NATS is back", "nats", c.ConnectedAddr())
+}
+
+// noteCertificate reports whether the connection has one.
+func (n *Node) noteCertificate(c *nats.Conn) bool {
+	state, err := c.TLSConnectionState()
+	if err == nil {
+		n.expiry.Store(&state.PeerCertificates[0].NotAfter)
+	}
+	return err == nil
 }
 
 // complain logs an error once, though each retry repeats it.

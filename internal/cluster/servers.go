@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/nats-io/nats.go"
@@ -23,6 +24,7 @@ func CheckURL(list string) error {
 }
 
 // parseServers repeats nothing of a URL that it cannot read, which may be a password.
+// A password goes to another machine only by TLS.
 func parseServers(list string, private bool) (servers, error) {
 	var all servers
 	for text := range strings.SplitSeq(list, ",") {
@@ -39,7 +41,7 @@ func parseServers(list string, private bool) (servers, error) {
 		if cut || err != nil || u.Hostname() == "" || u.Scheme != "nats" && u.Scheme != "tls" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
 			return nil, errors.New("--nats is not a list of NATS URLs: write tls://user@host:9730 or nats://host:9730, and keep a password with special characters in --nats-password-file")
 		}
-		if u.Host = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort)); private {
+		if u.Host = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort)); private || u.User != nil && !loopback(u) {
 			u.Scheme = "tls"
 		}
 		all = append(all, u)
@@ -98,12 +100,11 @@ func (s servers) join(format func(*url.URL) string) string {
 }
 
 func (s servers) local() bool {
-	for _, u := range s {
-		if host := u.Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s, func(u *url.URL) bool { return !loopback(u) })
+}
+
+func loopback(u *url.URL) bool {
+	return strings.EqualFold(u.Hostname(), "localhost") || net.ParseIP(u.Hostname()).IsLoopback()
 }
 
 func (s servers) explain(err error) error {
@@ -114,7 +115,7 @@ func (s servers) explain(err error) error {
 	case untrusted || unreadable || strings.Contains(err.Error(), "root certificate"):
 		advice = "give the CA of its certificate with --nats-ca FILE, and use a host name that the certificate has"
 	case errors.Is(err, nats.ErrSecureConnWanted):
-		advice = "give nats-server a certificate, or write nats:// and leave out --nats-ca"
+		advice = "give nats-server a certificate, since tls://, --nats-ca and a password for another machine each need TLS"
 	case strings.Contains(strings.ToLower(err.Error()), nats.AUTHORIZATION_ERR):
 		advice = "check the user in --nats and the password in --nats-password-file"
 	}

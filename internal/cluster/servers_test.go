@@ -14,7 +14,8 @@ func TestURLsGetTheirDefaultsAndArePrintedWithoutSecrets(t *testing.T) {
 	for list, want := range map[string]string{
 		"host":                "nats://host:9730",
 		" TLS://a:1 , [::1],": "tls://a:1,nats://[::1]:9730",
-		"tls://user:hunter2@a,nats://hunter2@b:5": "tls://(hidden)@a:9730,nats://(hidden)@b:5",
+		"tls://user:hunter2@a,nats://hunter2@b:5": "tls://(hidden)@a:9730,tls://(hidden)@b:5",
+		"nats://user:hunter2@localhost":           "nats://(hidden)@localhost:9730",
 		"tls://user:hunter2/3@a":                  "(hidden)",
 		"nats://hunter2,b,c@a":                    "(hidden)",
 		"https://user:hunter2@a":                  "(hidden)",

@@ -1,6 +1,9 @@
 package cluster
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"time"
+)
 
 // cause is why a link broke, as metrics name it.
 type cause int
@@ -29,6 +32,8 @@ type Stats struct {
 	Links             int               // that are up
 	BytesIn, BytesOut uint64            // of links' messages, without NATS's own framing
 	Breaks            map[string]uint64 // of links, by cause; every cause is present
+
+	CertificateExpiry time.Time // of NATS's; zero without TLS
 }
 
 // Stats waits for nothing.
@@ -37,6 +42,9 @@ func (n *Node) Stats() Stats {
 	stats := Stats{Links: int(t.links.Load()), BytesIn: t.bytesIn.Load(), BytesOut: t.bytesOut.Load(), Breaks: map[string]uint64{}}
 	for c, name := range causeNames {
 		stats.Breaks[name] = t.breaks[c].Load()
+	}
+	if expiry := n.expiry.Load(); expiry != nil {
+		stats.CertificateExpiry = *expiry
 	}
 	return stats
 }
