@@ -1,25 +1,15 @@
 package server
 
 import (
+	"context"
 	"errors"
-	"path/filepath"
+	"sync"
 
-	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
 	"github.com/superserver/superserver/internal/link"
 )
-
-func (s *Server) openCertificate() (err error) {
-	if cfg := &s.cfg; cfg.TLSCert != "" {
-		s.certificate, err = certs.Load(cfg.TLSCert, cfg.TLSKey)
-	} else {
-		s.caFile = filepath.Join(cfg.Data, "ca.pem")
-		s.certificate, err = certs.Development(cfg.Data, certificateNames(cfg, s.addrs.Login)...)
-	}
-	return err
-}
 
 // openGateway makes the parts that face players.
 func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
@@ -55,4 +45,14 @@ func (s *Server) admit(character uint64) (handshake.Session, error) {
 
 func (s *Server) end(character uint64, reason cryptoudp.Reason, text string) {
 	s.gateway.End(character, reason, text)
+}
+
+func (s *Server) runGateway(ctx context.Context) error {
+	if s.uplink != nil {
+		var linking sync.WaitGroup
+		defer linking.Wait()
+		defer s.uplink.Close()
+		linking.Go(s.uplink.Run)
+	}
+	return s.gateway.Run(ctx)
 }

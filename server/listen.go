@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"strings"
 	"syscall"
 )
 
@@ -76,34 +75,4 @@ func (l *Listeners) addrs() Addrs {
 func addrPort(a net.Addr) netip.AddrPort {
 	parsed, _ := netip.ParseAddrPort(a.String()) // zero for a socket that is not IP
 	return parsed
-}
-
-// certificateNames are the names by which players may reach the login, for the
-// development certificate.
-func certificateNames(cfg *Config, login net.Addr) []string {
-	var names []string
-	for _, address := range []string{cfg.Login, login.String(), cfg.PublicEvents, cfg.PublicFeed} {
-		host, _, _ := net.SplitHostPort(address)
-		if ip, err := netip.ParseAddr(host); host != "" && (err != nil || !ip.IsUnspecified() && ip.Zone() == "") {
-			names = append(names, host)
-		}
-	}
-	if !addrPort(login).Addr().IsUnspecified() {
-		return names
-	}
-	// Either look-up may fail; the certificate then names less.
-	if host, err := os.Hostname(); err == nil && !strings.ContainsFunc(host, notInHostName) {
-		names = append(names, host)
-	}
-	interfaces, _ := net.InterfaceAddrs()
-	for _, a := range interfaces {
-		if network, ok := a.(*net.IPNet); ok && network.IP.IsGlobalUnicast() {
-			names = append(names, network.IP.String())
-		}
-	}
-	return names
-}
-
-func notInHostName(r rune) bool {
-	return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.", r)
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 
 	"github.com/superserver/superserver/internal/cluster"
+	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/store"
 )
 
 // Role is the part that a process plays.
@@ -49,4 +51,26 @@ func (s *Server) joinNATS() (err error) {
 		Answer: func(ctx context.Context, question []byte) []byte { return s.admin.Answer(ctx, question) },
 	})
 	return err
+}
+
+func (s *Server) openRole(ctx context.Context) error {
+	if s.cfg.Role == RoleAll {
+		if err := s.openManager(ctx, nil); err != nil {
+			return err
+		}
+		gatewayEnd, managerEnd := link.Pair()
+		s.manager.Load().Connect(managerEnd)
+		return s.openGateway(gatewayEnd)
+	}
+	if err := s.joinNATS(); err != nil {
+		return err
+	}
+	if s.cfg.Role == RoleGateway {
+		s.uplink = s.node.Uplink()
+		return s.openGateway(s.uplink)
+	}
+	if err := s.openManager(ctx, nil); !errors.Is(err, store.ErrHeld) {
+		return err
+	}
+	return nil // the world loads, and another manager runs it
 }

@@ -19,7 +19,6 @@ import (
 	"github.com/superserver/superserver/handshake"
 	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/cluster"
-	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager"
@@ -90,28 +89,6 @@ func (s *Server) open(ctx context.Context) (err error) {
 	}
 	s.admin, err = admin.New(parts)
 	return err
-}
-
-func (s *Server) openRole(ctx context.Context) error {
-	if s.cfg.Role == RoleAll {
-		if err := s.openManager(ctx, nil); err != nil {
-			return err
-		}
-		gatewayEnd, managerEnd := link.Pair()
-		s.manager.Load().Connect(managerEnd)
-		return s.openGateway(gatewayEnd)
-	}
-	if err := s.joinNATS(); err != nil {
-		return err
-	}
-	if s.cfg.Role == RoleGateway {
-		s.uplink = s.node.Uplink()
-		return s.openGateway(s.uplink)
-	}
-	if err := s.openManager(ctx, nil); !errors.Is(err, store.ErrHeld) {
-		return err
-	}
-	return nil // the world loads, and another manager runs it
 }
 
 // Close frees a server that will not be Run.

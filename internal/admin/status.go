@@ -124,21 +124,3 @@ func (s *Server) gateway(context.Context, struct{}) (Gateway, error) {
 	}
 	return g, nil
 }
-
-type scriptError struct {
-	Where     string    `json:"where"`
-	Zone      string    `json:"zone"`
-	In        string    `json:"in"`
-	Message   string    `json:"message"`
-	Traceback string    `json:"traceback"`
-	At        time.Time `json:"at"`
-	Count     uint64    `json:"count"`
-}
-
-func scriptErrors(world oversee.World, _ *http.Request) (map[string][]scriptError, error) {
-	list := []scriptError{}
-	for _, e := range world.ScriptErrors() {
-		list = append(list, scriptError(e))
-	}
-	return map[string][]scriptError{"errors": list}, nil
-}

@@ -119,27 +119,3 @@ func (s *session) screen(event *events.Event, size int) (counter tally.Counter, 
 	}
 	return 0, "", ""
 }
-
-// reply queues one of the manager's messages.
-func (s *session) reply(channel uint8, message []byte, verdict bool) {
-	if verdict && s.openEvents > 0 && s.stage < closed {
-		s.openEvents--
-		s.shard.Sheet.Add(tally.OpenEvents, -1)
-	}
-	s.queue(channel, message, verdict)
-}
-
-// queue ends the session if the message does not fit: a client can be told that
-// an outcome is unknown, but must never wait for one that was dropped.
-func (s *session) queue(channel uint8, message []byte, verdict bool) {
-	s.touch()
-	switch err := s.peer.Send(channel, message); {
-	case err == nil && verdict:
-		s.shard.Sheet.Add(tally.Verdicts, 1)
-	case err != nil:
-		s.shard.Sheet.Add(tally.ReplyUnsent, 1)
-		if !errors.Is(err, cryptoudp.ErrClosed) {
-			s.overload("replies came faster than the client took them")
-		}
-	}
-}

@@ -6,8 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/gateway/internal/tally"
-	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
 )
 
@@ -113,125 +111,6 @@ func mark(set *map[link.Session]struct{}, session link.Session) {
 		*set = map[link.Session]struct{}{}
 	}
 	(*set)[session] = struct{}{}
-}
-
-// PostDatagram queues a datagram that claims a session. Wake must follow.
-func (s *Shard) PostDatagram(session uint64, from udp.Route, tunnelled bool, bytes []byte) {
-	s.mail.mu.Lock()
-	defer s.mail.mu.Unlock()
-	u := &s.mail.urgent
-	if len(u.datagrams) >= maxQueuedDatagrams {
-		s.Sheet.Add(tally.DatagramQueue, 1)
-		return
-	}
-	path := cryptoudp.Path{Remote: from.Remote, Local: from.Local, Tunnel: tunnelled}
-	u.datagrams = append(u.datagrams, datagram{session, path, u.keep(bytes)})
-}
-
-// PostBatch copies what a batch holds for this shard's sessions.
-func (s *Shard) PostBatch(down *link.Down) {
-	s.mail.mu.Lock()
-	replies, views := s.postReplies(down), s.postViews(down)
-	rest := s.postNoticesAndClosed(down)
-	s.mail.mu.Unlock()
-	if replies || views || rest {
-		s.Wake()
-	}
-}
-
-func (s *Shard) owns(session link.Session) bool { return uint64(session)%s.cfg.Count == s.cfg.Index }
-
-func (s *Shard) postReplies(down *link.Down) (posted bool) {
-	u := &s.mail.urgent
-	for _, reply := range down.Replies {
-		if !s.owns(reply.Session) {
-			continue
-		}
-		if posted = true; u.size() > maxQueuedMessages {
-			s.Sheet.Add(tally.ReplyUnsent, 1)
-			mark(&u.overflow, reply.Session)
-			continue
-		}
-		reply.Message = u.keep(down.Bytes(reply.Message))
-		u.replies = append(u.replies, reply)
-	}
-	return posted
-}
-
-// postViews takes or discards a batch's views together, so a batch of any size fits an empty mailbox.
-func (s *Shard) postViews(down *link.Down) (posted bool) {
-	w := &s.mail.world
-	full, shared, base := w.viewSize() > maxQueuedViews, s.sharesData(down), uint32(len(w.data))
-	if shared && !full {
-		w.data = append(w.data, down.Data...)
-	}
-	for _, view := range down.Views {
-		if !s.owns(view.Session) {
-			continue
-		}
-		if posted = true; full {
-			s.Sheet.Add(tally.ViewQueue, 1)
-			mark(&w.lost, view.Session)
-			continue
-		}
-		it := item{session: view.Session, kind: itemView, base: base, first: uint32(len(w.ranges))}
-		if view.Snapshot {
-			it.kind = itemSnapshot
-		}
-		if ranges := down.Ranges[view.First:view.End]; shared {
-			w.ranges = append(w.ranges, ranges...)
-		} else {
-			it.base = uint32(len(w.data))
-			for _, r := range ranges {
-				w.data = append(w.data, down.Bytes(r)...)
-			}
-			w.ranges = append(w.ranges, link.Range{End: uint32(len(w.data)) - it.base})
-		}
-		it.end = uint32(len(w.ranges))
-		w.items = append(w.items, it)
-	}
-	return posted
-}
-
-// sharesData reports whether the batch's Data is less to copy than this shard's views of it.
-func (s *Shard) sharesData(down *link.Down) bool {
-	size := 0
-	for _, view := range down.Views {
-		if s.owns(view.Session) {
-			for _, r := range down.Ranges[view.First:view.End] {
-				size += int(r.End - r.Start)
-			}
-			if size > len(down.Data) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (s *Shard) postNoticesAndClosed(down *link.Down) (posted bool) {
-	w := &s.mail.world
-	for _, notice := range down.Notices {
-		if !s.owns(notice.Session) {
-			continue
-		}
-		if posted = true; w.noticeBytes > maxQueuedMessages {
-			s.Sheet.Add(tally.NoticeUnsent, 1)
-			mark(&s.mail.urgent.overflow, notice.Session)
-			continue
-		}
-		w.noticeBytes += len(notice.Name) + len(notice.Data) + itemCost
-		w.items = append(w.items, item{session: notice.Session, kind: itemNotice, first: uint32(len(w.notices))})
-		w.notices = append(w.notices, notice)
-	}
-	for _, closed := range down.Closed { // one for each session, so bounded as they are
-		if s.owns(closed.Session) {
-			posted = true
-			w.items = append(w.items, item{session: closed.Session, kind: itemClosed, first: uint32(len(w.closed))})
-			w.closed = append(w.closed, closed)
-		}
-	}
-	return posted
 }
 
 // Queued returns how much waits in the mailbox.
