@@ -64,7 +64,9 @@ func java(t *testing.T, args ...string) *exec.Cmd {
 		t.Fatal(err)
 	}
 	path := filepath.Join(classes, "sdk") + string(os.PathListSeparator) + filepath.Join(classes, "checks")
-	return exec.CommandContext(t.Context(), "java", append([]string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", path}, args...)...)
+	// With two cores or fewer Java would not use its common pool, which hides what depends on it.
+	options := []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=4", "-cp", path}
+	return exec.CommandContext(t.Context(), "java", append(options, args...)...)
 }
 
 // A request is one line from Driver.java. Each gets one line of JSON in reply.

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -29,6 +30,8 @@ type loopback struct {
 	player *servertest.Player
 	relay  *testnet.Relay
 	feeds  *cuttable
+	// unanswered counts the requests that the faulty login has open.
+	unanswered atomic.Int32
 }
 
 func (l *loopback) answer(r request) any {
@@ -43,6 +46,8 @@ func (l *loopback) answer(r request) any {
 		l.feeds.cut()
 	case "dropped":
 		return l.relay.Dropped()
+	case "unanswered":
+		return l.unanswered.Load()
 	case "ban":
 		db, err := store.Open(l.t.Context(), store.Config{Dir: l.server.Config.Data})
 		must(l.t, err)
@@ -96,7 +101,7 @@ func (l *loopback) serve(how string) map[string]string {
 	}
 	l.server = servertest.Start(l.t, cfg)
 
-	faulty := httptest.NewUnstartedServer(http.HandlerFunc(misbehave))
+	faulty := httptest.NewUnstartedServer(http.HandlerFunc(l.misbehave))
 	faulty.Config.ErrorLog = log.New(io.Discard, "", 0)
 	faulty.StartTLS()
 	l.t.Cleanup(faulty.Close)
@@ -110,12 +115,14 @@ func (l *loopback) serve(how string) map[string]string {
 }
 
 // misbehave answers /STATUS/CODE/… as that refusal, /STATUS/page/… as a proxy, and /hang/… never.
-func misbehave(w http.ResponseWriter, r *http.Request) {
+func (l *loopback) misbehave(w http.ResponseWriter, r *http.Request) {
 	path := strings.Split(r.URL.Path, "/")
 	_, _ = io.Copy(io.Discard, r.Body)
 	status, err := strconv.Atoi(path[1])
 	if err != nil {
+		l.unanswered.Add(1)
 		<-r.Context().Done()
+		l.unanswered.Add(-1)
 		return
 	}
 	w.Header().Set("Retry-After", "600")

@@ -164,15 +164,21 @@ public final class Client implements AutoCloseable {
   }
 
   /**
-   * Walks as {@link #walkToward} does, and waits until the server has confirmed the last step.
+   * Walks as {@link #walkToward} does, and waits until the server has confirmed the last step. An interrupt halts it.
    *
    * @throws ClientException as {@code STOPPED}, with the cause, if that is not at the goal
    */
   public void walkTo(double x, double y) throws ClientException, InterruptedException {
     synchronized (player) {
       CompletableFuture<String> outcome = act(now -> player.walk(x, y));
-      while (!outcome.isDone()) {
-        player.wait();
+      try {
+        while (!outcome.isDone()) {
+          player.wait();
+        }
+      } finally {
+        if (!outcome.isDone()) {
+          halt();
+        }
       }
       if (!outcome.join().isEmpty()) {
         throw new ClientException(Kind.STOPPED, outcome.join());
@@ -255,12 +261,14 @@ public final class Client implements AutoCloseable {
     }
   }
 
-  /** Is {@link #logoff} with a limit of 2 s, and no failure. It may be called more than once. */
+  /** Is {@link #logoff} with a limit of 2 s, and no failure. An interrupt stays pending. It may be called again. */
   @Override
   public void close() {
     try {
       network.stop(CLOSE_LIMIT);
     } catch (InterruptedException e) {
+      // A game that is interrupted is likely to exit next, which would cut the logoff short. The first limit stands.
+      close();
       Thread.currentThread().interrupt();
     }
   }

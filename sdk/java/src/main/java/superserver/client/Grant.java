@@ -1,8 +1,8 @@
 package superserver.client;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.util.Base64;
 import java.util.Map;
 import superserver.client.transport.Time;
@@ -10,13 +10,14 @@ import superserver.client.transport.Time;
 /** What a login gives. The timeout is in nanoseconds. */
 record Grant(long session, byte[] key, String token, InetSocketAddress events, InetSocketAddress feed, long timeout) {
   private static final long MAX_TIMEOUT_MS = 3_600_000;
+  private static final long LOOK_UP_LIMIT = 5 * Time.SECOND;
 
   /**
    * Reads a login's reply, and looks up its hosts.
    *
    * @throws IllegalArgumentException if it is none of protocol 1
    */
-  static Grant of(Map<String, Object> reply) throws UnknownHostException {
+  static Grant of(Map<String, Object> reply) throws IOException, InterruptedException {
     String session = Json.member(reply, "session", "");
     byte[] key = Base64.getDecoder().decode(Json.member(reply, "key", ""));
     long timeout = Json.member(reply, "timeout_ms", 0L);
@@ -28,13 +29,14 @@ record Grant(long session, byte[] key, String token, InetSocketAddress events, I
         Math.min(timeout, MAX_TIMEOUT_MS) * Time.MS);
   }
 
-  private static InetSocketAddress address(String text) throws UnknownHostException {
+  private static InetSocketAddress address(String text) throws IOException, InterruptedException {
     int colon = text.lastIndexOf(':');
     if (colon < 1) {
       throw new IllegalArgumentException("no host:port");
     }
     int port = Integer.parseInt(text.substring(colon + 1));
-    return new InetSocketAddress(InetAddress.getByName(text.substring(0, colon)), port);
+    String host = text.substring(0, colon);
+    return new InetSocketAddress(Detached.call(() -> InetAddress.getByName(host), LOOK_UP_LIMIT), port);
   }
 
   /** Keeps the token out of logs. */

@@ -3,7 +3,6 @@ package superserver.client;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
@@ -12,10 +11,6 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -49,27 +44,17 @@ final class Https {
     }
   }
 
-  /** The work is done on a thread of its own, since neither a name's look-up nor a socket heeds an interrupt. */
+  /** However it ends, the connection is closed by then. */
   Answer post(URI url, Map<String, ?> body, long limit) throws IOException, InterruptedException {
-    FutureTask<Answer> task = new FutureTask<>(() -> exchange(url, Json.write(body), (int) (limit / Time.MS) + 1));
-    Thread thread = new Thread(task, "superserver-login");
-    thread.setDaemon(true);
-    thread.start();
-    try {
-      return task.get(limit, TimeUnit.NANOSECONDS);
-    } catch (TimeoutException e) {
-      throw new SocketTimeoutException("no answer in time");
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-    } finally {
-      task.cancel(true);
+    try (RequestSocket socket = new RequestSocket(sockets)) {
+      return Detached.call(() -> exchange(socket, url, Json.write(body), (int) (limit / Time.MS) + 1), limit);
     }
   }
 
-  private Answer exchange(URI url, String body, int millis) throws IOException, InterruptedException {
+  private static Answer exchange(RequestSocket socket, URI url, String body, int millis) throws IOException {
     HttpsURLConnection connection = (HttpsURLConnection) url.toURL().openConnection();
     boolean[] otherHost = {false};
-    connection.setSSLSocketFactory(sockets);
+    connection.setSSLSocketFactory(socket);
     // It is asked only about a certificate that fails the usual check.
     connection.setHostnameVerifier((host, session) -> {
       otherHost[0] = true;
@@ -82,10 +67,6 @@ final class Https {
     connection.setRequestProperty("Connection", "close");
     connection.setDoOutput(true);
     try (OutputStream out = connection.getOutputStream()) {
-      // A login that was given up must not arrive late, and replace the one that followed it.
-      if (Thread.interrupted()) {
-        throw new InterruptedException();
-      }
       out.write(body.getBytes(StandardCharsets.UTF_8));
       return answer(connection);
     } catch (IOException e) {

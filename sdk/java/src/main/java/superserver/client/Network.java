@@ -18,7 +18,7 @@ final class Network {
   private final Login login;
   private final RandomGenerator random;
   private final Selector selector;
-  private final Thread thread = new Thread(this::run, "superserver-client");
+  private final Thread thread = Detached.daemon(this::run, "superserver-client");
   private Channels channels;
   private Session session;
 
@@ -35,7 +35,6 @@ final class Network {
 
   void start(Grant grant) {
     begin(grant);
-    thread.setDaemon(true);
     thread.start();
   }
 

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import superserver.client.Happening.Change;
 import superserver.client.Happening.Enter;
 import superserver.client.Happening.Leave;
 import superserver.client.Happening.Move;
@@ -19,6 +20,8 @@ final class Playout {
   private static final int MAX_HELD = 1 << 18;
   /** A walker's steps reach the server unevenly. A pause of up to this between two is not shown. */
   private static final long BRIDGE = 200 * Time.MS;
+  /** About what an entry of a map takes. */
+  private static final int ENTRY_BYTES = 48;
 
   private record Held(long due, Happening happening, int bytes) { }
 
@@ -47,9 +50,18 @@ final class Playout {
     long due = Math.max(arrival + delay, held.isEmpty() ? Time.LONG_AGO : held.getLast().due());
     follow(now, due, happening);
     newest.apply(happening);
-    held.add(new Held(due, happening, bytes));
-    heldBytes += bytes;
+    int weight = bytes + propertyBytes(happening);
+    held.add(new Held(due, happening, weight));
+    heldBytes += weight;
     release(now);
+  }
+
+  /** A small Change holds all of its entity's properties, and what a snapshot gives has no size on the wire. */
+  private static int propertyBytes(Happening happening) {
+    Entity entity = happening instanceof Change change ? change.entity()
+        : happening instanceof Enter enter ? enter.entity()
+        : happening instanceof Welcome welcome ? welcome.self() : null;
+    return entity == null ? 0 : entity.properties().toString().length() + ENTRY_BYTES * entity.properties().size();
   }
 
   /** Plays all that is held, and then a happening. */

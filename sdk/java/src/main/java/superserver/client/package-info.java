@@ -6,5 +6,7 @@
  * {@link superserver.client.Client#poll} and draws {@link superserver.client.Client#world}. None of these waits.
  *
  * <p>One lock guards all of a client's state, so any thread may call any method. What a client returns is immutable.
+ *
+ * <p>A later version may add components to a record. Read them by their accessors, not by a record pattern.
  */
 package superserver.client;

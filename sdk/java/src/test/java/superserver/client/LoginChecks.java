@@ -6,12 +6,15 @@ import static superserver.client.Driver.equal;
 import static superserver.client.Driver.fails;
 import static superserver.client.Driver.thrown;
 
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.HttpsURLConnection;
 import superserver.client.ClientException.Kind;
@@ -108,5 +111,22 @@ final class LoginChecks {
     Config config = server.as("ana").server(server.get("faulty") + "/hang");
     Thread.currentThread().interrupt();
     thrown(InterruptedException.class, () -> Client.login(config));
+  }
+
+  public void aRequestThatIsGivenUpIsClosed() throws Exception {
+    Loopback server = new Loopback("");
+    Https https = new Https(server.as("ana").authorities);
+    URI hanging = URI.create(server.get("faulty") + "/hang");
+    FutureTask<?> request = new FutureTask<>(() -> https.post(hanging, Map.of(), TimeUnit.HOURS.toNanos(1)));
+    new Thread(request).start();
+    Loopback.eventually(() -> ask("unanswered").equals(1L));
+    request.cancel(true);
+    Loopback.eventually(() -> ask("unanswered").equals(0L));
+  }
+
+  public void aGrantMayNameIpv6Hosts() throws Exception {
+    Grant grant = Grant.of(Map.of("protocol", 1L, "session", "f".repeat(16), "key", "A".repeat(22) + "==",
+        "events", "[::1]:9731", "feed", "[::1]:9732", "timeout_ms", 10_000L));
+    equal(List.of(grant.session(), grant.events()), List.of(-1L, new InetSocketAddress("::1", 9731)));
   }
 }

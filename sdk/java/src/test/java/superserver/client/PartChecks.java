@@ -14,12 +14,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import superserver.client.Happening.Change;
 import superserver.client.Happening.Enter;
 import superserver.client.Happening.Gap;
 import superserver.client.Happening.Move;
 import superserver.client.Happening.Notice;
 import superserver.client.Happening.Refresh;
 import superserver.client.Happening.Talk;
+import superserver.client.Happening.Verdict;
 
 /** Parts that need no server. */
 final class PartChecks {
@@ -57,6 +62,34 @@ final class PartChecks {
     check(talk * 30_000 <= Backlog.MAX_BYTES, talk);
     equal(all.stream().filter(Notice.class::isInstance).count(), 5000L);
     equal(all.stream().filter(Gap.class::isInstance).toList(), List.of(new Gap(0, 0, 5000 - talk)));
+  }
+
+  public void aFullQueueCountsThePropertiesThatASmallChangeHolds() {
+    Entity chest = new Entity(7, "chest", "Chest", new Position(0, 0), 0, Map.of("text", "x".repeat(16_000)));
+    playout.hold(0, 0, new Enter(chest), 0);
+    for (int i = 0; i < 2000; i++) {
+      playout.hold(0, 0, new Change(chest, Map.of()), 10);
+    }
+    int kept = drain().size();
+    check(kept * 16_000 <= Backlog.MAX_BYTES, kept);
+  }
+
+  public void callbacksThatBlockHoldUpNeitherTheNetworkNorOtherVerdicts() throws Exception {
+    int count = 2 * Runtime.getRuntime().availableProcessors() + 2;
+    CountDownLatch running = new CountDownLatch(count);
+    Semaphore release = new Semaphore(0);
+    for (int ref = 1; ref <= count; ref++) {
+      Ticket ticket = new Ticket(ref, "buy");
+      ticket.verdict().cancel(true);
+      ticket.verdict().thenRun(() -> {
+        running.countDown();
+        release.acquireUninterruptibly();
+      });
+      ticket.settle(new Verdict(ref, "buy", true, "", "", "", 1, new Position(0, 0)));
+    }
+    boolean all = running.await(Loopback.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    release.release(count);
+    check(all, running.getCount() + " callbacks never ran");
   }
 
   public void pausesAreUnderTwoSecondsAtFirstAndThenUpToEight() {

@@ -3,7 +3,7 @@ package superserver.client;
 import static superserver.client.Driver.ask;
 import static superserver.client.Driver.check;
 
-import java.net.UnknownHostException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -28,7 +28,7 @@ final class Simulation {
   private final Random random = new Random(1);
 
   /** Joins at a round trip of 120 ms, with 20 ms of jitter each way. */
-  Actor join(String name, double loss, UnaryOperator<Config> settings) throws UnknownHostException {
+  Actor join(String name, double loss, UnaryOperator<Config> settings) throws IOException, InterruptedException {
     Actor actor = new Actor(name, new Player(settings.apply(Config.token(""))));
     actors.put(name, actor);
     ask("conditions", name, "", 60 * Time.MS, 20 * Time.MS, loss);
@@ -39,7 +39,7 @@ final class Simulation {
     return actor;
   }
 
-  Actor join(String name) throws UnknownHostException {
+  Actor join(String name) throws IOException, InterruptedException {
     return join(name, 0, config -> config);
   }
 
@@ -90,7 +90,7 @@ final class Simulation {
       this.player = player;
     }
 
-    void login(Map<String, ?> body) throws UnknownHostException {
+    void login(Map<String, ?> body) throws IOException, InterruptedException {
       Grant grant = Grant.of(Json.object(Json.write(ask("/v1/login", name, Json.write(body)))));
       turn(now);
       session = player.begin(now, grant, random, this);

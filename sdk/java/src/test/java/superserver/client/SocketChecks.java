@@ -9,11 +9,19 @@ import static superserver.client.Loopback.await;
 import static superserver.client.Loopback.eventually;
 import static superserver.client.Loopback.verdict;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.channels.Selector;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import superserver.client.ClientException.Kind;
 import superserver.client.Happening.Cast;
 import superserver.client.Happening.Closed;
@@ -24,6 +32,7 @@ import superserver.client.Happening.Notice;
 import superserver.client.Happening.Prompt;
 import superserver.client.Happening.Talk;
 import superserver.client.Happening.Welcome;
+import superserver.client.transport.Session;
 
 /** The public API, with its thread and sockets. */
 final class SocketChecks {
@@ -163,5 +172,47 @@ final class SocketChecks {
     equal(ana.poll(), new Closed("logoff", "", true));
     check(ana.isClosed(), "it is open");
     eventually(() -> Thread.getAllStackTraces().keySet().stream().noneMatch(t -> t.getName().startsWith("supers")));
+  }
+
+  public void anInterruptHaltsAWalkButLetsCloseDeliver() throws Exception {
+    Client ana = Client.connect(new Loopback("").as("ana"));
+    Thread.currentThread().interrupt();
+    Driver.thrown(InterruptedException.class, () -> ana.walkTo(39, 2.5));
+    check(!ana.walking(), "the walk goes on");
+    Ticket last = ana.send("count", Map.of());
+    Thread.currentThread().interrupt();
+    ana.close();
+    check(Thread.interrupted(), "the interrupt is lost");
+    check(ana.isClosed() && last.verdict().isDone(), "close did not wait");
+    equal(verdict(last).reply(), "1");
+  }
+
+  public void aFrameThatTheSocketTakesInPiecesArrivesWhole() throws Exception {
+    byte[] frame = new byte[16 << 20];
+    new Random(1).nextBytes(frame);
+    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        Selector selector = Selector.open()) {
+      InetSocketAddress address = (InetSocketAddress) listener.getLocalSocketAddress();
+      Grant grant = new Grant(1, new byte[16], "", address, address, 1);
+      try (Channels channels = new Channels(selector, grant); Socket far = accepted(channels, listener)) {
+        Session session = new Player(Config.token("")).begin(0, grant, new Random(1), channels);
+        channels.pump(0, session);
+        channels.writeFeed(frame);
+        check(!channels.feedHasRoom(), "the socket took it all at once");
+        FutureTask<byte[]> read = new FutureTask<>(() -> far.getInputStream().readNBytes(frame.length));
+        new Thread(read).start();
+        while (!channels.feedHasRoom()) {
+          selector.selectedKeys().clear();
+          check(selector.select(Loopback.PATIENCE.toMillis()) > 0, "nothing waits for room");
+          channels.pump(0, session);
+        }
+        check(Arrays.equals(read.get(), frame), "other bytes arrived");
+      }
+    }
+  }
+
+  private static Socket accepted(Channels channels, ServerSocket listener) throws IOException {
+    check(channels.openFeed(), "no feed");
+    return listener.accept();
   }
 }

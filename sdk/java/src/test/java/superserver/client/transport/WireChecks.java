@@ -89,4 +89,23 @@ public final class WireChecks {
       check(peer.ending() != null && peer.ending().code() == Ending.PROTOCOL_ERROR, body);
     }
   }
+
+  public void numbersPastTheSignBitStayInOrder() throws Malformed {
+    Envelope server = new Envelope(new byte[16], 1, false);
+    List<Body> acks = new ArrayList<>();
+    List<byte[]> sent = new ArrayList<>();
+    Peer peer = new Peer(0, new byte[16], 1, Time.SECOND, new Random(1), (datagram, tunnel) -> sent.add(datagram));
+    long edge = 1L << 31;
+    for (long number : new long[] {edge - 1, edge + 1, edge, 0xffffffffL}) {
+      List<Part> parts = List.of(Part.control(Part.PING, 0),
+          new Part(Part.MESSAGE, Peer.SEND_ONLY, number - 1, 0, 1, new byte[1]));
+      byte[] datagram = server.seal(number, new Body(0, 0, 0, parts).encode());
+      equal(peer.receive(0, datagram, false).size(), number == edge ? 0 : 1);
+      equal(peer.receive(0, datagram, false).size(), 0);
+      acks.add(Body.decode(server.open(sent.remove(0)).body()));
+    }
+    equal(acks.stream().map(Body::highest).toList(), List.of(edge - 1, edge + 1, edge + 1, 0xffffffffL));
+    equal(acks.stream().map(Body::bits).toList(), List.of(0, 2, 3, 0));
+    equal(peer.figures().refused(), 4L);
+  }
 }
