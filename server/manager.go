@@ -16,6 +16,9 @@ const (
 	maxAway = 10 * time.Second
 	// standbyPause separates a standby's tries for the lease, and the looks at NATS.
 	standbyPause = 250 * time.Millisecond
+	// maxTakeovers may fail in a row. The first may have met a database that was
+	// away; after the last, the world is to blame.
+	maxTakeovers = 3
 )
 
 // openManager starts the world, and takes the lease if it is given none.
@@ -29,8 +32,9 @@ func (s *Server) openManager(ctx context.Context, lease *store.Lease) error {
 // manage runs the world whenever this process can have the lease, and stands by
 // in between. It waits for the lease until waiting ends, and plays until playing does.
 func (s *Server) manage(waiting, playing context.Context) error {
-	for {
+	for failures := 0; ; {
 		if m := s.manager.Load(); m != nil {
+			failures = 0
 			if err := s.lead(playing, m); err != nil {
 				return err
 			}
@@ -39,11 +43,17 @@ func (s *Server) manage(waiting, playing context.Context) error {
 		if lease == nil {
 			return nil
 		}
-		if err := s.openManager(waiting, lease); err != nil {
-			if lease.Release(); waiting.Err() == nil && !errors.Is(err, store.ErrLeaseLost) {
-				return err
-			}
+		err := s.openManager(waiting, lease)
+		if err == nil {
+			continue
 		}
+		if lease.Release(); waiting.Err() != nil || errors.Is(err, store.ErrLeaseLost) {
+			continue
+		}
+		if failures++; failures == maxTakeovers {
+			return err
+		}
+		s.cfg.Log.Error("cannot take over the world; trying again", "error", err)
 	}
 }
 
@@ -74,4 +84,11 @@ func (s *Server) lead(ctx context.Context, m *manager.Manager) error {
 		s.cfg.Log.Warn("another manager took over while this one was frozen or cut off; nothing confirmed is lost")
 	}
 	return nil
+}
+
+func (s *Server) reloadWorld(ctx context.Context) error {
+	if m := s.manager.Load(); m != nil {
+		return m.Reload(ctx)
+	}
+	return s.tryWorld(ctx)
 }

@@ -72,5 +72,6 @@ func (s *Server) openRole(ctx context.Context) error {
 	if err := s.openManager(ctx, nil); !errors.Is(err, store.ErrHeld) {
 		return err
 	}
-	return nil // the world loads, and another manager runs it
+	s.startAsStandby(ctx)
+	return nil
 }

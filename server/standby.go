@@ -3,10 +3,15 @@ package server
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager"
 )
+
+// holderGrace is half the lease's length. An outage that cut every connection
+// to the database makes a live manager look dead until it has renewed.
+const holderGrace = 4 * time.Second
 
 // standBy returns the lease once it has it, or nil when ctx ends. Without NATS it leaves the lease to others.
 func (s *Server) standBy(ctx context.Context) *store.Lease {
@@ -14,7 +19,7 @@ func (s *Server) standBy(ctx context.Context) *store.Lease {
 		s.cfg.Log.Info("standing by")
 	}
 	for failing := false; pause(ctx, standbyPause); {
-		if s.node.Away() > 0 {
+		if failing && !s.giveHolderTime(ctx) || s.node.Away() > 0 {
 			continue
 		}
 		lease, err := s.store.Acquire(ctx)
@@ -30,11 +35,23 @@ func (s *Server) standBy(ctx context.Context) *store.Lease {
 	return nil
 }
 
-// reloadWorld has a standby try the world that it would read on taking over.
-func (s *Server) reloadWorld(ctx context.Context) error {
-	if m := s.manager.Load(); m != nil {
-		return m.Reload(ctx)
+// giveHolderTime waits once the database answers again, and reports whether it has.
+func (s *Server) giveHolderTime(ctx context.Context) bool {
+	return s.store.Ping(ctx) == nil && pause(ctx, holderGrace)
+}
+
+// startAsStandby says whom it stands by for, and whether it could take their place.
+func (s *Server) startAsStandby(ctx context.Context) {
+	if holder, err := s.store.Holder(ctx); err == nil {
+		s.cfg.Log.Info("another process runs the world", "host", holder.Host, "pid", holder.PID)
 	}
+	if err := s.tryWorld(ctx); err != nil && ctx.Err() == nil {
+		s.cfg.Log.Error("mend this standby's world before it is needed", "error", err)
+	}
+}
+
+// tryWorld starts, on a database in memory, the world that a standby would read on taking over.
+func (s *Server) tryWorld(ctx context.Context) error {
 	findings, err := manager.Check(ctx, s.cfg.World)
 	for _, f := range findings {
 		if !f.Warning {

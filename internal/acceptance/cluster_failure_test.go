@@ -79,6 +79,50 @@ func TestAStandbyTakesOverFromAFrozenManagerWhichThenStandsBy(t *testing.T) {
 	s.survive(s.traders, second.Kill)
 }
 
+func TestAStandbyTakesOverFromAManagerThatIsCutOffFromTheDatabase(t *testing.T) {
+	s, proxy := openSplitBehindProxy(t, 2)
+	first := s.manager
+	s.manager = s.standby()
+	s.survive(s.traders, proxy.Down)
+	proxy.Resume()
+	first.AwaitLog("standing by", 1)
+	s.auditLive()
+}
+
+func TestAnOutageOfTheDatabaseEndsNoSessionThoughAStandbyWaits(t *testing.T) {
+	s, proxy := openSplitBehindProxy(t, 2)
+	standby := s.standby("--database", proxy.URL())
+	s.survive(nil, func() {
+		proxy.Down()
+		standby.AwaitLog("cannot watch the lease", 1)
+		s.manager.AwaitLog("cannot renew the lease", 1)
+		proxy.Resume()
+		s.manager.AwaitLog(`"the database is back" database`, 1)
+	})
+}
+
+func TestAStandbyThatLosesTheDatabaseWhileTakingOverTriesAgain(t *testing.T) {
+	s := openSplit(t, 2)
+	first, proxy := s.manager, testdb.NewProxy(t, s.database)
+	s.manager = s.standby("--database", proxy.URL())
+	proxy.LoseCommit()
+	s.survive(s.traders, first.Kill)
+	s.manager.AwaitLog("cannot take over the world", 1)
+}
+
+func TestAStandbyWithABrokenWorldSaysSoAtOnceAndLeavesTheLeaseToOthers(t *testing.T) {
+	s := openSplit(t, 2)
+	broken := s.standby("--world", bankWorld(t, `error("boom")`))
+	broken.AwaitLog("could not take over with the world as it is: more.lua:1: boom", 1)
+	s.survive(s.traders, func() {
+		s.manager.Stop()
+		if got := broken.Wait(); got.Status != 1 || !strings.Contains(got.Stderr, "superserver: more.lua:1: boom") {
+			t.Errorf("got %+v", got)
+		}
+		s.manager.Start()
+	})
+}
+
 func TestPlayersReturnWhenAKilledNATSDoes(t *testing.T) {
 	s := openSplit(t, 4)
 	s.survive(s.traders, func() {

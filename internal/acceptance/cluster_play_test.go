@@ -9,6 +9,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -16,7 +17,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/nats-io/nats.go"
@@ -50,6 +53,42 @@ func TestPlayersOnTwoGatewaysMeetTradeAndTravel(t *testing.T) {
 	endsAs(t, ana, "replaced", "")
 	s.auditLive()
 	s.awaitNoGhosts()
+	s.neverTwoAvatars()
+}
+
+func TestOfTwoLoginsAtOnceAtTwoGatewaysExactlyOneStays(t *testing.T) {
+	s := openSplit(t, 0)
+	for round := range 10 {
+		twin := enrol(t, s.gateways[0], fmt.Sprint("twin", round))
+		var clients [2]*client.Client
+		var failures [2]error
+		var connecting sync.WaitGroup
+		for i, g := range s.gateways {
+			connecting.Go(func() { clients[i], failures[i] = client.Connect(t.Context(), g.TokenConfig(twin.Token)) })
+		}
+		connecting.Wait()
+		for i, err := range failures {
+			if err == nil {
+				t.Cleanup(func() { dropClient(clients[i]) })
+			} else if !strings.Contains(err.Error(), "logged in elsewhere") {
+				t.Fatal(err)
+			}
+		}
+		var loser int
+		servertest.Eventually(t, "one is replaced", func() bool {
+			loser = slices.IndexFunc(clients[:], func(c *client.Client) bool { return c == nil || isClosed(c.Done()) })
+			return loser >= 0
+		})
+		winner := clients[1-loser]
+		if winner == nil {
+			t.Fatal("neither stayed")
+		}
+		ticket, err := winner.Send("balance", nil)
+		noError(t, err)
+		if verdict, err := ticket.Wait(t.Context()); err != nil || !verdict.Accepted || winner.Stats().Sessions != 1 {
+			t.Fatalf("the one that stayed got %+v, %v in its session number %d", verdict, err, winner.Stats().Sessions)
+		}
+	}
 	s.neverTwoAvatars()
 }
 

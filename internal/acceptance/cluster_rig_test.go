@@ -33,9 +33,24 @@ type split struct {
 func openSplit(t *testing.T, traders int) *split {
 	t.Helper()
 	t.Parallel()
-	s := &split{database: testdb.MariaDB(t), world: bankWorld(t, "")}
+	database := testdb.MariaDB(t)
+	return splitOn(t, database, database, traders)
+}
+
+// openSplitBehindProxy has the manager, and nothing else, reach the database through a proxy.
+func openSplitBehindProxy(t *testing.T, traders int) (*split, *testdb.Proxy) {
+	t.Helper()
+	t.Parallel()
+	database := testdb.MariaDB(t)
+	proxy := testdb.NewProxy(t, database)
+	return splitOn(t, database, proxy.URL(), traders), proxy
+}
+
+func splitOn(t *testing.T, database, managersURL string, traders int) *split {
+	t.Helper()
+	s := &split{database: database, world: bankWorld(t, "")}
 	s.cluster = proctest.NewCluster(t, s.database)
-	s.manager = s.cluster.Manager("--world", s.world)
+	s.manager = s.cluster.Manager("--world", s.world, "--database", managersURL)
 	s.gateways = [2]*proctest.Server{s.cluster.Gateway(), s.cluster.Gateway()}
 	s.bank = bankOn(t, s.gateways[0], s.database, 0)
 	for i := range traders {
@@ -47,9 +62,9 @@ func openSplit(t *testing.T, traders int) *split {
 	return s
 }
 
-func (s *split) standby() *proctest.Server {
+func (s *split) standby(flags ...string) *proctest.Server {
 	s.t.Helper()
-	standby := s.cluster.Manager("--world", s.world)
+	standby := s.cluster.Manager(append([]string{"--world", s.world}, flags...)...)
 	standby.AwaitLog("standing by", 1)
 	return standby
 }

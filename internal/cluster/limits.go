@@ -23,6 +23,8 @@ const (
 	retryPause = 250 * time.Millisecond
 	// A NATS server that has frozen is left for another after these pings.
 	pingEvery, maxPings = 2 * time.Second, 3
+	// One that has stopped reading is left after this.
+	writeTimeout = 5 * time.Second
 )
 
 // timing is apart so that tests need not wait.

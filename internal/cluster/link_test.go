@@ -100,6 +100,17 @@ func TestHeartbeatsKeepAnIdleLinkAndSilenceBreaksIt(t *testing.T) {
 	brokeBy(t, l.manager, l.down.Done(), "silence")
 }
 
+func TestAFrozenNATSCountsAsAwaySinceItFellSilent(t *testing.T) {
+	r := newRig(t, "")
+	n := r.node("manager")
+	r.Freeze()
+	defer r.Kill()
+	servertest.Eventually(t, "NATS is away", func() bool { return n.Away() > 0 })
+	if away := n.Away(); away < 5*time.Second {
+		t.Errorf("away for %s, which leaves out the pings that went unanswered", away)
+	}
+}
+
 func TestSendNeverWaitsForNATSAndItsQueueIsBounded(t *testing.T) {
 	r := newRig(t, "")
 	l := r.link()

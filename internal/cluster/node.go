@@ -11,6 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -68,7 +70,8 @@ func Connect(cfg Config) (*Node, error) {
 		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause, retryPause),
 		// What waited out an outage would only arrive on a link that has broken.
 		nats.ReconnectBufSize(-1),
-		nats.PingInterval(pingEvery), nats.MaxPingsOutstanding(maxPings), nats.FlusherTimeout(n.timing.silence),
+		nats.PingInterval(pingEvery), nats.MaxPingsOutstanding(maxPings),
+		nats.FlusherTimeout(writeTimeout), nats.ReconnectOnFlusherError(),
 		nats.DisconnectErrHandler(n.disconnected), nats.ReconnectHandler(n.reconnected),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.complain(err) }),
 	}
@@ -86,7 +89,15 @@ func Connect(cfg Config) (*Node, error) {
 }
 
 func (n *Node) disconnected(_ *nats.Conn, err error) {
-	if now := time.Now(); n.awaySince.CompareAndSwap(nil, &now) {
+	since := time.Now()
+	// A silent server was out of reach for as long as it took to notice.
+	switch {
+	case errors.Is(err, nats.ErrStaleConnection):
+		since = since.Add(-maxPings * pingEvery)
+	case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, net.ErrClosed): // the client closes a socket that took half a write
+		since = since.Add(-writeTimeout)
+	}
+	if n.awaySince.CompareAndSwap(nil, &since) {
 		n.cfg.Log.Warn("lost the connection to NATS; still trying", "error", err)
 	}
 }
