@@ -49,6 +49,7 @@ type crowd struct {
 	world    *world
 	counts   *counts
 	accounts atomic.Int64
+	played   int // numbers the bots through all rounds
 }
 
 // newBot makes an account by the admin port's tokens. Only the first few get a
@@ -207,11 +208,11 @@ func (b *bot) duel(ctx context.Context, other *bot) {
 // play runs the bots until ctx ends and all have left. They arrive a few to a pace.
 func (c *crowd) play(ctx context.Context, fail func(...any)) {
 	var playing sync.WaitGroup
-	for number := 0; number < c.bots; number++ {
-		live, first := c.hunt, number
-		if number%5 == 0 {
+	for end := c.played + c.bots; c.played < end; c.played++ {
+		live, first := c.hunt, c.played
+		if first%5 == 0 {
 			live = c.trade
-			number++
+			c.played++
 		}
 		playing.Go(func() {
 			if err := live(ctx, first); err != nil {

@@ -68,12 +68,20 @@ func soak(t *testing.T, p plan, split bool) {
 	c := &crowd{plan: p, world: startWorld(t, p, split), counts: &counts{by: map[string]int{}}}
 	idle := map[string]history{}
 	c.world.sample(idle)
+	begun := time.Now()
+	var warm map[string]float64
+	if p.long {
+		c.run(t, *duration/4)
+		c.world.checkEmpty(t, idle)
+		warm = c.world.heapAtRest(t)
+		c.world.saveProfiles(t, "warm")
+	}
 	start := time.Now()
-	histories := c.run(t)
+	histories := c.run(t, *duration*3/4)
 	took := time.Since(start)
 
 	counted := c.counts.snapshot()
-	t.Logf("%d bots for %s:\n%s", p.bots, took.Round(time.Second), listed(counted))
+	t.Logf("%d bots for %s:\n%s", p.bots, time.Since(begun).Round(time.Second), listed(counted))
 	if missing := undone(counted); missing != nil {
 		t.Errorf("there were no %s", strings.Join(missing, ", "))
 	}
@@ -82,7 +90,7 @@ func soak(t *testing.T, p plan, split bool) {
 	}
 	for _, process := range c.world.processes {
 		h := histories[process.name]
-		t.Logf("%s, which used %.0f%% of a core:\n%s", process.name, 100*process.Metric("process_cpu_seconds_total")/took.Seconds(), h.table(took))
+		t.Logf("%s, which used %.0f%% of a core:\n%s", process.name, 100*process.Metric("process_cpu_seconds_total")/time.Since(begun).Seconds(), h.table(took))
 		for _, g := range gauges {
 			if err := g.growth(h[g]); p.long && err != nil {
 				t.Errorf("%s: %v; run with -artifacts to keep its profiles", process.name, err)
@@ -90,6 +98,14 @@ func soak(t *testing.T, p plan, split bool) {
 		}
 	}
 	c.world.checkEmpty(t, idle)
+	if p.long {
+		for name, now := range c.world.heapAtRest(t) {
+			t.Logf("%s holds %.2f MiB without players, and held %.2f after the first round", name, now, warm[name])
+			if now > warm[name]+restSlack {
+				t.Errorf("%s leaks memory; run with -artifacts to keep its profiles", name)
+			}
+		}
+	}
 	c.world.saveProfiles(t, "empty")
 	c.world.stop()
 	c.world.checkGold(t)
@@ -99,7 +115,7 @@ func soak(t *testing.T, p plan, split bool) {
 }
 
 // run samples and reloads while the bots play, and returns once they have left.
-func (c *crowd) run(t *testing.T) map[string]history {
+func (c *crowd) run(t *testing.T, length time.Duration) map[string]history {
 	ctx, stop := context.WithCancel(t.Context())
 	left := make(chan struct{})
 	go func() {
@@ -117,11 +133,11 @@ func (c *crowd) run(t *testing.T) map[string]history {
 			c.counts.add(didReload)
 		}
 		elapsed := time.Since(start)
-		if !early && elapsed > *duration/3 {
+		if !early && elapsed > length/3 {
 			early = true
 			c.world.saveProfiles(t, "early")
 		}
-		if elapsed > *duration && (undone(c.counts.snapshot()) == nil || elapsed > servertest.Patience) {
+		if elapsed > length && (undone(c.counts.snapshot()) == nil || elapsed > servertest.Patience) {
 			break
 		}
 	}

@@ -5,6 +5,7 @@ package soak_test
 import (
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 	"testing"
 	"text/tabwriter"
 	"time"
+
+	"github.com/superserver/superserver/internal/servertest"
 )
 
 // gauge is something that must level off.
@@ -23,8 +26,9 @@ type gauge struct {
 }
 
 var (
-	// The collector's goal is twice what was alive, so it has no sawtooth.
-	heap       = gauge{"live heap MiB", "go_memstats_next_gc_bytes", 2 << 20, 0.5}
+	// The collector's goal is twice what was alive, so it has no sawtooth. It still
+	// swings by some 3 MiB with what the bots do; heapAtRest is the finer measure.
+	heap       = gauge{"live heap MiB", "go_memstats_next_gc_bytes", 2 << 20, 3}
 	resident   = gauge{"RSS MiB", "process_resident_memory_bytes", 1 << 20, 5}
 	goroutines = gauge{"goroutines", "go_goroutines", 1, 10}
 	files      = gauge{"files", "process_open_fds", 1, 10}
@@ -83,6 +87,30 @@ func (h history) table(took time.Duration) string {
 	fmt.Fprintln(w)
 	w.Flush()
 	return text.String()
+}
+
+// linger is a little over how long a gateway keeps an ended session.
+const linger = 35 * time.Second
+
+// restSlack is how many MiB more a server without players may hold after a further round.
+const restSlack = 0.5
+
+// heapAtRest is each process's live heap once nothing should be left of the
+// players. It asks for metrics until their garbage has caused some collections.
+func (w *world) heapAtRest(t *testing.T) map[string]float64 {
+	time.Sleep(linger)
+	scraper := &http.Client{Transport: &http.Transport{DisableCompression: true}} // a compressor takes 1 MiB
+	defer scraper.CloseIdleConnections()
+	least := map[string]float64{}
+	for _, p := range w.processes {
+		read := func(series string) float64 { return servertest.Metric(t, scraper, p.Admin, series) }
+		const collections = "go_gc_duration_seconds_count"
+		least[p.name] = math.Inf(1)
+		for enough := read(collections) + 5; read(collections) < enough; {
+			least[p.name] = min(least[p.name], read(heap.series)/heap.unit)
+		}
+	}
+	return least
 }
 
 // saveProfiles keeps what `go tool pprof -base` needs to find the cause of growth.
