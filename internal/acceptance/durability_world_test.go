@@ -88,7 +88,7 @@ func onEachDatabaseServer(t *testing.T, test func(t *testing.T, url string)) {
 	}
 }
 
-func noError(t *testing.T, err error) {
+func noError(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -130,7 +130,7 @@ func blockCommits(t *testing.T, url string) (release func()) {
 }
 
 // askAdmin sends a request to the admin port: a POST if there is a body.
-func askAdmin(t *testing.T, s *proctest.Server, path, token, body string) (status int, reply string) {
+func askAdmin(t testing.TB, s *proctest.Server, path, token, body string) (status int, reply string) {
 	t.Helper()
 	method := http.MethodGet
 	if body != "" {
@@ -163,7 +163,7 @@ type enrolled struct {
 }
 
 // enrol makes an account by way of the admin port, which costs no password hash.
-func enrol(t *testing.T, s *proctest.Server, name string) (e enrolled) {
+func enrol(t testing.TB, s *proctest.Server, name string) (e enrolled) {
 	t.Helper()
 	token, err := admin.ReadToken(s.Data)
 	noError(t, err)
