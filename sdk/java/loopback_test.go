@@ -105,6 +105,7 @@ func (l *loopback) serve(how string) map[string]string {
 	faulty.Config.ErrorLog = log.New(io.Discard, "", 0)
 	faulty.StartTLS()
 	l.t.Cleanup(faulty.Close)
+	l.t.Cleanup(faulty.CloseClientConnections) // or Close would wait for a request that a failed check left open
 	both := filepath.Join(l.t.TempDir(), "both.pem")
 	itsCA := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: faulty.Certificate().Raw})
 	must(l.t, os.WriteFile(both, append(itsCA, read(l.t, l.server.CAFile())...), 0o600))
