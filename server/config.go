@@ -26,7 +26,7 @@ type Config struct {
 	// Data is the folder for the SQLite database, the development CA and the
 	// admin token. It is made if need be.
 	Data string
-	// World is a world's folder, such as os.DirFS(dir) or an embedded one.
+	// World is a world's folder: os.DirFS(dir), or fs.Sub(files, dir) of an embed.FS.
 	World fs.FS
 	// Database is a URL: mysql://user:password@host:port/name or sqlite:PATH.
 	Database string
