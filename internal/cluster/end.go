@@ -104,13 +104,13 @@ func (e *end[Out, In, O, I]) Send(b *Out) {
 	*scratch = O(b).Append((*scratch)[:0])
 
 	e.mu.Lock()
-	fits := len(e.queue)+lengthBytes+len(*scratch) <= maxQueued
+	fits := len(e.queue)+lengthBytes+len(*scratch) <= e.node.queueLimit
 	if fits && e.err == nil {
 		e.queue = append(binary.BigEndian.AppendUint32(e.queue, uint32(len(*scratch))), *scratch...)
 	}
 	e.mu.Unlock()
 	if !fits {
-		e.fail(causeBacklog, fmt.Errorf("more than %d MiB were waiting to be sent to NATS", maxQueued>>20))
+		e.fail(causeBacklog, fmt.Errorf("more than %d MiB were waiting to be sent to NATS", e.node.queueLimit>>20))
 	}
 	e.signal()
 }

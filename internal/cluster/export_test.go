@@ -8,7 +8,7 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-const MaxQueued, MaxQuestions = maxQueued, maxQuestions
+const MaxQuestions = maxQuestions
 
 func (n *Node) Dial(ctx context.Context, holder string) (link.GatewayEnd, error) {
 	end, _, err := n.dial(ctx, store.Holder{ID: holder})
@@ -16,6 +16,8 @@ func (n *Node) Dial(ctx context.Context, holder string) (link.GatewayEnd, error)
 }
 
 func (n *Node) SetVersion(version int) { n.version = version }
+
+func (n *Node) SetQueueLimit(bytes int) { n.queueLimit = bytes }
 
 func (n *Node) SetTiming(heartbeat, silence, answer time.Duration) {
 	n.timing = timing{heartbeat, silence, answer}

@@ -114,12 +114,12 @@ func TestAFrozenNATSCountsAsAwaySinceItFellSilent(t *testing.T) {
 func TestSendNeverWaitsForNATSAndItsQueueIsBounded(t *testing.T) {
 	r := newRig(t, "")
 	l := r.link()
+	l.manager.SetQueueLimit(1 << 20) // which fills long before the NATS client gives its server up
 	r.Freeze()
 	defer r.Kill()
-	// A long notice costs the encoder no more than a copy.
-	down := link.Down{Notices: []link.Notice{{Session: 1, Data: strings.Repeat("x", 1<<20)}}}
-	for sent := 0; l.down.Err() == nil; sent += 1 << 20 {
-		if l.down.Send(&down); sent > 3*cluster.MaxQueued {
+	down := link.Down{Notices: []link.Notice{{Session: 1, Data: strings.Repeat("x", 1<<16)}}}
+	for sent := 0; l.down.Err() == nil; sent += 1 << 16 {
+		if l.down.Send(&down); sent > 64<<20 {
 			t.Fatal("the link still takes batches")
 		}
 	}

@@ -39,11 +39,12 @@ type Config struct {
 
 // Node is a process's connection to NATS.
 type Node struct {
-	cfg     Config
-	nats    *nats.Conn
-	version int // of the link
-	timing  timing
-	tally   tally
+	cfg        Config
+	nats       *nats.Conn
+	version    int // of the link
+	queueLimit int // for each link
+	timing     timing
+	tally      tally
 
 	holder    atomic.Pointer[store.Holder] // as last read
 	awaySince atomic.Pointer[time.Time]    // nil while NATS is connected
@@ -64,7 +65,7 @@ func Connect(cfg Config) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Node{cfg: cfg, version: link.Version, timing: defaultTiming, asking: make(chan struct{}, maxQuestions)}
+	n := &Node{cfg: cfg, version: link.Version, queueLimit: maxQueued, timing: defaultTiming, asking: make(chan struct{}, maxQuestions)}
 	options := []nats.Option{
 		nats.Name(cfg.Name), nats.CustomInboxPrefix(inboxPrefix), nats.NoCallbacksAfterClientClose(),
 		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause, retryPause),
