@@ -94,6 +94,7 @@ func TestAGatewayFollowsTheLeaseAwayFromAManagerThatStillRuns(t *testing.T) {
 func TestLinksMoveToAnotherServerOfANATSCluster(t *testing.T) {
 	const routes = `cluster { name: test, listen: "127.0.0.1:-1" %s }`
 	r := newRig(t, fmt.Sprintf(routes, ""))
+	r.AwaitLog("route connections on ", 1)
 	_, route, _ := strings.Cut(r.Stderr(), "route connections on ")
 	other := proctest.StartNATS(t, fmt.Sprintf(routes, fmt.Sprintf(`, routes: ["nats://%s"]`, strings.Fields(route)[0])))
 	other.AwaitLog("Route connection created", 1)
