@@ -50,6 +50,7 @@ const (
 	errHostDenied      = 1130
 	errTableDenied     = 1142
 	errNoTable         = 1146
+	errDeadlock        = 1213
 	errOutOfRange      = 1264
 	errReadOnlyOption  = 1290
 	errBadString       = 1366

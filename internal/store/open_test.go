@@ -180,3 +180,19 @@ func TestAStartThatDiedWhileMigratingCanBeRepeated(t *testing.T) {
 		newFixture(t, address).character("ana")
 	})
 }
+
+func TestAnUpgradeThatMeetsADeadlockIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	testdb.EachServer(t, func(t *testing.T, url string) {
+		f := hold(t, openStore(t, Config{URL: url}))
+		f.raw("DELETE FROM ss_schema")
+		f.raw("CREATE TABLE tries (n INT) ENGINE = MEMORY") // which no rollback empties
+		f.raw(`CREATE TRIGGER deadlock BEFORE INSERT ON ss_schema FOR EACH ROW BEGIN
+			INSERT INTO tries VALUES (1);
+			IF (SELECT COUNT(*) FROM tries) < 3 THEN SIGNAL SQLSTATE '40001' SET MYSQL_ERRNO = 1213; END IF;
+		END`)
+		version, err := openStore(t, Config{URL: url}).storedVersion(f.ctx)
+		succeed(t, err)
+		wantEqual(t, version, schemaVersion)
+	})
+}

@@ -21,6 +21,10 @@ var schemaFiles embed.FS
 // schemaVersion is the number of the last file in each schema folder.
 const schemaVersion = 1
 
+// deadlockTries are for processes that start together on an empty MySQL database.
+// They meet at ss_schema before any of them has the migration's lock.
+const deadlockTries = 10
+
 // dataTables are the server's tables that a copy carries over, and
 // bookkeepingTables those that describe one particular database.
 func dataTables() []string {
@@ -35,13 +39,9 @@ func bookkeepingTables() []string { return []string{"ss_schema", "ss_lease", "ss
 // migrate brings the server's own tables up to date. It writes nothing when
 // they are, so it needs no right to change tables on an ordinary start.
 func (s *Store) migrate(ctx context.Context) error {
-	version, err := s.storedVersion(ctx)
-	if err == nil && version < schemaVersion {
-		failure := bounded(ctx, migrationTimeout, s.upgrade)
-		// Losing the race against another process is no failure.
-		if version, err = s.storedVersion(ctx); version < schemaVersion && failure != nil {
-			err = failure
-		}
+	version, err := s.upgradeIfOld(ctx)
+	for tries := 1; tries < deadlockTries && isMySQL(err, errDeadlock) && sleep(ctx, pollInterval) == nil; tries++ {
+		version, err = s.upgradeIfOld(ctx)
 	}
 	switch {
 	case isMySQL(err, errTableDenied, errDatabaseDenied):
@@ -53,6 +53,18 @@ func (s *Store) migrate(ctx context.Context) error {
 			s, version, schemaVersion)
 	}
 	return nil
+}
+
+func (s *Store) upgradeIfOld(ctx context.Context) (version int64, err error) {
+	if version, err = s.storedVersion(ctx); err != nil || version >= schemaVersion {
+		return version, err
+	}
+	failure := bounded(ctx, migrationTimeout, s.upgrade)
+	// Losing the race against another process is no failure.
+	if version, err = s.storedVersion(ctx); version < schemaVersion && failure != nil {
+		err = failure
+	}
+	return version, err
 }
 
 func (s *Store) storedVersion(ctx context.Context) (version int64, err error) {
