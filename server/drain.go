@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/internal/pause"
 )
 
 var (
@@ -23,7 +24,7 @@ func (s *Server) drain(ctx context.Context, over time.Duration) (ended int, err 
 		players := s.gateway.Players()
 		for i, p := range players {
 			switch due := start.Add(over / time.Duration(len(players)) * time.Duration(i)); {
-			case !pause(ctx, time.Until(due)):
+			case !pause.For(ctx, time.Until(due)):
 				return ended, ctx.Err()
 			case !s.drained.Load():
 				return ended, errResumed
@@ -31,7 +32,7 @@ func (s *Server) drain(ctx context.Context, over time.Duration) (ended int, err 
 				ended++
 			}
 		}
-		if !pause(ctx, time.Millisecond) {
+		if !pause.For(ctx, time.Millisecond) {
 			return ended, ctx.Err()
 		}
 	}
@@ -39,13 +40,3 @@ func (s *Server) drain(ctx context.Context, over time.Duration) (ended int, err 
 }
 
 func (s *Server) resume() { s.drained.Store(false) }
-
-// pause reports whether it lasted.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
-	}
-}

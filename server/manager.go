@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/superserver/superserver/internal/pause"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager"
 )
@@ -73,7 +74,7 @@ func (s *Server) lead(ctx context.Context, m *manager.Manager) error {
 	defer watching.Wait()
 	defer stepDown()
 	watching.Go(func() {
-		for pause(ctx, standbyPause) {
+		for pause.For(ctx, standbyPause) {
 			if s.node.Away() > maxAway {
 				s.cfg.Log.Warn("giving up the world, since no gateway can reach it without NATS", "after", maxAway.String())
 				stepDown()

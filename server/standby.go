@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/superserver/superserver/internal/pause"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager"
 )
@@ -18,7 +19,7 @@ func (s *Server) standBy(ctx context.Context) *store.Lease {
 	if ctx.Err() == nil {
 		s.cfg.Log.Info("standing by")
 	}
-	for failing := false; pause(ctx, standbyPause); {
+	for failing := false; pause.For(ctx, standbyPause); {
 		if failing && !s.giveHolderTime(ctx) || s.node.Away() > 0 {
 			continue
 		}
@@ -37,7 +38,7 @@ func (s *Server) standBy(ctx context.Context) *store.Lease {
 
 // giveHolderTime waits once the database answers again, and reports whether it has.
 func (s *Server) giveHolderTime(ctx context.Context) bool {
-	return s.store.Ping(ctx) == nil && pause(ctx, holderGrace)
+	return s.store.Ping(ctx) == nil && pause.For(ctx, holderGrace)
 }
 
 // startAsStandby says whom it stands by for, and whether it could take their place.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/pause"
 )
 
 // Uplink is a gateway's way to whichever manager holds the lease. To the gateway
@@ -106,7 +106,7 @@ func (u *Uplink) Run() {
 		case <-ctx.Done():
 		}
 	})
-	for logged := ""; ctx.Err() == nil; pause(ctx, retryPause) {
+	for logged := ""; ctx.Err() == nil; pause.For(ctx, retryPause) {
 		err := u.serve(ctx)
 		if ctx.Err() != nil || err == nil {
 			logged = ""
@@ -153,7 +153,7 @@ func (u *Uplink) serve(ctx context.Context) error {
 // followLease leaves a manager that another has replaced. One that is cut off
 // from the database alone cannot know that, and would keep its players.
 func (u *Uplink) followLease(ctx context.Context, linked string, end *gatewayEnd) {
-	for pause(ctx, 2*u.node.timing.heartbeat) {
+	for pause.For(ctx, 2*u.node.timing.heartbeat) {
 		if holder, err := u.node.readHolder(ctx); err == nil && holder.ID != "" && holder.ID != linked {
 			end.fail(causeClosed, errors.New("another manager has taken the lease"))
 			return
@@ -173,14 +173,4 @@ func (u *Uplink) orphan() int {
 	u.mu.Unlock()
 	u.receive(&batch)
 	return len(batch.Closed)
-}
-
-// pause reports whether it lasted.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }
