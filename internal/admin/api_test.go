@@ -1,0 +1,81 @@
+package admin_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/superserver/superserver/internal/admin"
+	"github.com/superserver/superserver/internal/apitest"
+	"github.com/superserver/superserver/internal/proctest"
+	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/server"
+)
+
+// A cluster's gateway answers every route, and with the most fields.
+func TestRoutesKeepTheirFields(t *testing.T) {
+	cfg := server.Config{
+		NATS: proctest.StartNATS(t, "").URL(), Database: testdb.SQLite(t), Data: t.TempDir(), Role: server.RoleManager,
+		World: servertest.World(map[string]string{
+			"rules/game.lua": rules + `on("start", function() zone:spawn("rat", 1.5, 1.5):hide() end)`,
+			"zones/yard.tmx": strings.Replace(yard, "</objectgroup>", `<object id="2" name="pond" type="area" x="48" y="32" width="16" height="16"/></objectgroup>`, 1),
+		}),
+	}
+	servertest.Start(t, cfg)
+	cfg.Role = server.RoleGateway
+	here, there := servertest.Start(t, cfg), servertest.Start(t, cfg)
+	servertest.Eventually(t, "both gateways are ready", func() bool { return here.Metric("superserver_ready")+there.Metric("superserver_ready") == 2 })
+	ana := here.Join("ana")
+	ana.Verdict(ana.Send("fail", map[string]string{"text": "on purpose"}))
+	r := &rig{Server: here, t: t, url: "http://" + here.Config.Admin, token: must(admin.ReadToken(cfg.Data))}
+
+	var offered []string
+	for _, call := range []struct {
+		route, body string
+		status      int
+	}{
+		{"GET /v1/status", "", http.StatusOK},
+		{"GET /v1/players?find=ana&sort=loss&limit=1", "", http.StatusOK},
+		{"GET /v1/errors", "", http.StatusOK},
+		{"GET /v1/map?zone=yard", "", http.StatusOK},
+		{"GET /v1/scene?zone=yard", "", http.StatusOK},
+		{"GET /v1/scene?zone=none", "", http.StatusNotFound},
+		{"POST /v1/tokens", `{"identity": "steam:1", "name": "Bo"}`, http.StatusOK},
+		{"POST /v1/announce", `{"text": "hello"}`, http.StatusOK},
+		{"POST /v1/kick", `{"name": "ana", "reason": "spam"}`, http.StatusOK},
+		{"POST /v1/reload", "", http.StatusOK},
+		{"POST /v1/reload/here", "", http.StatusOK},
+		{"POST /v1/drain", `{"over_seconds": 0}`, http.StatusOK},
+		{"POST /v1/resume", "", http.StatusOK},
+	} {
+		status, reply := r.ask(call.route, call.body, "Authorization", "Bearer "+r.token)
+		var value any
+		if err := json.Unmarshal([]byte(reply), &value); err != nil || status != call.status {
+			t.Fatalf("%s: %d %s", call.route, status, reply)
+		}
+		offered = append(offered, fields(fmt.Sprintf("%s %d ", call.route, status), value)...)
+	}
+	apitest.Keep(t, "../../api/routes.txt", offered)
+}
+
+// fields lists the path and type of each value in decoded JSON.
+func fields(path string, value any) (lines []string) {
+	switch value := value.(type) {
+	case map[string]any:
+		for name, field := range value {
+			lines = append(lines, fields(path+"."+name, field)...)
+		}
+		return append(lines, path+"{}")
+	case []any:
+		for _, item := range value {
+			lines = append(lines, fields(path+"[]", item)...)
+		}
+		return lines
+	case float64:
+		return []string{path + " number"}
+	}
+	return []string{fmt.Sprintf("%s %T", path, value)}
+}
