@@ -25,7 +25,8 @@ type Session struct {
 }
 
 // Admit starts a session for a character, and ends its earlier one as replaced.
-// The player enters the world when the feed first attaches.
+// The player enters the world when the feed first attaches. One who has not
+// entered after 15 minutes loses the session, as a timeout.
 func (g *Gateway) Admit(character uint64) (Session, error) {
 	g.admitting.Lock()
 	defer g.admitting.Unlock()

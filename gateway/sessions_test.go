@@ -135,6 +135,27 @@ func TestAGameMayLoadForMinutesBeforeItAttaches(t *testing.T) {
 	})
 }
 
+func TestASessionThatPingsButNeverEntersLosesItsPlace(t *testing.T) {
+	simulated(t, gateway.Config{MaxPlayers: 4}, func(r *rig) {
+		loading, waiting, late, feedless := r.login(1), r.login(2), r.login(3), r.play(4)
+		feedless.host.ResetStreams()
+		r.ignore(link.Join)
+		waiting.attach(0)
+		time.Sleep(15*time.Minute - 5*time.Second)
+		r.ignore()
+		late.attach(0).expect("welcome", "end")
+		equal(r, "sessions before the deadline", r.Stats().Sessions, 4)
+
+		time.Sleep(10 * time.Second)
+		equal(r, "sessions after it", r.Stats().Sessions, 2)
+		for _, c := range []*client{loading, waiting} {
+			equal(r, "text", c.awaitClose(cryptoudp.ReasonTimeout).Text, "the player did not enter the world in time")
+		}
+		equal(r, "leaves", len(r.got(link.Leave)), 1)
+		r.play(5)
+	})
+}
+
 func TestCloseIsRepeatedFor30Seconds(t *testing.T) {
 	simulated(t, gateway.Config{}, func(r *rig) {
 		early, late := r.login(1), r.login(2)

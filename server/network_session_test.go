@@ -139,6 +139,20 @@ func TestAGameCanLogInLoadAndEnterLater(t *testing.T) {
 	})
 }
 
+func TestAGameThatLoadsPastTheDeadlineEntersOnANewSession(t *testing.T) {
+	onNetwork(t, func(w *netWorld) {
+		ana, err := client.Login(w.t.Context(), w.ClientConfig("ana"))
+		if err != nil {
+			w.t.Fatal(err)
+		}
+		defer ana.Close()
+		time.Sleep(16 * time.Minute)
+		if err := ana.Enter(w.t.Context()); err != nil || ana.Stats().Sessions != 2 {
+			w.t.Errorf("%v: %+v", err, ana.Stats())
+		}
+	})
+}
+
 func TestTheSDKTellsWhyTheServerRefusedALogin(t *testing.T) {
 	onNetwork(t, func(w *netWorld) {
 		token := w.join("ana", homeLink).Token()

@@ -45,7 +45,7 @@ func (s *Shard) Prepare(id, character uint64, key [16]byte) (Ticket, error) {
 		return Ticket{}, err
 	}
 	return Ticket{&session{
-		shard: s, id: id, character: character, key: key, since: now, heard: now,
+		shard: s, id: id, character: character, key: key, since: now, heard: now, stageBy: now.Add(enterTimeout),
 		peer: peer, stream: feed.NewStream(&s.composer),
 	}}, nil
 }

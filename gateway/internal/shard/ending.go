@@ -14,7 +14,7 @@ import (
 type stage uint8
 
 const (
-	playing   stage = iota // whether or not it has attached
+	playing   stage = iota // with a deadline until its first snapshot
 	leaving                // the manager is settling its open events
 	closing                // its last verdicts await their acks
 	closed                 // CLOSE was sent, and is repeated to its packets
@@ -90,6 +90,9 @@ func (s *session) expire() {
 	}
 	s.stageBy = time.Time{}
 	switch s.stage {
+	case playing:
+		s.end(cryptoudp.ReasonTimeout, "the player did not enter the world in time")
+		return
 	case leaving:
 		s.disconnect()
 	case closing:

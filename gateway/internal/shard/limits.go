@@ -49,6 +49,8 @@ const (
 	outage      = 1200 * time.Millisecond
 	outageTrail = 3 * time.Second
 
+	// enterTimeout runs from the login to the first snapshot. A game may load in that time, on a slow disk.
+	enterTimeout = 15 * time.Minute
 	leaveTimeout = 5 * time.Second // for the manager to settle open events
 	// noticeLead lets the last notice, on TCP, arrive before the CLOSE, on UDP.
 	noticeLead = 100 * time.Millisecond

@@ -1,6 +1,8 @@
 package shard
 
 import (
+	"time"
+
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway/internal/tally"
 )
@@ -77,6 +79,9 @@ func (s *session) serve(w *world) {
 		case it.kind == itemClosed:
 			s.released(w.closed[it.first].Reason, w.closed[it.first].Text)
 		default:
+			if it.kind == itemSnapshot && s.stage == playing {
+				s.stageBy = time.Time{}
+			}
 			s.stream.View(now, w.data[it.base:], w.ranges[it.first:it.end], it.kind == itemSnapshot)
 		}
 		if it.next == 0 {
