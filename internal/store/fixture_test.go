@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/superserver/superserver/internal/pause"
 	"github.com/superserver/superserver/internal/testdb"
 )
 
@@ -104,7 +105,7 @@ func (f fixture) commit(z *Zone, c Commit) {
 func (f fixture) persist(c *Commit) error {
 	for {
 		err := f.Commit(f.ctx, c)
-		if err == nil || errors.Is(err, ErrRefused) || sleep(f.ctx, 10*time.Millisecond) != nil {
+		if err == nil || errors.Is(err, ErrRefused) || !pause.For(f.ctx, 10*time.Millisecond) {
 			return err
 		}
 	}
@@ -143,7 +144,7 @@ func (f fixture) await(event <-chan struct{}) {
 func (f fixture) until(what string, done func() bool) {
 	f.t.Helper()
 	for !done() {
-		if sleep(f.ctx, 10*time.Millisecond) != nil {
+		if !pause.For(f.ctx, 10*time.Millisecond) {
 			f.t.Fatal("never happened: " + what)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/superserver/superserver/internal/pause"
 )
 
 const (
@@ -103,8 +105,8 @@ func (l *Lease) acquire(ctx context.Context) error {
 				return err
 			}
 		}
-		if err := sleep(ctx, pollInterval); err != nil {
-			return err
+		if !pause.For(ctx, pollInterval) {
+			return ctx.Err()
 		}
 	}
 }
@@ -168,7 +170,7 @@ func (l *Lease) Keep(ctx context.Context) error {
 	defer cancel()
 	defer context.AfterFunc(l.released, cancel)()
 	failing := false
-	for sleep(ctx, l.s.lease/renewalsPerLease) == nil {
+	for pause.For(ctx, l.s.lease/renewalsPerLease) {
 		err := l.renew(ctx)
 		switch {
 		case ctx.Err() != nil || l.released.Err() != nil:

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/pressly/goose/v3"
+
+	"github.com/superserver/superserver/internal/pause"
 )
 
 // MySQL does not roll DDL back, so every statement in these files must be
@@ -40,7 +42,7 @@ func bookkeepingTables() []string { return []string{"ss_schema", "ss_lease", "ss
 // they are, so it needs no right to change tables on an ordinary start.
 func (s *Store) migrate(ctx context.Context) error {
 	version, err := s.upgradeIfOld(ctx)
-	for tries := 1; tries < deadlockTries && isMySQL(err, errDeadlock) && sleep(ctx, pollInterval) == nil; tries++ {
+	for tries := 1; tries < deadlockTries && isMySQL(err, errDeadlock) && pause.For(ctx, pollInterval); tries++ {
 		version, err = s.upgradeIfOld(ctx)
 	}
 	switch {

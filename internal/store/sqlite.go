@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/superserver/superserver/internal/pause"
 )
 
 // sqliteReaders is how many reads run at once, beside the one writer.
@@ -50,7 +52,7 @@ func (s *Store) openFile(ctx context.Context, path string, mustExist bool) error
 		for {
 			// The switch does not wait for a process that is making it too.
 			err := s.db.QueryRowContext(ctx, "PRAGMA journal_mode = WAL").Scan(&mode)
-			if !isSQLite(err, sqlite3.SQLITE_BUSY) || sleep(ctx, pollInterval) != nil {
+			if !isSQLite(err, sqlite3.SQLITE_BUSY) || !pause.For(ctx, pollInterval) {
 				return err
 			}
 		}

@@ -140,15 +140,3 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // String describes the database without secrets.
 func (s *Store) String() string { return s.description }
-
-// sleep waits for d, or returns the context's error.
-func sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
