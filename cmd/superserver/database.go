@@ -91,7 +91,7 @@ func (c *backupCommand) Run(ctx context.Context) error {
 
 type migrateCommand struct {
 	databaseFlags
-	To    string `env:"SUPERSERVER_TO" placeholder:"URL" help:"An empty MySQL or MariaDB database to copy everything into. Stop the server first."`
+	To    string `env:"SUPERSERVER_TO" placeholder:"URL" help:"An empty MySQL or MariaDB database to copy everything into. Stop the server first, with any gateways."`
 	World string `env:"SUPERSERVER_WORLD" placeholder:"DIR" help:"The world whose own tables go along (default: the sample world)."`
 }
 

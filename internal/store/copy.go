@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -18,19 +17,12 @@ const copyTimeout = 24 * time.Hour
 // Copy moves all data from a SQLite database to an empty MySQL one, where
 // worldMigrations make the game's tables. The rows go over in one transaction
 // and are counted before it commits, so a copy that died can be run again.
+// It fails with ErrHeld while anything else has the source open.
 func Copy(ctx context.Context, from, to *Store, worldMigrations fs.FS) error {
-	if from.mysql || !to.mysql {
+	if from.path == "" || !to.mysql {
 		return fmt.Errorf("cannot copy %s to %s: the source must be SQLite and the target MySQL or MariaDB", from, to)
 	}
-	source, err := from.Acquire(ctx)
-	if errors.Is(err, ErrHeld) {
-		return fmt.Errorf("%w: stop the server that runs on %s, then copy it", ErrHeld, from)
-	}
-	if err != nil {
-		return err
-	}
-	defer source.Release()
-	err = source.keepDuring(ctx, func() error {
+	err := from.alone(ctx, func(from *Store) error {
 		target, err := to.Acquire(ctx)
 		if err != nil {
 			return err
@@ -63,7 +55,6 @@ func (c copier) run(ctx context.Context, world fs.FS) error {
 	if err := c.target.MigrateWorld(ctx, world); err != nil {
 		return err
 	}
-	// One snapshot, whatever an operator's tool writes meanwhile.
 	source, err := c.from.reads.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return err
@@ -124,17 +115,22 @@ func (c copier) reserveTarget(ctx context.Context) error {
 			if table == "ss_counters" || resumed && !slices.Contains(dataTables(), table) {
 				continue
 			}
-			var used bool
-			if err := q.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM "+quoteName(table)+")").Scan(&used); err != nil {
+			if err := checkEmpty(ctx, q, table); err != nil {
 				return err
-			}
-			if used {
-				return fmt.Errorf("it already has data in %s: name an empty database", table)
 			}
 		}
 		_, err = q.ExecContext(ctx, "INSERT IGNORE INTO ss_counters (name, value) VALUES ('copy', 1)")
 		return err
 	})
+}
+
+func checkEmpty(ctx context.Context, q querier, table string) error {
+	var used bool
+	err := q.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM "+quoteName(table)+")").Scan(&used)
+	if used {
+		return fmt.Errorf("it already has data in %s: name an empty database, which no gateway uses yet", table)
+	}
+	return err
 }
 
 // contentTables lists the server's tables of data, and the game's.
@@ -185,8 +181,12 @@ func (c copier) copyTable(ctx context.Context, source, target querier, table str
 		columns[i] = quoteName(columns[i])
 	}
 	name := quoteName(table)
-	// Rows that migrations seeded give way to the source's.
-	if _, err := target.ExecContext(ctx, "DELETE FROM "+name); err != nil {
+	if table != "ss_counters" && slices.Contains(dataTables(), table) {
+		err = checkEmpty(ctx, target, table) // a gateway may have written since reserveTarget
+	} else {
+		_, err = target.ExecContext(ctx, "DELETE FROM "+name) // rows that migrations seeded give way to the source's
+	}
+	if err != nil {
 		return err
 	}
 	b := c.to.newBatch(target, "INSERT INTO "+name+" ("+strings.Join(columns, ",")+") VALUES ", "("+repeated("?", ",", len(columns))+")", "")

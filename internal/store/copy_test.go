@@ -2,10 +2,12 @@ package store
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/superserver/superserver/internal/testdb"
 )
@@ -70,20 +72,23 @@ func TestCopyMovesEverythingAndSurvivesDying(t *testing.T) {
 		to := openStore(t, Config{URL: proxy.URL()})
 		wantMessage(t, to.Backup(old.ctx, filepath.Join(t.TempDir(), "b")), "mysqldump")
 		wantMessage(t, Copy(old.ctx, to, old.s, world), "source must be SQLite")
-		wantIs(t, Copy(old.ctx, old.s, to, world), ErrHeld)
+		from := openStore(t, Config{URL: "sqlite:" + old.s.path})
+		wantIs(t, Copy(old.ctx, from, to, world), ErrHeld)
 		old.Release()
 		succeed(t, <-kept)
-		wantMessage(t, Copy(old.ctx, old.s, to, nil), "no migration makes", "bids")
-		wantMessage(t, Copy(old.ctx, old.s, to, folderOf("3.sql", "")), "3.sql has not run")
+		wantIs(t, Copy(old.ctx, from, to, world), ErrHeld) // as by a gateway, which has no lease
+		succeed(t, old.s.Close())
+		wantMessage(t, Copy(old.ctx, from, to, nil), "no migration makes", "bids")
+		wantMessage(t, Copy(old.ctx, from, to, folderOf("3.sql", "")), "3.sql has not run")
 		lost := proxy.LoseReplyTo("INSERT INTO `ss_zones`")
-		wantRetryable(t, Copy(old.ctx, old.s, to, world))
+		wantRetryable(t, Copy(old.ctx, from, to, world))
 		old.await(lost)
 		target := fixture{&Lease{s: to}, t, old.ctx}
 		target.raw("CREATE TRIGGER twice BEFORE INSERT ON bids FOR EACH ROW SET NEW.item = 0")
-		wantMessage(t, Copy(old.ctx, old.s, to, world), "trigger twice")
+		wantMessage(t, Copy(old.ctx, from, to, world), "trigger twice")
 		target.raw("DROP TRIGGER twice")
-		succeed(t, Copy(old.ctx, old.s, to, world))
-		wantMessage(t, Copy(old.ctx, old.s, to, world), "already has data")
+		succeed(t, Copy(old.ctx, from, to, world))
+		wantMessage(t, Copy(old.ctx, from, to, world), "already has data")
 
 		f := hold(t, to)
 		succeed(t, f.MigrateWorld(f.ctx, world))
@@ -97,5 +102,41 @@ func TestCopyMovesEverythingAndSurvivesDying(t *testing.T) {
 		_, id, err := f.Exec(f.ctx, "INSERT INTO items (name) VALUES ('new')", nil)
 		succeed(t, err)
 		wantEqual(t, id, 10)
+	})
+}
+
+// watchedFolder calls a function whenever one of its files is opened.
+type watchedFolder struct {
+	folder fs.FS
+	opened func()
+}
+
+func (w watchedFolder) Open(name string) (fs.File, error) {
+	w.opened()
+	return w.folder.Open(name)
+}
+
+func TestAGatewayThatStartsDuringACopyLosesNoAccount(t *testing.T) {
+	t.Parallel()
+	testdb.EachServer(t, func(t *testing.T, url string) {
+		ctx, file := t.Context(), testdb.SQLite(t)
+		from, to, registered := openStore(t, Config{URL: file}), openStore(t, Config{URL: url}), false
+		world := watchedFolder{folderOf("1.sql", "CREATE TABLE bids (item INTEGER)"), func() {
+			var reserved bool
+			succeed(t, to.reads.QueryRowContext(ctx, "SELECT COUNT(*) FROM ss_counters WHERE name = 'copy'").Scan(&reserved))
+			if !reserved || registered {
+				return
+			}
+			registered = true
+			_, err := to.CreateAccount(ctx, Account{Name: "Bo", NameKey: "bo"})
+			succeed(t, err)
+			_, err = Open(ctx, Config{URL: file, Timeout: 100 * time.Millisecond})
+			wantMessage(t, err, "locked", "migrate --to")
+		}}
+		wantMessage(t, Copy(ctx, from, to, world), "already has data in ss_accounts")
+		_, err := to.AccountByName(ctx, "bo")
+		succeed(t, err)
+		succeed(t, from.Ping(ctx))
+		succeed(t, openStore(t, Config{URL: file}).Ping(ctx))
 	})
 }

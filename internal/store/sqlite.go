@@ -60,6 +60,8 @@ func (s *Store) openFile(ctx context.Context, path string, mustExist bool) error
 	switch {
 	case isSQLite(err, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
 		return fmt.Errorf("%s is damaged or is not a SQLite database: restore a backup or name another file", path)
+	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
+		return fmt.Errorf("%s stays locked by another program, such as `superserver migrate --to`, or its disk hangs: wait for that to end", s)
 	case err != nil:
 		return fmt.Errorf("cannot open %s: %w; check that this user can write the file and its folder", s, err)
 	case mode != "wal":

@@ -17,7 +17,7 @@ const (
 var (
 	// ErrNotFound means that no such character exists.
 	ErrNotFound = errors.New("not found")
-	// ErrHeld means that another live server holds the database's lease.
+	// ErrHeld means that another live server holds the database's lease or, for Copy, has the source open.
 	ErrHeld = errors.New("another server is using this database")
 	// ErrRefused marks an error as final: trying again cannot help.
 	ErrRefused = errors.New("refused")
