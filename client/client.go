@@ -31,6 +31,8 @@ type Client struct {
 
 	open     map[uint32]*Ticket
 	lastRef  uint32
+	round    uint64    // see awaited
+	unjudged int       // its events that are still open
 	nextStep time.Time // the earliest for a walk
 	striding bool      // the last step was not a stop
 }

@@ -139,7 +139,7 @@ func (c *Client) send(now time.Time, channel uint8, e events.Event) (*Ticket, er
 	case e.Ref == 0:
 		return nil, nil
 	}
-	ticket := &Ticket{ref: e.Ref, event: e.Label(), done: make(chan struct{})}
+	ticket := &Ticket{ref: e.Ref, event: e.Label(), round: c.round, done: make(chan struct{})}
 	c.lastRef, c.open[e.Ref] = e.Ref, ticket
 	switch p := &c.mirror.playout; {
 	case e.Kind == events.KindWalk:

@@ -96,6 +96,7 @@ func (s *session) turn(abort bool) (next time.Time, closed *Closed) {
 		logoff := events.Event{Kind: events.KindLogoff, Generation: c.mirror.avatar.generation}
 		s.loggedOff = s.peer.Send(events.ChannelOrdered, wire.AppendEvent(nil, &logoff)) == nil
 	}
+	s.peer.Await(now, c.awaited())
 	datagrams, socket := s.flush(now), s.socket
 	next, closed = s.outcome(now)
 	if !nextStep.IsZero() {

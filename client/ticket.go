@@ -15,6 +15,7 @@ import (
 type Ticket struct {
 	ref     uint32
 	event   string
+	round   uint64 // the client's as it left; it belongs to the next
 	answers *Prompt
 	done    chan struct{}
 	verdict Verdict
@@ -78,6 +79,9 @@ func (c *Client) settle(now time.Time, v wire.Verdict) {
 		return
 	}
 	delete(c.open, v.Ref)
+	if t.round < c.round {
+		c.unjudged--
+	}
 	m.avatar.trip = c.trip()
 	m.avatar.judge(now, &v)
 	if t.answers == m.playout.answered && !v.Accepted && v.Reason != events.ReasonNoPrompt {
@@ -89,6 +93,18 @@ func (c *Client) settle(now time.Time, v wire.Verdict) {
 	}
 	close(t.done)
 	m.tell(now, t.verdict)
+}
+
+// awaited numbers the round of verdicts that the client waits for, or is 0. A round is
+// all that was open when the last one ended, so a trickle of verdicts does not renew it.
+func (c *Client) awaited() uint64 {
+	if len(c.open) == 0 {
+		return 0
+	}
+	if c.unjudged == 0 {
+		c.round, c.unjudged = c.round+1, len(c.open)
+	}
+	return c.round
 }
 
 // abandon gives every open event its verdict, as its session is over.

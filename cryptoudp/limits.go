@@ -41,6 +41,7 @@ const (
 
 	amplification  = 3 // bytes to an unproven address for each byte from it
 	probesToReturn = 3 // answered in a row, so that very lossy UDP does not win play back
+	narrowMisses   = 3 // during a wait for answers, before the path is blamed for it
 	closeCopies    = 3 // from a Peer that does not stay to repeat its CLOSE
 
 	// A session winds down at drainPacket and is cut at closePacket, which leaves numbers for CLOSE.
@@ -77,6 +78,10 @@ const (
 
 	probeInterval = time.Second
 	probeFollowUp = 100 * time.Millisecond // after a probe that was answered
+
+	narrowWait = 3 * time.Second // longer than ordinary loss holds an answer up
+	// No probe can show that large datagrams pass again, so each try of UDP may cost a narrowWait.
+	firstStay, longestStay = 30 * time.Second, 8 * time.Minute
 
 	trimInterval = 2 * time.Second // buffers shrink to what the last interval needed
 )

@@ -108,6 +108,7 @@ func (p *Peer) rerouted(before Path) {
 	if route != before {
 		p.resetWaits(true)
 		p.pulse = pulse{pingNow: p.role == Client}
+		p.watchAfresh()
 	}
 	p.scheduleParts()
 }

@@ -38,6 +38,7 @@ type Peer struct {
 
 	paths   paths
 	pulse   pulse
+	narrow  narrow
 	closing closing
 	stats   Stats // State, the ending and the counters; Stats fills in the rest
 	packet  *[MaxDatagram]byte

@@ -16,6 +16,7 @@ func (p *Peer) SetTunnel(now time.Time, attached bool) {
 	if !attached && p.role == Client {
 		s.onTunnel = false
 	}
+	p.watchAfresh() // a new tunnel may end an outage, whose losses say nothing of size
 	p.rerouted(before)
 }
 
@@ -67,16 +68,22 @@ func (p *Peer) patience() time.Duration {
 }
 
 func (p *Peer) switchAt() time.Duration {
-	if p.role == Server || !p.paths.attached || p.pulse.waiting == 0 {
+	switch {
+	case p.role == Server || !p.paths.attached:
 		return never
+	case p.pulse.waiting == 0:
+		return p.narrowAt()
 	}
-	return p.pulse.since + p.patience()
+	return min(p.pulse.since+p.patience(), p.narrowAt())
 }
 
-// choosePath leaves a silent path. The rule works both ways, so a dead tunnel strands nobody.
+// choosePath leaves a narrow or silent path. Silence works both ways, so a dead tunnel strands nobody.
 func (p *Peer) choosePath() {
 	if p.now < p.switchAt() {
 		return
+	}
+	if p.now >= p.narrowAt() {
+		p.narrow.beginStay(p.now)
 	}
 	s := &p.paths
 	before, _ := s.route()
@@ -92,8 +99,12 @@ func (p *Peer) noteProbeAnswer(from Path) {
 	if from.Tunnel || !s.onTunnel || !s.probeOpen {
 		return
 	}
-	s.probeOpen, s.probeAt = false, p.now+probeFollowUp
+	s.probeOpen = false
 	s.token.renew()
+	if p.now < p.narrow.stayUntil {
+		return
+	}
+	s.probeAt = p.now + probeFollowUp
 	s.streak++
 	s.onTunnel = s.streak < probesToReturn
 }

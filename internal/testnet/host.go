@@ -14,6 +14,7 @@ type Host struct {
 	luck              *rand.Rand
 	conditions        Conditions
 	blockOut, blockIn bool
+	maxOut, maxIn     int // bytes of a datagram; 0 for no limit
 	down, deaf        bool
 	streams           map[*stream]struct{}
 	sockets           map[*socket]struct{}
@@ -58,6 +59,13 @@ func (h *Host) SetConditions(c Conditions) {
 func (h *Host) BlockUDP(out, in bool) {
 	defer h.lock()()
 	h.blockOut, h.blockIn = out, in
+}
+
+// LimitUDP drops, without a word, the datagrams of over so many bytes that
+// leave the host and that come to it. Zero means no limit.
+func (h *Host) LimitUDP(out, in int) {
+	defer h.lock()()
+	h.maxOut, h.maxIn = out, in
 }
 
 // SetOutage cuts the link or mends it. Meanwhile datagrams are lost, while

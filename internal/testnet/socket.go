@@ -67,7 +67,7 @@ func (s *socket) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error) {
 
 func (s *socket) route(b []byte, to netip.AddrPort) (arrives bool) {
 	h := s.host
-	if h.down || h.blockOut {
+	if h.down || h.blockOut || exceeds(b, h.maxOut) {
 		return false
 	}
 	target := h.network.sockets[to]
@@ -78,7 +78,7 @@ func (s *socket) route(b []byte, to netip.AddrPort) (arrives bool) {
 		return false
 	}
 	far := target.host
-	if far.down || far.blockIn || target.remote.IsValid() && target.remote != s.public {
+	if far.down || far.blockIn || exceeds(b, far.maxIn) || target.remote.IsValid() && target.remote != s.public {
 		return false
 	}
 	for range h.conditions.copies(h.luck) * far.conditions.copies(far.luck) {
@@ -89,6 +89,8 @@ func (s *socket) route(b []byte, to netip.AddrPort) (arrives bool) {
 	}
 	return arrives
 }
+
+func exceeds(b []byte, limit int) bool { return limit > 0 && len(b) > limit }
 
 func (s *socket) deliver(d datagram) bool {
 	if len(s.queue) >= maxDatagrams {

@@ -85,6 +85,8 @@ func (s *simulation) answer(r request) any {
 		m.SetConditions(testnet.Conditions{Delay: time.Duration(r.Numbers[0]), Jitter: time.Duration(r.Numbers[1]), Loss: r.Numbers[2]})
 	case "block UDP", "unblock UDP":
 		m.BlockUDP(r.Do == "block UDP", r.Do == "block UDP")
+	case "limit UDP":
+		m.LimitUDP(int(r.Numbers[0]), int(r.Numbers[1]))
 	case "outage", "mend":
 		m.SetOutage(r.Do == "outage")
 	case "move":

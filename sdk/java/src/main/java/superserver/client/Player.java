@@ -88,8 +88,10 @@ final class Player implements Session.Listener {
   }
 
   long advance(long now) {
-    long next = Math.min(walker.advance(now, zone.bounds(), zone.walls()), session.flush(now));
+    long next = walker.advance(now, zone.bounds(), zone.walls());
     Peer peer = session.peer();
+    peer.await(now, tickets.awaited());
+    next = Math.min(next, session.flush(now));
     if (leaving() && (!welcomed || now >= leaveBy)) {
       gaveUp = welcomed && peer.ending() == null;
       session.abort(now, new Ending(Ending.LOGOFF, ""));

@@ -1,8 +1,10 @@
 package superserver.client;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import superserver.client.ClientException.Kind;
 import superserver.client.transport.Peer;
 
@@ -12,6 +14,8 @@ final class Tickets {
   private static final int MAX_QUEUED_BYTES = 256 << 10;
 
   private final Map<Long, Ticket> open = new LinkedHashMap<>();
+  private final Set<Long> unjudged = new HashSet<>();
+  private long round;
   private long lastRef;
 
   /** Returns null on the channel without verdicts. */
@@ -33,7 +37,20 @@ final class Tickets {
 
   /** Returns null if no such event is open. */
   Ticket take(long ref) {
+    unjudged.remove(ref);
     return open.remove(ref);
+  }
+
+  /**
+   * Numbers the round of verdicts that the client waits for, or is 0. A round is all that was open when the last one
+   * ended, so a trickle of verdicts does not renew it.
+   */
+  long awaited() {
+    if (unjudged.isEmpty()) {
+      unjudged.addAll(open.keySet());
+      round++;
+    }
+    return open.isEmpty() ? 0 : round;
   }
 
   List<Long> refs() {

@@ -1,5 +1,6 @@
 package superserver.client;
 
+import static superserver.client.Driver.ask;
 import static superserver.client.Driver.at;
 import static superserver.client.Driver.check;
 import static superserver.client.Driver.equal;
@@ -54,6 +55,45 @@ final class TroubleChecks {
     check(sim.until(() -> !ana.player.stats().tunnelled()) < 2 * SECOND, "UDP was not taken up");
     ana.suffer("kill feed");
     equal(ana.play("count", Map.of()), "2");
+  }
+
+  public void largeEventsAndRepliesCrossAPathThatDropsLargeDatagrams() throws Exception {
+    Actor ana = sim.join("ana");
+    ask("limit UDP", "ana", "", 500, 0);
+    ana.player.walk(30, 2.5);
+    echoLarge(ana, 4 * SECOND);
+    sim.run(25 * SECOND);
+    echoLarge(ana, 200 * MS);
+    check(sim.until(() -> !ana.player.stats().tunnelled()) < 7 * SECOND, "UDP was not tried again");
+
+    ask("limit UDP", "ana", "", 0, 1100);
+    echoLarge(ana, 4 * SECOND);
+    sim.run(55 * SECOND);
+    echoLarge(ana, 200 * MS);
+    check(sim.until(() -> !ana.player.stats().tunnelled()) < 7 * SECOND, "the second stay did not end");
+  }
+
+  public void verdictsThatTrickleThroughANarrowPathDoNotHideIt() throws Exception {
+    Actor ana = sim.join("ana");
+    ask("limit UDP", "ana", "", 0, 1100);
+    for (int i = 0; i < 300; i++) {
+      ana.send("echo", Map.of("text", "x".repeat(100)));
+    }
+    long took = sim.until(() -> ana.player.stats().openEvents() == 0);
+    check(took < 4 * SECOND, took);
+  }
+
+  public void aLongWalkOnALossyLinkStaysOnUdp() throws Exception {
+    Actor ana = sim.join("ana", 0.1, config -> config);
+    var walk = ana.player.walk(38, 2.5);
+    sim.until(() -> walk.isDone() || ana.player.stats().tunnelled());
+    check(walk.isDone(), ana.player.stats());
+  }
+
+  private void echoLarge(Actor actor, long limit) throws ClientException {
+    long start = sim.now;
+    check(actor.play("echo", Map.of("text", "x".repeat(1120))).length() > 1120, "the reply is short");
+    check(sim.now - start < limit, "it took " + (sim.now - start));
   }
 
   public void aResumedFeedGivesEachNoticeOnceAndWhatChanged() throws Exception {

@@ -42,6 +42,7 @@ public final class Peer {
   private Ending ending;
   private long number;
   private long lastHeard;
+  private long highestHeard;
   private long highestAck;
   private long lastRise;
   private long nextBurst = Time.LONG_AGO;
@@ -114,6 +115,11 @@ public final class Peer {
     route.feed(now, attached);
   }
 
+  /** Names the answers that are awaited, or with 0 none. Keep an id until all that it first stood for have come. */
+  public void await(long now, long id) {
+    route.narrow.await(now, id);
+  }
+
   public void send(int channel, byte[] message) {
     if (message.length > MAX_MESSAGE || !isOpen()) {
       throw new IllegalStateException("the message is too long, or the session has ended");
@@ -148,6 +154,8 @@ public final class Peer {
       return messages;
     }
     received++;
+    route.narrow.missed(Math.max(packet.number() - highestHeard, 0) - 1);
+    highestHeard = Math.max(highestHeard, packet.number());
     try {
       Body body = Body.decode(packet.body());
       applyAck(now, body, tunnel);
@@ -273,7 +281,10 @@ public final class Peer {
       int room = ping ? ROOM - 1 : ROOM;
       while (taken < due.size() && due.get(taken).part.size() <= room) {
         Outbox.Piece piece = due.get(taken++);
-        resends += piece.sent ? 1 : 0;
+        if (piece.sent) {
+          resends++;
+          route.narrow.missed(1);
+        }
         piece.backoff = Math.min(piece.backoff + (piece.left == Time.LONG_AGO ? 0 : 1), MAX_BACKOFF);
         room -= piece.part.size();
         load.add(piece);

@@ -6,6 +6,7 @@ import java.util.random.RandomGenerator;
 final class Route {
   private static final int PROBES_TO_RETURN = 3;
 
+  final Narrow narrow = new Narrow();
   private final Flight flight;
   private final RandomGenerator random;
   private final long idlePing;
@@ -37,14 +38,18 @@ final class Route {
 
   void feed(long now, boolean attached) {
     feed = attached;
+    narrow.restart(now);
     if (tunnel && !attached) {
       change(now);
     }
   }
 
-  /** Gives up on a silent path, and reports whether the path has changed since the last call. */
+  /** Gives up on a narrow or silent path, and reports whether the path has changed since the last call. */
   boolean review(long now) {
     if (now >= changeDue()) {
+      if (now >= narrowDue()) {
+        narrow.beginStay(now);
+      }
       change(now);
     }
     boolean result = changed;
@@ -60,6 +65,11 @@ final class Route {
     nextProbe = tunnel ? now + 500 * Time.MS : Time.NEVER;
     probing = false;
     answered = 0;
+    narrow.restart(now);
+  }
+
+  private long narrowDue() {
+    return tunnel ? Time.NEVER : narrow.due();
   }
 
   private long patience() {
@@ -67,7 +77,7 @@ final class Route {
   }
 
   long changeDue() {
-    return feed ? waitingSince + patience() : Time.NEVER;
+    return feed ? Math.min(waitingSince + patience(), narrowDue()) : Time.NEVER;
   }
 
   long pingDue() {
@@ -106,7 +116,7 @@ final class Route {
   }
 
   void answeredByUdp(long now, long response) {
-    if (probing && response == token) {
+    if (probing && response == token && !narrow.staying(now)) {
       probing = false;
       nextProbe = now + 100 * Time.MS;
       if (++answered == PROBES_TO_RETURN) {
