@@ -18,7 +18,7 @@ var (
 // the other gateways do not get them all at once. It returns how many it ended,
 // when none is left. If ctx ends first, the rest stay.
 func (s *Server) drain(ctx context.Context, over time.Duration) (ended int, err error) {
-	s.drained.Store(true)
+	s.shut()
 	// A second round is for a login that was being admitted as the first began.
 	for start := time.Now(); s.gateway.Stats().Sessions > 0; over = 0 {
 		players := s.gateway.Players()
@@ -38,5 +38,7 @@ func (s *Server) drain(ctx context.Context, over time.Duration) (ended int, err 
 	}
 	return ended, nil
 }
+
+func (s *Server) shut() (already bool) { return s.drained.Swap(true) }
 
 func (s *Server) resume() { s.drained.Store(false) }

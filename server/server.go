@@ -85,7 +85,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 		Gateway: s.gateway, Login: s.login, Certificate: s.certificate, Node: s.node,
 	}
 	if cfg.Role == RoleGateway {
-		parts.Drain, parts.Resume = s.drain, s.resume
+		parts.Shut, parts.Drain, parts.Resume = s.shut, s.drain, s.resume
 	}
 	s.admin, err = admin.New(parts)
 	return err

@@ -188,14 +188,17 @@ func (c *adminReload) Run(ctx context.Context, server *admin.Client) error {
 }
 
 type adminDrain struct {
-	Over time.Duration `default:"10s" help:"The time over which the players leave, up to 1h."`
+	Over  time.Duration `default:"10s" help:"The time over which the players leave, up to 1h."`
+	Force bool          `help:"Drain it even if no other gateway takes logins."`
 }
 
 func (c *adminDrain) Run(ctx context.Context, server *admin.Client) error {
-	players, err := server.Drain(ctx, c.Over)
+	players, err := server.Drain(ctx, c.Over, c.Force)
 	switch {
 	case ctx.Err() != nil:
 		return errors.New("interrupted: the gateway keeps the players that it has, and takes no more until `superserver admin resume`")
+	case err == nil && c.Force:
+		fmt.Printf("Drained; the players (%d) return as soon as a gateway takes logins.\n", players)
 	case err == nil:
 		fmt.Printf("Drained; the players (%d) return at other gateways.\n", players)
 	}

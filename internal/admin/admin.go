@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/superserver/superserver/certs"
@@ -37,8 +38,9 @@ type Config struct {
 	Login       *handshake.Server
 	Certificate *certs.Pair
 
-	// Node is nil in a whole server. Only a cluster's gateway has Drain and Resume.
+	// Node is nil in a whole server. Only a cluster's gateway has the rest.
 	Node   *cluster.Node
+	Shut   func() (already bool) // takes no more players, until Resume
 	Drain  func(ctx context.Context, over time.Duration) (ended int, err error)
 	Resume func()
 }
@@ -49,6 +51,8 @@ type Server struct {
 	token   string
 	started time.Time
 	inside  *http.ServeMux // what the cluster's other processes may ask
+
+	shutting sync.Mutex // so that a drain that is refused undoes no other
 }
 
 // New reads the admin token, and makes one if there is none.

@@ -88,9 +88,10 @@ func (c *Client) ReloadHere(ctx context.Context) error {
 }
 
 // Drain empties a gateway over a time, and returns how many sessions it ended.
-func (c *Client) Drain(ctx context.Context, over time.Duration) (int, error) {
+// Without force, it fails unless another gateway takes logins.
+func (c *Client) Drain(ctx context.Context, over time.Duration, force bool) (int, error) {
 	var moved drained
-	err := c.call(ctx, over+callTimeout, "/v1/drain", drainOrder{over.Seconds()}, &moved)
+	err := c.call(ctx, over+callTimeout, "/v1/drain", drainOrder{over.Seconds(), force}, &moved)
 	return moved.Players, err
 }
 

@@ -77,17 +77,20 @@ func (s *Server) status(r *http.Request) (Status, error) {
 	var unknown error
 	if m != nil {
 		status.World, _ = s.world(m, r) // which cannot fail
-	} else {
-		ctx, cancel := context.WithTimeout(r.Context(), forwardTimeout)
-		defer cancel()
-		if status.World, unknown = call[World](ctx, s.cfg.Node.AskManager, worldPath, nil); unknown != nil {
-			status.Zones = []Zone{}
-		}
+	} else if status.World, unknown = s.askWorld(r.Context()); unknown != nil {
+		status.Zones = []Zone{}
 	}
 	if err := cmp.Or(s.ready(r.Context()), unknown); err != nil {
 		status.Problem = err.Error()
 	}
 	return status, nil
+}
+
+// askWorld is for a process of a cluster that does not run the world.
+func (s *Server) askWorld(ctx context.Context) (World, error) {
+	ctx, cancel := context.WithTimeout(ctx, forwardTimeout)
+	defer cancel()
+	return call[World](ctx, s.cfg.Node.AskManager, worldPath, nil)
 }
 
 func (s *Server) world(m oversee.World, r *http.Request) (World, error) {
