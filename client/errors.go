@@ -70,14 +70,34 @@ func strangerError(detail string) error {
 
 func fromStranger(err error) bool { return errors.As(err, new(stranger)) }
 
+// explanation is one of the package's errors, with the server's own words.
+type explanation struct {
+	kind   error
+	detail string
+}
+
+func (e explanation) Unwrap() error { return e.kind }
+
+func (e explanation) Error() string {
+	if e.detail == "" {
+		return e.kind.Error()
+	}
+	return fmt.Sprintf("%v (%s)", e.kind, oneLine(e.detail))
+}
+
+func detailOf(err error) string {
+	e, _ := errors.AsType[explanation](err)
+	return e.detail
+}
+
+// banReason takes the operator's words from the login's message, as ErrBanned says the rest.
+func banReason(message string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(message, "the account is banned"), ": ")
+}
+
 // failureError turns an HTTPS failure into one of the package's errors.
 func failureError(status int, f login.Failure) error {
-	explained := func(kind error) error {
-		if f.Message == "" {
-			return kind
-		}
-		return fmt.Errorf("%w (%s)", kind, oneLine(f.Message))
-	}
+	explained := func(kind error) error { return explanation{kind, f.Message} }
 	switch f.Code {
 	case login.WrongCredentials:
 		return ErrWrongPassword
@@ -92,7 +112,7 @@ func failureError(status int, f login.Failure) error {
 	case login.Busy, login.TooManyAttempts:
 		return ErrBusy
 	case login.Banned:
-		return explained(ErrBanned)
+		return explanation{ErrBanned, banReason(f.Message)}
 	case login.BadName:
 		return explained(ErrBadName)
 	case login.BadPassword:

@@ -136,8 +136,8 @@ type Closed struct {
 	// "protocol_error" or "bad_token". After "timeout", "restart", "overloaded"
 	// or "refused" (the server did not know the session) the client tries again.
 	Reason string
-	Detail string
-	Final  bool // the client stays out, and nothing more happens
+	Detail string // what Reason does not say, such as the operator's words for a ban; or empty
+	Final  bool   // the client stays out, and nothing more happens
 }
 
 func entityWeight(e Entity) int { return len(e.Kind) + len(e.Name) + len(e.Properties) }

@@ -212,7 +212,7 @@ func parseGrant(body []byte) (grant, error) {
 	_, _, errFeed := net.SplitHostPort(reply.Feed)
 	switch {
 	case reply.Protocol != 0 && reply.Protocol != login.Protocol:
-		return grant{}, fmt.Errorf("%w (version %d, not %d)", ErrWrongProtocol, reply.Protocol, login.Protocol)
+		return grant{}, explanation{ErrWrongProtocol, fmt.Sprintf("version %d, not %d", reply.Protocol, login.Protocol)}
 	case errors.Join(errJSON, errSession, errEvents, errFeed) != nil || reply.Protocol == 0 || len(reply.Key) != len(cryptoudp.Key{}):
 		return grant{}, strangerError("its reply is no login")
 	}

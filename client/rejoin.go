@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
@@ -85,11 +84,11 @@ func (c *Client) rejoin(ctx context.Context, away *absence) (*session, Closed) {
 		}
 		switch {
 		case errors.Is(err, ErrBanned):
-			return nil, Closed{Reason: cryptoudp.ReasonBanned.String(), Detail: err.Error(), Final: true}
+			return nil, Closed{Reason: cryptoudp.ReasonBanned.String(), Detail: detailOf(err), Final: true}
 		case errors.Is(err, ErrBadToken), errors.Is(err, ErrWrongPassword):
 			return nil, Closed{Reason: login.BadToken, Final: true}
 		case errors.Is(err, ErrWrongProtocol) && !fromStranger(err):
-			return nil, Closed{Reason: cryptoudp.ReasonProtocolError.String(), Detail: err.Error(), Final: true}
+			return nil, Closed{Reason: cryptoudp.ReasonProtocolError.String(), Detail: detailOf(err), Final: true}
 		}
 		pause = away.pause(time.Since(began), retryAfter(err))
 		c.mu.Lock()
@@ -117,8 +116,5 @@ func closedError(closed Closed) error {
 	default:
 		cause = errors.New(closed.Reason)
 	}
-	if detail := strings.Trim(strings.TrimPrefix(closed.Detail, cause.Error()), " ()"); detail != "" {
-		return fmt.Errorf("%w: %w (%s)", ErrClosed, cause, oneLine(detail))
-	}
-	return fmt.Errorf("%w: %w", ErrClosed, cause)
+	return fmt.Errorf("%w: %w", ErrClosed, explanation{cause, closed.Detail})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/internal/testnet"
 	"github.com/superserver/superserver/server"
 )
@@ -56,6 +57,41 @@ func TestACopyThatMissedItsReplacementReturnsOnceAndTheTwoDoNotFight(t *testing.
 		}
 		if stats := first.Stats(); !stats.InWorld || stats.Sessions != 2 {
 			t.Errorf("the first copy: %+v", stats)
+		}
+	})
+}
+
+func TestABanReadsTheSameInASessionAndOnTheWayBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := servertest.StartOn(t, testnet.New(1).Host("127.0.0.1", "localhost"), server.Config{})
+		db, err := store.Open(t.Context(), store.Config{Dir: s.Config.Data})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer db.Close()
+		for _, c := range []struct {
+			name, reason, says string
+			away               bool
+		}{
+			{"ana", "spam (again)", " (spam (again))", false},
+			{"ben", "spam (again)", " (spam (again))", true},
+			{"cai", "", "", true},
+		} {
+			p := s.Join(c.name)
+			if c.away {
+				s.Stop()
+			}
+			if err := db.BanAccount(t.Context(), c.name, c.reason); err != nil {
+				t.Fatal(err)
+			}
+			if c.away {
+				s.Start()
+			}
+			closed := servertest.Await(p, func(h client.Closed) bool { return h.Final })
+			want := "the client is closed: " + client.ErrBanned.Error() + c.says
+			if closed.Reason != "banned" || closed.Detail != c.reason || p.Err().Error() != want {
+				t.Errorf("%s: %+v, and the error %q", c.name, closed, p.Err())
+			}
 		}
 	})
 }

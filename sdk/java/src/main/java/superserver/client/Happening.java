@@ -74,7 +74,7 @@ public interface Happening {
    * @param reason final for {@code logoff}, {@code replaced}, {@code kicked}, {@code banned}, {@code bad_token} and
    *     {@code protocol_error}; after {@code timeout}, {@code restart}, {@code overloaded} or {@code refused} the
    *     client logs in again
-   * @param detail a sentence for people, or empty
+   * @param detail what the reason does not say, such as the operator's words for a ban; or empty
    * @param isFinal the client stays out, and nothing more happens
    */
   record Closed(String reason, String detail, boolean isFinal) implements Happening { }

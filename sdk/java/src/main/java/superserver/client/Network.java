@@ -95,7 +95,7 @@ final class Network {
         begin(returnByToken(backoff));
       } catch (Refusal refusal) {
         String reason = "wrong_protocol".equals(refusal.code) ? "protocol_error" : refusal.code;
-        return new Closed(reason, refusal.toException().getMessage(), true);
+        return new Closed(reason, refusal.getMessage(), true);
       }
     }
   }

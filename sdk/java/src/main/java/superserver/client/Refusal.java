@@ -38,6 +38,10 @@ final class Refusal extends Exception {
     Kind kind = CODES.getOrDefault(code, status == 429 || status >= 500 ? Kind.BUSY : Kind.WRONG_PROTOCOL);
     String message = Json.member(answer.body(), "message", "");
     String detail = message.isEmpty() ? server.getAuthority() + " answered " + status : message;
+    if (kind == Kind.BANNED) {
+      // The kind says all but the operator's words.
+      detail = message.replaceFirst("^the account is banned(: )?", "");
+    }
     return new Refusal(kind, SELF_EXPLAINED.contains(kind) ? "" : detail, code, answer.retryAfter());
   }
 

@@ -36,7 +36,7 @@ final class LoginChecks {
     refused(Kind.BAD_PASSWORD, server.aim(Config.password("ben", "short")).register(true));
     refused(Kind.BAD_TOKEN, server.aim(Config.token("nonsense")));
     ask("ban", "ana", "gold selling");
-    check(refused(Kind.BANNED, server.as("ana")).contains("gold selling"), "no reason");
+    equal(refused(Kind.BANNED, server.as("ana")), "this account is banned: ask the server's operator (gold selling)");
   }
 
   public void closedRegistration() throws Exception {

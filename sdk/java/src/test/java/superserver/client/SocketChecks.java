@@ -158,8 +158,8 @@ final class SocketChecks {
       ask("ban", "ana", "gold selling");
       ask("start");
       Closed last = await(ana, Closed.class, Closed::isFinal);
-      check("banned".equals(last.reason()) && last.detail().contains("gold selling"), last);
-      fails(Kind.CLOSED, () -> ana.next(Loopback.PATIENCE));
+      equal(last, new Closed("banned", "gold selling", true));
+      equal(fails(Kind.CLOSED, () -> ana.next(Loopback.PATIENCE)), "the client is closed (banned: gold selling)");
     }
   }
 
