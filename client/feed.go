@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/internal/pause"
 	"github.com/superserver/superserver/internal/wire"
 )
 
@@ -49,7 +50,7 @@ func (s *session) keepFeed(ctx context.Context) {
 		c.mu.Unlock()
 
 		s.kick()
-		if over || !sleep(ctx, waits.next()) {
+		if over || !pause.For(ctx, waits.next()) {
 			return
 		}
 	}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/pause"
 )
 
 // grant is what a login gives.
@@ -93,7 +94,7 @@ func (g *gate) admit(ctx context.Context, cfg *Config) (grant, error) {
 		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < wait {
 			return grant{}, err
 		}
-		sleep(ctx, wait)
+		pause.For(ctx, wait)
 	}
 }
 

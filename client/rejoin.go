@@ -8,6 +8,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/pause"
 )
 
 // reasonRefused is the client's own word for a session that the server does not know.
@@ -73,7 +74,7 @@ func (c *Client) end(closed Closed) (final bool) {
 // no password: two copies of a game would replace each other for ever.
 func (c *Client) rejoin(ctx context.Context, away *absence) (*session, Closed) {
 	defer c.gate.http.CloseIdleConnections()
-	for pause := away.pause(0, 0); sleep(ctx, pause); {
+	for wait := away.pause(0, 0); pause.For(ctx, wait); {
 		began := time.Now()
 		granted, err := c.gate.try(ctx, attempt{Request: login.Request{Token: c.Token()}, hurried: away.hurried()})
 		if err == nil {
@@ -90,7 +91,7 @@ func (c *Client) rejoin(ctx context.Context, away *absence) (*session, Closed) {
 		case errors.Is(err, ErrWrongProtocol) && !fromStranger(err):
 			return nil, Closed{Reason: cryptoudp.ReasonProtocolError.String(), Detail: detailOf(err), Final: true}
 		}
-		pause = away.pause(time.Since(began), retryAfter(err))
+		wait = away.pause(time.Since(began), retryAfter(err))
 		c.mu.Lock()
 		c.stats.LoginError = err
 		c.mu.Unlock()

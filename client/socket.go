@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/internal/pause"
 )
 
 // keepSocket reads from a UDP socket, and replaces it whenever it fails or
@@ -28,7 +29,7 @@ func (s *session) keepSocket(ctx context.Context) {
 			_ = conn.Close()
 		}
 		s.setSocket(nil, false)
-		if !sleep(ctx, redialPause-time.Since(began)) || ctx.Err() != nil {
+		if !pause.For(ctx, redialPause-time.Since(began)) {
 			return
 		}
 	}
