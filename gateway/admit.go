@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
+	"net/netip"
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
@@ -12,9 +13,10 @@ import (
 
 // Why Admit refuses a player.
 var (
-	ErrFull    = errors.New("the server is full")
-	ErrBusy    = errors.New("the server is behind with the players that it has")
-	ErrClosing = errors.New("the server is shutting down")
+	ErrFull        = errors.New("the server is full")
+	ErrAddressFull = errors.New("the address has its most players")
+	ErrBusy        = errors.New("the server is behind with the players that it has")
+	ErrClosing     = errors.New("the server is shutting down")
 )
 
 // Session is what a client needs in order to play.
@@ -27,7 +29,10 @@ type Session struct {
 // Admit starts a session for a character, and ends its earlier one as replaced.
 // The player enters the world when the feed first attaches. One who has not
 // entered after 15 minutes loses the session, as a timeout.
-func (g *Gateway) Admit(character uint64) (Session, error) {
+//
+// The session counts against source, the addresses that are taken for one client,
+// unless that is the zero Prefix. Neither limit of players refuses a character that has a session.
+func (g *Gateway) Admit(character uint64, source netip.Prefix) (Session, error) {
 	g.admitting.Lock()
 	defer g.admitting.Unlock()
 	if g.closing {
@@ -42,7 +47,7 @@ func (g *Gateway) Admit(character uint64) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	earlier, err := g.list(character, session.ID)
+	earlier, err := g.places.take(character, session.ID, source)
 	if err != nil {
 		return Session{}, err
 	}
@@ -58,9 +63,7 @@ func (g *Gateway) Admit(character uint64) (Session, error) {
 func (g *Gateway) End(character uint64, reason cryptoudp.Reason, text string) bool {
 	g.admitting.Lock()
 	defer g.admitting.Unlock()
-	g.mu.Lock()
-	id := g.players[character]
-	g.mu.Unlock()
+	id := g.places.sessionOf(character)
 	return id != 0 && g.shards.of(id).End(id, cmp.Or(reason, cryptoudp.ReasonKicked), text)
 }
 
@@ -72,24 +75,5 @@ func (g *Gateway) freshID() uint64 {
 		if _, taken := g.shards.Key(id); id != 0 && !taken {
 			return id
 		}
-	}
-}
-
-// list makes id the character's session, and returns the one before it, or 0.
-func (g *Gateway) list(character, id uint64) (earlier uint64, err error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if earlier = g.players[character]; earlier == 0 && len(g.players) >= g.cfg.MaxPlayers {
-		return 0, ErrFull
-	}
-	g.players[character] = id
-	return earlier, nil
-}
-
-func (g *Gateway) unlist(character, id uint64) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.players[character] == id {
-		delete(g.players, character)
 	}
 }

@@ -77,7 +77,7 @@ func (r *rig) newHost() *testnet.Host {
 
 // login admits a character, whose client starts to ping.
 func (r *rig) login(character uint64) *client {
-	c := &client{rig: r, character: character, session: must(r.Admit(character)), host: r.newHost(), wake: make(chan struct{}, 1)}
+	c := &client{rig: r, character: character, session: must(r.Admit(character, uncounted)), host: r.newHost(), wake: make(chan struct{}, 1)}
 	ctx, cancel := context.WithCancel(context.Background())
 	r.Cleanup(func() {
 		cancel()

@@ -25,7 +25,7 @@ type walker struct {
 
 // newWalker steps until its datagrams go by UDP.
 func (r *rig) newWalker(character uint64) *walker {
-	session := must(r.Admit(character))
+	session := must(r.Admit(character, uncounted))
 	w := &walker{rig: r, server: cryptoudp.Path{Remote: netip.MustParseAddrPort(r.events)}, udp: r.dial(nil, "udp", r.events), buffer: make([]byte, 1500)}
 	w.peer = must(cryptoudp.NewPeer(cryptoudp.Config{Session: cryptoudp.Session(session.ID), Key: session.Key, Remote: w.server.Remote, Timeout: time.Hour}, time.Now()))
 	w.step() // rejected, as it has no feed yet

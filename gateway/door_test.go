@@ -23,7 +23,7 @@ func TestConnectionsThatNeverAttachAreBoundedAndLockNobodyOut(t *testing.T) {
 		if stats := r.Stats(); stats.Waiting > 4096 || stats.Drops["feed_evicted"] < 100 {
 			r.Errorf("stats: %+v", stats)
 		}
-		session := must(r.Admit(2))
+		session := must(r.Admit(2, uncounted))
 		_, attach, err := wire.Attach(hello, session.ID, session.Key, [16]byte{1}, 0)
 		must(slow.Write(must(attach, err)))
 		equal(r, "the oldest connection's answer", readFrame(slow).Command(), wire.FrameWorld)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
@@ -58,13 +59,15 @@ func TestEachViewerGetsItsOwnRangesOfSharedRecordsInOneWrite(t *testing.T) {
 			down.Ranges = append(down.Ranges, down.Ranges[0], down.Ranges[1], down.Ranges[2+i%2])
 			down.Views = append(down.Views, link.View{Session: c.handle(), First: first, End: first + 3})
 		}
+		synctest.Wait()
 		before := r.Stats().FeedWrites
 		r.manager.Send(&down)
 		clear(down.Data) // the batch is the sender's again
+		synctest.Wait()  // and no time passes, in which a heartbeat could fall due
+		equal(r, "writes", r.Stats().FeedWrites-before, 200)
 		for i, c := range clients {
 			c.feed.expect("all", fmt.Sprint(i%2))
 		}
-		equal(r, "writes", r.Stats().FeedWrites-before, 200)
 	})
 }
 
@@ -301,7 +304,7 @@ func TestOnlyAValidAttachReplacesAFeed(t *testing.T) {
 
 func TestATunnelIsReadNoFasterThanItsRate(t *testing.T) {
 	simulated(t, gateway.Config{}, func(r *rig) {
-		conn, cipher := r.greet(r.newHost(), must(r.Admit(1)), 0)
+		conn, cipher := r.greet(r.newHost(), must(r.Admit(1, uncounted)), 0)
 		var flood []byte
 		for range 8000 {
 			flood = must(cipher.Seal(flood, wire.FrameDatagram, []byte("junk")))

@@ -32,6 +32,7 @@ import (
 const (
 	defaultTimeout    = 10 * time.Second
 	defaultMaxPlayers = 20_000
+	defaultPerAddress = 5_000     // several times what a campus or a carrier's NAT puts behind one
 	maxEventRate      = 1_000_000 // above what a session's packets can carry
 	maxWorkers        = 16        // each looks through every batch from the manager
 
@@ -53,6 +54,8 @@ type Config struct {
 	Timeout time.Duration
 	// MaxPlayers bounds the sessions. Zero means 20,000.
 	MaxPlayers int
+	// MaxPlayersPerAddress bounds those of one source; see [Gateway.Admit]. Zero means 5,000.
+	MaxPlayersPerAddress int
 	// EventRate is how many events, other than steps, a session may send each
 	// second; ten seconds' worth may come at once. Zero means 100.
 	EventRate int
@@ -66,14 +69,12 @@ type Config struct {
 type Gateway struct {
 	cfg    Config
 	shards shards
+	places *places
 	door   *feed.Door
 	sheet  tally.Sheet // of the goroutines that read sockets
 
 	admitting sync.Mutex // orders logins and the stop; taken before a shard's lock
 	closing   bool
-
-	mu      sync.Mutex        // taken after a shard's lock
-	players map[uint64]uint64 // each character's session
 }
 
 // New returns a gateway that listens to the link. It reads no socket until Run.
@@ -81,20 +82,21 @@ func New(cfg Config) (*Gateway, error) {
 	if cfg.Events == nil || cfg.Feed == nil || cfg.Link == nil {
 		return nil, errors.New("gateway: Config needs Events, Feed and Link")
 	}
-	if cfg.Timeout < 0 || cfg.MaxPlayers < 0 || cfg.EventRate < 0 || cfg.Workers < 0 {
-		return nil, errors.New("gateway: Timeout, MaxPlayers, EventRate and Workers cannot be negative; use 0 for the default")
+	if cfg.Timeout < 0 || cfg.MaxPlayers < 0 || cfg.MaxPlayersPerAddress < 0 || cfg.EventRate < 0 || cfg.Workers < 0 {
+		return nil, errors.New("gateway: Timeout, MaxPlayers, MaxPlayersPerAddress, EventRate and Workers cannot be negative; use 0 for the default")
 	}
 	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
 	cfg.MaxPlayers = cmp.Or(cfg.MaxPlayers, defaultMaxPlayers)
+	cfg.MaxPlayersPerAddress = cmp.Or(cfg.MaxPlayersPerAddress, defaultPerAddress)
 	cfg.EventRate = min(cmp.Or(cfg.EventRate, rates.DefaultEvents), maxEventRate)
 	cfg.Workers = min(cmp.Or(cfg.Workers, runtime.GOMAXPROCS(0)), maxWorkers)
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 
-	g := &Gateway{cfg: cfg, players: map[uint64]uint64{}}
+	g := &Gateway{cfg: cfg, places: newPlaces(cfg.MaxPlayers, cfg.MaxPlayersPerAddress)}
 	for i := range cfg.Workers {
 		g.shards = append(g.shards, shard.New(shard.Config{
 			Index: uint64(i), Count: uint64(cfg.Workers), Link: cfg.Link, Timeout: cfg.Timeout, EventRate: cfg.EventRate,
-			MaxEnded: spareEnded + 2*min(cfg.MaxPlayers/cfg.Workers, 1<<20), Log: cfg.Log, Ending: g.unlist,
+			MaxEnded: spareEnded + 2*min(cfg.MaxPlayers/cfg.Workers, 1<<20), Log: cfg.Log, Ending: g.places.leave,
 		}))
 	}
 	g.door = feed.NewDoor(g.shards, &g.sheet, cfg.Log)

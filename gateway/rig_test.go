@@ -3,6 +3,7 @@ package gateway_test
 import (
 	"context"
 	"net"
+	"net/netip"
 	"slices"
 	"sync"
 	"testing"
@@ -19,6 +20,9 @@ import (
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// uncounted is the source of a session that no address's limit concerns.
+var uncounted netip.Prefix
 
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -3,6 +3,7 @@ package gateway_test
 import (
 	"errors"
 	"net"
+	"net/netip"
 	"sync"
 	"testing"
 	"time"
@@ -27,7 +28,7 @@ func TestAFullServerStillLetsAPlayerReplaceTheirSession(t *testing.T) {
 	simulated(t, gateway.Config{MaxPlayers: 2}, func(r *rig) {
 		first := r.play(1)
 		r.play(2)
-		_, err := r.Admit(3)
+		_, err := r.Admit(3, uncounted)
 		equal(r, "a third", err, gateway.ErrFull)
 
 		oldHandle, second := first.handle(), r.login(1)
@@ -46,11 +47,40 @@ func TestAFullServerStillLetsAPlayerReplaceTheirSession(t *testing.T) {
 	})
 }
 
+func TestOneAddressHasOnlyItsShareOfThePlaces(t *testing.T) {
+	simulated(t, gateway.Config{MaxPlayersPerAddress: 2}, func(r *rig) {
+		home, cafe := netip.MustParsePrefix("203.0.113.1/32"), netip.MustParsePrefix("2001:db8::/64")
+		admit := func(what string, character uint64, source netip.Prefix, want error) {
+			r.Helper()
+			_, err := r.Admit(character, source)
+			equal(r, what, err, want)
+		}
+		admit("the first", 1, home, nil)
+		admit("the second", 2, home, nil)
+		admit("a third", 3, home, gateway.ErrAddressFull)
+		admit("the second again", 2, home, nil)
+		admit("the third elsewhere", 3, cafe, nil)
+		admit("the third moving to a full address", 3, home, nil)
+		admit("a fourth", 4, cafe, nil)
+		admit("a fifth, where the third still counts", 5, cafe, gateway.ErrAddressFull)
+		r.End(1, cryptoudp.ReasonKicked, "")
+		admit("the fourth moving to a free place", 4, home, nil)
+		admit("the fifth in the place that it took", 5, home, gateway.ErrAddressFull)
+		admit("the fifth in the place that it left", 5, cafe, nil)
+
+		time.Sleep(11 * time.Second) // all fall silent
+		for character := range uint64(2) {
+			admit("at home after the timeouts", 10+character, home, nil)
+			admit("at the cafe after the timeouts", 20+character, cafe, nil)
+		}
+	})
+}
+
 func TestLoginsThatRaceLeaveOneSession(t *testing.T) {
 	simulated(t, gateway.Config{}, func(r *rig) {
 		var logins sync.WaitGroup
 		for range 50 {
-			logins.Go(func() { must(r.Admit(1)) })
+			logins.Go(func() { must(r.Admit(1, uncounted)) })
 		}
 		logins.Wait()
 		r.await("the rest to end", func() bool { return r.Stats().Ended["replaced"] == 49 })
@@ -109,7 +139,7 @@ func TestTheManagerClosesASessionWithNoticesEvenBeforeItsSnapshot(t *testing.T) 
 func TestAClientsCloseOrSilenceTakesItOutOfTheWorld(t *testing.T) {
 	simulated(t, gateway.Config{Timeout: 4 * time.Second}, func(r *rig) {
 		polite, silent := r.play(1), r.play(2)
-		equal(r, "timeout", must(r.Admit(3)).Timeout, 4*time.Second) // and never heard from
+		equal(r, "timeout", must(r.Admit(3, uncounted)).Timeout, 4*time.Second) // and never heard from
 		polite.do(func() { polite.peer.DisconnectNow(time.Now(), 77, "") })
 		silent.host.SetOutage(true)
 		time.Sleep(3 * time.Second)
@@ -177,9 +207,9 @@ func TestCloseIsRepeatedFor30Seconds(t *testing.T) {
 
 func TestEndedSessionsAreBoundedInNumber(t *testing.T) {
 	simulated(t, gateway.Config{MaxPlayers: 1, Workers: 1}, func(r *rig) {
-		oldest := must(r.Admit(1))
+		oldest := must(r.Admit(1, uncounted))
 		for range 1100 {
-			must(r.Admit(1))
+			must(r.Admit(1, uncounted))
 		}
 		time.Sleep(time.Second)
 		conn, _ := r.greet(r.newHost(), oldest, 0)
@@ -226,7 +256,7 @@ func TestShutdownDeliversTheLastVerdictsAndClosesEverything(t *testing.T) {
 		playing.feed.expect("notice 1")
 		loading.awaitClose(cryptoudp.ReasonRestart)
 		equal(r, "the idle connection", len(readFrame(idle)), 0)
-		_, err := r.Admit(4)
+		_, err := r.Admit(4, uncounted)
 		equal(r, "a login", err, gateway.ErrClosing)
 	})
 }

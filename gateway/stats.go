@@ -40,9 +40,7 @@ func (g *Gateway) Stats() oversee.GatewayStats {
 			stats.Ended[reasonName(cryptoudp.Reason(reason))] += s.Sheet.Ended[reason].Load()
 		}
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	stats.Sessions = len(g.players)
+	stats.Sessions = g.places.taken()
 	return stats
 }
 

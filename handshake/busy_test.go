@@ -29,6 +29,7 @@ func TestALoginThatMustWaitCostsNeitherTokenNorAttempt(t *testing.T) {
 		begin                  func(*fixture) (end func())
 	}{
 		{"full", "503 full", "503 full", gatewaySays(fmt.Errorf("20,000 players: %w", ErrFull))},
+		{"address full", "503 full", "503 full", gatewaySays(ErrAddressFull)},
 		{"no manager or draining", "503 busy", "503 busy", gatewaySays(errors.New("no manager answers"))},
 		{"hashing overloaded", "503 busy", "200", (*fixture).holdHashing},
 		{"database silent", "503 busy", "503 busy", (*fixture).holdDatabase},

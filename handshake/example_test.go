@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,7 +38,7 @@ func serve(dir string) (url string, client *http.Client, stop func()) {
 		Listener: listener,
 		TLS:      must(certs.Development(dir)).TLSConfig(),
 		// A gateway would make the session, and remember whose it is.
-		Admit: func(uint64) (handshake.Session, error) {
+		Admit: func(uint64, netip.Prefix) (handshake.Session, error) {
 			var random [24]byte
 			_, err := rand.Read(random[:])
 			return handshake.Session{ID: binary.BigEndian.Uint64(random[16:]), Key: [16]byte(random[:]), Timeout: 10 * time.Second}, err

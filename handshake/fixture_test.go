@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -109,7 +110,7 @@ func (f *fixture) locked(do func()) {
 	do()
 }
 
-func (f *fixture) admit(uint64) (s Session, err error) {
+func (f *fixture) admit(uint64, netip.Prefix) (s Session, err error) {
 	f.locked(func() {
 		if err = f.refuse; err == nil {
 			f.admitted++

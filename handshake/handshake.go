@@ -40,8 +40,11 @@ const (
 	startTimeout   = 30 * time.Second // for the first query
 )
 
-// ErrFull is how [Config.Admit] says that there is no room for another player.
-var ErrFull = errors.New("the server is full: wait and try again")
+// How [Config.Admit] says that there is no room for another player, or none for another from that source.
+var (
+	ErrFull        = errors.New("the server is full: wait and try again")
+	ErrAddressFull = errors.New("the server takes no more players from your network address: wait and try again, or use another network")
+)
 
 // Session is what a player needs to reach the gateway.
 type Session struct {
@@ -58,13 +61,15 @@ type Config struct {
 
 	// Admit makes a session for a character, replacing any that it has, or fails
 	// and changes nothing. The player is then told to try again: as full for
-	// ErrFull, and as busy for any other error. That costs them neither their token
-	// nor an attempt. End ends a character's session, if it has one, with a text for
-	// the player.
+	// ErrFull and ErrAddressFull, and as busy for any other error. That costs them
+	// neither their token nor an attempt. The source is the player's IPv4 address or
+	// IPv6 /64, or the zero Prefix for loopback, where load tests run.
+	//
+	// End ends a character's session, if it has one, with a text for the player.
 	//
 	// Calls to the two never overlap. They must return promptly and must not wait
 	// for the database: Admit may run inside a transaction.
-	Admit func(character uint64) (Session, error)
+	Admit func(character uint64, source netip.Prefix) (Session, error)
 	End   func(character uint64, reason cryptoudp.Reason, text string)
 
 	// PublicEvents and PublicFeed are the host:port given to players. Without them
@@ -86,7 +91,7 @@ type Server struct {
 	conns    *conns.Table
 	counts   counts
 
-	tlsNoise, trouble, faults sparseLog
+	tlsNoise, trouble, faults, crowding sparseLog
 }
 
 // New checks cfg and reads from the database where its log of account changes ends.

@@ -59,7 +59,7 @@ func retryAfter(err error) time.Duration {
 	if later, ok := errors.AsType[*accounts.Later](err); ok {
 		return later.After
 	}
-	if errors.Is(err, ErrFull) {
+	if errors.Is(err, ErrFull) || errors.Is(err, ErrAddressFull) {
 		return retryFull + rand.N(2*retryFull)
 	}
 	return retryBusy + rand.N(2*retryBusy)
@@ -90,6 +90,7 @@ func (s *Server) refusal(r *http.Request, err error) *request.Refusal {
 		{accounts.ErrNameTaken, http.StatusConflict, login.NameTaken},
 		{accounts.ErrTooManyAttempts, http.StatusTooManyRequests, login.TooManyAttempts},
 		{ErrFull, http.StatusServiceUnavailable, login.Full},
+		{ErrAddressFull, http.StatusServiceUnavailable, login.Full},
 		{accounts.ErrBusy, http.StatusServiceUnavailable, login.Busy},
 	} {
 		if errors.Is(err, known.err) {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"strconv"
 	"time"
 
@@ -56,18 +58,16 @@ func (s *Server) login(r *http.Request) (success, error) {
 		return success{}, err
 	}
 	var session Session
-	began := s.order.Applied()
+	began, from := s.order.Applied(), request.Client(r, s.cfg.TrustedProxies)
 	admit := func(a accounts.Account) error {
 		return s.order.Admit(r.Context(), a.Character, began, a.LastChange, func() (err error) {
-			if session, err = s.cfg.Admit(a.Character); err != nil && !errors.Is(err, ErrFull) {
-				return accounts.ErrBusy
-			}
+			session, err = s.admit(a.Character, from)
 			return err
 		})
 	}
 
 	var grant accounts.Grant
-	ctx, from, outcome := r.Context(), request.Client(r, s.cfg.TrustedProxies), "password_login"
+	ctx, outcome := r.Context(), "password_login"
 	if body.Token == "" {
 		grant, err = s.accounts.PasswordLogin(ctx, body.Name, body.Password, from, admit)
 	} else {
@@ -93,6 +93,23 @@ func (s *Server) login(r *http.Request) (success, error) {
 		Feed:      cmp.Or(s.cfg.PublicFeed, net.JoinHostPort(host, strconv.Itoa(s.cfg.FeedPort))),
 		TimeoutMS: int(session.Timeout.Milliseconds()),
 	}}, nil
+}
+
+// admit asks the gateway for a session, and fails with what the player is to be told.
+func (s *Server) admit(character uint64, from netip.Addr) (Session, error) {
+	var source netip.Prefix
+	if !from.IsLoopback() {
+		source = accounts.Source(from)
+	}
+	session, err := s.cfg.Admit(character, source)
+	switch {
+	case errors.Is(err, ErrAddressFull):
+		s.crowding.write(s.cfg.Log, slog.LevelWarn, "logins from one address are being refused as full",
+			fmt.Errorf("%s has its --max-players-per-address: raise that or, if it is a proxy, list it in --trusted-proxies", source))
+	case err != nil && !errors.Is(err, ErrFull):
+		err = accounts.ErrBusy
+	}
+	return session, err
 }
 
 // TokenHandler gives a game's own backend a login token for an external identity.

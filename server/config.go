@@ -51,6 +51,9 @@ type Config struct {
 	MaxPlayers        int     // 20,000 by default
 	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
+	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address
+	// or IPv6 /64, loopback aside; 5,000 by default.
+	MaxPlayersPerAddress int
 
 	// StopWarning is how long before a stop the players are told of it, up to ten
 	// minutes. With zero, or with nobody in, the server stops at once. A gateway
@@ -89,8 +92,8 @@ func (c Config) withDefaults() (Config, error) {
 	if (c.TLSCert == "") != (c.TLSKey == "") {
 		return c, errors.New("a certificate needs its key: give both --tls-cert and --tls-key, or neither")
 	}
-	if c.MaxPlayers < 0 || c.EventRate < 0 {
-		return c, errors.New("--max-players and --event-rate cannot be negative")
+	if c.MaxPlayers < 0 || c.MaxPlayersPerAddress < 0 || c.EventRate < 0 {
+		return c, errors.New("--max-players, --max-players-per-address and --event-rate cannot be negative")
 	}
 	if c.StopWarning < 0 || c.StopWarning > maxStopWarning {
 		return c, errors.New("--stop-warning must be between 0s and 10m")

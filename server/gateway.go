@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"sync"
 
 	"github.com/superserver/superserver/cryptoudp"
@@ -16,7 +17,7 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	cfg := &s.cfg
 	s.gateway, err = gateway.New(gateway.Config{
 		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: toManager,
-		MaxPlayers: cfg.MaxPlayers, EventRate: cfg.EventRate, Log: cfg.Log,
+		MaxPlayers: cfg.MaxPlayers, MaxPlayersPerAddress: cfg.MaxPlayersPerAddress, EventRate: cfg.EventRate, Log: cfg.Log,
 	})
 	if err != nil {
 		return err
@@ -32,13 +33,16 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 }
 
 // admit is how the login reaches the gateway.
-func (s *Server) admit(character uint64) (handshake.Session, error) {
+func (s *Server) admit(character uint64, source netip.Prefix) (handshake.Session, error) {
 	if err := s.closed(); err != nil {
 		return handshake.Session{}, err
 	}
-	session, err := s.gateway.Admit(character)
-	if errors.Is(err, gateway.ErrFull) {
+	session, err := s.gateway.Admit(character, source)
+	switch {
+	case errors.Is(err, gateway.ErrFull):
 		err = handshake.ErrFull
+	case errors.Is(err, gateway.ErrAddressFull):
+		err = handshake.ErrAddressFull
 	}
 	return handshake.Session(session), err
 }

@@ -46,9 +46,10 @@ type playerFlags struct {
 	PublicFeed     string  `env:"SUPERSERVER_PUBLIC_FEED" placeholder:"HOST:PORT" help:"The feed address to tell players, behind NAT."`
 	TrustedProxies proxies `env:"SUPERSERVER_TRUSTED_PROXIES" placeholder:"CIDR,..." help:"The login's proxies, whose X-Forwarded-For is believed."`
 
-	MaxPlayers        int  `env:"SUPERSERVER_MAX_PLAYERS" default:"20000" help:"The most players at once."`
-	EventRate         int  `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
-	CloseRegistration bool `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
+	MaxPlayers           int  `env:"SUPERSERVER_MAX_PLAYERS" default:"20000" help:"The most players at once."`
+	MaxPlayersPerAddress int  `env:"SUPERSERVER_MAX_PLAYERS_PER_ADDRESS" default:"5000" help:"The most players from one IPv4 address or IPv6 /64, loopback aside."`
+	EventRate            int  `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
+	CloseRegistration    bool `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
 }
 
 type natsFlags struct {
@@ -72,8 +73,8 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 	cfg = server.Config{
 		Role: role, Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
 		PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
-		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, EventRate: s.EventRate, CloseRegistration: s.CloseRegistration,
-		StopWarning: s.StopWarning, Version: buildVersion(),
+		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
+		CloseRegistration: s.CloseRegistration, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {
 		if cfg.NATS, err = s.natsURL(); err != nil {

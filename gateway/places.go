@@ -1,0 +1,78 @@
+package gateway
+
+import (
+	"net/netip"
+	"sync"
+)
+
+// places says who has a session, and bounds them in all and for each source.
+// Any goroutine may use it. Its lock is taken after a shard's.
+type places struct {
+	max, maxPerSource int
+
+	mu          sync.Mutex
+	byCharacter map[uint64]place
+	bySource    map[netip.Prefix]int
+}
+
+type place struct {
+	session uint64
+	source  netip.Prefix // that it counts against
+}
+
+func newPlaces(total, perSource int) *places {
+	return &places{max: total, maxPerSource: perSource, byCharacter: map[uint64]place{}, bySource: map[netip.Prefix]int{}}
+}
+
+// take gives a character's place to a session, and returns the one before it, or 0.
+func (p *places) take(character, session uint64, source netip.Prefix) (earlier uint64, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	old, replacing := p.byCharacter[character]
+	crowded := source.IsValid() && p.bySource[source] >= p.maxPerSource
+	switch {
+	case replacing && crowded:
+		// It stays counted where it was, or two addresses could pass places to each other without end.
+		source = old.source
+	case replacing:
+	case len(p.byCharacter) >= p.max:
+		return 0, ErrFull
+	case crowded:
+		return 0, ErrAddressFull
+	}
+	if replacing {
+		p.uncount(old.source)
+	}
+	p.byCharacter[character] = place{session, source}
+	p.bySource[source]++
+	return old.session, nil
+}
+
+// leave frees a character's place, unless a later session has it.
+func (p *places) leave(character, session uint64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if held := p.byCharacter[character]; held.session == session {
+		delete(p.byCharacter, character)
+		p.uncount(held.source)
+	}
+}
+
+func (p *places) uncount(source netip.Prefix) {
+	if p.bySource[source]--; p.bySource[source] == 0 {
+		delete(p.bySource, source)
+	}
+}
+
+// sessionOf returns a character's session, or 0.
+func (p *places) sessionOf(character uint64) uint64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.byCharacter[character].session
+}
+
+func (p *places) taken() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.byCharacter)
+}
