@@ -22,11 +22,19 @@ func (b *backoff) reset() { b.ceiling = 0 }
 // absence paces the logins of a client that is returning. It hurries at first,
 // as most outages are a restart or a failover, and then spares the server.
 type absence struct {
-	spent time.Duration // in tries and pauses
+	spent time.Duration // in tries, pauses and short sessions
 	waits backoff
 }
 
 func (a *absence) hurried() bool { return a.spent < hurryTime }
+
+// afterSession starts afresh after a steady session. One that ended soon is
+// part of the absence, even if it saw the world.
+func (a *absence) afterSession(lasted time.Duration) {
+	if a.spent += lasted; lasted > steadySession {
+		*a = absence{}
+	}
+}
 
 // pause returns the wait after a try, given how long that took and what the server asked for.
 func (a *absence) pause(took, asked time.Duration) time.Duration {

@@ -21,3 +21,15 @@ func TestBackoffDoublesToItsLimitAndSpreadsACrowd(t *testing.T) {
 		t.Errorf("first waits fall in these tenths of a second: %v", firsts)
 	}
 }
+
+func TestOnlyASteadySessionMakesTheNextLoginPrompt(t *testing.T) {
+	var away absence
+	for i, hurried := range []bool{true, true, false, false} {
+		if away.afterSession(7 * time.Second); away.hurried() != hurried {
+			t.Errorf("after %d sessions of 7 s, hurried is not %v", i+1, hurried)
+		}
+	}
+	if away.afterSession(9 * time.Second); !away.hurried() {
+		t.Error("a steady session counted for nothing")
+	}
+}

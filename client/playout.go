@@ -29,9 +29,7 @@ type playout struct {
 	self    *Entity // the avatar's
 	figures map[EntityID]*figure
 	prompt  *Prompt
-	// answered hides the prompt that it points to, unless the answer is rejected.
-	answered *Prompt
-	queue    queue
+	queue   queue
 }
 
 func (p *playout) schedule(c cue) {
@@ -76,11 +74,15 @@ func (p *playout) releaseFirst() {
 	case Prompt:
 		p.prompt = &h
 	case PromptEnd:
-		if p.prompt != nil && p.prompt.ID == h.ID {
-			p.prompt = nil
-		}
+		p.endPrompt(h.ID)
 	}
 	p.tell(c.happening)
+}
+
+func (p *playout) endPrompt(id uint32) {
+	if p.prompt != nil && p.prompt.ID == id {
+		p.prompt = nil
+	}
 }
 
 // tell queues a happening at once.

@@ -24,9 +24,7 @@ func (c *Client) run(ctx context.Context, s *session) {
 		if final := c.end(s.run(ctx)); final {
 			return
 		}
-		if time.Since(began) > steadySession {
-			away = absence{}
-		}
+		away.afterSession(time.Since(began))
 		var closed Closed
 		if s, closed = c.rejoin(ctx, &away); s == nil {
 			c.end(closed)

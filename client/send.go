@@ -141,12 +141,12 @@ func (c *Client) send(now time.Time, channel uint8, e events.Event) (*Ticket, er
 	}
 	ticket := &Ticket{ref: e.Ref, event: e.Label(), round: c.round, done: make(chan struct{})}
 	c.lastRef, c.open[e.Ref] = e.Ref, ticket
-	switch p := &c.mirror.playout; {
-	case e.Kind == events.KindWalk:
+	switch e.Kind {
+	case events.KindWalk:
 		c.mirror.avatar.stepSent(now, e.Ref, e.Position.Rounded())
 		c.striding = !e.Stop
-	case e.Kind == events.KindAnswer && p.prompt != nil && p.prompt.ID == e.Prompt:
-		ticket.answers, p.answered = p.prompt, p.prompt
+	case events.KindAnswer:
+		ticket.answers = e.Prompt
 	}
 	return ticket, nil
 }

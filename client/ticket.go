@@ -16,7 +16,7 @@ type Ticket struct {
 	ref     uint32
 	event   string
 	round   uint64 // the client's as it left; it belongs to the next
-	answers *Prompt
+	answers uint32 // the prompt's id, or 0
 	done    chan struct{}
 	verdict Verdict
 }
@@ -84,8 +84,8 @@ func (c *Client) settle(now time.Time, v wire.Verdict) {
 	}
 	m.avatar.trip = c.trip()
 	m.avatar.judge(now, &v)
-	if t.answers == m.playout.answered && !v.Accepted && v.Reason != events.ReasonNoPrompt {
-		m.playout.answered = nil
+	if t.answers != 0 && !leavesPromptOpen(v.Reason) {
+		m.playout.endPrompt(t.answers)
 	}
 	t.verdict = Verdict{
 		Ref: v.Ref, Event: t.event, Accepted: v.Accepted, Reply: v.Reply, Reason: v.Reason, Detail: v.Detail,
@@ -93,6 +93,22 @@ func (c *Client) settle(now time.Time, v wire.Verdict) {
 	}
 	close(t.done)
 	m.tell(now, t.verdict)
+}
+
+// leavesPromptOpen is true of an answer that never reached its prompt. One that
+// the script rejected has used the prompt up, and no PromptEnd follows.
+func leavesPromptOpen(reason string) bool {
+	return reason == events.ReasonBadArgs || reason == events.ReasonRateLimited || reason == events.ReasonBusy
+}
+
+// answering reports whether an answer to a prompt awaits its verdict.
+func (c *Client) answering(prompt uint32) bool {
+	for _, t := range c.open {
+		if t.answers == prompt {
+			return true
+		}
+	}
+	return false
 }
 
 // awaited numbers the round of verdicts that the client waits for, or is 0. A round is

@@ -107,12 +107,13 @@ func (c *Client) Position() Position {
 	return c.mirror.avatar.predicted()
 }
 
-// Prompt returns the prompt that awaits the player's answer, if any.
+// Prompt returns the prompt that awaits the player's answer, if any. Like World,
+// it follows the happenings as they are played.
 func (c *Client) Prompt() (Prompt, bool) {
 	c.look()
 	defer c.mu.Unlock()
 	p := &c.mirror.playout
-	if p.prompt == nil || p.prompt == p.answered {
+	if p.prompt == nil || c.answering(p.prompt.ID) {
 		return Prompt{}, false
 	}
 	prompt := *p.prompt

@@ -9,6 +9,8 @@ final class Backoff {
   private static final long EAGER = 20 * Time.SECOND;
   private static final long EAGER_PAUSE = 2 * Time.SECOND;
   private static final long LONGEST_PAUSE = 8 * Time.SECOND;
+  /** A session that lasts longer makes logins no more often than the longest pause does. */
+  private static final long STEADY = LONGEST_PAUSE;
 
   private final long start;
   private final RandomGenerator random;
@@ -17,6 +19,11 @@ final class Backoff {
   Backoff(long now, RandomGenerator random) {
     start = now;
     this.random = random;
+  }
+
+  /** Returns the pauses after a session. One that ended soon is no fresh start, even if it saw the world. */
+  Backoff afterSession(long now, long lasted) {
+    return lasted > STEADY ? new Backoff(now, random) : this;
   }
 
   boolean eager(long now) {

@@ -134,9 +134,9 @@ public final class Client implements AutoCloseable {
     return read(now -> player.position());
   }
 
-  /** Returns the prompt that awaits the player's answer. */
+  /** Returns the prompt that awaits the player's answer. Like {@link #world}, it follows what has been played. */
   public Optional<Prompt> prompt() {
-    return read(now -> player.prompt());
+    return read(player::prompt);
   }
 
   /** Estimates the server's clock, to within about a tick. It is empty until a session's first welcome. */

@@ -82,15 +82,16 @@ final class Network {
 
   /** Returns why there is no way back, or null if the player knows. */
   private Closed playOn() throws IOException, InterruptedException {
-    Backoff backoff = null;
+    Backoff backoff = new Backoff(now(), random);
     while (true) {
+      long began = now();
       play();
       synchronized (player) {
         if (player.isClosed()) {
           return null;
         }
-        backoff = backoff == null || player.welcomed() ? new Backoff(now(), random) : backoff;
       }
+      backoff = backoff.afterSession(now(), now() - began);
       try {
         begin(returnByToken(backoff));
       } catch (Refusal refusal) {

@@ -2,48 +2,18 @@ package superserver.client;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import superserver.client.Happening.Gap;
 import superserver.client.Happening.Notice;
 import superserver.client.Happening.Prompt;
 import superserver.client.Happening.PromptEnd;
-import superserver.client.Happening.Verdict;
 import superserver.client.transport.Malformed;
 
-/** One session's count of notices, and its open prompt. */
+/** One session's count of notices. */
 final class Notices {
-  /** The rejections of an answer that never reached its prompt. */
-  private static final Set<String> UNHEARD = Set.of("rate_limited", "busy", "bad_args");
-
   private long last;
-  private Prompt prompt;
-  /** The ref of the answer that is on its way, or 0. */
-  private long answer;
 
   long last() {
     return last;
-  }
-
-  /** Returns the prompt that awaits an answer, or null. */
-  Prompt prompt() {
-    return answer == 0 ? prompt : null;
-  }
-
-  void answering(long id, long ref) {
-    if (prompt != null && prompt.id() == id && answer == 0) {
-      answer = ref;
-    }
-  }
-
-  void settled(Verdict verdict) {
-    if (verdict.ref() == answer) {
-      open(UNHEARD.contains(verdict.reason()) ? prompt : null);
-    }
-  }
-
-  void open(Prompt next) {
-    prompt = next;
-    answer = 0;
   }
 
   /** Returns null if none of those notices is lacking. */
@@ -62,7 +32,7 @@ final class Notices {
     try {
       return switch (name) {
         case "$prompt" -> ask(Json.object(data));
-        case "$prompt_end" -> withdraw(Json.member(Json.object(data), "id", 0L));
+        case "$prompt_end" -> new PromptEnd(Json.member(Json.object(data), "id", 0L));
         default -> new Notice(name, data);
       };
     } catch (IllegalArgumentException e) {
@@ -70,18 +40,10 @@ final class Notices {
     }
   }
 
-  private Happening ask(Map<String, Object> fields) {
+  private static Prompt ask(Map<String, Object> fields) {
     List<String> choices =
         fields.get("choices") instanceof List<?> list ? list.stream().map(String::valueOf).toList() : List.of();
-    open(new Prompt(Json.member(fields, "id", 0L), Json.member(fields, "from", 0L), Json.member(fields, "name", ""),
-        Json.member(fields, "text", ""), choices));
-    return prompt;
-  }
-
-  private Happening withdraw(long id) {
-    if (prompt != null && prompt.id() == id) {
-      open(null);
-    }
-    return new PromptEnd(id);
+    return new Prompt(Json.member(fields, "id", 0L), Json.member(fields, "from", 0L), Json.member(fields, "name", ""),
+        Json.member(fields, "text", ""), choices);
   }
 }

@@ -120,7 +120,6 @@ final class Player implements Session.Listener {
     for (long ref : tickets.refs()) {
       settle(now, ref, 0, false, Verdict.UNKNOWN, "");
     }
-    records.notices.open(null);
     playout.playLast(now, closed);
   }
 
@@ -135,7 +134,7 @@ final class Player implements Session.Listener {
 
   Ticket answer(long prompt, int choice) throws ClientException {
     Ticket ticket = send(Peer.ORDERED, Event.answer(prompt, choice));
-    records.notices.answering(prompt, ticket.ref());
+    playout.dialogue.answering(prompt, ticket.ref());
     return ticket;
   }
 
@@ -213,7 +212,6 @@ final class Player implements Session.Listener {
     if (Event.WALK.equals(ticket.event)) {
       walker.settled(verdict);
     }
-    records.notices.settled(verdict);
     playout.playFirst(now, verdict, text.length() + detail.length());
     ticket.settle(verdict);
   }
@@ -254,8 +252,8 @@ final class Player implements Session.Listener {
     return avatar.head();
   }
 
-  Optional<Prompt> prompt() {
-    return Optional.ofNullable(records.notices.prompt());
+  Optional<Prompt> prompt(long now) {
+    return Optional.ofNullable(playout.prompt(now));
   }
 
   Optional<Instant> serverTime(long now) {
@@ -275,11 +273,6 @@ final class Player implements Session.Listener {
 
   boolean inWorld() {
     return welcomed && !between && !leaving() && session.peer().isOpen();
-  }
-
-  /** Reports whether the latest session has seen the world. */
-  boolean welcomed() {
-    return welcomed;
   }
 
   boolean betweenSessions() {

@@ -10,6 +10,7 @@ import superserver.client.Happening.Change;
 import superserver.client.Happening.Enter;
 import superserver.client.Happening.Leave;
 import superserver.client.Happening.Move;
+import superserver.client.Happening.Prompt;
 import superserver.client.Happening.Refresh;
 import superserver.client.Happening.Welcome;
 import superserver.client.transport.Time;
@@ -25,6 +26,7 @@ final class Playout {
 
   private record Held(long due, Happening happening, int bytes) { }
 
+  final Dialogue dialogue = new Dialogue();
   private final Mirror newest = new Mirror();
   private final Mirror shown = new Mirror();
   private final Map<Long, Track> tracks = new HashMap<>();
@@ -74,6 +76,7 @@ final class Playout {
   void playFirst(long now, Happening happening, int bytes) {
     release(now);
     backlog.add(happening, bytes);
+    dialogue.apply(happening);
   }
 
   Happening poll(long now) {
@@ -83,6 +86,12 @@ final class Playout {
 
   long nextDue() {
     return held.isEmpty() ? Time.NEVER : held.peek().due();
+  }
+
+  /** Returns the prompt that awaits an answer, or null. */
+  Prompt prompt(long now) {
+    release(now);
+    return dialogue.prompt();
   }
 
   Entity self(long now) {
@@ -134,6 +143,7 @@ final class Playout {
       heldBytes -= item.bytes();
       backlog.add(item.happening(), item.bytes());
       shown.apply(item.happening());
+      dialogue.apply(item.happening());
       if (item.happening() instanceof Leave leave && newest.get(leave.id()) == null) {
         tracks.remove(leave.id());
       }

@@ -108,6 +108,15 @@ final class PartChecks {
     check(longest > 7 * SECOND, longest);
   }
 
+  public void onlyASteadySessionMakesTheNextLoginPrompt() {
+    Backoff backoff = new Backoff(0, new Random(1));
+    for (long now = 7 * SECOND; now < 30 * SECOND; now += 7 * SECOND) {
+      backoff = backoff.afterSession(now, 7 * SECOND);
+      equal(backoff.eager(now), now < 20 * SECOND);
+    }
+    check(backoff.afterSession(40 * SECOND, 9 * SECOND).eager(40 * SECOND), "a steady session counted for nothing");
+  }
+
   public void theClockFollowsDriftAndIgnoresLateTicks() {
     Clock clock = new Clock(40 * MS, 0, 20, 0);
     long now = 0;

@@ -180,9 +180,9 @@ final class PlayChecks {
     Prompt prompt = ana.nth(Prompt.class, 1);
     equal(prompt, new Prompt(prompt.id(), brom, "Brom", "A blade?", List.of("Yes", "No")));
     equal(ana.await(ana.player.answer(prompt.id(), 3)).reason(), "bad_args");
-    equal(ana.player.prompt(), Optional.of(prompt));
+    equal(ana.player.prompt(sim.now), Optional.of(prompt));
     ana.player.answer(prompt.id(), 2);
-    equal(ana.player.prompt(), Optional.empty());
+    equal(ana.player.prompt(sim.now), Optional.empty());
     equal(ana.nth(Notice.class, 1), new Notice("chose", "\"No\""));
     sim.run(SECOND);
     equal(ana.all(PromptEnd.class), List.of());
@@ -191,14 +191,39 @@ final class PlayChecks {
     long second = ana.nth(Prompt.class, 2).id();
     ana.walk(14, 2.5);
     equal(ana.nth(PromptEnd.class, 1).id(), second);
-    equal(ana.player.prompt(), Optional.empty());
+    equal(ana.player.prompt(sim.now), Optional.empty());
 
     ana.walk(6, 2.5);
     ana.player.send(Peer.ORDERED, Event.interact(brom));
     ana.nth(Prompt.class, 3);
     ana.play("go", Map.of("zone", "mine", "x", 8, "y", 8));
     ana.nth(PromptEnd.class, 2);
-    equal(ana.player.prompt(), Optional.empty());
+    equal(ana.player.prompt(sim.now), Optional.empty());
+  }
+
+  public void aPromptOpensAndEndsAsItsHappeningIsPlayed() throws Exception {
+    Actor ana = sim.join("ana");
+    ana.player.send(Peer.ORDERED, Event.interact(ana.player.newest().named("Brom").orElseThrow().id()));
+    sim.until(() -> ana.player.prompt(sim.now).isPresent());
+    equal(ana.all(Prompt.class).size(), 1);
+    ana.player.walk(14, 2.5);
+    sim.until(() -> ana.player.prompt(sim.now).isEmpty());
+    equal(ana.all(PromptEnd.class).size(), 1);
+  }
+
+  public void aSecondAnswerOrTheSessionsEndClosesAPrompt() throws Exception {
+    Actor ana = sim.join("ana");
+    long brom = ana.player.newest().named("Brom").orElseThrow().id();
+    ana.player.send(Peer.ORDERED, Event.interact(brom));
+    long id = ana.nth(Prompt.class, 1).id();
+    ana.player.answer(id, 9);
+    ana.await(ana.player.answer(id, 1));
+    equal(ana.player.prompt(sim.now), Optional.empty());
+    ana.player.send(Peer.ORDERED, Event.interact(brom));
+    ana.nth(Prompt.class, 2);
+    ana.suffer("outage");
+    sim.until(ana.player::betweenSessions);
+    equal(ana.player.prompt(sim.now), Optional.empty());
   }
 
   public void propertiesAreMerged() throws Exception {
