@@ -12,11 +12,12 @@ import (
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
+var emptyMap = &fstest.MapFile{Data: []byte(`<map orientation="orthogonal" width="2" height="2" tilewidth="1" tileheight="1"/>`)}
+
 // twoZones is a world of one script, in the zones a and b.
 func twoZones(source string) *world.World {
-	zone := &fstest.MapFile{Data: []byte(`<map orientation="orthogonal" width="2" height="2" tilewidth="1" tileheight="1"/>`)}
 	return must(world.Load(fstest.MapFS{
-		"game.lua": {Data: []byte(source)}, "lib/bag.lua": {Data: []byte("return {}")}, "zones/a.tmx": zone, "zones/b.tmx": zone,
+		"game.lua": {Data: []byte(source)}, "lib/bag.lua": {Data: []byte("return {}")}, "zones/a.tmx": emptyMap, "zones/b.tmx": emptyMap,
 	}))
 }
 

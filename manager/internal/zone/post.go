@@ -1,10 +1,6 @@
 package zone
 
-import (
-	"cmp"
-
-	"github.com/superserver/superserver/internal/store"
-)
+import "github.com/superserver/superserver/internal/store"
 
 // MaxPost bounds a post's data, in bytes.
 const MaxPost = store.MaxValue
@@ -19,13 +15,13 @@ type mailbox struct {
 
 // Post stores a message for a character, who may be anywhere or nowhere.
 func (z *Zone) Post(to uint64, topic, data string) error {
-	if err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic), z.txn.relay.passOn(1)); err != nil {
+	if err := z.passOn(topic, data, true); err != nil {
 		return err
 	}
 	z.txn.writes = true
 	z.onApply(func() {
 		b := z.ledger.open
-		b.posts = append(b.posts, store.Post{To: to, Topic: topic, Data: data, Relays: z.txn.relay.onward()})
+		b.posts = append(b.posts, store.Post{To: to, Topic: topic, Data: data, Relays: z.txn.relay.onward(1)})
 		b.bytes += rowBytes + len(topic) + len(data)
 	})
 	return nil
@@ -71,7 +67,7 @@ func (z *Zone) fetchPosts(p *Player) {
 // deliver runs a post's handler. If that is undone or left out, the post stays
 // stored and is offered again when the player next enters a zone.
 func (z *Zone) deliver(p *Player, post store.Post) {
-	z.hear(listener{"post", post.Topic}, always, post.Relays, func() error {
+	z.hear(listener{"post", post.Topic}, always, count{relays: post.Relays}, func() error {
 		z.txn.writes = true
 		z.onApply(func() {
 			b := z.ledger.open

@@ -1,78 +1,105 @@
 package zone
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
+	"sync/atomic"
 	"time"
+
+	"github.com/superserver/superserver/internal/store"
 )
 
 // Handlers can set each other off for ever, each within its budget: a post's
-// handler posts, a join travels. So whatever passes between them carries a count.
+// handler posts, a subscriber publishes. So each message carries a count, which
+// grows by one with each relay, or with each doubling if the chain branches.
 
-// relay is a transaction's place in a chain of posts and publications.
-type relay struct {
-	heard  bool // a message led to it
-	relays int  // that message's count
-	copies int  // of the messages that it sends, a publication being one for each zone
+// count is a message's place in a chain.
+type count struct {
+	relays int
+	// A publication may be passed on in every zone, so relays counts a copy for
+	// each. The first zone that passes it on goes by alone, which counts just one.
+	alone int
+	first *atomic.Pointer[Zone]
 }
 
-// passOn admits a message to the transaction.
-func (r *relay) passOn(copies int) error {
-	if r.relays >= maxRelays {
-		return fmt.Errorf("handlers have passed this message on too often (%d times, or to %d copies); does one send "+
-			"the topic that it hears? zone:emit tells players, and after(1, …) begins a new chain", maxRelays, 1<<maxRelays)
+// hearing is one zone's handling of a message, by a handler and its tasks.
+type hearing struct {
+	count
+	sent, tasks int
+}
+
+// relay ties a transaction or a task to the message that led to it.
+type relay struct {
+	heard  *hearing // or nil
+	rested time.Duration
+}
+
+// rest notes a wait that a script asked for. Enough of them end the chain.
+func (r *relay) rest(d time.Duration) {
+	if r.rested += min(d, chainPause); r.rested >= chainPause {
+		*r = relay{}
 	}
-	r.copies += copies
+}
+
+// branch returns the relay for a task that the transaction starts.
+func (z *Zone) branch() relay {
+	if h := z.txn.relay.heard; h != nil {
+		h.tasks++
+		z.onUndo(func() { h.tasks-- })
+	}
+	return z.txn.relay
+}
+
+// passOn admits a message to the transaction. A lone post, such as a receipt or
+// a refund, cannot widen a chain, and so may go further than other messages.
+func (z *Zone) passOn(topic, data string, isPost bool) error {
+	h := z.txn.relay.heard
+	if err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic)); err != nil || h == nil {
+		return err
+	}
+	if h.first != nil && h.first.CompareAndSwap(nil, z) {
+		h.relays = h.alone
+	}
+	limit := maxRelays
+	if isPost && h.sent == 0 {
+		limit = maxLoneRelays
+	}
+	if h.relays >= limit {
+		return fmt.Errorf("handlers have passed this message on too often (%d times, where each doubling counts as one); does "+
+			"one send the topic that it hears? zone:emit tells players, and after(1, …) begins a new chain", h.relays)
+	}
+	h.sent++
+	z.onUndo(func() { h.sent-- })
 	return nil
 }
 
-// onward is the count of what a finished transaction sends. Each doubling counts
-// as one relay, so a chain that branches ends as soon as it is large.
-func (r *relay) onward() int {
-	if !r.heard {
+// onward is the count of what a finished transaction sends to some zones. Tasks
+// count as copies before they have sent any.
+func (r *relay) onward(zones int) int {
+	h := r.heard
+	if h == nil {
 		return 0
 	}
-	return r.relays + max(bits.Len(uint(r.copies-1)), 1)
+	return h.relays + max(bits.Len(uint(max(h.sent, h.tasks)*zones-1)), 1)
 }
 
 // listener is the code that handles one topic, among the suspects.
 type listener struct{ what, topic string }
 
+func (z *Zone) isHeld(l listener) bool { return z.scheduler.suspects.heldUntil(l).After(z.now) }
+
 // hear runs a message's handlers, unless they keep running away, and tells whether it did.
-func (z *Zone) hear(l listener, admit admission, relays int, fn func() error) bool {
-	suspects := &z.scheduler.suspects
-	if suspects.heldUntil(l).After(z.now) {
+func (z *Zone) hear(l listener, admit admission, c count, fn func() error) bool {
+	if z.isHeld(l) {
 		return false
 	}
 	z.transact(l.what, admit, func() error {
-		z.txn.relay = relay{heard: true, relays: relays}
+		z.txn.relay = relay{heard: &hearing{count: c}}
 		err := fn()
-		suspects.note(l, err, z.now)
+		z.scheduler.suspects.note(l, err, z.now)
 		return err
 	})
 	z.settle()
 	return true
 }
-
-// bounces counts a player's travels, and teleports by areas' handlers, that
-// follow each other with no act of the player's in between.
-type bounces struct {
-	count int
-	last  time.Time
-}
-
-// bounce admits one more such move to the transaction.
-func (p *Player) bounce() error {
-	z, old := p.zone, p.bounces
-	if z.now.Sub(old.last) >= chainPause {
-		old.count = 0
-	}
-	if old.count >= maxBounces {
-		return fmt.Errorf("handlers have moved %q on %d times in a row; does a join or an area always send them away?", p.name, maxBounces)
-	}
-	z.onApply(func() { p.bounces = bounces{old.count + 1, z.now} })
-	return nil
-}
-
-// Acted notes that the player has done something of their own.
-func (p *Player) Acted() { p.bounces.count = 0 }

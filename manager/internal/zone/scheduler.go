@@ -21,15 +21,18 @@ type scheduler struct {
 // pausedPoll is how often a task that the backlog holds up looks for room.
 const pausedPoll = 250 * time.Millisecond
 
-func (z *Zone) schedule(t *Task, due time.Time, wake any) {
+// schedule has a task wait for a time of its script's choosing.
+func (z *Zone) schedule(t *Task, due time.Time) {
+	t.relay.rest(max(due.Sub(z.now), TickInterval))
+	z.enqueue(t, due, nil)
+}
+
+func (z *Zone) enqueue(t *Task, due time.Time, wake any) {
 	if t.ended {
 		return
 	}
 	s := &z.scheduler
 	s.unschedule(t)
-	if due.Sub(z.now) >= chainPause {
-		t.relay = relay{}
-	}
 	s.order++
 	t.due, t.order, t.wake = due, s.order, wake
 	heap.Push(&s.queue, t)
@@ -57,9 +60,9 @@ func (z *Zone) runTasks() {
 		case t.family.stopped:
 			t.end()
 		case held.After(z.now):
-			z.schedule(t, held, t.wake)
+			z.enqueue(t, held, t.wake)
 		case t.heavy && z.backlogFull() || z.backlogPast(backlogCeiling):
-			z.schedule(t, z.now.Add(pausedPoll), t.wake)
+			z.enqueue(t, z.now.Add(pausedPoll), t.wake)
 		default:
 			z.begin()
 			z.txn.relay = t.relay

@@ -43,6 +43,7 @@ type Task struct {
 	wake     any
 	needs    uint64    // the commit that its last stretch, or what started it, waits for
 	started  time.Time // when this run was due
+	paused   time.Time // when it began to wait
 	backoff  time.Duration
 	abandon  func()  // stops what it waits for
 	heavy    bool    // its last stretch added to the backlog
@@ -77,7 +78,7 @@ func (z *Zone) Start(cfg TaskConfig) (*Task, error) {
 		z.onApply(func() {
 			t.heavy, t.needs = z.addsToBacklog(), z.txn.needs
 			t.started = z.now.Add(cfg.Delay)
-			z.schedule(t, t.started, nil)
+			z.schedule(t, t.started)
 		})
 	}
 	return t, err
@@ -97,7 +98,7 @@ func (z *Zone) newTask(cfg TaskConfig) (*Task, error) {
 		t.family = s.running.family
 	}
 	if !cfg.Retry {
-		t.relay = relay{heard: z.txn.relay.heard, relays: z.txn.relay.relays}
+		t.relay = z.branch()
 	}
 	if t.family.live >= maxFamily {
 		t.family.stopped = true
@@ -198,7 +199,7 @@ func (z *Zone) finishStretch(t *Task, done bool, err error) *Rejection {
 		// Periods that were missed are skipped, not made up for.
 		periods := max(z.now.Sub(t.started)/t.Every, 0) + 1
 		t.body, t.started = nil, t.started.Add(periods*t.Every)
-		z.schedule(t, t.started, nil)
+		z.schedule(t, t.started)
 	case rejection != nil && t.Retry:
 		for member := range t.setup {
 			if member != t {
@@ -210,7 +211,7 @@ func (z *Zone) finishStretch(t *Task, done bool, err error) *Rejection {
 		}
 		t.backoff = min(max(2*t.backoff, minRetry), maxRetry)
 		t.body, t.started = nil, z.now.Add(t.backoff)
-		z.schedule(t, t.started, nil)
+		z.schedule(t, t.started)
 	default:
 		t.end()
 	}
@@ -229,7 +230,7 @@ func (z *Zone) await(begin func(*Task)) error {
 	}
 	z.onApply(func() {
 		if !t.ended {
-			t.needs = z.txn.needs
+			t.needs, t.paused = z.txn.needs, z.now
 			begin(t)
 		}
 	})
@@ -238,11 +239,14 @@ func (z *Zone) await(begin func(*Task)) error {
 
 // Sleep makes the running task wait, until the next tick at least.
 func (z *Zone) Sleep(d time.Duration) error {
-	return z.await(func(t *Task) { z.schedule(t, z.now.Add(d), nil) })
+	return z.await(func(t *Task) { z.schedule(t, z.now.Add(d)) })
 }
 
 // wakeWith resumes a waiting task as soon as tasks run.
 func (t *Task) wakeWith(result any) {
 	t.abandon = nil
-	t.zone.schedule(t, t.zone.now, result)
+	if _, sql := result.(QueryResult); !sql { // which is slow just when a chain runs away
+		t.relay.rest(t.zone.now.Sub(t.paused))
+	}
+	t.zone.enqueue(t, t.zone.now, result)
 }
