@@ -54,6 +54,10 @@ func TestALeakIsMeasuredThenNamedThenEndsItsZone(t *testing.T) {
 		"zone.state":                     `every(1, function() ` + fmt.Sprintf(leak, "zone.state") + ` end)`,
 		"the globals":                    `every(1, function() ` + fmt.Sprintf(leak, `require("bag")`) + ` end)`,
 		"a task's variables in game.lua": `task(function() local t = {} while true do wait(1) ` + fmt.Sprintf(leak, "t") + ` end end)`,
+		"the local gone in game.lua": `npc "rat" {} local gone = {} every(1, function()
+			local rat = zone:spawn("rat", 1, 1) rat:set("a", ("x"):rep(5e4)) rat.state.b = ("x"):rep(5e4) gone[rat] = true rat:despawn() end)`,
+		"the local timers in game.lua": `npc "rat" {} local timers = {} every(1, function()
+			local rat = zone:spawn("rat", 1, 1) ` + fmt.Sprintf(leak, "rat.state") + ` table.insert(timers, rat:after(9, log)) rat:despawn() end)`,
 		"entities' state": `npc "rat" { behave = function(self) while true do wait(1) ` + fmt.Sprintf(leak, "self.state") + ` end end }
 			on("start", function() zone:spawn("rat", 1, 1) end)`,
 	} {

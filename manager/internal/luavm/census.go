@@ -18,6 +18,7 @@ const (
 	keptString    = 16
 	keptClosure   = 64
 	keptUpvalue   = 56
+	keptObject    = 48
 	keptCoroutine = 6 << 10
 
 	// sharedString is the length from which a string in many places counts once.
@@ -32,6 +33,8 @@ const (
 type Census struct {
 	// Bytes is the total so far.
 	Bytes int
+	// Weigh, if set, tells what a userdata's value keeps: its own bytes, and Lua's values.
+	Weigh func(object any) (bytes int, held []lua.LValue)
 
 	pending []holding
 	seen    map[any]struct{}
@@ -100,6 +103,8 @@ func (c *Census) Work(steps int) (done bool) {
 			c.function(v, h.total)
 		case *lua.LState:
 			steps -= c.thread(threadOf(v), h.total)
+		case *lua.LUserData:
+			c.object(v, h.total)
 		}
 	}
 	return len(c.pending) == 0
@@ -141,6 +146,8 @@ func (c *Census) reach(value lua.LValue, total *int) {
 		bytes = keptClosure + keptUpvalue*len(v.Upvalues)
 	case *lua.LState:
 		bytes = keptCoroutine
+	case *lua.LUserData:
+		bytes = keptObject
 	}
 	if bytes > 0 && c.first(value) {
 		c.count(bytes, total)
@@ -199,6 +206,17 @@ func (c *Census) thread(th *thread, total *int) (steps int) {
 		c.reach(v, total)
 	}
 	return len(th.stack.Registers())
+}
+
+func (c *Census) object(u *lua.LUserData, total *int) {
+	if c.Weigh == nil {
+		return
+	}
+	bytes, held := c.Weigh(u.Value)
+	c.count(bytes, total)
+	for _, v := range held {
+		c.reach(v, total)
+	}
 }
 
 // Keeping marks a Go function as one that keeps a value, for a Census to find.

@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // Allocated is about how many bytes the scripts have allocated so far, garbage included.
@@ -14,18 +15,15 @@ func (s *Scripts) Allocated() int64 { return s.vm.Allocated() }
 // Census begins a count of all that the scripts keep.
 func (s *Scripts) Census() *luavm.Census {
 	c, p := luavm.NewCensus(), s.program
+	c.Weigh = s.weigh
 	c.AddGlobals(p.env)
 	c.Add("zone.state", s.zoneState)
 	for _, fn := range p.handlers() {
 		c.Add("handlers", fn)
 	}
 	for e := range s.zone.Entities() {
-		if b, ok := e.Script.(*binding); ok {
-			for _, t := range [...]*lua.LTable{b.state, b.properties} {
-				if t != nil {
-					c.Add("entities' state and properties", t)
-				}
-			}
+		for _, t := range tablesOf(e) {
+			c.Add("entities' state and properties", t)
 		}
 	}
 	for t := range s.zone.Tasks() {
@@ -37,6 +35,36 @@ func (s *Scripts) Census() *luavm.Census {
 		}
 	}
 	return c
+}
+
+// keptTimer is roughly what the handle of a task keeps, in bytes.
+const keptTimer = 500
+
+// weigh tells what lives on only because a script holds an object: an entity
+// that has left, or a task that has ended.
+func (s *Scripts) weigh(object any) (bytes int, held []lua.LValue) {
+	switch o := object.(type) {
+	case *zone.Entity:
+		if !o.Valid() {
+			return o.Footprint(), tablesOf(o)
+		}
+	case *timer:
+		if o.task != nil && !o.task.Active() {
+			return keptTimer, []lua.LValue{s.entity(o.task.Owner)}
+		}
+	}
+	return 0, nil
+}
+
+func tablesOf(e *zone.Entity) (tables []lua.LValue) {
+	if b, ok := e.Script.(*binding); ok {
+		for _, t := range [...]*lua.LTable{b.state, b.properties} {
+			if t != nil {
+				tables = append(tables, t)
+			}
+		}
+	}
+	return tables
 }
 
 func (p *Program) handlers() (all []*lua.LFunction) {

@@ -66,6 +66,12 @@ func within(a, b events.Position, radius float64) bool {
 	return dx*dx+dy*dy <= radius*radius
 }
 
+// Footprint is roughly the memory that it and its values take, in bytes.
+func (e *Entity) Footprint() int {
+	const itself, perKey = 1 << 10, 64
+	return itself + e.Values.bytes + e.public.bytes + perKey*(e.Values.Len()+len(e.public.values))
+}
+
 func (e *Entity) errGone() error {
 	return fmt.Errorf("%q has left the zone; check .valid after a wait, or before using an entity that you kept", e.name)
 }

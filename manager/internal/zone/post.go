@@ -1,6 +1,10 @@
 package zone
 
-import "github.com/superserver/superserver/internal/store"
+import (
+	"slices"
+
+	"github.com/superserver/superserver/internal/store"
+)
 
 // MaxPost bounds a post's data, in bytes.
 const MaxPost = store.MaxValue
@@ -11,6 +15,10 @@ type mailbox struct {
 	last     uint64 // posts become visible in the order of their ids
 	fetching bool
 	again    bool // more were stored during the fetch
+
+	skipped uint64   // the first post that was left out while its handlers ran away, or 0
+	held    listener // those handlers
+	rewind  bool     // the next fetch goes back to that post
 }
 
 // Post stores a message for a character, who may be anywhere or nowhere.
@@ -47,6 +55,9 @@ func (z *Zone) fetchPosts(p *Player) {
 		return
 	}
 	m.fetching = true
+	if m.rewind { // which is safe now, since all earlier deliveries are committed
+		m.last, m.skipped, m.rewind = m.skipped-1, 0, false
+	}
 	z.host.FetchPosts(p.UID, m.last, func(posts []store.Post) {
 		for _, post := range posts {
 			if p.gone || !z.rules.TakesPosts() {
@@ -64,10 +75,11 @@ func (z *Zone) fetchPosts(p *Player) {
 	})
 }
 
-// deliver runs a post's handler. If that is undone or left out, the post stays
-// stored and is offered again when the player next enters a zone.
+// deliver runs a post's handler. If that is undone, the post stays stored and
+// is offered again when the player next enters a zone.
 func (z *Zone) deliver(p *Player, post store.Post) {
-	z.hear(listener{"post", post.Topic}, always, count{relays: post.Relays}, func() error {
+	l := listener{"post", post.Topic}
+	heard := z.hear(l, always, count{relays: post.Relays}, func() error {
 		z.txn.writes = true
 		z.onApply(func() {
 			b := z.ledger.open
@@ -76,4 +88,20 @@ func (z *Zone) deliver(p *Player, post store.Post) {
 		})
 		return z.rules.Post(p, post.Topic, post.Data)
 	})
+	if m := &p.mailbox; !heard && m.skipped == 0 {
+		m.skipped, m.held = post.ID, l
+		z.skipped = append(z.skipped, p)
+	}
+}
+
+// retryPosts gives the players whose posts were left out a turn each, one in a tick.
+func (z *Zone) retryPosts() {
+	z.skipped = slices.DeleteFunc(z.skipped, func(p *Player) bool { return p.gone })
+	if len(z.skipped) == 0 || z.isHeld(z.skipped[0].mailbox.held) {
+		return
+	}
+	p := z.skipped[0]
+	z.skipped = slices.Delete(z.skipped, 0, 1)
+	p.mailbox.rewind = true
+	z.fetchPosts(p)
 }

@@ -70,6 +70,7 @@ type Zone struct {
 	lastID   events.EntityID
 	players  []*Player
 	visits   map[*Visit]*Player
+	skipped  []*Player // those with posts that were left out, by turn
 
 	grid      grid
 	areas     areaIndex
@@ -128,6 +129,7 @@ func (z *Zone) Tick() {
 	z.noticePlayers()
 	z.runTasks()
 	z.settle()
+	z.retryPosts()
 	z.savePositions()
 	z.release()
 	z.Flush()
