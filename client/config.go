@@ -51,6 +51,7 @@ type Config struct {
 
 // complete checks the configuration and fills in its defaults.
 func (cfg *Config) complete() (err error) {
+	cfg.Token = strings.TrimSpace(cfg.Token) // as when it was saved in a file
 	switch {
 	case cfg.Token == "" && (cfg.Name == "" || cfg.Password == ""):
 		return errors.New("give a name and a password, or a token")

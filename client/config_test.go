@@ -40,3 +40,10 @@ func TestTheSDKLinksNoLuaOrSQL(t *testing.T) {
 		t.Errorf("a game would link %q", found)
 	}
 }
+
+func TestATokenMayEndInAFilesNewline(t *testing.T) {
+	cfg := Config{Token: "abc\r\n"}
+	if err := cfg.complete(); err != nil || cfg.Token != "abc" {
+		t.Errorf("%q, %v", cfg.Token, err)
+	}
+}

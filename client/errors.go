@@ -39,11 +39,18 @@ var (
 	ErrNotInWorld = errors.New("the player is not in the world just now: wait for the next welcome")
 	// ErrBackedUp means that 1,024 events, or 256 KiB on one channel, await the server.
 	ErrBackedUp = errors.New("too many events await the server: wait for verdicts")
+	// ErrBadEvent means that a field is empty, too long or out of range. The message names it.
+	ErrBadEvent = errors.New("the event cannot be sent")
 	// ErrStopped comes from WalkTo.
 	ErrStopped = errors.New("the walk ended short")
 )
 
 var errSlow = errors.New("it did not answer in time")
+
+// badEvent is ErrBadEvent, in the words of its cause.
+type badEvent struct{ error }
+
+func (b badEvent) Unwrap() []error { return []error{ErrBadEvent, b.error} }
 
 // refusal is a failed request that may be worth repeating.
 type refusal struct {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
@@ -14,7 +16,7 @@ import (
 // Step sends one step exactly as given, and ends a walk. Stop tells others that
 // the player stands still after it.
 //
-// Like every send, it never waits. It fails if the event is malformed, or with
+// Like every send, it never waits. It fails with ErrBadEvent,
 // ErrNotInWorld, ErrBackedUp or ErrClosed; the event has then not left.
 func (c *Client) Step(to Position, stop bool) (*Ticket, error) {
 	return c.submit(events.ChannelSteps, events.Event{Kind: events.KindWalk, Position: to, Stop: stop})
@@ -43,7 +45,7 @@ func (c *Client) Interact(target EntityID) (*Ticket, error) {
 // Answer picks one of a prompt's choices, counted from 1, or with 0 dismisses it.
 func (c *Client) Answer(prompt uint32, choice int) (*Ticket, error) {
 	if int(uint16(choice)) != choice {
-		return nil, fmt.Errorf("there is no choice %d: count from 1, or give 0 to dismiss the prompt", choice)
+		return nil, badEvent{fmt.Errorf("there is no choice %d: count from 1, or give 0 to dismiss the prompt", choice)}
 	}
 	return c.submit(events.ChannelOrdered, events.Event{Kind: events.KindAnswer, Prompt: prompt, Choice: uint32(choice)})
 }
@@ -71,15 +73,18 @@ func (c *Client) SendOnly(name string, args any) error {
 // Ref and Generation. On events.ChannelSendOnly the ticket is nil.
 func (c *Client) SendEvent(channel uint8, e events.Event) (*Ticket, error) {
 	if e.Kind == events.KindLogoff {
-		return nil, errors.New("a logoff is not sent as an event: call Logoff")
+		return nil, badEvent{errors.New("a logoff is not sent as an event: call Logoff")}
 	}
 	return c.submit(channel, e)
 }
 
 func (c *Client) submitOwn(channel uint8, name string, args any) (*Ticket, error) {
+	if strings.HasPrefix(name, "$") || slices.Contains([]string{"walk", "talk", "cast", "interact", "answer", "logoff"}, name) {
+		return nil, badEvent{fmt.Errorf("the name %q is the server's: call the method for that event, or choose another", name)}
+	}
 	text, err := json.Marshal(args)
 	if err != nil {
-		return nil, fmt.Errorf("the args of %q: %w", name, err)
+		return nil, badEvent{fmt.Errorf("the args of %q: %w", name, err)}
 	}
 	if string(text) == "null" {
 		text = nil
@@ -89,7 +94,7 @@ func (c *Client) submitOwn(channel uint8, name string, args any) (*Ticket, error
 
 func (c *Client) submit(channel uint8, e events.Event) (*Ticket, error) {
 	if err := e.Check(); err != nil {
-		return nil, err
+		return nil, badEvent{err}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -135,7 +140,7 @@ func (c *Client) send(now time.Time, channel uint8, e events.Event) (*Ticket, er
 	case errors.Is(err, cryptoudp.ErrClosed):
 		return nil, ErrNotInWorld
 	case err != nil:
-		return nil, err
+		return nil, badEvent{err}
 	case e.Ref == 0:
 		return nil, nil
 	}

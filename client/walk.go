@@ -71,7 +71,7 @@ func (c *Client) WalkTo(ctx context.Context, x, y float64) error {
 func (c *Client) startWalk(x, y float64) (*walk, error) {
 	goal := events.Event{Position: Position{X: x, Y: y}}
 	if err := goal.Check(); err != nil {
-		return nil, err
+		return nil, badEvent{err}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -96,7 +96,7 @@ func (c *Client) Halt() {
 	}
 }
 
-// Walking reports whether a walk is under way.
+// Walking reports whether a walk is under way, or its last step is yet to be confirmed.
 func (c *Client) Walking() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -116,9 +116,15 @@ func (l *loopback) serve(how string) map[string]string {
 }
 
 // misbehave answers /STATUS/CODE/… as that refusal, /STATUS/page/… as a proxy, and /hang/… never.
+// With /throttled in front, it refuses to register first.
 func (l *loopback) misbehave(w http.ResponseWriter, r *http.Request) {
 	path := strings.Split(r.URL.Path, "/")
 	_, _ = io.Copy(io.Discard, r.Body)
+	if path[1] == "throttled" && strings.HasSuffix(r.URL.Path, "/register") {
+		path = []string{"", "429", "too_many_attempts"}
+	} else if path[1] == "throttled" {
+		path = path[1:]
+	}
 	status, err := strconv.Atoi(path[1])
 	if err != nil {
 		l.unanswered.Add(1)

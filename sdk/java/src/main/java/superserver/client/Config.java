@@ -155,6 +155,9 @@ public final class Config {
 
   /** A URL without a port means 443, as anywhere else; a bare host means the login's usual port. */
   private static URI address(String text) {
+    if (text.contains("@")) {
+      throw new IllegalArgumentException("the server's address holds an @: give the name and password apart from it");
+    }
     boolean bare = !text.contains("://");
     boolean bareIpv6 = bare && !text.startsWith("[") && text.indexOf(':') != text.lastIndexOf(':');
     String advice = "a server's address is host, host:port or https://host:port, not \"" + text + "\"";

@@ -103,7 +103,8 @@ final class Login {
         post(server, "/v1/register", body, within(limit, deadline));
       }
     } catch (Refusal refusal) {
-      if (refusal.kind != Kind.NAME_TAKEN && refusal.kind != Kind.REGISTRATION_CLOSED) {
+      // Whatever the server has against a new account, the old one may still log in.
+      if (refusal.kind == Kind.UNREACHABLE || refusal.kind == Kind.UNTRUSTED) {
         throw refusal;
       }
       unregistered = refusal;

@@ -42,6 +42,8 @@ final class Player implements Session.Listener {
   private World zone;
   private String token;
   private long sessions;
+  private long earlierFeeds;
+  private long earlierRefused;
   private boolean entering;
   private boolean welcomed;
   private boolean between = true;
@@ -61,6 +63,10 @@ final class Player implements Session.Listener {
   }
 
   Session begin(long now, Grant grant, RandomGenerator random, Sockets sockets) {
+    if (session != null) {
+      earlierFeeds += session.feeds();
+      earlierRefused += session.peer().figures().refused();
+    }
     session = new Session(now, grant.key(), grant.session(), grant.timeout(), random, sockets, this);
     records = new Records(playout, avatar, this::see);
     avatar.newSession();
@@ -118,7 +124,7 @@ final class Player implements Session.Listener {
     end = closed.isFinal() ? closed : null;
     walker.cancel("the session ended");
     for (long ref : tickets.refs()) {
-      settle(now, ref, 0, false, Verdict.UNKNOWN, "");
+      settle(now, ref, 0, false, Verdict.UNKNOWN, "the session ended first: the event may or may not have run");
     }
     playout.playLast(now, closed);
   }
@@ -263,8 +269,9 @@ final class Player implements Session.Listener {
   Stats stats() {
     Peer.Figures peer = session.peer().figures();
     return new Stats(Duration.ofNanos(peer.roundTrip()), Duration.ofNanos(peer.variance()), peer.loss(), peer.sent(),
-        peer.received(), peer.resends(), peer.refused(), session.feeds(), sessions, inWorld(), session.attached(),
-        session.peer().tunnelled(), tickets.size(), avatar.lateSteps(), Optional.ofNullable(loginError));
+        peer.received(), peer.resends(), earlierRefused + peer.refused(), earlierFeeds + session.feeds(), sessions,
+        inWorld(), session.attached(), session.peer().tunnelled(), tickets.size(), avatar.lateSteps(),
+        Optional.ofNullable(loginError));
   }
 
   String token() {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import javax.net.ssl.SSLException;
 import superserver.client.ClientException.Kind;
+import superserver.client.transport.Time;
 
 /** Why one server gave no session. */
 final class Refusal extends Exception {
@@ -22,7 +23,7 @@ final class Refusal extends Exception {
   final Kind kind;
   /** The server's own word, or empty if it never spoke. */
   final String code;
-  /** How long it asked the client to wait, in nanoseconds. */
+  /** How long it asked the client to wait, in nanoseconds; 0 if waiting would not help. */
   final long retryAfter;
 
   Refusal(Kind kind, String detail, String code, long retryAfter) {
@@ -35,14 +36,17 @@ final class Refusal extends Exception {
   static Refusal of(URI server, Https.Answer answer) {
     String code = Json.member(answer.body(), "error", "");
     int status = answer.status();
-    Kind kind = CODES.getOrDefault(code, status == 429 || status >= 500 ? Kind.BUSY : Kind.WRONG_PROTOCOL);
+    // A 5xx without a code is a proxy's, while the server behind it is away.
+    Kind kind = CODES.getOrDefault(code,
+        status == 429 || "busy".equals(code) ? Kind.BUSY : status >= 500 ? Kind.UNREACHABLE : Kind.WRONG_PROTOCOL);
     String message = Json.member(answer.body(), "message", "");
     String detail = message.isEmpty() ? server.getAuthority() + " answered " + status : message;
     if (kind == Kind.BANNED) {
       // The kind says all but the operator's words.
       detail = message.replaceFirst("^the account is banned(: )?", "");
     }
-    return new Refusal(kind, SELF_EXPLAINED.contains(kind) ? "" : detail, code, answer.retryAfter());
+    long wait = status == 429 || status == 503 ? Math.max(answer.retryAfter(), Time.SECOND) : 0;
+    return new Refusal(kind, SELF_EXPLAINED.contains(kind) ? "" : detail, code, wait);
   }
 
   static Refusal of(URI server, IOException failure) {
@@ -67,7 +71,7 @@ final class Refusal extends Exception {
   }
 
   boolean willPass() {
-    return kind == Kind.FULL || kind == Kind.BUSY;
+    return retryAfter > 0;
   }
 
   ClientException toException() {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * The connection's figures at one moment. Those up to feeds are the latest session's.
+ * The connection's figures at one moment. Those up to resends are the latest session's; later counts run through all.
  *
  * @param roundTrip smoothed; 100 ms until measured
  * @param roundTripVariance how much it varies

@@ -41,15 +41,23 @@ final class Walker {
     return outcome;
   }
 
-  /** Ends the walk. Others are told, when the next step would have been due, that the player stands. */
+  /** Ends the walk once the step which tells others that the player stands is confirmed. */
   void halt(String why) {
+    if (goal != null) {
+      goal = null;
+      shortfall = why;
+      conclude();
+    }
+  }
+
+  private void fail(String why) {
     goal = null;
     outcome.complete(why);
   }
 
   /** Ends the walk because something else has moved the player. */
   void cancel(String why) {
-    halt(why);
+    fail(why);
     moving = false;
   }
 
@@ -57,7 +65,7 @@ final class Walker {
     lastOpen &= verdict.ref() != lastRef;
     // A stale step is from before a placement, which has ended its walk already.
     if (!verdict.accepted() && !"stale".equals(verdict.reason())) {
-      halt("a step was rejected as " + verdict.reason());
+      fail("a step was rejected as " + verdict.reason());
     }
     conclude();
   }
@@ -101,7 +109,7 @@ final class Walker {
   }
 
   private void conclude() {
-    if (goal == null && !lastOpen) {
+    if (goal == null && !moving && !lastOpen) {
       outcome.complete(shortfall);
     }
   }

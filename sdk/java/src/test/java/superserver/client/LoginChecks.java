@@ -43,6 +43,12 @@ final class LoginChecks {
     refused(Kind.REGISTRATION_CLOSED, new Loopback("closed").as("ana"));
   }
 
+  public void anOldAccountIsTriedWhateverTheServerHasAgainstANewOne() throws Exception {
+    Loopback server = new Loopback("");
+    refused(Kind.BANNED, server.as("ana").server(server.get("faulty") + "/throttled/403/banned"));
+    refused(Kind.BUSY, server.as("ana").server(server.get("faulty") + "/throttled/401/wrong_credentials"));
+  }
+
   public void aTokenLogsInAndReplacesTheEarlierSession() throws Exception {
     Loopback server = new Loopback("");
     try (Client first = Client.connect(server.as("ana"));
@@ -79,7 +85,8 @@ final class LoginChecks {
     Config config = server.as("ana");
     Map.of("/400/wrong_protocol", Kind.WRONG_PROTOCOL, "/404/page", Kind.WRONG_PROTOCOL,
         "/200/page", Kind.WRONG_PROTOCOL, "/302/page", Kind.WRONG_PROTOCOL, "/401/page", Kind.WRONG_PROTOCOL,
-        "/503/full", Kind.FULL, "/502/page", Kind.BUSY, "/429/too_many_attempts", Kind.BUSY).forEach((path, kind) -> {
+        "/503/full", Kind.FULL, "/502/page", Kind.UNREACHABLE, "/503/busy", Kind.BUSY,
+        "/429/too_many_attempts", Kind.BUSY).forEach((path, kind) -> {
           check(!refused(kind, config.server(server.get("faulty") + path)).contains("\n"), "two lines");
         });
     refused(Kind.WRONG_PROTOCOL, config.server(server.get("admin")));

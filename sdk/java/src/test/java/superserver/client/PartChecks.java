@@ -145,8 +145,8 @@ final class PartChecks {
     Config config = Config.token("");
     equal(config.server("a.test, b.test:1,HTTPS://c.test/game/,::1").servers.toString(),
         "[https://a.test:9733, https://b.test:1, https://c.test/game, https://[::1]:9733]");
-    for (String bad : List.of("", "a.test,", "http://a.test", "a.test:99999", "a b")) {
-      thrown(IllegalArgumentException.class, () -> config.server(bad));
+    for (String bad : List.of("", "a.test,", "http://a.test", "a.test:99999", "a b", "ana:secret@a.test")) {
+      check(!thrown(IllegalArgumentException.class, () -> config.server(bad)).getMessage().contains("secret"), bad);
     }
     thrown(IllegalArgumentException.class, () -> config.playoutDelay(Duration.ofSeconds(6)));
     check(thrown(IOException.class, () -> config.caFile(Path.of("none"))).getMessage().contains("no CA file"), "none");

@@ -137,9 +137,12 @@ final class PlayChecks {
   public void othersSeeAHaltedPlayerStand() throws Exception {
     Actor ana = sim.join("ana");
     Actor ben = sim.join("ben");
-    ana.player.walk(30, 2.5);
+    var walk = ana.player.walk(30, 2.5);
     sim.run(450 * MS);
     ana.player.walker.halt("enough");
+    sim.until(walk::isDone);
+    equal(walk.join(), "enough");
+    equal(ana.player.stats().openEvents(), 0);
     sim.run(SECOND);
     Move last = ben.all(Move.class).get(ben.all(Move.class).size() - 1);
     check(last.stop(), last);

@@ -88,7 +88,8 @@ final class SocketChecks {
       check(fails(Kind.STOPPED, () -> ana.walkTo(2.5, 8)).contains("wall"), "no cause");
       ana.walkToward(30, 2);
       ana.halt();
-      check(!ana.walking() && ana.serverTime().isPresent(), "still walking, or without a clock");
+      eventually(() -> !ana.walking());
+      check(ana.position().x() < 29 && ana.serverTime().isPresent(), "not halted, or without a clock");
     }
   }
 
@@ -178,7 +179,8 @@ final class SocketChecks {
     Client ana = Client.connect(new Loopback("").as("ana"));
     Thread.currentThread().interrupt();
     Driver.thrown(InterruptedException.class, () -> ana.walkTo(39, 2.5));
-    check(!ana.walking(), "the walk goes on");
+    eventually(() -> !ana.walking());
+    check(ana.position().x() < 38, "the walk went on");
     Ticket last = ana.send("count", Map.of());
     Thread.currentThread().interrupt();
     ana.close();

@@ -152,11 +152,14 @@ final class TroubleChecks {
     equal(ana.all(Verdict.class).stream().filter(v -> Verdict.UNKNOWN.equals(v.reason())).count(), 1024L);
     at(ana.player.world(sim.now).self().position(), 2.5, 2.5);
     fails(Kind.NOT_IN_WORLD, () -> ana.send("count", Map.of()));
+    check(ana.nth(Verdict.class, 1).detail().contains("may or may not have run"), "no detail");
+    final long feeds = ana.player.stats().feeds();
     sim.run(2 * SECOND);
     ana.suffer("mend");
     ana.login(Map.of("token", ana.player.token()));
     equal(ana.play("count", Map.of()), "1");
     equal(ana.all(Welcome.class).size(), 2);
+    equal(ana.player.stats().feeds(), feeds + 1);
   }
 
   public void aServerThatForgotTheSessionIsBelievedAfterTwoSeconds() throws Exception {
@@ -169,7 +172,7 @@ final class TroubleChecks {
     ana.session.feedLost(sim.now);
     long took = sim.until(ana.player::betweenSessions);
     check(took > 2 * SECOND && took < 3 * SECOND, took);
-    equal(ana.nth(Closed.class, 1), new Closed("refused", "", false));
+    equal(ana.nth(Closed.class, 1), new Closed("refused", "the server no longer knows the session", false));
   }
 
   public void aForgedRefusalOrFrameCostsOnlyTheConnection() throws Exception {

@@ -193,7 +193,7 @@ public final class Session {
   private void connect(long now) {
     // REFUSED can be forged. It is believed once the datagrams have stopped too.
     if (refusedAt != Time.NEVER && peer.lastHeard() < refusedAt + REFUSAL_WAIT / 4) {
-      abort(now, new Ending(Ending.REFUSED, ""));
+      abort(now, new Ending(Ending.REFUSED, "the server no longer knows the session"));
       return;
     }
     byte[] salt = new byte[Frames.RANDOM];
