@@ -91,3 +91,12 @@ func TestGarbageAndSharedValuesAreNoLeak(t *testing.T) {
 		t.Errorf("2 MB count as %d bytes", kept)
 	}
 }
+
+func TestAFileThatReadsAllThatIsStoredReloads(t *testing.T) {
+	m := manual(t, realm.Config{World: twoZones(`on("start", function()
+		if zone.name == "a" then for i = 1, 2500 do zone:set(i, ("x"):rep(2000)) end end end)`)})
+	// Each value costs 2,000 steps, as decoding a table of that size might.
+	if err := m.Reload(t.Context(), twoZones(`for _, key in ipairs(zone:keys()) do local _ = zone:get(key):rep(32) end`)); err != nil {
+		t.Error(err)
+	}
+}

@@ -39,6 +39,8 @@ const (
 	// reloadSlack is how much longer a file may take to load in a live zone than
 	// twice its rehearsal, where it sees no players and no stored values.
 	reloadSlack = 200 * time.Millisecond
+	// It gets more for each of the zone's values, which it may read into a cache.
+	reloadPerValue, reloadPerByte = 25 * time.Microsecond, 100 * time.Nanosecond
 
 	// An event that fails after slowFailure has probably run away. A player may
 	// cost a zone runawayBurst with one such event, and then runawayShare of its

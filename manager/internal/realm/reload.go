@@ -25,7 +25,8 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 		return err
 	}
 	load := func(i int, run *runner) (*script.Program, error) {
-		return run.scripts.Load(&w, reloadSlack+2*max(costs[i], run.scripts.Cost()))
+		stored := time.Duration(run.zone.Values.Len())*reloadPerValue + time.Duration(run.zone.Values.Bytes())*reloadPerByte
+		return run.scripts.Load(&w, reloadSlack+stored+2*max(costs[i], run.scripts.Cost()))
 	}
 	type prepared struct {
 		scripts *script.Scripts

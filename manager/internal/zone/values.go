@@ -40,6 +40,9 @@ func (v *Values) dependOn(commit uint64) { v.zone.txn.needs = max(v.zone.txn.nee
 // Len is the number of keys.
 func (v *Values) Len() int { return len(v.values) }
 
+// Bytes is the size of the keys and values.
+func (v *Values) Bytes() int { return v.bytes }
+
 // Keys lists the keys that begin with a prefix, sorted.
 func (v *Values) Keys(prefix string) []string {
 	for key, commit := range v.pending {
