@@ -18,7 +18,8 @@ local function offer(maren, player)
   end
   if answer == "I will" then
     quest.update(player, { stage = "hunting", slain = 0 })
-    maren:say("Buy a sword first, " .. player.name .. ". And stay out of Greyfang's rocks.")
+    local advice = bag.count(player, "sword") > 0 and "Keep your sword ready, " or "Buy a sword first, "
+    maren:say(advice .. player.name .. ". And stay out of Greyfang's rocks.")
   end
 end
 

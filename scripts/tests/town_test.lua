@@ -65,3 +65,13 @@ test("the guard answers what she hears", function(t)
   ana:interact(t:npc("guard"))
   t:contains(ana:heard()[1].text, "Move along, ana")
 end)
+
+test("Maren sends only the unarmed to buy a sword", function(t)
+  for name, advice in pairs { ana = "Buy a sword", ben = "Keep your sword" } do
+    local hero = t:join(name, name == "ben" and { ["item:sword"] = 1 } or {}, { at = t:npc("elder") })
+    hero:interact(t:npc("elder"))
+    hero:heard()
+    hero:answer("I will")
+    t:contains(hero:heard()[1].text, advice)
+  end
+end)
