@@ -1,7 +1,5 @@
 package zone
 
-import "sync/atomic"
-
 // Publication is a message on its way to every zone.
 type Publication struct {
 	Topic, Data string
@@ -16,7 +14,10 @@ func (z *Zone) Publish(topic, data string) error {
 	z.txn.sends = true
 	z.onApply(func() {
 		r := &z.txn.relay
-		m := Publication{topic, data, count{r.onward(len(z.Atlas)), r.onward(1), new(atomic.Pointer[Zone])}}
+		m := Publication{topic, data, count{relays: r.onward(len(z.Atlas)), alone: r.onward(1), own: &reception{topic: topic}}}
+		if r.heard != nil {
+			m.count.parent = r.heard.own
+		}
 		z.afterCommit(&z.outbox.lane, z.txn.needs, len(data), func() { z.host.Publish(m) })
 	})
 	return nil

@@ -19,8 +19,15 @@ type count struct {
 	relays int
 	// A publication may be passed on in every zone, so relays counts a copy for
 	// each. The first zone that passes it on goes by alone, which counts just one.
-	alone int
-	first *atomic.Pointer[Zone]
+	alone       int
+	own, parent *reception // nil for a post; parent is of the publication that led to it, if any
+}
+
+// reception is what the zones that hear one publication know of each other.
+type reception struct {
+	topic  string
+	first  atomic.Pointer[Zone] // to pass it on
+	echoed atomic.Bool          // another has published the same topic, so nobody is alone
 }
 
 // hearing is one zone's handling of a message, by a handler and its tasks.
@@ -58,8 +65,14 @@ func (z *Zone) passOn(topic, data string, isPost bool) error {
 	if err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic)); err != nil || h == nil {
 		return err
 	}
-	if h.first != nil && h.first.CompareAndSwap(nil, z) {
-		h.relays = h.alone
+	switch r := h.own; {
+	case r == nil:
+	case r.first.CompareAndSwap(nil, z):
+		if h.parent == nil || !h.parent.echoed.Load() {
+			h.relays = h.alone
+		}
+	case r.first.Load() != z && !isPost && topic == r.topic:
+		r.echoed.Store(true)
 	}
 	limit := maxRelays
 	if isPost && h.sent == 0 {

@@ -33,7 +33,7 @@ end)
 test("subscribers that all publish what they hear are stopped as soon as the echo is large", function(t)
   slip(t:join("ana"), "roar")
   t:advance(0.2)
-  t:equal(t:zone("loft"):get("roars"), 14921)
+  t:equal(t:zone("loft"):get("roars"), 1 + 8 + 64 + 512 + 4096)
 end)
 
 test("a subscriber that runs away is tried sparingly", function(t)
