@@ -42,6 +42,7 @@ func TestMistakeInSettingsNamesItsLineAndTheWayOut(t *testing.T) {
 	for text, says := range map[string]string{
 		"max_palyers = 1": `did you mean "max_players"`, "[tls]": "no sections", "stop_warning = 5": `"30s"`,
 		`data = "C:\new"`: "single quotes", "world = “w”": "curly", "log_format = 'xml'": "text or json",
+		"view\u00a0= 3": "no-break", "view = \u00a03": "U+00A0", "data = 'é' ３": "U+FF13", `data = "\é"`: "U+00E9",
 	} {
 		failsInOneLine(t, withSettings(t, "\n"+text).Run(t), 1, "s.toml:2", says)
 	}

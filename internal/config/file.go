@@ -130,10 +130,18 @@ func explain(path, text string, err error) error {
 	if !ok {
 		return fmt.Errorf("%s is not TOML: %w", path, err)
 	}
-	row, _ := syntax.Position()
+	row, column := syntax.Position()
 	lines := strings.Split(text, "\n")
+	line := lines[min(max(row, 1), len(lines))-1]
 	cause, advice := strings.TrimPrefix(err.Error(), "toml: "), `write name = "text", name = 12 or name = true`
-	switch line := lines[min(max(row, 1), len(lines))-1]; {
+	// The parser names a character by its first byte alone.
+	for at, r := range line {
+		if at >= column-1 && r >= utf8.RuneSelf {
+			cause = strings.Replace(cause, fmt.Sprintf("%#U", line[at]), fmt.Sprintf("%#U", r), 1)
+			break
+		}
+	}
+	switch {
 	case strings.Contains(cause, "already"):
 		advice = "remove one of the two"
 	case strings.ContainsAny(line, "“”‘’„"):
