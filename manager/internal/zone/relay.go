@@ -27,7 +27,8 @@ type count struct {
 type reception struct {
 	topic  string
 	first  atomic.Pointer[Zone] // to pass it on
-	echoed atomic.Bool          // another has published the same topic, so nobody is alone
+	spread atomic.Bool          // another has published too
+	echoed atomic.Bool          // it published the same topic, or the parent spread as well; so nobody is alone
 }
 
 // hearing is one zone's handling of a message, by a handler and its tasks.
@@ -71,8 +72,11 @@ func (z *Zone) passOn(topic, data string, isPost bool) error {
 		if h.parent == nil || !h.parent.echoed.Load() {
 			h.relays = h.alone
 		}
-	case r.first.Load() != z && !isPost && topic == r.topic:
-		r.echoed.Store(true)
+	case r.first.Load() != z && !isPost:
+		r.spread.Store(true)
+		if topic == r.topic || h.parent != nil && h.parent.spread.Load() {
+			r.echoed.Store(true)
+		}
 	}
 	limit := maxRelays
 	if isPost && h.sent == 0 {

@@ -17,6 +17,13 @@ subscribe("vote", function()
   if zone.name == "z1" and zone:add("votes", 1) == 33 then publish("reward") end
 end)
 
+for hears, says in pairs { ping = "pong", pong = "ping" } do
+  subscribe(hears, function()
+    if zone.name == "z1" then zone:add("rallies", 1) end
+    pcall(publish, says)
+  end)
+end
+
 function posts.slain() publish("reward") end
 subscribe("reward", function()
   for _, player in ipairs(zone:players()) do

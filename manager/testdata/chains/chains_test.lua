@@ -14,6 +14,11 @@ test("every zone may answer a poll, and its outcome be rewarded", function(t)
   t:equal(send(t, "publish", "poll"):get("receipts"), 20)
 end)
 
+test("an echo that changes its topic is stopped soon too", function(t)
+  send(t, "publish", "ping")
+  t:equal(t:zone("z1"):get("rallies"), 1 + 33 + 33 * 33 * 2)
+end)
+
 test("mail to a large guild may be answered", function(t) t:equal(send(t, "post", "guild", 600):get("receipts"), 600) end)
 
 test("rewards for a published deed may be answered", function(t) t:equal(send(t, "post", "slain"):get("receipts"), 20) end)
