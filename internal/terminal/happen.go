@@ -26,7 +26,8 @@ func (g *game) tell(ink ink, format string, args ...any) {
 func (g *game) happen(h client.Happening) {
 	switch h := h.(type) {
 	case client.Welcome:
-		g.target, g.steering = 0, steering{halted: g.steering.direction, pressed: g.steering.pressed}
+		g.target = 0
+		g.steering.enter(h.Zone)
 		clear(g.flashes)
 		clear(g.mute)
 		g.tell(strong, "You are in %s.", h.Zone)

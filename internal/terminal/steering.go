@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -21,13 +22,22 @@ func (t tile) centre() client.Position {
 // steering turns key presses into walks. A terminal tells of no release, so each
 // press orders one tile, and a held key's repeats keep the goal just ahead.
 type steering struct {
+	zone            string
 	direction, goal tile
 	pressed         time.Time
 	halted          tile // a key held through a portal, which must not lead on into the unknown
 }
 
+// enter halts the key that is held.
+func (s *steering) enter(zone string) {
+	*s = steering{zone: zone, halted: cmp.Or(s.direction, s.halted), pressed: s.pressed}
+}
+
 // press returns the next goal, if the key gives one.
 func (s *steering) press(now time.Time, d tile, w client.World, at client.Position, walking bool) (tile, bool) {
+	if w.Zone != s.zone { // the key has overtaken the Welcome
+		s.enter(w.Zone)
+	}
 	held := now.Sub(s.pressed) < repeatGap
 	if s.pressed = now; held && d == s.halted {
 		return tile{}, false
