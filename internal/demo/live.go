@@ -10,8 +10,9 @@ import (
 	"github.com/superserver/superserver/client"
 )
 
-// roaming is how far from its start a bot goes: the square is free that far.
-const roaming = 8
+// roaming is how far from its start a bot goes along each axis. That keeps it in the square,
+// and within the 10 tiles from which a player who has just come may trade with it.
+const roaming = 6
 
 // Live has the bot wander, chat and shop, doing something about once a pace, and
 // trade or play cards with whoever asks. It returns nil when ctx ends, or why the bot was put out.
