@@ -45,6 +45,7 @@ func TestUnderAPublicNameMetricsNeedTheToken(t *testing.T) {
 
 func TestProfilesAreServedOnTheAdminPortAlone(t *testing.T) {
 	r := start(t)
+	r.Join("ana") // so that a zone is running
 	r.expect("GET /debug/pprof/", "", 200, "/debug/pprof/heap")
 	r.expect("GET /debug/pprof/goroutine?debug=1", "", 200, "realm.(*runner).loop")
 	r.expect("GET /debug/pprof/profile?seconds=0.01", "", 200, "\x1f\x8b")
