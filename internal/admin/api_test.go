@@ -9,28 +9,16 @@ import (
 
 	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/apitest"
-	"github.com/superserver/superserver/internal/proctest"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testdb"
-	"github.com/superserver/superserver/server"
 )
 
 // A cluster's gateway answers every route, and with the most fields.
 func TestRoutesKeepTheirFields(t *testing.T) {
-	cfg := server.Config{
-		NATS: proctest.StartNATS(t, "").URL(), Database: testdb.SQLite(t), Data: t.TempDir(), Role: server.RoleManager,
-		World: servertest.World(map[string]string{
-			"rules/game.lua": rules + `on("start", function() zone:spawn("rat", 1.5, 1.5):hide() end)`,
-			"zones/yard.tmx": strings.Replace(yard, "</objectgroup>", `<object id="2" name="pond" type="area" x="48" y="32" width="16" height="16"/></objectgroup>`, 1),
-		}),
-	}
-	servertest.Start(t, cfg)
-	cfg.Role = server.RoleGateway
-	here, there := servertest.Start(t, cfg), servertest.Start(t, cfg)
-	servertest.Eventually(t, "both gateways are ready", func() bool { return here.Metric("superserver_ready")+there.Metric("superserver_ready") == 2 })
+	_, here, _ := startCluster(t,
+		rules+`on("start", function() zone:spawn("rat", 1.5, 1.5):hide() end)`,
+		strings.Replace(yard, "</objectgroup>", `<object id="2" name="pond" type="area" x="48" y="32" width="16" height="16"/></objectgroup>`, 1))
 	ana := here.Join("ana")
 	ana.Verdict(ana.Send("fail", map[string]string{"text": "on purpose"}))
-	r := &rig{Server: here, t: t, url: "http://" + here.Config.Admin, token: must(admin.ReadToken(cfg.Data))}
+	r := &rig{Server: here, t: t, url: "http://" + here.Config.Admin, token: must(admin.ReadToken(here.Config.Data))}
 
 	var offered []string
 	for _, call := range []struct {

@@ -7,27 +7,16 @@ import (
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/admin"
-	"github.com/superserver/superserver/internal/proctest"
 	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testdb"
-	"github.com/superserver/superserver/server"
 )
 
 func TestAGatewaysConsoleShowsTheWholeClusterAndOutlivesItsManager(t *testing.T) {
 	b := openTab(t)
-	cfg := server.Config{
-		NATS: proctest.StartNATS(t, "").URL(), Database: testdb.SQLite(t), Data: t.TempDir(),
-		World: servertest.World(map[string]string{"rules/game.lua": rules, "zones/yard.tmx": yard}),
-	}
-	cfg.Role = server.RoleManager
-	manager := servertest.Start(t, cfg)
-	cfg.Role = server.RoleGateway
-	here, there := servertest.Start(t, cfg), servertest.Start(t, cfg)
-	servertest.Eventually(t, "both gateways are ready", func() bool { return here.Metric("superserver_ready")+there.Metric("superserver_ready") == 2 })
+	manager, here, there := startCluster(t, rules, yard)
 	bo := there.Join("bo")
 
 	b.do(chromedp.Navigate("http://" + here.Config.Admin))
-	b.enter("#token", must(admin.ReadToken(cfg.Data)))
+	b.enter("#token", must(admin.ReadToken(here.Config.Data)))
 	b.shows("#state", "Ready")
 	b.shows("#gateways", "0 players")
 	b.shows("#gateways", "1 player")

@@ -12,6 +12,7 @@ import (
 	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/proctest"
 	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testdb"
 	"github.com/superserver/superserver/server"
 )
 
@@ -42,6 +43,19 @@ func start(t *testing.T) *rig {
 	world := proctest.World(t, map[string]string{"rules/game.lua": rules, "zones/yard.tmx": yard})
 	s := servertest.Start(t, server.Config{World: os.DirFS(world), Version: "1.2.3"})
 	return &rig{s, t, "http://" + s.Addrs().Admin.String(), must(admin.ReadToken(s.Config.Data)), world}
+}
+
+// startCluster runs a script and a map on a manager and two gateways, which share an admin token.
+func startCluster(t *testing.T, script, tmx string) (manager, here, there *servertest.Server) {
+	cfg := server.Config{
+		NATS: proctest.StartNATS(t, "").URL(), Database: testdb.SQLite(t), Data: t.TempDir(), Role: server.RoleManager,
+		World: servertest.World(map[string]string{"rules/game.lua": script, "zones/yard.tmx": tmx}),
+	}
+	manager = servertest.Start(t, cfg)
+	cfg.Role = server.RoleGateway
+	here, there = servertest.Start(t, cfg), servertest.Start(t, cfg)
+	servertest.Eventually(t, "both gateways are ready", func() bool { return here.Metric("superserver_ready")+there.Metric("superserver_ready") == 2 })
+	return manager, here, there
 }
 
 func must[T any](value T, err error) T {
