@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/certs"
-	"github.com/superserver/superserver/internal/testtool"
+	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 func must[T any](v T, err error) T {

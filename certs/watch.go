@@ -36,7 +36,7 @@ func (p *Pair) Watch(ctx context.Context, log *slog.Logger) {
 		case <-reviews:
 			p.renew(log)
 		case <-polls:
-			// Two files are not replaced in one step, so wait until they have settled.
+			// Two files are not replaced in one step, so wait until both have stopped changing.
 			now := fingerprint(p.files)
 			if now == last && now != tried {
 				tried = now

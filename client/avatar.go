@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // step is one that awaits its verdict.
@@ -99,5 +99,5 @@ func (a *avatar) judge(now time.Time, v *wire.Verdict) {
 	if after := a.predicted(); after != before && !a.hold {
 		a.track.divert(now, after)
 	}
-	a.settleWalk()
+	a.endWalkIfDone()
 }

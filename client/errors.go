@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 // Why a login failed. Test for them with errors.Is. Every message is one line
@@ -66,7 +66,7 @@ func retryAfter(err error) time.Duration {
 }
 
 // stranger is an answer from something other than the login, such as a proxy
-// whose server is away. It settles nothing: the real one may answer later.
+// whose server is away. It decides nothing: the real one may answer later.
 type stranger struct{ error }
 
 func (s stranger) Unwrap() error { return s.error }

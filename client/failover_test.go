@@ -11,7 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 // ailing is the second name of a front door. It stands for a server in trouble.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/pause"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // firstFeedBuffer holds a usual tick's frame. The buffer grows to fit the largest.

@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/internal/login"
 	"github.com/superserver/superserver/internal/pause"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 // grant is what a login gives.

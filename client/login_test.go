@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/certs"
-	"github.com/superserver/superserver/internal/login"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/protocol/login"
+	"github.com/superserver/superserver/internal/testing/testnet"
 )
 
 // frontDoor serves HTTPS at game.test, and nothing else, for answers that are

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testing/servertest"
 	"github.com/superserver/superserver/server"
 )
 

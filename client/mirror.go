@@ -3,8 +3,8 @@ package client
 import (
 	"time"
 
-	"github.com/superserver/superserver/internal/walls"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/walls"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // tracked is an entity as the newest record leaves it.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 const tickLength = 50 * time.Millisecond

@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testnet"
 	"github.com/superserver/superserver/server"
 )
 

@@ -3,7 +3,7 @@ package client
 import (
 	"time"
 
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // onPlacement takes a placement, or keeps it back if it is in a zone whose

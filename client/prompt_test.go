@@ -5,8 +5,8 @@ import (
 	"testing/synctest"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testnet"
 	"github.com/superserver/superserver/server"
 )
 

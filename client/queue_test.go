@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 func TestAStalledGameGetsAFreshViewAndAllElse(t *testing.T) {

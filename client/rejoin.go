@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/internal/login"
 	"github.com/superserver/superserver/internal/pause"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 // reasonRefused is the client's own word for a session that the server does not know.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Step sends one step exactly as given, and ends a walk. Stop tells others that

@@ -3,8 +3,8 @@ package client
 import (
 	"time"
 
-	"github.com/superserver/superserver/internal/walls"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/walls"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // snapshot gathers all that the player sees, so that the game never meets half of it.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Ticket stands for an event that has left. It gets exactly one verdict, which
@@ -57,7 +57,7 @@ func (c *Client) onReply(now time.Time, message []byte) (err error) {
 	case wire.ReplyVerdict:
 		var v wire.Verdict
 		if err = v.Parse(message); err == nil {
-			c.settle(now, v)
+			c.takeVerdict(now, v)
 		}
 	case wire.ReplyPlacement:
 		var p wire.Placement
@@ -73,7 +73,7 @@ func (c *Client) onReply(now time.Time, message []byte) (err error) {
 	return err
 }
 
-func (c *Client) settle(now time.Time, v wire.Verdict) {
+func (c *Client) takeVerdict(now time.Time, v wire.Verdict) {
 	t, m := c.open[v.Ref], c.mirror
 	if t == nil {
 		return
@@ -126,6 +126,6 @@ func (c *Client) awaited() uint64 {
 // abandon gives every open event its verdict, as its session is over.
 func (c *Client) abandon(now time.Time) {
 	for _, ref := range slices.Sorted(maps.Keys(c.open)) {
-		c.settle(now, wire.Verdict{Ref: ref, Reason: events.ReasonUnknown, Detail: "the session ended first: the event may or may not have run"})
+		c.takeVerdict(now, wire.Verdict{Ref: ref, Reason: events.ReasonUnknown, Detail: "the session ended first: the event may or may not have run"})
 	}
 }

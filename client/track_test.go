@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // watchWalker has bo walk at full speed for 4 s, the frames coming as late as

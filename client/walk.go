@@ -33,8 +33,8 @@ func (a *avatar) endWalk(short string) {
 	}
 }
 
-// settleWalk ends a walk whose last step is confirmed.
-func (a *avatar) settleWalk() {
+// endWalkIfDone ends a walk whose last step is confirmed.
+func (a *avatar) endWalkIfDone() {
 	if a.walk != nil && a.walk.stepped && len(a.steps) == 0 {
 		a.endWalk(a.walk.short)
 	}
@@ -142,7 +142,7 @@ func (c *Client) stride(now time.Time) time.Time {
 			w.short = "a wall or the zone's edge is in the way"
 		}
 	}
-	a.settleWalk()
+	a.endWalkIfDone()
 	return c.nextStep
 }
 

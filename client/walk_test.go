@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
 	"pgregory.net/rapid"
 )
 

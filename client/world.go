@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
 )
 
 // World is what the player sees at one moment. It is the caller's to keep.

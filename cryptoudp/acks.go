@@ -46,4 +46,4 @@ func (a *acker) at(now time.Duration) ack {
 	return current
 }
 
-func (a *acker) settle() { a.owed, a.due = 0, never }
+func (a *acker) paid() { a.owed, a.due = 0, never }

@@ -150,7 +150,7 @@ func (f *flush) emitPlay(route Path, write writer) {
 		f.remember(route, false)
 		f.pulse.sentPart(f.now, f.nextPacket)
 	}
-	f.acks.settle()
+	f.acks.paid()
 	f.emit(route, f.acks.at(f.now), write)
 }
 

@@ -98,7 +98,7 @@ func TestPlayFindsTheWorkingPathAfterAnyHistory(t *testing.T) {
 			n.within(3*time.Second, "an idle client gets a message", func() bool {
 				return len(n.client.got[1]) == len(n.server.sent[1])
 			})
-			if rapid.Bool().Draw(t, "settle") {
+			if rapid.Bool().Draw(t, "drain") {
 				n.run(6 * time.Second)
 				switches := n.client.switches + n.server.switches
 				n.walk(20)

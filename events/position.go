@@ -3,7 +3,7 @@ package events
 import (
 	"math"
 
-	"github.com/superserver/superserver/internal/wire/fixed"
+	"github.com/superserver/superserver/internal/protocol/wire/fixed"
 )
 
 // Position is a place and a direction. One unit is one map tile; x runs to the

@@ -17,8 +17,8 @@ import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
-	"github.com/superserver/superserver/internal/testnet"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
+	"github.com/superserver/superserver/internal/testing/testnet"
 )
 
 // client is a Peer and the feed's codec, and does nothing by itself but keep the Peer running.

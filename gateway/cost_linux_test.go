@@ -11,7 +11,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // walker is a client that has no goroutine and allocates nothing.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 func TestConnectionsThatNeverAttachAreBoundedAndLockNobodyOut(t *testing.T) {

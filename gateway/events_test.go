@@ -13,8 +13,8 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/testnet"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
+	"github.com/superserver/superserver/internal/testing/testnet"
 )
 
 func TestEventsReachTheManagerAndVerdictsReturnOnAReliableChannel(t *testing.T) {

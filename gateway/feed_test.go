@@ -12,7 +12,7 @@ import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // padded returns a talk record of about size bytes that reads as its number.

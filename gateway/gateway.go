@@ -21,12 +21,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/feed"
 	"github.com/superserver/superserver/gateway/internal/shard"
-	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/rates"
+	"github.com/superserver/superserver/internal/protocol/rates"
 )
 
 const (
@@ -71,7 +71,7 @@ type Gateway struct {
 	shards shards
 	places *places
 	door   *feed.Door
-	sheet  tally.Sheet // of the goroutines that read sockets
+	counts counters.Set // of the goroutines that read sockets
 
 	admitting sync.Mutex // orders logins and the stop; taken before a shard's lock
 	closing   bool
@@ -99,7 +99,7 @@ func New(cfg Config) (*Gateway, error) {
 			MaxEnded: spareEnded + 2*min(cfg.MaxPlayers/cfg.Workers, 1<<20), Log: cfg.Log, Ending: g.places.leave,
 		}))
 	}
-	g.door = feed.NewDoor(g.shards, &g.sheet, cfg.Log)
+	g.door = feed.NewDoor(g.shards, &g.counts, cfg.Log)
 	cfg.Link.Listen(g.shards.postBatch)
 	return g, nil
 }
@@ -112,7 +112,7 @@ func (g *Gateway) Run(ctx context.Context) error {
 	serving, stopServing := context.WithCancel(context.Background())
 	defer stopServing()
 	sockets, failed := errgroup.WithContext(serving)
-	socket := udp.Open(g.cfg.Events, &intake{shards: g.shards, sheet: &g.sheet})
+	socket := udp.Open(g.cfg.Events, &intake{shards: g.shards, counts: &g.counts})
 	sockets.Go(func() error { return explain("the events socket failed", socket.Serve(serving)) })
 	sockets.Go(func() error { return explain("the feed's listener failed", g.door.Serve(serving, g.cfg.Feed)) })
 	var workers sync.WaitGroup

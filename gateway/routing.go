@@ -1,9 +1,9 @@
 package gateway
 
 import (
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/feed"
 	"github.com/superserver/superserver/gateway/internal/shard"
-	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
 )
@@ -21,9 +21,9 @@ func (s shards) Lost(c *feed.Conn)                     { s.of(c.Session).Lost(c)
 
 func (s shards) Tunnelled(c *feed.Conn, datagram []byte) {
 	owner := s.of(c.Session)
-	owner.Sheet.Add(tally.Tunnelled, 1)
-	owner.Sheet.Add(tally.DatagramsIn, 1)
-	owner.Sheet.Add(tally.DatagramBytesIn, len(datagram))
+	owner.Counts.Add(counters.Tunnelled, 1)
+	owner.Counts.Add(counters.DatagramsIn, 1)
+	owner.Counts.Add(counters.DatagramBytesIn, len(datagram))
 	owner.PostDatagram(c.Session, udp.Route{}, true, datagram)
 	owner.Wake()
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 func TestNewRefusesAnIncompleteConfig(t *testing.T) {

@@ -5,39 +5,39 @@ import (
 	"slices"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/shard"
-	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/internal/oversee"
 )
 
 // Stats waits for no session, and costs the same for any number of them.
 func (g *Gateway) Stats() oversee.GatewayStats {
-	sum := func(c tally.Counter) uint64 {
-		n := g.sheet.Get(c)
+	sum := func(c counters.Counter) uint64 {
+		n := g.counts.Get(c)
 		for _, s := range g.shards {
-			n += s.Sheet.Get(c)
+			n += s.Counts.Get(c)
 		}
 		return uint64(n)
 	}
 	stats := oversee.GatewayStats{
-		Feeds: int(sum(tally.Feeds)), Waiting: int(sum(tally.Waiting)), OpenEvents: int(sum(tally.OpenEvents)),
-		PendingBytes: g.door.Pending(), Admitted: sum(tally.Admitted),
-		DatagramsIn: sum(tally.DatagramsIn), DatagramsOut: sum(tally.DatagramsOut),
-		DatagramBytesIn: sum(tally.DatagramBytesIn), DatagramBytesOut: sum(tally.DatagramBytesOut),
-		Tunnelled: sum(tally.Tunnelled), FeedWrites: sum(tally.FeedWrites), FeedBytesOut: sum(tally.FeedBytesOut),
-		Attaches: sum(tally.Attaches), Events: sum(tally.Events), Verdicts: sum(tally.Verdicts),
-		Notices: sum(tally.Notices), Snapshots: sum(tally.Snapshots), Resyncs: sum(tally.Resyncs),
+		Feeds: int(sum(counters.Feeds)), Waiting: int(sum(counters.Waiting)), OpenEvents: int(sum(counters.OpenEvents)),
+		PendingBytes: g.door.Pending(), Admitted: sum(counters.Admitted),
+		DatagramsIn: sum(counters.DatagramsIn), DatagramsOut: sum(counters.DatagramsOut),
+		DatagramBytesIn: sum(counters.DatagramBytesIn), DatagramBytesOut: sum(counters.DatagramBytesOut),
+		Tunnelled: sum(counters.Tunnelled), FeedWrites: sum(counters.FeedWrites), FeedBytesOut: sum(counters.FeedBytesOut),
+		Attaches: sum(counters.Attaches), Events: sum(counters.Events), Verdicts: sum(counters.Verdicts),
+		Notices: sum(counters.Notices), Snapshots: sum(counters.Snapshots), Resyncs: sum(counters.Resyncs),
 		Drops: map[string]uint64{}, Ended: map[string]uint64{},
 	}
-	for counter, name := range tally.DropNames() {
+	for counter, name := range counters.DropNames() {
 		stats.Drops[name] = sum(counter)
 	}
 	for _, s := range g.shards {
 		datagrams, bytes := s.Queued()
 		stats.QueuedDatagrams += datagrams
 		stats.QueuedBytes += bytes
-		for reason := range s.Sheet.Ended {
-			stats.Ended[reasonName(cryptoudp.Reason(reason))] += s.Sheet.Ended[reason].Load()
+		for reason := range s.Counts.Ended {
+			stats.Ended[reasonName(cryptoudp.Reason(reason))] += s.Counts.Ended[reason].Load()
 		}
 	}
 	stats.Sessions = g.places.taken()

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/accounts"
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/store"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/accounts"
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/store"
 )
 
@@ -45,7 +45,7 @@ func BenchmarkCrowd(b *testing.B) {
 					}
 					own := &http.Client{Transport: client.Transport.(*http.Transport).Clone()}
 					defer own.CloseIdleConnections()
-					token, n, err := persist(own, url, body)
+					token, n, err := retryLogin(own, url, body)
 					if err != nil {
 						b.Error(err)
 					}
@@ -60,8 +60,8 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 }
 
-// persist logs in, and tries again for as long as it is told when to.
-func persist(client *http.Client, url string, body login.Request) (token string, retries int64, err error) {
+// retryLogin logs in, and tries again for as long as it is told when to.
+func retryLogin(client *http.Client, url string, body login.Request) (token string, retries int64, err error) {
 	for ; ; retries++ {
 		response, err := client.Post(url+login.LoginPath, "application/json", bytes.NewReader(must(json.Marshal(body))))
 		if err != nil {

@@ -22,9 +22,9 @@ import (
 	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/accounts"
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/testing/testnet"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 func TestAPlayerRegistersLogsInAndReturnsWithTheToken(t *testing.T) {

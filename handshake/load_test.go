@@ -12,7 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/store"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/superserver/superserver/handshake/internal/request"
 	"github.com/superserver/superserver/internal/accounts"
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
-// The least waits that clients are told. Each is stretched at random to at most
+// The least waits that clients are told. Each is lengthened at random to at most
 // three times as long, so a crowd does not return as one.
 const (
 	retryBusy = time.Second

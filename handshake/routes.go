@@ -14,7 +14,7 @@ import (
 	"github.com/superserver/superserver/handshake/internal/request"
 	"github.com/superserver/superserver/handshake/internal/sessions"
 	"github.com/superserver/superserver/internal/accounts"
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 func (s *Server) route(r *http.Request) (success, error) {

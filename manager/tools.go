@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/superserver/superserver/internal/printable"
+	"github.com/superserver/superserver/internal/text/printable"
 	"github.com/superserver/superserver/manager/internal/check"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/worldtest"

@@ -11,8 +11,9 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/bench/relay"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testnet"
 	"github.com/superserver/superserver/server"
 )
 
@@ -142,13 +143,13 @@ func TestAnIdleClientCostsAPingASecond(t *testing.T) {
 }
 
 func TestTwoPlayersMeetOverRealSocketsThroughALossyRelay(t *testing.T) {
-	relay := testnet.NewRelay(1, testnet.Conditions{Delay: 20 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.2, Duplicate: 0.1})
-	t.Cleanup(relay.Close)
+	lossy := relay.New(1, relay.Conditions{Delay: 20 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.2, Duplicate: 0.1})
+	t.Cleanup(lossy.Close)
 	s := servertest.Start(t, server.Config{World: netRules()})
 	dial := func(ctx context.Context, network, address string) (net.Conn, error) {
-		forward := relay.TCP
+		forward := lossy.TCP
 		if network == "udp" {
-			forward = relay.UDP
+			forward = lossy.UDP
 		}
 		through, err := forward(address)
 		if err != nil {
@@ -163,7 +164,7 @@ func TestTwoPlayersMeetOverRealSocketsThroughALossyRelay(t *testing.T) {
 	}
 	ana, bo := join("ana"), join("bo")
 	var tickets []*client.Ticket
-	for relay.Dropped() < 10 {
+	for lossy.Dropped() < 10 {
 		tickets = append(tickets, ana.count(5)...)
 		ana.expectCounted(tickets)
 	}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testnet"
 )
 
 // netPlayer is a client that remembers every happening, and fails its test on any error.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/servertest"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 func TestAfterItsSessionEndsAClientReturnsByTokenAndResendsNothing(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testing/servertest"
 	"github.com/superserver/superserver/server"
 )
 

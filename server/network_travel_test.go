@@ -9,7 +9,7 @@ import (
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 // walledMap is 20 by 3 tiles, with a spawn at the left and a wall across one column.

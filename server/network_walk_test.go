@@ -6,7 +6,7 @@ import (
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/testing/testnet"
 )
 
 func TestAnHonestWalkerIsNeverCorrected(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testdb"
 	"github.com/superserver/superserver/server"
 )
 

@@ -6,7 +6,7 @@ import (
 	"encoding/binary"
 	"net"
 
-	"github.com/superserver/superserver/internal/load"
+	"github.com/superserver/superserver/internal/bench/load"
 )
 
 // floorPlayers is load.Players for bench/floor.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/bench"
-	"github.com/superserver/superserver/internal/load"
+	"github.com/superserver/superserver/internal/bench/load"
 )
 
 // contender is a server under comparison.
@@ -73,13 +73,13 @@ func plainServer(dial func(plain, []string) (crowd, error), program string, args
 		if err != nil {
 			return r, err
 		}
-		tally := load.NewTally(players)
-		c, err := dial(plain{tally, players}, strings.Fields(ports))
+		counters := load.NewCounters(players)
+		c, err := dial(plain{counters, players}, strings.Fields(ports))
 		if err != nil {
 			return r, err
 		}
 		defer c.Close()
-		g := load.Generator{Players: c, Tally: tally, Server: child.Usage}
+		g := load.Generator{Players: c, Counters: counters, Server: child.Usage}
 		if err = g.Gather(ctx, players); err == nil {
 			r.Result, err = g.Run(ctx, load.Plan{Players: players, Group: groupSize, Walking: players, Duration: d})
 		}

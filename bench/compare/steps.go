@@ -5,7 +5,7 @@ package main
 import (
 	"encoding/binary"
 
-	"github.com/superserver/superserver/internal/load"
+	"github.com/superserver/superserver/internal/bench/load"
 )
 
 const (
@@ -16,8 +16,8 @@ const (
 
 // plain is what the floor's players and ENet's share: steps with no sealing.
 type plain struct {
-	tally   *load.Tally
-	players int
+	counters *load.Counters
+	players  int
 }
 
 func (p plain) Viewers(player int) int {
@@ -33,16 +33,16 @@ func encodeStep(player int, number uint8, dx, dy float64) (step [stepBytes]byte)
 }
 
 func (p plain) confirmed(step []byte) {
-	p.tally.Stamp()
-	p.tally.Confirmed(int(binary.BigEndian.Uint16(step)), step[2], true)
+	p.counters.Stamp()
+	p.counters.Confirmed(int(binary.BigEndian.Uint16(step)), step[2], true)
 }
 
 // seen counts the whole steps in data, and returns the rest.
 func (p plain) seen(viewer int, data []byte) []byte {
-	p.tally.Stamp()
+	p.counters.Stamp()
 	for ; len(data) >= stepBytes; data = data[stepBytes:] {
 		if mover := int(binary.BigEndian.Uint16(data)); mover != viewer {
-			p.tally.Seen(mover, data[2])
+			p.counters.Seen(mover, data[2])
 		}
 	}
 	return data

@@ -1,6 +1,6 @@
 /*
  * The town workload on ENet, with no encryption or rules, written to be cheap:
- * it reads in 1 ms gulps, and sends each group one shared packet a tick.
+ * it reads in 1 ms batches, and sends each group one shared packet a tick.
  *
  * A client connects with its player's number as the data, and sends 9-byte
  * steps reliably on channel 0, where each is confirmed by its echo. Its group's

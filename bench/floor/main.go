@@ -3,7 +3,7 @@
 // Command floor is the least that any server of this shape must do: it echoes
 // each UDP step, and writes each TCP client its group's steps once a tick. It has
 // no encryption, rules or reliability, and one thread. It wakes for each
-// datagram or, with the argument "tuned", reads them in 1 ms gulps.
+// datagram or, with the argument "tuned", reads them in 1 ms batches.
 //
 // A step is 9 bytes, the first two its player's number. A client opens its TCP
 // stream with that number.
@@ -26,7 +26,7 @@ import (
 
 const (
 	groupSize = 50
-	gulp      = time.Millisecond
+	batchWait = time.Millisecond
 	tick      = 50 * time.Millisecond
 )
 
@@ -76,7 +76,7 @@ func main() {
 		}
 		// Raw calls, so that the runtime wakes no other thread.
 		if tuned {
-			pause := unix.NsecToTimespec(int64(gulp))
+			pause := unix.NsecToTimespec(int64(batchWait))
 			_, _, _ = unix.RawSyscall(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&pause)), 0, 0)
 		} else {
 			readable, pause := unix.PollFd{Fd: int32(events), Events: unix.POLLIN}, unix.NsecToTimespec(int64(max(time.Until(nextTick), 0)))

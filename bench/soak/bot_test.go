@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 // pastTimeout is an absence that the server notices by itself.
@@ -53,7 +53,7 @@ func (b *bot) leave(ctx context.Context) {
 	b.Client = nil
 }
 
-// goAway ends the visit in one of three ways: a logoff, a crash, or a dead network.
+// goAway ends the session in one of three ways: a logoff, a crash, or a dead network.
 func (b *bot) goAway(ctx context.Context) {
 	way := b.dice.IntN(3)
 	if way == 0 {

@@ -20,9 +20,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/superserver/superserver/internal/proctest"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/proctest"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 var (

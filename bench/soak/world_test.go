@@ -17,8 +17,8 @@ import (
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/admin"
-	"github.com/superserver/superserver/internal/proctest"
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/proctest"
+	"github.com/superserver/superserver/internal/testing/testdb"
 	"github.com/superserver/superserver/scripts"
 )
 

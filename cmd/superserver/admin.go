@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/admin"
-	"github.com/superserver/superserver/internal/printable"
+	"github.com/superserver/superserver/internal/text/printable"
 )
 
 type adminCommand struct {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/superserver/superserver/internal/apitest"
+	"github.com/superserver/superserver/internal/testing/apitest"
 )
 
 func TestReleasedCommandsAndFlagsAreKept(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/superserver/superserver/cmd/superserver/internal/config"
 	"github.com/superserver/superserver/internal/cluster"
-	"github.com/superserver/superserver/internal/config"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/server"
 )

@@ -7,9 +7,9 @@ import (
 	"log/slog"
 	"os"
 
-	"github.com/superserver/superserver/internal/config"
+	"github.com/superserver/superserver/cmd/superserver/internal/config"
+	"github.com/superserver/superserver/cmd/superserver/internal/systemd"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/systemd"
 	"github.com/superserver/superserver/scripts"
 )
 

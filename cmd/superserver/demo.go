@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/superserver/superserver/internal/demo"
-	"github.com/superserver/superserver/internal/terminal"
+	"github.com/superserver/superserver/cmd/superserver/internal/demo"
+	"github.com/superserver/superserver/cmd/superserver/internal/terminal"
 )
 
 const demoFarewell = "The server has stopped and its files are gone. To run one that stays: superserver serve"
@@ -20,7 +20,7 @@ func (demoCommand) Run(ctx context.Context) error {
 	stage, err := demo.Start(ctx)
 	if err == nil && terminal.Available() {
 		fmt.Println("Filling a throwaway town with bots…")
-		if err = errors.Join(stage.Visit(ctx, terminal.Play), stage.Close()); err == nil {
+		if err = errors.Join(stage.Host(ctx, terminal.Play), stage.Close()); err == nil {
 			fmt.Println(demoFarewell)
 			return nil
 		}

@@ -13,8 +13,8 @@ import (
 	"syscall"
 
 	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/cmd/superserver/internal/terminal"
 	"github.com/superserver/superserver/internal/jsonplay"
-	"github.com/superserver/superserver/internal/terminal"
 )
 
 // localCA is where `serve` puts its development CA unless told otherwise.

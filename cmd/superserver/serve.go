@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/superserver/superserver/internal/logging"
-	"github.com/superserver/superserver/internal/systemd"
-	"github.com/superserver/superserver/internal/watch"
+	"github.com/superserver/superserver/cmd/superserver/internal/logging"
+	"github.com/superserver/superserver/cmd/superserver/internal/systemd"
+	"github.com/superserver/superserver/cmd/superserver/internal/watch"
 	"github.com/superserver/superserver/server"
 )
 

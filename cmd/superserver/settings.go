@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/superserver/superserver/cmd/superserver/internal/config"
+	"github.com/superserver/superserver/cmd/superserver/internal/logging"
+	"github.com/superserver/superserver/cmd/superserver/internal/systemd"
 	"github.com/superserver/superserver/internal/cluster"
-	"github.com/superserver/superserver/internal/config"
-	"github.com/superserver/superserver/internal/logging"
-	"github.com/superserver/superserver/internal/systemd"
 	"github.com/superserver/superserver/server"
 )
 

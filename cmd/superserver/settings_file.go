@@ -10,7 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/superserver/superserver/internal/config"
+	"github.com/superserver/superserver/cmd/superserver/internal/config"
 )
 
 // origins says, by key, where each setting that is no default came from.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/superserver/superserver/internal/starter"
+	"github.com/superserver/superserver/cmd/superserver/internal/starter"
 	"github.com/superserver/superserver/manager"
 )
 

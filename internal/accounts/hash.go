@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/crypto/argon2"
 
-	"github.com/superserver/superserver/internal/names"
+	"github.com/superserver/superserver/internal/text/names"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/superserver/superserver/internal/names"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/text/names"
 )
 
 // DefaultRole is the role of whoever registers.

@@ -8,7 +8,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 // maxBody holds the longest announcement with every character escaped.

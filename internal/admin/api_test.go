@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/superserver/superserver/internal/admin"
-	"github.com/superserver/superserver/internal/apitest"
+	"github.com/superserver/superserver/internal/testing/apitest"
 )
 
 // A cluster's gateway answers every route, and with the most fields.

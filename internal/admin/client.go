@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/superserver/superserver/internal/login"
-	"github.com/superserver/superserver/internal/printable"
+	"github.com/superserver/superserver/internal/protocol/login"
+	"github.com/superserver/superserver/internal/text/printable"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/admin"
-	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 func TestAGatewaysConsoleShowsTheWholeClusterAndOutlivesItsManager(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testtool"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 // tab is a page in headless Chromium.

@@ -9,8 +9,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/superserver/superserver/internal/login"
 	"github.com/superserver/superserver/internal/oversee"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 // A cluster's processes pass HTTP requests to each other over NATS, whose

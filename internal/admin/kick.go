@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/internal/names"
 	"github.com/superserver/superserver/internal/oversee"
+	"github.com/superserver/superserver/internal/text/names"
 )
 
 // maxReason is in bytes: what the protocol's CLOSE carries.

@@ -12,8 +12,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/superserver/superserver/internal/histogram"
 	"github.com/superserver/superserver/internal/oversee"
+	"github.com/superserver/superserver/internal/oversee/histogram"
 )
 
 // maxScrapes at once is room for a pair of monitors and a person. More get a 503.
@@ -36,7 +36,7 @@ type collector struct{ *Server }
 func (collector) Describe(chan<- *prometheus.Desc) {}
 
 func (c collector) Collect(out chan<- prometheus.Metric) {
-	m, world := sheet(out), c.cfg.Manager()
+	m, world := scrape(out), c.cfg.Manager()
 	var stats oversee.WorldStats
 	if world != nil {
 		stats = world.Stats()
@@ -57,14 +57,14 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-func (c collector) service(m sheet, stats oversee.WorldStats) {
+func (c collector) service(m scrape, stats oversee.WorldStats) {
 	m.gauge("build_info", "Always 1; its labels tell the version.", 1, "version", c.cfg.Version, "goversion", runtime.Version())
 	database := c.database(context.Background(), stats)
 	m.gauge("database_up", "Whether the database answers and takes commits.", truth(database == nil && !stats.DatabaseAway))
 	m.gauge("ready", "Whether /readyz answers 200.", truth(c.readyGiven(database, stats) == nil))
 }
 
-func (c collector) links(m sheet) {
+func (c collector) links(m scrape) {
 	stats := c.cfg.Node.Stats()
 	m.gauge("nats_up", "Whether NATS is connected.", truth(c.cfg.Node.Away() == 0))
 	if expiry := stats.CertificateExpiry; !expiry.IsZero() {
@@ -75,7 +75,7 @@ func (c collector) links(m sheet) {
 	m.counters("link_breaks_total", "Links that ended.", "reason", stats.Breaks)
 }
 
-func (c collector) login(m sheet) {
+func (c collector) login(m scrape) {
 	m.gauge("certificate_expiry_timestamp_seconds", "When the login's certificate expires.", float64(c.cfg.Certificate.Expiry().Unix()))
 	login := c.cfg.Login.Stats()
 	m.counters("logins_total", "Answers of the login port.", "outcome", login.Requests)
@@ -84,7 +84,7 @@ func (c collector) login(m sheet) {
 	m.counter("login_evictions_total", "Connections to the login port that were closed to make room.", float64(login.Evicted))
 }
 
-func (c collector) network(m sheet) {
+func (c collector) network(m scrape) {
 	g := c.cfg.Gateway.Stats()
 	m.gauge("sessions", "Sessions that are open.", float64(g.Sessions))
 	m.gauge("feeds", "Feeds that are attached.", float64(g.Feeds))
@@ -103,7 +103,7 @@ func (c collector) network(m sheet) {
 }
 
 // paths sums up the players' connections, since a series for each would have no bound.
-func (c collector) paths(m sheet) {
+func (c collector) paths(m scrape) {
 	var roundTrips, losses []float64
 	var tunnelled float64
 	for _, p := range c.cfg.Gateway.Players() {
@@ -117,7 +117,7 @@ func (c collector) paths(m sheet) {
 	m.percentiles("loss_ratio", "Share of datagrams lost by the session at a percentile; 0 with none.", losses)
 }
 
-func (m sheet) zones(zones []oversee.ZoneStats) {
+func (m scrape) zones(zones []oversee.ZoneStats) {
 	for _, z := range zones {
 		m.gauge("players", "Players in a zone.", float64(z.Players), "zone", z.Name)
 		m.gauge("npcs", "NPCs in a zone.", float64(z.NPCs), "zone", z.Name)
@@ -131,7 +131,7 @@ func (m sheet) zones(zones []oversee.ZoneStats) {
 	}
 }
 
-func (m sheet) world(stats oversee.WorldStats) {
+func (m scrape) world(stats oversee.WorldStats) {
 	m.counter("events_total", "Events that reached a zone.", float64(stats.Events))
 	m.timings("tick_seconds", "How long zones' ticks took.", stats.Ticks)
 	const verdicts = "From an event's arrival at the manager to its verdict's leaving, with any commit. One step in 16 is timed."
@@ -149,8 +149,8 @@ func (m sheet) world(stats oversee.WorldStats) {
 	m.drops(stats.Drops)
 }
 
-// sheet takes one scrape's metrics. Labels are given as name, value, name, value.
-type sheet chan<- prometheus.Metric
+// scrape takes the metrics for one request. Labels are given as name, value, name, value.
+type scrape chan<- prometheus.Metric
 
 func describe(name, help string, pairs []string) (_ *prometheus.Desc, values []string) {
 	var names []string
@@ -160,32 +160,32 @@ func describe(name, help string, pairs []string) (_ *prometheus.Desc, values []s
 	return prometheus.NewDesc("superserver_"+name, help, names, nil), values
 }
 
-func (m sheet) gauge(name, help string, value float64, labels ...string) {
+func (m scrape) gauge(name, help string, value float64, labels ...string) {
 	desc, values := describe(name, help, labels)
 	m <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, values...)
 }
 
-func (m sheet) counter(name, help string, value float64, labels ...string) {
+func (m scrape) counter(name, help string, value float64, labels ...string) {
 	desc, values := describe(name, help, labels)
 	m <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, value, values...)
 }
 
-func (m sheet) timings(name, help string, h histogram.Snapshot, labels ...string) {
+func (m scrape) timings(name, help string, h histogram.Snapshot, labels ...string) {
 	desc, values := describe(name, help, labels)
 	m <- prometheus.MustNewConstHistogram(desc, h.Count, h.Sum, h.AtMost, values...)
 }
 
-func (m sheet) counters(name, help, label string, values map[string]uint64) {
+func (m scrape) counters(name, help, label string, values map[string]uint64) {
 	for key, n := range values {
 		m.counter(name, help, float64(n), label, key)
 	}
 }
 
-func (m sheet) drops(byReason map[string]uint64) {
+func (m scrape) drops(byReason map[string]uint64) {
 	m.counters("drops_total", "What was dropped or refused.", "reason", byReason)
 }
 
-func (m sheet) percentiles(name, help string, values []float64) {
+func (m scrape) percentiles(name, help string, values []float64) {
 	slices.Sort(values)
 	for _, percentile := range [...]int{50, 90, 99} {
 		var value float64

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/certs"
-	"github.com/superserver/superserver/internal/apitest"
-	"github.com/superserver/superserver/internal/proctest"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testdb"
-	"github.com/superserver/superserver/internal/testtool"
+	"github.com/superserver/superserver/internal/testing/apitest"
+	"github.com/superserver/superserver/internal/testing/proctest"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testdb"
+	"github.com/superserver/superserver/internal/testing/testtool"
 	"github.com/superserver/superserver/server"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/superserver/superserver/internal/admin"
-	"github.com/superserver/superserver/internal/proctest"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/proctest"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testdb"
 	"github.com/superserver/superserver/server"
 )
 

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/superserver/superserver/internal/load"
+	"github.com/superserver/superserver/internal/bench/load"
 )
 
 //go:embed world
@@ -135,8 +135,8 @@ func measure(ctx context.Context, cfg Config, s scenario, gateways int) (reports
 	if err != nil {
 		return nil, err
 	}
-	tally := load.NewTally(cfg.Players)
-	players, err := newCrowd(ctx, server, s, tally, cfg.Players)
+	counters := load.NewCounters(cfg.Players)
+	players, err := newCrowd(ctx, server, s, counters, cfg.Players)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +144,7 @@ func measure(ctx context.Context, cfg Config, s scenario, gateways int) (reports
 	var marks []mark
 	var used []usage
 	g := load.Generator{
-		Players: players, Tally: tally, Progress: cfg.Progress, Yield: cfg.RoundTrip > 0,
+		Players: players, Counters: counters, Progress: cfg.Progress, Yield: cfg.RoundTrip > 0,
 		Server: func() (load.Usage, error) {
 			now, err := server.usage(ctx)
 			used = append(used, now)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/load"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/bench/load"
+	"github.com/superserver/superserver/internal/bench/relay"
 )
 
 // sweepInterval is how often the players' timers are looked at.
@@ -25,7 +25,7 @@ const sweepInterval = 10 * time.Millisecond
 type crowd struct {
 	server   *target
 	scenario scenario
-	tally    *load.Tally
+	counters *load.Counters
 	router   router
 
 	arrivals    chan arrival
@@ -60,17 +60,17 @@ type entity struct {
 	viewers int32
 }
 
-func newCrowd(ctx context.Context, server *target, s scenario, tally *load.Tally, players int) (*crowd, error) {
+func newCrowd(ctx context.Context, server *target, s scenario, counters *load.Counters, players int) (*crowd, error) {
 	sockets, err := load.NewSockets()
 	if err != nil {
 		return nil, err
 	}
 	c := &crowd{
-		server: server, scenario: s, tally: tally, arrivals: make(chan arrival, players), sockets: sockets,
+		server: server, scenario: s, counters: counters, arrivals: make(chan arrival, players), sockets: sockets,
 		shared: map[socketKey]*load.Socket{}, players: make([]*player, players), bySession: map[cryptoudp.Session]*player{},
 	}
 	if delay := server.cfg.RoundTrip / 2; delay > 0 {
-		c.router.relay, c.router.known = testnet.NewRelay(1, testnet.Conditions{Delay: delay}), map[string]string{}
+		c.router.relay, c.router.known = relay.New(1, relay.Conditions{Delay: delay}), map[string]string{}
 	}
 	ctx, c.stopJoining = context.WithCancel(ctx)
 	var taken atomic.Int64
@@ -171,7 +171,7 @@ func (c *crowd) socketFor(a arrival) (*load.Socket, error) {
 func (c *crowd) readDatagram(datagram []byte) {
 	session, _ := cryptoudp.SessionOf(datagram) // a damaged one is nobody's
 	if p := c.bySession[session]; p != nil {
-		now := c.tally.Stamp()
+		now := c.counters.Stamp()
 		if p.peer.Receive(now, p.path, datagram, p.deliver) == nil {
 			if p.due = p.peer.Deadline(); !p.due.After(now) {
 				p.flush(now)

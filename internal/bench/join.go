@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/internal/testnet"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/bench/relay"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // joiners is how many players log in at once.
@@ -30,7 +30,7 @@ type arrival struct {
 
 // router gives the address to use for one of the server's, through a relay if there is one.
 type router struct {
-	relay *testnet.Relay
+	relay *relay.Relay
 	mu    sync.Mutex
 	known map[string]string
 }

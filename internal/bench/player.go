@@ -7,8 +7,8 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/load"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/bench/load"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // The refs of a player's events. An act's is refAct plus its number.
@@ -82,7 +82,7 @@ func (p *player) reply(_ uint8, message []byte) {
 			p.generation = max(p.generation, placement.Generation)
 		}
 	case verdict.Ref >= refAct:
-		c.tally.Confirmed(p.number, uint8(verdict.Ref-refAct), verdict.Accepted)
+		c.counters.Confirmed(p.number, uint8(verdict.Ref-refAct), verdict.Accepted)
 	case verdict.Ref == refPlace && verdict.Accepted:
 		p.home.X, p.home.Y = load.Home(p.number, c.scenario.group)
 		c.placed++
@@ -100,7 +100,7 @@ func (p *player) readFeed(data []byte) {
 		return
 	}
 	c := p.crowd
-	c.tally.Stamp()
+	c.counters.Stamp()
 	c.traffic.feedBytes += len(data)
 	if len(p.unread) > 0 {
 		p.unread = append(p.unread, data...)
@@ -141,7 +141,7 @@ func (p *player) readMove(record wire.Record) error {
 	var move wire.Move
 	err := move.Parse(record)
 	if mover := p.crowd.entity(move.ID).player; mover != 0 && err == nil {
-		p.crowd.tally.Seen(int(mover-1), uint8(math.Round(move.Facing*256/360)))
+		p.crowd.counters.Seen(int(mover-1), uint8(math.Round(move.Facing*256/360)))
 	}
 	return err
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/superserver/superserver/internal/load"
+	"github.com/superserver/superserver/internal/bench/load"
 )
 
 // Report is one phase's figures.

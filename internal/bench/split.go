@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/superserver/superserver/internal/load"
+	"github.com/superserver/superserver/internal/bench/load"
 )
 
 // Split is a phase's figures on a manager and its gateways. In the embedded

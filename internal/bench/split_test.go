@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"github.com/superserver/superserver/internal/bench"
-	"github.com/superserver/superserver/internal/proctest"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testtool"
+	"github.com/superserver/superserver/internal/testing/proctest"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 func TestMain(m *testing.M) {

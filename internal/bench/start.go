@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/superserver/superserver/internal/admin"
-	"github.com/superserver/superserver/internal/load"
+	"github.com/superserver/superserver/internal/bench/load"
 )
 
 const freePort = "127.0.0.1:0"

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/certs"
-	"github.com/superserver/superserver/internal/load"
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/bench/load"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 // The roles of a target's processes.

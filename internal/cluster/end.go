@@ -57,7 +57,7 @@ func (e *end[Out, In, O, I]) open(n *Node, ours, theirs string, waits bool) erro
 	if err != nil {
 		return err
 	}
-	n.tally.links.Add(1)
+	n.counters.links.Add(1)
 	started := n.background(func() {
 		var publishing sync.WaitGroup
 		publishing.Go(func() { e.publish(&splitter{conn: n.nats, subject: theirs, bounce: ours}, waits) })
@@ -89,8 +89,8 @@ func (e *end[Out, In, O, I]) fail(c cause, err error) {
 	defer e.mu.Unlock()
 	if e.err == nil {
 		e.err, e.orderly = err, c == causeClosed
-		e.node.tally.links.Add(-1)
-		e.node.tally.breaks[c].Add(1)
+		e.node.counters.links.Add(-1)
+		e.node.counters.breaks[c].Add(1)
 		close(e.done)
 	}
 }
@@ -138,7 +138,7 @@ func (e *end[Out, In, O, I]) publish(out *splitter, waits bool) {
 		e.mu.Unlock()
 		if speaks || over {
 			bytes, err := out.send(sending, over)
-			if e.node.tally.bytesOut.Add(uint64(bytes)); err != nil {
+			if e.node.counters.bytesOut.Add(uint64(bytes)); err != nil {
 				e.fail(causeNATS, ErrAway)
 				return
 			}
@@ -182,7 +182,7 @@ func (e *end[Out, In, O, I]) hear(m *nats.Msg) {
 		return
 	default:
 	}
-	e.node.tally.bytesIn.Add(uint64(len(m.Data)))
+	e.node.counters.bytesIn.Add(uint64(len(m.Data)))
 	data, last, err := e.pieces.take(m)
 	if err == nil {
 		if e.heard.Swap(int64(max(time.Since(e.opened), 1))) == 0 {

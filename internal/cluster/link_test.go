@@ -12,7 +12,7 @@ import (
 	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/link/linktest"
-	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 func TestTheLinkOverNATSKeepsTheContract(t *testing.T) {

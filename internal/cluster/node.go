@@ -44,7 +44,7 @@ type Node struct {
 	version    int // of the link
 	queueLimit int // for each link
 	timing     timing
-	tally      tally
+	counters   counters
 
 	holder    atomic.Pointer[store.Holder] // as last read
 	awaySince atomic.Pointer[time.Time]    // nil while NATS is connected

@@ -14,9 +14,9 @@ import (
 	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/link/linktest"
-	"github.com/superserver/superserver/internal/proctest"
-	"github.com/superserver/superserver/internal/servertest"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/testing/proctest"
+	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 const heartbeat = 20 * time.Millisecond

@@ -21,7 +21,7 @@ const (
 
 var causeNames = [causes]string{"closed", "gap", "silence", "gone", "backlog", "nats", "malformed"}
 
-type tally struct {
+type counters struct {
 	links             atomic.Int64
 	bytesIn, bytesOut atomic.Uint64
 	breaks            [causes]atomic.Uint64
@@ -38,7 +38,7 @@ type Stats struct {
 
 // Stats waits for nothing.
 func (n *Node) Stats() Stats {
-	t := &n.tally
+	t := &n.counters
 	stats := Stats{Links: int(t.links.Load()), BytesIn: t.bytesIn.Load(), BytesOut: t.bytesOut.Load(), Breaks: map[string]uint64{}}
 	for c, name := range causeNames {
 		stats.Breaks[name] = t.breaks[c].Load()

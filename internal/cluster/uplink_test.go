@@ -12,8 +12,8 @@ import (
 	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/link/linktest"
-	"github.com/superserver/superserver/internal/proctest"
-	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/testing/proctest"
+	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 // uplink is a running Uplink, and the sessions that were closed on it.

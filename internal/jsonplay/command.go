@@ -35,7 +35,7 @@ type fields struct {
 	Args    json.RawMessage `json:"args"`
 }
 
-// command is a well-formed line. What depends on the world is settled as it is sent.
+// command is a well-formed line. What depends on the world is worked out as it is sent.
 type command struct {
 	fields
 	line       int

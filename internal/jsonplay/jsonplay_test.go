@@ -18,8 +18,8 @@ import (
 	utf16 "golang.org/x/text/encoding/unicode"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testnet"
 	"github.com/superserver/superserver/server"
 )
 

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/rates"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/rates"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // pace slows piped input to what a gateway allows by default, so that it is not rejected as rate_limited.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Session is a gateway's handle for a session. It is never 0, and is never
@@ -67,7 +67,7 @@ type Range struct{ Start, End uint32 }
 type Reply struct {
 	Session Session
 	Channel uint8
-	Verdict bool // it settles an open event
+	Verdict bool // it answers an open event
 	Message Range
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Version names the encoding and the meaning of batches between processes.

@@ -6,7 +6,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/link/linktest"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 func TestTheLinkInMemoryKeepsTheContract(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 const players, group, moveBytes = 1000, 50, 9

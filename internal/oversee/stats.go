@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/superserver/superserver/internal/histogram"
+	"github.com/superserver/superserver/internal/oversee/histogram"
 )
 
 // WorldStats is a world's state, and its totals since the start.

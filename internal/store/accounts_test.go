@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 // accountDB is a store whose calls must succeed.

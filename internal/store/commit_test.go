@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 func TestValuesAndPositionsComeBackExactly(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 func TestABackupOfALiveDatabaseIsConsistent(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 // The dumps in testdata are what schema 1 wrote. They never change: every

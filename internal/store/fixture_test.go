@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/pause"
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 func TestMain(m *testing.M) {
@@ -101,8 +101,8 @@ func (f fixture) commit(z *Zone, c Commit) {
 	z.Commit++
 }
 
-// persist retries as a zone does.
-func (f fixture) persist(c *Commit) error {
+// retry commits until it is done or refused, as a zone does.
+func (f fixture) retry(c *Commit) error {
 	for {
 		err := f.Commit(f.ctx, c)
 		if err == nil || errors.Is(err, ErrRefused) || !pause.For(f.ctx, 10*time.Millisecond) {

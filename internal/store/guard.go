@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/suggest"
 )
 
 // The checks here catch a designer's mistakes. They are no sandbox for hostile

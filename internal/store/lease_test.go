@@ -13,7 +13,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 const holderVariable = "SUPERSERVER_TEST_HOLD"

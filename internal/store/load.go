@@ -8,7 +8,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/superserver/superserver/internal/names"
+	"github.com/superserver/superserver/internal/text/names"
 )
 
 // maxPostsRead bounds one call of Posts; the rest follow on the next.

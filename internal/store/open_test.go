@@ -16,7 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 func wantOpenError(t *testing.T, cfg Config, phrases ...string) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/superserver/superserver/internal/testdb"
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 // throughProxy runs test on each server, by way of a proxy.
@@ -43,7 +43,7 @@ func TestACommitThatArrivesLateIsNotAppliedTwice(t *testing.T) {
 		go func() { <-stalled; cancel() }()
 		wantIs(t, f.Commit(ctx, c), context.Canceled)
 		proxy.Resume()
-		succeed(t, f.persist(c))
+		succeed(t, f.retry(c))
 		wantEqual(t, len(f.posts(1)), 1)
 	})
 }
@@ -54,7 +54,7 @@ func TestAFrozenHoldersTransactionDoesNotBlockItsSuccessor(t *testing.T) {
 		stalled := proxy.StallAt("COMMIT")
 		result := make(chan error, 1)
 		go func() {
-			result <- old.persist(nextCommit(z, Commit{Characters: []CharacterChange{setting(ana, "by", "old")}}))
+			result <- old.retry(nextCommit(z, Commit{Characters: []CharacterChange{setting(ana, "by", "old")}}))
 		}()
 		old.await(stalled)
 
@@ -123,7 +123,7 @@ func TestTheStoreRidesOutItsServersTroubles(t *testing.T) {
 			}
 			f.s.timeout = defaultTimeout
 			server.Thaw(t)
-			succeed(t, f.persist(c))
+			succeed(t, f.retry(c))
 
 			t.Log("read-only")
 			f.raw("SET GLOBAL " + map[testdb.Kind]string{testdb.KindMariaDB: "tx_read_only", testdb.KindMySQL: "super_read_only"}[kind] + " = 1")
@@ -138,7 +138,7 @@ func TestTheStoreRidesOutItsServersTroubles(t *testing.T) {
 			wantRetryable(t, f.Commit(f.ctx, c))
 			server.Restart(t)
 			wantWaiting(t, standby) // the lock went with the database, not with its holder
-			succeed(t, f.persist(c))
+			succeed(t, f.retry(c))
 			wantEqual(t, f.posts(1), []Post{{1, 1, "", "0", 0}, {2, 1, "", "1", 0}, {3, 1, "", "2", 0}})
 		})
 	}

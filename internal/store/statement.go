@@ -49,10 +49,10 @@ type splitter struct {
 	current statement
 	text    strings.Builder
 	// routine is set in a trigger or procedure, whose body has semicolons of
-	// its own; settled, once it is known whether this is one.
-	routine, settled bool
-	depth            int
-	done             []statement
+	// its own; classified, once it is known whether this is one.
+	routine, classified bool
+	depth               int
+	done                []statement
 }
 
 func splitSQL(text string, native bool) ([]statement, error) {
@@ -162,9 +162,9 @@ func (p *splitter) readWord() {
 	previous := p.current.word(len(p.current.tokens) - 1)
 	p.emit(tokenWord, word, n)
 	switch {
-	case !p.settled:
+	case !p.classified:
 		p.routine = p.current.word(0) == "CREATE" && oneOf(word, "TRIGGER", "PROCEDURE", "FUNCTION", "EVENT")
-		p.settled = p.routine || p.current.word(0) != "CREATE" || oneOf(word, "TABLE", "INDEX", "VIEW")
+		p.classified = p.routine || p.current.word(0) != "CREATE" || oneOf(word, "TABLE", "INDEX", "VIEW")
 	case !p.routine || previous == ".":
 	case word == "BEGIN", word == "CASE" && previous != "END":
 		p.depth++
@@ -180,7 +180,7 @@ func (p *splitter) endStatement() {
 		p.current.text = strings.Trim(p.text.String(), " \t\n\v\f\r")
 		p.done = append(p.done, p.current)
 	}
-	p.current, p.routine, p.settled, p.depth = statement{}, false, false, 0
+	p.current, p.routine, p.classified, p.depth = statement{}, false, false, 0
 	p.text.Reset()
 }
 

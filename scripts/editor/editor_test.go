@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/superserver/superserver/internal/apitest"
+	"github.com/superserver/superserver/internal/testing/apitest"
 	"github.com/superserver/superserver/scripts/editor"
 )
 

@@ -42,7 +42,7 @@ function event(name) end
 ---@overload fun(kind: string, declaration: NPCDeclaration)
 function npc(kind) end
 
----Handles a moment in a player's visit: login and logout once, join and leave in each zone, sync after each snapshot.
+---Handles a moment in a player's session: login and logout once, join and leave in each zone, sync after each snapshot.
 ---@param hook "login"|"logout"|"join"|"leave"|"sync"
 ---@param handler fun(player: Player)
 function on(hook, handler) end

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/superserver/superserver/internal/apitest"
-	"github.com/superserver/superserver/internal/testtool"
+	"github.com/superserver/superserver/internal/testing/apitest"
+	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 func TestTheReleasedJavaAPIIsKept(t *testing.T) {

@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/servertest"
+	"github.com/superserver/superserver/internal/bench/relay"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/testing/servertest"
 	"github.com/superserver/superserver/server"
 )
 
@@ -28,7 +28,7 @@ type loopback struct {
 	t      *testing.T
 	server *servertest.Server
 	player *servertest.Player
-	relay  *testnet.Relay
+	relay  *relay.Relay
 	feeds  *cuttable
 	// unanswered counts the requests that the faulty login has open.
 	unanswered atomic.Int32
@@ -90,7 +90,7 @@ func (l *loopback) serve(how string) map[string]string {
 		l.feeds = &cuttable{Listener: l.listenTCP()}
 		cfg.Listeners.Feed = l.feeds
 	case "lossy":
-		l.relay = testnet.NewRelay(1, testnet.Conditions{Delay: 20 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.15, Duplicate: 0.05})
+		l.relay = relay.New(1, relay.Conditions{Delay: 20 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.15, Duplicate: 0.05})
 		l.t.Cleanup(l.relay.Close)
 		cfg.Listeners.Events, cfg.Listeners.Feed = l.listenUDP(), l.listenTCP()
 		var err error

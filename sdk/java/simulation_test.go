@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/superserver/superserver/internal/servertest"
-	"github.com/superserver/superserver/internal/testnet"
+	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testnet"
 	"github.com/superserver/superserver/server"
 )
 

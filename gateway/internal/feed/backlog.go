@@ -3,7 +3,7 @@ package feed
 import (
 	"time"
 
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Backlog numbers a session's notices and keeps the latest.

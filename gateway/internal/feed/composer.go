@@ -1,9 +1,9 @@
 package feed
 
 import (
-	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 // Composer is the memory in which the Streams of one goroutine build their
 // frames, one Stream at a time. So a session holds no buffer between ticks.
 type Composer struct {
-	Sheet *tally.Sheet
+	Counts *counters.Set
 
 	records []byte // of the frame being filled
 	frames  []byte // sealed, and not yet written
@@ -89,7 +89,7 @@ func (s *Stream) addRecords(data []byte) {
 		record, rest, err := wire.SplitRecord(data)
 		whole := data[:len(data)-len(rest)]
 		if data = rest; err != nil || len(whole) > maxRecord {
-			c.Sheet.Add(tally.RecordOversized, 1)
+			c.Counts.Add(counters.RecordOversized, 1)
 			continue
 		}
 		if len(c.records)+len(whole) > wire.MaxSealed {
@@ -123,8 +123,8 @@ func (s *Stream) seal(command wire.Command, plain []byte) {
 // write sends the sealed frames. With mayWait, nothing depends on the outcome.
 func (s *Stream) write(mayWait bool) {
 	if c := s.composer; len(c.frames) > 0 {
-		c.Sheet.Add(tally.FeedWrites, 1)
-		c.Sheet.Add(tally.FeedBytesOut, len(c.frames))
+		c.Counts.Add(counters.FeedWrites, 1)
+		c.Counts.Add(counters.FeedBytesOut, len(c.frames))
 		if mayWait && c.gathering {
 			c.data = append(c.data, c.frames...)
 			c.gathered = append(c.gathered, gatheredWrite{s.conn, len(c.data)})

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Conn is an attached connection. Its session's owner writes to it; a goroutine

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/superserver/superserver/gateway/internal/tally"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/gateway/internal/counters"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Host is the sessions that a Door's connections attach to. Its methods are
@@ -33,10 +33,10 @@ type Host interface {
 
 // Door accepts the feed's connections.
 type Door struct {
-	host  Host
-	log   *slog.Logger
-	sheet *tally.Sheet
-	lobby lobby
+	host   Host
+	log    *slog.Logger
+	counts *counters.Set
+	lobby  lobby
 
 	pending          atomic.Int64 // bytes queued on all connections
 	readers, writers sync.WaitGroup
@@ -45,8 +45,8 @@ type Door struct {
 }
 
 // NewDoor returns a Door that has no connections yet.
-func NewDoor(host Host, sheet *tally.Sheet, log *slog.Logger) *Door {
-	d := &Door{host: host, log: log, sheet: sheet, lobby: lobby{origins: map[netip.Addr]*origin{}}}
+func NewDoor(host Host, counts *counters.Set, log *slog.Logger) *Door {
+	d := &Door{host: host, log: log, counts: counts, lobby: lobby{origins: map[netip.Addr]*origin{}}}
 	d.open, d.closeAll = context.WithCancel(context.Background())
 	return d
 }
@@ -72,7 +72,7 @@ func (d *Door) Serve(ctx context.Context, listener net.Listener) error {
 		case errors.Is(err, net.ErrClosed):
 			return err
 		}
-		d.sheet.Add(tally.FeedAccept, 1)
+		d.counts.Add(counters.FeedAccept, 1)
 		complain.Do(func() {
 			d.log.Warn("cannot accept feed connections; if files have run out, raise LimitNOFILE or ulimit -n", "error", err)
 		})
@@ -103,7 +103,7 @@ func (d *Door) Close(grace time.Duration) {
 func (d *Door) evict(minAge time.Duration) bool {
 	evicted := d.lobby.evict(minAge)
 	if evicted {
-		d.sheet.Add(tally.FeedEvicted, 1)
+		d.counts.Add(counters.FeedEvicted, 1)
 	}
 	return evicted
 }
@@ -113,16 +113,16 @@ func (d *Door) admit(socket net.Conn) {
 	if waiting > maxWaiting {
 		d.evict(0)
 	}
-	d.sheet.Add(tally.Waiting, 1)
+	d.counts.Add(counters.Waiting, 1)
 	d.readers.Go(func() {
-		defer d.sheet.Add(tally.Waiting, -1)
+		defer d.counts.Add(counters.Waiting, -1)
 		r := &reader{socket: socket}
 		c, lastNotice, refusal := d.greet(r)
 		if !d.lobby.leave(w) {
 			return
 		}
 		if c == nil {
-			d.sheet.Add(refusal, 1)
+			d.counts.Add(refusal, 1)
 		}
 		if c == nil || socket.SetDeadline(time.Time{}) != nil || !d.host.Attach(c, lastNotice) {
 			socket.Close()
@@ -134,29 +134,29 @@ func (d *Door) admit(socket net.Conn) {
 }
 
 // greet runs the handshake. If there is no Conn, the counter says why.
-func (d *Door) greet(r *reader) (c *Conn, lastNotice uint32, refusal tally.Counter) {
+func (d *Door) greet(r *reader) (c *Conn, lastNotice uint32, refusal counters.Counter) {
 	var random [16]byte
 	_, _ = rand.Read(random[:]) // never fails
 	_ = r.socket.SetDeadline(time.Now().Add(attachTimeout))
 	if _, err := r.socket.Write(wire.AppendHello(nil, random)); err != nil {
-		return nil, 0, tally.FeedUnattached
+		return nil, 0, counters.FeedUnattached
 	}
 	frame, err := r.next()
 	if err != nil && !errors.Is(err, wire.ErrMalformed) {
-		return nil, 0, tally.FeedUnattached
+		return nil, 0, counters.FeedUnattached
 	}
 	session, ok := frame.Session()
 	if !ok {
-		return nil, 0, tally.FeedMalformed
+		return nil, 0, counters.FeedMalformed
 	}
 	key, known := d.host.Key(session)
 	if !known {
 		_, _ = r.socket.Write(wire.AppendRefused(nil)) // it is closed either way
-		return nil, 0, tally.FeedRefused
+		return nil, 0, counters.FeedRefused
 	}
 	cipher, lastNotice, err := wire.Accept(frame, key, random)
 	if err != nil {
-		return nil, 0, tally.FeedForged
+		return nil, 0, counters.FeedForged
 	}
 	return newConn(d, r.socket, session, cipher), lastNotice, 0
 }
@@ -170,7 +170,7 @@ func (d *Door) read(c *Conn, r *reader) {
 	for {
 		frame, err := r.next()
 		if errors.Is(err, wire.ErrMalformed) {
-			d.sheet.Add(tally.FeedMalformed, 1)
+			d.counts.Add(counters.FeedMalformed, 1)
 		}
 		if err != nil || !d.pass(c, frame) {
 			return
@@ -185,7 +185,7 @@ func (d *Door) read(c *Conn, r *reader) {
 func (d *Door) pass(c *Conn, frame wire.Frame) bool {
 	datagram, err := c.cipher.Open(frame)
 	if err != nil {
-		d.sheet.Add(tally.FeedForged, 1)
+		d.counts.Add(counters.FeedForged, 1)
 		return false
 	}
 	if frame.Command() == wire.FrameDatagram {

@@ -3,7 +3,7 @@ package feed
 import (
 	"net"
 
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // firstBuffer holds an ATTACH, which is all that most clients ever send.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // syncState is how a connection stands with the views, which build on each other.
@@ -45,7 +45,7 @@ func (s *Stream) Conn() *Conn { return s.conn }
 // Attach replaces the connection. The client has the notices up to lastNotice.
 func (s *Stream) Attach(now time.Time, c *Conn, lastNotice uint32) {
 	s.Drop()
-	s.composer.Sheet.Add(tally.Feeds, 1)
+	s.composer.Counts.Add(counters.Feeds, 1)
 	s.conn, s.state, s.slow, s.hasTick = c, behind, false, false
 	s.sent, s.lastWorld = min(lastNotice, s.Notices.Last), now
 }
@@ -60,7 +60,7 @@ func (s *Stream) detach(end func(*Conn)) {
 	if s.conn != nil {
 		end(s.conn)
 		s.conn = nil
-		s.composer.Sheet.Add(tally.Feeds, -1)
+		s.composer.Counts.Add(counters.Feeds, -1)
 	}
 }
 
@@ -86,37 +86,37 @@ func (s *Stream) AskedForSnapshot() { s.state = awaiting }
 // View adds what the session sees of a tick, or discards it.
 func (s *Stream) View(now time.Time, data []byte, ranges []link.Range, snapshot bool) {
 	s.now = now
-	sheet := s.composer.Sheet
+	counts := s.composer.Counts
 	switch {
 	case s.conn == nil:
-		sheet.Add(tally.ViewNoFeed, 1)
+		counts.Add(counters.ViewNoFeed, 1)
 	case s.slow && !snapshot || s.conn.room() < 0:
 		s.state, s.slow = behind, true
-		sheet.Add(tally.ViewSlowFeed, 1)
+		counts.Add(counters.ViewSlowFeed, 1)
 	case snapshot:
 		s.state, s.slow = live, false
-		sheet.Add(tally.Snapshots, 1)
+		counts.Add(counters.Snapshots, 1)
 		fallthrough
 	case s.state == live:
 		s.addView(data, ranges)
 		s.addNotices()
 	default:
-		sheet.Add(tally.ViewUnsynced, 1)
+		counts.Add(counters.ViewUnsynced, 1)
 	}
 }
 
 // Notice numbers a notice and adds it. It reports false once the numbers are used up.
 func (s *Stream) Notice(now time.Time, name, data string) bool {
 	s.now = now
-	sheet := s.composer.Sheet
+	counts := s.composer.Counts
 	switch {
 	case s.Notices.Last == math.MaxUint32:
-		sheet.Add(tally.NoticeUnsent, 1)
+		counts.Add(counters.NoticeUnsent, 1)
 		return false
 	case len(name)+len(data) > maxRecord-16:
-		sheet.Add(tally.RecordOversized, 1)
+		counts.Add(counters.RecordOversized, 1)
 	default:
-		sheet.Add(tally.Notices, 1)
+		counts.Add(counters.Notices, 1)
 		s.Notices.add(name, data)
 		s.addNotices()
 	}
@@ -132,7 +132,7 @@ func (s *Stream) owesNotices() bool {
 func (s *Stream) addNotices() {
 	for s.owesNotices() && (s.ending || s.conn.room() > s.conn.limit()/2 || s.conn.drained()) {
 		if gone := s.Notices.gone(); s.sent < gone {
-			s.composer.Sheet.Add(tally.NoticeGap, int(gone-s.sent))
+			s.composer.Counts.Add(counters.NoticeGap, int(gone-s.sent))
 			s.addRecords((&wire.NoticeGap{Through: gone}).Append(nil))
 			s.sent = gone
 			continue
@@ -147,7 +147,7 @@ func (s *Stream) addNotices() {
 // Tunnel adds a datagram. A slow connection loses it, as a network would.
 func (s *Stream) Tunnel(datagram []byte) {
 	if s.conn == nil || s.conn.room() < -tunnelReserve {
-		s.composer.Sheet.Add(tally.TunnelSlowFeed, 1)
+		s.composer.Counts.Add(counters.TunnelSlowFeed, 1)
 		return
 	}
 	s.endFrame()

@@ -3,7 +3,7 @@ package shard
 import (
 	"time"
 
-	"github.com/superserver/superserver/internal/rates"
+	"github.com/superserver/superserver/internal/protocol/rates"
 )
 
 // allowance is a token bucket in one word: the time until which it has been

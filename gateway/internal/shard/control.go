@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/feed"
-	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/internal/link"
 )
 
@@ -58,7 +58,7 @@ func (s *Shard) Admit(t Ticket) {
 		t.session.handle = link.Session(s.handles*s.cfg.Count + s.cfg.Index)
 		s.byID[t.session.id], s.byHandle[t.session.handle] = t.session, t.session
 		s.timers.add(t.session, t.session.peer.Deadline())
-		s.Sheet.Add(tally.Admitted, 1)
+		s.Counts.Add(counters.Admitted, 1)
 	})
 }
 

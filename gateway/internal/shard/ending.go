@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/feed"
-	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/internal/link"
 )
 
@@ -15,7 +15,7 @@ type stage uint8
 
 const (
 	playing   stage = iota // with a deadline until its first snapshot
-	leaving                // the manager is settling its open events
+	leaving                // the manager is answering its open events
 	closing                // its last verdicts await their acks
 	closed                 // CLOSE was sent, and is repeated to its packets
 	forgotten              // the shard no longer has it
@@ -137,8 +137,8 @@ func (s *session) bury() {
 	sh := s.shard
 	s.finishFeed()
 	s.stage, s.stageBy, s.stream.Notices = closed, time.Time{}, feed.Backlog{}
-	sh.Sheet.Add(tally.OpenEvents, -s.openEvents)
-	sh.Sheet.Ended[s.reason].Add(1)
+	sh.Counts.Add(counters.OpenEvents, -s.openEvents)
+	sh.Counts.Ended[s.reason].Add(1)
 	sh.cfg.Log.Debug("session ended", "character", s.character, "reason", s.reason.String())
 	delete(sh.byHandle, s.handle)
 	sh.open--

@@ -5,43 +5,43 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // DropCounter returns the counter for one of cryptoudp's refusals of a datagram.
-func DropCounter(err error) tally.Counter {
+func DropCounter(err error) counters.Counter {
 	switch {
 	case errors.Is(err, cryptoudp.ErrLength):
-		return tally.DatagramLength
+		return counters.DatagramLength
 	case errors.Is(err, cryptoudp.ErrVersion):
-		return tally.DatagramVersion
+		return counters.DatagramVersion
 	case errors.Is(err, cryptoudp.ErrCRC):
-		return tally.DatagramCRC
+		return counters.DatagramCRC
 	case errors.Is(err, cryptoudp.ErrReplay):
-		return tally.DatagramReplay
+		return counters.DatagramReplay
 	case errors.Is(err, cryptoudp.ErrTag):
-		return tally.DatagramTag
+		return counters.DatagramTag
 	case errors.Is(err, cryptoudp.ErrMalformed):
-		return tally.DatagramMalformed
+		return counters.DatagramMalformed
 	case errors.Is(err, cryptoudp.ErrWindow):
-		return tally.DatagramWindow
+		return counters.DatagramWindow
 	}
-	return tally.DatagramSession
+	return counters.DatagramSession
 }
 
 // receive takes a datagram. Only a genuine one counts against the session's
 // rate, or anyone who saw its id could starve it.
 func (s *session) receive(from cryptoudp.Path, datagram []byte) {
-	now, age, sheet := s.shard.now, s.age(), &s.shard.Sheet
+	now, age, counts := s.shard.now, s.age(), &s.shard.Counts
 	if !s.packets.has(s.shard.quotas.packets, age, 1) {
-		sheet.Add(tally.DatagramRate, 1)
+		counts.Add(counters.DatagramRate, 1)
 		return
 	}
 	if err := s.peer.Receive(now, from, datagram, s.deliver); err != nil {
 		counter := DropCounter(err)
-		if sheet.Add(counter, 1); counter != tally.DatagramMalformed && counter != tally.DatagramWindow {
+		if counts.Add(counter, 1); counter != counters.DatagramMalformed && counter != counters.DatagramWindow {
 			return
 		}
 	}
@@ -67,7 +67,7 @@ func (s *session) deliver(channel uint8, message []byte) {
 	sh := s.shard
 	var event events.Event
 	if wire.ParseEvent(message, &event) != nil {
-		sh.Sheet.Add(tally.EventMalformed, 1)
+		sh.Counts.Add(counters.EventMalformed, 1)
 		s.end(cryptoudp.ReasonProtocolError, "an event could not be decoded")
 		return
 	}
@@ -77,7 +77,7 @@ func (s *session) deliver(channel uint8, message []byte) {
 	}
 	channel = min(channel, events.ChannelUnordered) // a verdict needs a reliable one
 	if counter, reason, detail := s.screen(&event, len(message)); reason != "" {
-		sh.Sheet.Add(counter, 1)
+		sh.Counts.Add(counter, 1)
 		if event.Ref != 0 {
 			verdict := wire.Verdict{Ref: event.Ref, Reason: reason, Detail: detail}
 			sh.message = verdict.Append(sh.message[:0])
@@ -87,15 +87,15 @@ func (s *session) deliver(channel uint8, message []byte) {
 	}
 	if event.Ref != 0 {
 		s.openEvents++
-		sh.Sheet.Add(tally.OpenEvents, 1)
+		sh.Counts.Add(counters.OpenEvents, 1)
 	}
 	s.noteHeard()
-	sh.Sheet.Add(tally.Events, 1)
+	sh.Counts.Add(counters.Events, 1)
 	sh.up.Inputs = append(sh.up.Inputs, link.Input{Kind: link.Event, Session: s.handle, Event: event, Channel: channel, Silence: s.silence})
 }
 
 // screen says why an event may not go to the manager. The reason is empty if it may.
-func (s *session) screen(event *events.Event, size int) (counter tally.Counter, reason, detail string) {
+func (s *session) screen(event *events.Event, size int) (counter counters.Counter, reason, detail string) {
 	age, quotas := s.age(), &s.shard.quotas
 	count, limit := &s.events, quotas.events
 	if event.Kind == events.KindWalk {
@@ -103,19 +103,19 @@ func (s *session) screen(event *events.Event, size int) (counter tally.Counter, 
 	}
 	switch {
 	case s.stage != playing:
-		return tally.EventStale, events.ReasonStale, "the session is ending"
+		return counters.EventStale, events.ReasonStale, "the session is ending"
 	case !s.joined:
-		return tally.EventStale, events.ReasonStale, "the player is not in the world until the feed attaches"
+		return counters.EventStale, events.ReasonStale, "the player is not in the world until the feed attaches"
 	case !count.take(limit, age, 1):
-		return tally.EventRate, events.ReasonRateLimited, ""
+		return counters.EventRate, events.ReasonRateLimited, ""
 	case !s.bytes.take(quotas.bytes, age, size):
-		return tally.EventRate, events.ReasonRateLimited, "too many bytes"
+		return counters.EventRate, events.ReasonRateLimited, "too many bytes"
 	}
 	if err := event.Check(); err != nil {
-		return tally.EventBadArgs, events.ReasonBadArgs, err.Error()
+		return counters.EventBadArgs, events.ReasonBadArgs, err.Error()
 	}
 	if event.Ref != 0 && s.openEvents >= maxOpenEvents {
-		return tally.EventBusy, events.ReasonBusy, "too many events await their verdicts"
+		return counters.EventBusy, events.ReasonBusy, "too many events await their verdicts"
 	}
 	return 0, "", ""
 }

@@ -51,7 +51,7 @@ const (
 
 	// enterTimeout runs from the login to the first snapshot. A game may load in that time, on a slow disk.
 	enterTimeout = 15 * time.Minute
-	leaveTimeout = 5 * time.Second // for the manager to settle open events
+	leaveTimeout = 5 * time.Second // for the manager to answer open events
 	// noticeLead lets the last notice, on TCP, arrive before the CLOSE, on UDP.
 	noticeLead = 100 * time.Millisecond
 	// lateFeed is how long a feed that attaches to an ended session stays to carry its CLOSE.

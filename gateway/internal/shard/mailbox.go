@@ -14,7 +14,7 @@ import (
 type mailbox struct {
 	mu     sync.Mutex
 	urgent urgent
-	world  world
+	feeds  feedWork
 }
 
 // urgent is what a player is waiting on. Every turn takes it.
@@ -32,9 +32,9 @@ type datagram struct {
 	bytes   link.Range
 }
 
-// world is what goes to feeds. It is taken only once the last has been written,
+// feedWork is what goes to feeds. It is taken only once the last has been written,
 // so a shard that is behind finds several ticks, and writes them together.
-type world struct {
+type feedWork struct {
 	items       []item
 	ranges      []link.Range
 	data        []byte
@@ -78,16 +78,16 @@ func (u *urgent) reset(now time.Time) {
 	u.datagrams, u.replies, u.data, u.overflow = u.datagrams[:0], u.replies[:0], u.data[:0], nil
 }
 
-func (w *world) viewSize() int {
+func (w *feedWork) viewSize() int {
 	return len(w.data) + len(w.ranges)*int(unsafe.Sizeof(link.Range{})) + itemCost*(len(w.items)-len(w.notices))
 }
 
-func (w *world) reset(now time.Time) {
+func (w *feedWork) reset(now time.Time) {
 	if w.usage.wasteful(now, w.viewSize()+w.noticeBytes) {
-		*w = world{}
+		*w = feedWork{}
 	}
 	clear(w.notices)
-	*w = world{items: w.items[:0], ranges: w.ranges[:0], data: w.data[:0], notices: w.notices[:0], usage: w.usage}
+	*w = feedWork{items: w.items[:0], ranges: w.ranges[:0], data: w.data[:0], notices: w.notices[:0], usage: w.usage}
 }
 
 // usage tells when buffers are far larger than they have lately needed to be.
@@ -118,5 +118,5 @@ func (s *Shard) Queued() (datagrams, bytes int) {
 	m := &s.mail
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return len(m.urgent.datagrams), m.urgent.size() + m.world.viewSize() + m.world.noticeBytes
+	return len(m.urgent.datagrams), m.urgent.size() + m.feeds.viewSize() + m.feeds.noticeBytes
 }

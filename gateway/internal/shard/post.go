@@ -2,7 +2,7 @@ package shard
 
 import (
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
 )
@@ -13,7 +13,7 @@ func (s *Shard) PostDatagram(session uint64, from udp.Route, tunnelled bool, byt
 	defer s.mail.mu.Unlock()
 	u := &s.mail.urgent
 	if len(u.datagrams) >= maxQueuedDatagrams {
-		s.Sheet.Add(tally.DatagramQueue, 1)
+		s.Counts.Add(counters.DatagramQueue, 1)
 		return
 	}
 	path := cryptoudp.Path{Remote: from.Remote, Local: from.Local, Tunnel: tunnelled}
@@ -40,7 +40,7 @@ func (s *Shard) postReplies(down *link.Down) (posted bool) {
 			continue
 		}
 		if posted = true; u.size() > maxQueuedMessages {
-			s.Sheet.Add(tally.ReplyUnsent, 1)
+			s.Counts.Add(counters.ReplyUnsent, 1)
 			mark(&u.overflow, reply.Session)
 			continue
 		}
@@ -52,7 +52,7 @@ func (s *Shard) postReplies(down *link.Down) (posted bool) {
 
 // postViews takes or discards a batch's views together, so a batch of any size fits an empty mailbox.
 func (s *Shard) postViews(down *link.Down) (posted bool) {
-	w := &s.mail.world
+	w := &s.mail.feeds
 	full, shared, base := w.viewSize() > maxQueuedViews, s.sharesData(down), uint32(len(w.data))
 	if shared && !full {
 		w.data = append(w.data, down.Data...)
@@ -62,7 +62,7 @@ func (s *Shard) postViews(down *link.Down) (posted bool) {
 			continue
 		}
 		if posted = true; full {
-			s.Sheet.Add(tally.ViewQueue, 1)
+			s.Counts.Add(counters.ViewQueue, 1)
 			mark(&w.lost, view.Session)
 			continue
 		}
@@ -102,13 +102,13 @@ func (s *Shard) sharesData(down *link.Down) bool {
 }
 
 func (s *Shard) postNoticesAndClosed(down *link.Down) (posted bool) {
-	w := &s.mail.world
+	w := &s.mail.feeds
 	for _, notice := range down.Notices {
 		if !s.owns(notice.Session) {
 			continue
 		}
 		if posted = true; w.noticeBytes > maxQueuedMessages {
-			s.Sheet.Add(tally.NoticeUnsent, 1)
+			s.Counts.Add(counters.NoticeUnsent, 1)
 			mark(&s.mail.urgent.overflow, notice.Session)
 			continue
 		}

@@ -4,14 +4,14 @@ import (
 	"errors"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/counters"
 )
 
 // reply queues one of the manager's messages.
 func (s *session) reply(channel uint8, message []byte, verdict bool) {
 	if verdict && s.openEvents > 0 && s.stage < closed {
 		s.openEvents--
-		s.shard.Sheet.Add(tally.OpenEvents, -1)
+		s.shard.Counts.Add(counters.OpenEvents, -1)
 	}
 	s.queue(channel, message, verdict)
 }
@@ -22,9 +22,9 @@ func (s *session) queue(channel uint8, message []byte, verdict bool) {
 	s.touch()
 	switch err := s.peer.Send(channel, message); {
 	case err == nil && verdict:
-		s.shard.Sheet.Add(tally.Verdicts, 1)
+		s.shard.Counts.Add(counters.Verdicts, 1)
 	case err != nil:
-		s.shard.Sheet.Add(tally.ReplyUnsent, 1)
+		s.shard.Counts.Add(counters.ReplyUnsent, 1)
 		if !errors.Is(err, cryptoudp.ErrClosed) {
 			s.overload("replies came faster than the client took them")
 		}

@@ -4,12 +4,12 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
-	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/counters"
 )
 
-// beginRound chains the items of the world just taken by session.
+// beginRound chains the items of the feed work just taken by session.
 func (s *Shard) beginRound() {
-	w := &s.world
+	w := &s.feeds
 	s.began = s.now
 	for handle := range w.lost {
 		w.items = append(w.items, item{session: handle, kind: itemLost})
@@ -34,18 +34,18 @@ func (s *Shard) beginRound() {
 func (s *Shard) countUnclaimed(kind itemKind) {
 	switch kind {
 	case itemView, itemSnapshot:
-		s.Sheet.Add(tally.ViewNoFeed, 1)
+		s.Counts.Add(counters.ViewNoFeed, 1)
 	case itemNotice:
-		s.Sheet.Add(tally.NoticeUnsent, 1)
+		s.Counts.Add(counters.NoticeUnsent, 1)
 	}
 }
 
 // serveSlice writes to the next sessions of the round, and reports whether any remain.
 func (s *Shard) serveSlice() bool {
-	end, budget := min(s.served+sliceSessions, len(s.round)), s.Sheet.Get(tally.FeedBytesOut)+sliceBytes
+	end, budget := min(s.served+sliceSessions, len(s.round)), s.Counts.Get(counters.FeedBytesOut)+sliceBytes
 	s.composer.Gather()
-	for ; s.served < end && s.Sheet.Get(tally.FeedBytesOut) < budget; s.served++ {
-		s.round[s.served].serve(&s.world)
+	for ; s.served < end && s.Counts.Get(counters.FeedBytesOut) < budget; s.served++ {
+		s.round[s.served].serve(&s.feeds)
 	}
 	s.composer.Scatter()
 	if s.served < len(s.round) {
@@ -56,12 +56,12 @@ func (s *Shard) serveSlice() bool {
 	}
 	clear(s.round)
 	s.round, s.served = s.round[:0], 0
-	s.world.reset(s.now)
+	s.feeds.reset(s.now)
 	return false
 }
 
 // serve puts all of a round's items for the session into one write.
-func (s *session) serve(w *world) {
+func (s *session) serve(w *feedWork) {
 	now := s.shard.now
 	s.inRound = false
 	for i := s.firstItem; ; i = w.items[i].next {

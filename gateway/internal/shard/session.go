@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/feed"
-	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
 )
@@ -92,9 +92,9 @@ func earlier(a, b time.Time) time.Time {
 }
 
 func (s *session) send(to cryptoudp.Path, datagram []byte) {
-	sheet := &s.shard.Sheet
-	sheet.Add(tally.DatagramsOut, 1)
-	sheet.Add(tally.DatagramBytesOut, len(datagram))
+	counts := &s.shard.Counts
+	counts.Add(counters.DatagramsOut, 1)
+	counts.Add(counters.DatagramBytesOut, len(datagram))
 	if !to.Tunnel {
 		s.shard.writer.Write(datagram, udp.Route{Remote: to.Remote, Local: to.Local})
 		return
@@ -106,10 +106,10 @@ func (s *session) send(to cryptoudp.Path, datagram []byte) {
 func (s *session) attach(c *feed.Conn, lastNotice uint32) bool {
 	now := s.shard.now
 	if !s.attaches.take(s.shard.quotas.attaches, s.age(), 1) {
-		s.shard.Sheet.Add(tally.FeedAttachRate, 1)
+		s.shard.Counts.Add(counters.FeedAttachRate, 1)
 		return false
 	}
-	s.shard.Sheet.Add(tally.Attaches, 1)
+	s.shard.Counts.Add(counters.Attaches, 1)
 	s.stream.Attach(now, c, lastNotice)
 	s.peer.SetTunnel(now, true)
 	s.touch()
@@ -130,7 +130,7 @@ func (s *session) askForSnapshot() bool {
 	if !s.snapshots.take(s.shard.quotas.snapshots, s.age(), 1) {
 		return false
 	}
-	s.shard.Sheet.Add(tally.Resyncs, 1)
+	s.shard.Counts.Add(counters.Resyncs, 1)
 	s.input(link.Resync)
 	s.stream.AskedForSnapshot()
 	return true

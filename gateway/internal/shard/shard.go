@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/feed"
-	"github.com/superserver/superserver/gateway/internal/tally"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
 )
@@ -33,7 +33,7 @@ type Config struct {
 
 // Shard is a share of the sessions.
 type Shard struct {
-	Sheet tally.Sheet
+	Counts counters.Set
 
 	cfg    Config
 	quotas quotas
@@ -52,8 +52,8 @@ type Shard struct {
 	stopBy   time.Time  // zero unless the shard is stopping
 
 	urgent  urgent
-	world   world
-	round   []*session // those with items in world
+	feeds   feedWork
+	round   []*session // those with items in feeds
 	began   time.Time  // when round did
 	strain  strain
 	yielded bool // the last turn served none of them
@@ -68,7 +68,7 @@ type Shard struct {
 // New returns a shard without sessions.
 func New(cfg Config) *Shard {
 	s := &Shard{cfg: cfg, quotas: newQuotas(cfg.EventRate), wake: make(chan struct{}, 1), byID: map[uint64]*session{}, byHandle: map[link.Session]*session{}}
-	s.composer.Sheet = &s.Sheet
+	s.composer.Counts = &s.Counts
 	return s
 }
 
@@ -122,13 +122,13 @@ func (s *Shard) turn() (next time.Time, more, done bool) {
 	s.mail.mu.Lock()
 	s.urgent, s.mail.urgent = s.mail.urgent, s.urgent
 	if newRound {
-		s.world, s.mail.world = s.mail.world, s.world
+		s.feeds, s.mail.feeds = s.mail.feeds, s.feeds
 	}
 	s.mail.mu.Unlock()
 
 	s.takeUrgent()
 	asked := len(s.up.Inputs) > 0
-	s.settle()
+	s.serviceTouched()
 	if newRound {
 		s.beginRound()
 	}
@@ -144,7 +144,7 @@ func (s *Shard) turn() (next time.Time, more, done bool) {
 		}
 		first.service()
 	}
-	s.settle()
+	s.serviceTouched()
 
 	first, next := s.timers.first()
 	more = more || first != nil && !next.After(s.now)
@@ -163,14 +163,14 @@ func (s *Shard) takeUrgent() {
 		if session := s.byID[d.session]; session != nil {
 			session.receive(d.from, u.data[d.bytes.Start:d.bytes.End])
 		} else {
-			s.Sheet.Add(tally.DatagramSession, 1)
+			s.Counts.Add(counters.DatagramSession, 1)
 		}
 	}
 	for _, reply := range u.replies {
 		if session := s.byHandle[reply.Session]; session != nil {
 			session.reply(reply.Channel, u.data[reply.Message.Start:reply.Message.End], reply.Verdict)
 		} else {
-			s.Sheet.Add(tally.ReplyUnsent, 1)
+			s.Counts.Add(counters.ReplyUnsent, 1)
 		}
 	}
 	for handle := range u.overflow {
@@ -181,8 +181,8 @@ func (s *Shard) takeUrgent() {
 	u.reset(s.now)
 }
 
-// settle services the sessions that were touched, and sends what has gathered.
-func (s *Shard) settle() {
+// serviceTouched services the sessions that were touched, and sends what has gathered.
+func (s *Shard) serviceTouched() {
 	s.sendUp()
 	for i := 0; i < len(s.touched); i++ { // service may add to the list
 		session := s.touched[i]
@@ -194,7 +194,7 @@ func (s *Shard) settle() {
 	s.touched = s.touched[:0]
 	s.sendUp()
 	if failed := s.writer.Flush(); failed > 0 {
-		s.Sheet.Add(tally.DatagramWrite, failed)
+		s.Counts.Add(counters.DatagramWrite, failed)
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/gateway/internal/tally"
+	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 type nowhere struct{}
@@ -49,7 +49,7 @@ func postStep(t *testing.T, s *Shard, id uint64) {
 	})
 }
 
-func TestAGulpGoesUpAsOneBatchEvenInTheMiddleOfATick(t *testing.T) {
+func TestDatagramsReadTogetherGoUpAsOneBatchEvenInTheMiddleOfATick(t *testing.T) {
 	var batches []int
 	s := joined(t, 3*sliceSessions, func(up *link.Up) { batches = append(batches, len(up.Inputs)) })
 	var down link.Down
@@ -62,13 +62,13 @@ func TestAGulpGoesUpAsOneBatchEvenInTheMiddleOfATick(t *testing.T) {
 		postStep(t, s, id+1)
 	}
 	_, more, _ := s.turn()
-	if served := s.Sheet.Get(tally.ViewNoFeed); !slices.Equal(batches, []int{20}) || !more || served != sliceSessions {
+	if served := s.Counts.Get(counters.ViewNoFeed); !slices.Equal(batches, []int{20}) || !more || served != sliceSessions {
 		t.Errorf("batches %v after %d views", batches, served)
 	}
 	// Events put off a slice, but never two in a row.
 	postStep(t, s, 21)
 	s.turn()
-	if served := s.Sheet.Get(tally.ViewNoFeed); !slices.Equal(batches, []int{20, 1}) || served != 2*sliceSessions {
+	if served := s.Counts.Get(counters.ViewNoFeed); !slices.Equal(batches, []int{20, 1}) || served != 2*sliceSessions {
 		t.Errorf("batches %v after %d views", batches, served)
 	}
 }
@@ -99,7 +99,7 @@ func TestTheMailboxBoundsDatagramsAndGivesMemoryBack(t *testing.T) {
 	for range maxQueuedDatagrams + 5 {
 		s.PostDatagram(1, udp.Route{}, false, make([]byte, 100))
 	}
-	if queued, _ := s.Queued(); queued != maxQueuedDatagrams || s.Sheet.Get(tally.DatagramQueue) != 5 {
+	if queued, _ := s.Queued(); queued != maxQueuedDatagrams || s.Counts.Get(counters.DatagramQueue) != 5 {
 		t.Errorf("%d are queued", queued)
 	}
 	u, now := &s.mail.urgent, time.Now()

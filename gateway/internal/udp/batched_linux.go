@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// gulpInterval is how long datagrams gather between reads while they come
+// batchInterval is how long datagrams gather between reads while they come
 // faster than one in that time. A wake-up costs more than a datagram does.
-const gulpInterval = time.Millisecond
+const batchInterval = time.Millisecond
 
 // batched reads and writes many datagrams to a system call.
 //
@@ -27,9 +27,9 @@ type batched struct {
 	epoll    *os.File
 	receiver Receiver
 
-	mu   sync.Mutex // held while reading
-	in   *messages
-	gulp [batchSize]Datagram
+	mu    sync.Mutex // held while reading
+	in    *messages
+	batch [batchSize]Datagram
 }
 
 // openBatched returns nil, and leaves conn usable, if the system refuses any step.
@@ -91,8 +91,8 @@ func (b *batched) Serve(ctx context.Context) error {
 		switch {
 		case n == batchSize:
 			runtime.Gosched() // more is waiting, but so are those who handle it
-		case n > 1 || n == 1 && now.Sub(last) < gulpInterval:
-			time.Sleep(gulpInterval)
+		case n > 1 || n == 1 && now.Sub(last) < batchInterval:
+			time.Sleep(batchInterval)
 		default:
 			err = wait()
 		}
@@ -146,9 +146,9 @@ func (b *batched) read() int {
 		return 0
 	}
 	for i := range n {
-		b.gulp[i] = b.in.take(i)
+		b.batch[i] = b.in.take(i)
 	}
-	b.receiver.Receive(b.gulp[:n])
+	b.receiver.Receive(b.batch[:n])
 	return n
 }
 

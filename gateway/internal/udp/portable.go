@@ -45,7 +45,7 @@ func openPortable(conn net.PacketConn, receiver Receiver) *portable {
 
 func (p *portable) Serve(ctx context.Context) error {
 	defer context.AfterFunc(ctx, p.Close)()
-	buffer, gulp := make([]byte, maxDatagram), make([]Datagram, 1)
+	buffer, batch := make([]byte, maxDatagram), make([]Datagram, 1)
 	for failures := 0; ; {
 		n, route, err := p.read(buffer)
 		switch {
@@ -59,8 +59,8 @@ func (p *portable) Serve(ctx context.Context) error {
 				time.Sleep(errorPause)
 			}
 		default:
-			failures, gulp[0] = 0, Datagram{buffer[:n], route}
-			p.receiver.Receive(gulp)
+			failures, batch[0] = 0, Datagram{buffer[:n], route}
+			p.receiver.Receive(batch)
 		}
 	}
 }

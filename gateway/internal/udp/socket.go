@@ -33,7 +33,7 @@ type Datagram struct {
 
 // Receiver takes what a Socket reads, one call at a time.
 type Receiver interface {
-	Receive(gulp []Datagram)
+	Receive(batch []Datagram)
 	// ReadFailed reports an error that the socket outlives, such as the one
 	// that an ICMP message causes.
 	ReadFailed(err error)

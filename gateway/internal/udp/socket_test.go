@@ -20,8 +20,8 @@ type echo struct {
 
 func (e *echo) ReadFailed(error) { e.failures.Add(1) }
 
-func (e *echo) Receive(gulp []Datagram) {
-	for _, d := range gulp {
+func (e *echo) Receive(batch []Datagram) {
+	for _, d := range batch {
 		e.writer.Write(d.Data, d.Route)
 	}
 	e.writer.Flush()

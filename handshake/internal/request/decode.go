@@ -12,7 +12,7 @@ import (
 	"reflect"
 	"unicode/utf8"
 
-	"github.com/superserver/superserver/internal/login"
+	"github.com/superserver/superserver/internal/protocol/login"
 )
 
 // MaxBytes holds the longest name and password with every character escaped, and

@@ -7,7 +7,7 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/suggest"
 )
 
 // declaration is a call of event, npc or on.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/suggest"
 )
 
 // maxCandidates bounds the names that one unknown name is compared with.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/suggest"
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
+	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // printSteps makes a runaway loop stop before it floods the log.
@@ -48,7 +48,7 @@ func baseLibrary() library {
 		"next":         next,
 		"print":        printValues,
 		"rawequal":     func(c call) int { return c.result(lua.LBool(c.value(1) == c.value(2))) },
-		"rawget":       func(c call) int { return c.result(guts.Get(c.table(1), c.value(2))) },
+		"rawget":       func(c call) int { return c.result(internals.Get(c.table(1), c.value(2))) },
 		"rawset": func(c call) int {
 			c.rawSet(c.table(1), c.value(2), c.value(3))
 			return c.result(c.L.Get(1))
@@ -120,7 +120,7 @@ func iteration(step, start lua.LValue) *lua.LFunction {
 }
 
 func next(c call) int {
-	k, v, skipped := guts.Next(c.table(1), c.L.Get(2))
+	k, v, skipped := internals.Next(c.table(1), c.L.Get(2))
 	if skipped < 0 {
 		c.raise("invalid key to 'next'")
 	}
@@ -133,7 +133,7 @@ func next(c call) int {
 
 func nextItem(c call) int {
 	i := c.integer(2) + 1
-	v := guts.At(c.table(1), i)
+	v := internals.At(c.table(1), i)
 	if v == lua.LNil {
 		return 0
 	}
@@ -157,14 +157,14 @@ func selectValues(c call) int {
 
 func unpack(c call) int {
 	t := c.table(1)
-	first, last := c.integerOr(2, 1), c.integerOr(3, guts.Len(t))
+	first, last := c.integerOr(2, 1), c.integerOr(3, internals.Len(t))
 	n := max(last-first+1, 0)
 	if n > maxResults {
 		c.raise("too many results to unpack: the limit is " + strconv.Itoa(maxResults))
 	}
 	c.vm.spend(n)
 	for i := range n {
-		c.L.Push(guts.At(t, first+i))
+		c.L.Push(internals.At(t, first+i))
 	}
 	return n
 }

@@ -9,11 +9,11 @@ import (
 )
 
 const (
-	// stretch is the steps between checks. A short handler never reads a clock.
-	stretch = 128
-	// blindStretches is the most checks between samples, for when time is fake.
-	blindStretches = 16
-	// maxStalls bounds the stretches that took a millisecond of wall time. It
+	// checkEvery is the steps between checks. A short handler never reads a clock.
+	checkEvery = 128
+	// blindChecks is the most checks between samples, for when time is fake.
+	blindChecks = 16
+	// maxStalls bounds the gaps between checks that took a millisecond of wall time. It
 	// catches a loop round a Go function that blocks; a pause counts only once.
 	maxStalls = 1000
 
@@ -41,7 +41,7 @@ type budget struct {
 }
 
 func (b *budget) begin(limit time.Duration) {
-	*b = budget{fuel: stretch, steps: maxSteps, bytes: maxAllocated, cpu: maxCPU * slowdown, stalls: maxStalls * slowdown}
+	*b = budget{fuel: checkEvery, steps: maxSteps, bytes: maxAllocated, cpu: maxCPU * slowdown, stalls: maxStalls * slowdown}
 	if limit > callTime {
 		limit = min(limit, time.Hour)
 		b.steps = int64(limit/time.Millisecond) * (maxSteps / int64(callTime/time.Millisecond))
@@ -61,15 +61,15 @@ func (vm *VM) endBudget(bytes int) {
 	}
 }
 
-// check books the stretch just run, and says what has run out, if anything.
+// check books the steps just run, and says what has run out, if anything.
 // What has run out stays so, which stops the callers of a nested Call too.
 func (b *budget) check() string {
 	if b.spent != "" {
 		return b.spent
 	}
-	b.steps -= int64(stretch - b.fuel)
-	b.stepped += int64(stretch - b.fuel)
-	b.cpu += time.Duration(stretch-b.fuel) * stepTime * slowdown
+	b.steps -= int64(checkEvery - b.fuel)
+	b.stepped += int64(checkEvery - b.fuel)
+	b.cpu += time.Duration(checkEvery-b.fuel) * stepTime * slowdown
 	b.fuel = -1
 	b.sample()
 	switch {
@@ -78,7 +78,7 @@ func (b *budget) check() string {
 	case b.steps < 0, b.cpu < 0, b.stalls < 0:
 		b.spent = "script ran too long: look for an endless loop, or spread the work over a task that waits"
 	default:
-		b.fuel = stretch
+		b.fuel = checkEvery
 	}
 	return b.spent
 }
@@ -94,7 +94,7 @@ func (b *budget) sample() {
 	}
 	if time.Since(b.sampled) >= time.Millisecond {
 		b.stalls--
-	} else if b.checks%blindStretches != 0 {
+	} else if b.checks%blindChecks != 0 {
 		return
 	}
 	b.sampled = time.Now()

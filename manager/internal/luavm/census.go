@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // What values keep on Go's heap, roughly, in bytes. A test compares them with it.
@@ -135,11 +135,11 @@ func (c *Census) reach(value lua.LValue, total *int) {
 	case lua.LNumber:
 		c.count(keptNumber, total)
 	case lua.LString:
-		if c.count(keptString, total); len(v) < sharedString || c.first(guts.Identity(v)) {
+		if c.count(keptString, total); len(v) < sharedString || c.first(internals.Identity(v)) {
 			c.count(len(v), total)
 		}
 	case *lua.LTable:
-		if bytes = keptTable; guts.Fields(v) > 0 {
+		if bytes = keptTable; internals.Fields(v) > 0 {
 			bytes += keptFields
 		}
 	case *lua.LFunction:
@@ -157,7 +157,7 @@ func (c *Census) reach(value lua.LValue, total *int) {
 
 // table counts a table's next field, or its next few items.
 func (c *Census) table(t *lua.LTable, h holding) {
-	items, keys := guts.Slots(t)
+	items, keys := internals.Slots(t)
 	at, total := h.next, h.total
 	if total == nil {
 		total = c.total(holder{name: "the globals"})

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/superserver/superserver/internal/testtool"
+	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 // compare runs each case, a function body, here and in the reference interpreter.

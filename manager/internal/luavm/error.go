@@ -11,7 +11,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/luavm/codegen"
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // Error is a mistake in a script. File is empty if no Lua was running.
@@ -199,7 +199,7 @@ func (th *thread) frames(lines []string) []string {
 	return lines
 }
 
-func describeFrame(f *guts.Frame) string {
+func describeFrame(f *internals.Frame) string {
 	name := calledAs(f).Name
 	if f.Fn.IsG {
 		if name == "" {
@@ -218,7 +218,7 @@ func describeFrame(f *guts.Frame) string {
 }
 
 // calledAs returns the variable through which f's function was called, if known.
-func calledAs(f *guts.Frame) codegen.Variable {
+func calledAs(f *internals.Frame) codegen.Variable {
 	if f.TailCall > 0 || f.Parent == nil || f.Parent.Fn.IsG || !isCalling(f.Parent) {
 		return codegen.Variable{}
 	}
@@ -226,7 +226,7 @@ func calledAs(f *guts.Frame) codegen.Variable {
 }
 
 // operand names operand i of the instruction that f is executing.
-func operand(f *guts.Frame, i int) codegen.Variable {
+func operand(f *internals.Frame, i int) codegen.Variable {
 	if f == nil || f.Fn.IsG {
 		return codegen.Variable{}
 	}

@@ -3,14 +3,14 @@ package luavm
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // arrayField tells the array mark of any VM from other metatables.
 const arrayField = "__jsonarray"
 
 func (vm *VM) makeJSONMarks() {
-	vm.arrayMark = guts.NewTable(vm.L, 0, 0)
+	vm.arrayMark = internals.NewTable(vm.L, 0, 0)
 	vm.arrayMark.RawSetString(arrayField, lua.LTrue)
 	meta := vm.open(library{"__tostring": func(c call) int { return c.result(lua.LString("null")) }})
 	meta.RawSetString("__metatable", lua.LFalse)
@@ -25,7 +25,7 @@ func jsonLibrary() library {
 				t = c.table(1)
 			} else {
 				c.vm.allocate(tableBytes)
-				t = guts.NewTable(c.L, 0, 0)
+				t = internals.NewTable(c.L, 0, 0)
 			}
 			if t.Metatable != lua.LNil && t.Metatable != c.vm.arrayMark {
 				c.badArgument(1, "table has a metatable")

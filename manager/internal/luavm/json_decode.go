@@ -11,7 +11,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // Decode returns the Lua value of a JSON text, which need not be trusted. pairs
@@ -83,7 +83,7 @@ func (d *decoder) table(depth int) lua.LValue {
 		d.err = fmt.Errorf("JSON is nested too deeply: the limit is a depth of %d", maxJSONDepth)
 		return lua.LNil
 	}
-	t := guts.NewTable(d.vm.L, 0, 0)
+	t := internals.NewTable(d.vm.L, 0, 0)
 	d.bytes += tableBytes
 	array := d.take(1) == "["
 	if array {
@@ -96,11 +96,11 @@ func (d *decoder) table(depth int) lua.LValue {
 		}
 		if !array {
 			key := d.string()
-			d.bytes += guts.Set(t, key, d.value(depth))
+			d.bytes += internals.Set(t, key, d.value(depth))
 		} else if v := d.value(depth); v == lua.LNil {
-			d.bytes += guts.SetAt(t, n, d.vm.null)
+			d.bytes += internals.SetAt(t, n, d.vm.null)
 		} else {
-			d.bytes += guts.SetAt(t, n, v)
+			d.bytes += internals.SetAt(t, n, v)
 		}
 		if d.bytes > maxAllocated {
 			d.err = errors.New("JSON is too large: it has too many values")

@@ -11,7 +11,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // Encode returns v as compact JSON with sorted keys, in at most maxBytes (16 MiB
@@ -128,8 +128,8 @@ func (e *encoder) table(t *lua.LTable) (err error) {
 	}
 	e.open[e.depth] = t
 	e.depth++
-	list := guts.List(t)
-	if guts.Fields(t) == 0 && (len(list) > 0 || t.Metatable == e.vm.arrayMark) {
+	list := internals.List(t)
+	if internals.Fields(t) == 0 && (len(list) > 0 || t.Metatable == e.vm.arrayMark) {
 		err = e.array(list)
 	} else {
 		err = e.object(t)
@@ -161,7 +161,7 @@ func (e *encoder) array(list []lua.LValue) error {
 }
 
 func (e *encoder) object(t *lua.LTable) error {
-	if err := e.room(guts.Fields(t)); err != nil {
+	if err := e.room(internals.Fields(t)); err != nil {
 		return err
 	}
 	keys, err := objectKeys(t)
@@ -187,9 +187,9 @@ func (e *encoder) object(t *lua.LTable) error {
 }
 
 func objectKeys(t *lua.LTable) ([]string, error) {
-	keys := make([]string, 0, guts.Fields(t))
+	keys := make([]string, 0, internals.Fields(t))
 	numbered := false
-	for k := range guts.All(t) {
+	for k := range internals.All(t) {
 		switch k := k.(type) {
 		case lua.LString:
 			keys = append(keys, string(k))
@@ -207,7 +207,7 @@ func objectKeys(t *lua.LTable) ([]string, error) {
 	}
 	if numbered {
 		missing := 1
-		for guts.At(t, missing) != lua.LNil {
+		for internals.At(t, missing) != lua.LNil {
 			missing++
 		}
 		return nil, sparse(missing)

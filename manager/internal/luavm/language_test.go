@@ -8,7 +8,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 func expectOutput(t *testing.T, cases [][2]string) {
@@ -137,7 +137,7 @@ func TestGoCanWalkATableWithSparseKeys(t *testing.T) {
 }
 
 func TestGopherLuaHasTheExpectedLayout(t *testing.T) {
-	if err := guts.CheckLayout(); err != nil {
+	if err := internals.CheckLayout(); err != nil {
 		t.Error(err)
 	}
 }

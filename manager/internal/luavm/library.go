@@ -8,7 +8,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // call is a running library function: its thread, with Lua's argument rules.
@@ -21,7 +21,7 @@ func function(fn func(call) int) *lua.LFunction {
 }
 
 func (vm *VM) open(lib library) *lua.LTable {
-	t := guts.NewTable(vm.L, 0, len(lib))
+	t := internals.NewTable(vm.L, 0, len(lib))
 	for _, name := range slices.Sorted(maps.Keys(lib)) {
 		t.RawSetString(name, function(lib[name]))
 	}

@@ -17,20 +17,20 @@ func (vm *VM) startMeter() (began time.Time) {
 }
 
 // stopMeter books an outermost call. The budget reads the clock once a call has
-// run a stretch, so the rest of a long call is always counted, and only the first
-// stretch is estimated from the sample.
+// run checkEvery steps, so the rest of a long call is always counted, and only the first
+// steps are estimated from the sample.
 func (vm *VM) stopMeter(file string, began time.Time) {
 	long := vm.budget.checks > 0
 	if vm.spent == nil || file == "" || !long && began.IsZero() {
 		return
 	}
 	var took time.Duration
-	stretchEnd := time.Now()
+	firstEnd := time.Now()
 	if long {
-		took, stretchEnd = stretchEnd.Sub(vm.budget.firstCheck), vm.budget.firstCheck
+		took, firstEnd = firstEnd.Sub(vm.budget.firstCheck), vm.budget.firstCheck
 	}
 	if !began.IsZero() {
-		took += sampleOneIn * stretchEnd.Sub(began)
+		took += sampleOneIn * firstEnd.Sub(began)
 	}
 	vm.spent(file, took)
 }

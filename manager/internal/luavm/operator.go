@@ -7,7 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/luavm/codegen"
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // operators become constants of a Chunk, so they hold no VM.
@@ -21,10 +21,10 @@ func operators() codegen.Operators {
 		Concat:   function(concat),
 		Modulo:   function(modulo),
 		ForRange: function(forRange),
-		Settle: function(func(c call) int {
+		MergeList: function(func(c call) int {
 			t := c.table(1)
-			c.vm.spend(guts.Fields(t))
-			guts.Settle(t)
+			c.vm.spend(internals.Fields(t))
+			internals.MergeList(t)
 			return 0
 		}),
 	}
@@ -65,7 +65,7 @@ func (c call) index(object, key lua.LValue, named bool) lua.LValue {
 	for range maxMetaChain {
 		t, isTable := object.(*lua.LTable)
 		if isTable {
-			if v := guts.Get(t, key); v != lua.LNil {
+			if v := internals.Get(t, key); v != lua.LNil {
 				return v
 			}
 		}
@@ -98,7 +98,7 @@ func setIndex(c call) int {
 	for step := range maxMetaChain {
 		t, isTable := object.(*lua.LTable)
 		switch handler := c.metamethod(object, "__newindex"); {
-		case isTable && (handler == lua.LNil || guts.Get(t, key) != lua.LNil):
+		case isTable && (handler == lua.LNil || internals.Get(t, key) != lua.LNil):
 			c.rawSet(t, key, value)
 			return 0
 		case handler.Type() == lua.LTFunction:
@@ -122,7 +122,7 @@ func (c call) rawSet(t *lua.LTable, key, value lua.LValue) {
 	if n, ok := key.(lua.LNumber); ok && math.IsNaN(float64(n)) {
 		c.raise("table index is NaN")
 	}
-	c.vm.allocate(guts.Set(t, key, value))
+	c.vm.allocate(internals.Set(t, key, value))
 }
 
 func length(c call) int {
@@ -130,7 +130,7 @@ func length(c call) int {
 	case lua.LString:
 		return c.count(len(v))
 	case *lua.LTable:
-		return c.count(guts.Len(v))
+		return c.count(internals.Len(v))
 	default:
 		handler := c.metamethod(v, "__len")
 		if handler == lua.LNil {

@@ -3,13 +3,15 @@ package luavm
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // A guard is the frame of a pcall or xpcall. Its first value is the error handler
 // or nil, its second is true, and the function's results follow.
 
-func (th *thread) isGuard(f *guts.Frame) bool { return f.Fn == th.vm.pcall || f.Fn == th.vm.xpcall }
+func (th *thread) isGuard(f *internals.Frame) bool {
+	return f.Fn == th.vm.pcall || f.Fn == th.vm.xpcall
+}
 
 func pcall(L *lua.LState) int {
 	th := threadOf(L)

@@ -3,7 +3,7 @@ package luavm
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // Plain is a copy of a Lua value that belongs to no VM. The zero value is nil.
@@ -37,7 +37,7 @@ func Export(v lua.LValue) Plain {
 	x := exporter{numbers: map[*lua.LTable]int{}}
 	x.root = x.value(v)
 	for i := 0; i < len(x.queue); i++ {
-		for k, v := range guts.All(x.queue[i]) {
+		for k, v := range internals.All(x.queue[i]) {
 			if x.values++; x.values > maxPlainValues || x.bytes > maxPlainBytes {
 				x.Truncated = true
 				return x.Plain
@@ -98,7 +98,7 @@ func (x *exporter) value(v lua.LValue) plainValue {
 func (vm *VM) Import(p Plain) lua.LValue {
 	tables := make([]*lua.LTable, len(p.tables))
 	for i, t := range p.tables {
-		tables[i] = guts.NewTable(vm.L, 0, 0)
+		tables[i] = internals.NewTable(vm.L, 0, 0)
 		if t.array {
 			tables[i].Metatable = vm.arrayMark
 		}
@@ -116,7 +116,7 @@ func (vm *VM) Import(p Plain) lua.LValue {
 	}
 	for i, t := range p.tables {
 		for _, entry := range t.entries {
-			guts.Set(tables[i], value(entry[0]), value(entry[1]))
+			internals.Set(tables[i], value(entry[0]), value(entry[1]))
 		}
 	}
 	return value(p.root)

@@ -2,5 +2,5 @@
 
 package luavm
 
-// slowdown stretches the CPU limit by more than the race detector costs.
+// slowdown raises the CPU limit by more than the race detector costs.
 const slowdown = 30

@@ -6,7 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // movesPerStep is how many list items are shifted in the time of an instruction.
@@ -15,7 +15,7 @@ const movesPerStep = 16
 func tableLibrary() library {
 	return library{
 		"concat": tableConcat,
-		"getn":   func(c call) int { return c.count(guts.Len(c.table(1))) },
+		"getn":   func(c call) int { return c.count(internals.Len(c.table(1))) },
 		"insert": tableInsert,
 		"maxn":   tableMaxN,
 		"remove": tableRemove,
@@ -30,8 +30,8 @@ func tableConcat(c call) int {
 		separator = c.string(2)
 	}
 	var items []lua.LValue
-	for i, last := c.integerOr(3, 1), c.integerOr(4, guts.Len(t)); i <= last; i++ {
-		v := guts.At(t, i)
+	for i, last := c.integerOr(3, 1), c.integerOr(4, internals.Len(t)); i <= last; i++ {
+		v := internals.At(t, i)
 		if !lua.LVCanConvToString(v) {
 			c.raise(fmt.Sprintf("invalid value (%s) at index %d in table for 'concat'", v.Type(), i))
 		}
@@ -43,7 +43,7 @@ func tableConcat(c call) int {
 
 func tableInsert(c call) int {
 	t := c.table(1)
-	end := guts.Len(t) + 1
+	end := internals.Len(t) + 1
 	at := end
 	switch c.L.GetTop() {
 	case 2:
@@ -57,14 +57,14 @@ func tableInsert(c call) int {
 	}
 	if at < end {
 		c.vm.spend((end - at) / movesPerStep)
-		c.vm.allocate(guts.Shift(t, at))
+		c.vm.allocate(internals.Shift(t, at))
 	}
-	c.vm.allocate(guts.SetAt(t, at, c.L.Get(-1)))
+	c.vm.allocate(internals.SetAt(t, at, c.L.Get(-1)))
 	return 0
 }
 
 func tableRemove(c call) int {
-	list := guts.List(c.table(1))
+	list := internals.List(c.table(1))
 	at := c.integerOr(2, len(list))
 	if at < 1 || at > len(list) {
 		return 0
@@ -78,7 +78,7 @@ func tableRemove(c call) int {
 
 func tableMaxN(c call) int {
 	var highest lua.LNumber
-	for k := range guts.All(c.table(1)) {
+	for k := range internals.All(c.table(1)) {
 		c.vm.spend(4)
 		if n, ok := k.(lua.LNumber); ok {
 			highest = max(highest, n)
@@ -94,8 +94,8 @@ func tableSort(c call) int {
 		fn := c.function(2)
 		less = func(a, b lua.LValue) bool { return lua.LVAsBool(c.invoke(fn, a, b)) }
 	}
-	c.vm.allocate(16 * guts.Len(t))
-	items := slices.Clone(guts.List(t))
+	c.vm.allocate(16 * internals.Len(t))
+	items := slices.Clone(internals.List(t))
 	slices.SortStableFunc(items, func(a, b lua.LValue) int {
 		if c.vm.spend(3); less(a, b) {
 			return -1
@@ -103,7 +103,7 @@ func tableSort(c call) int {
 		return 0 // the sort asks only whether the result is negative
 	})
 	for i, v := range items {
-		guts.SetAt(t, i+1, v)
+		internals.SetAt(t, i+1, v)
 	}
 	return 0
 }

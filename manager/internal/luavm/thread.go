@@ -3,7 +3,7 @@ package luavm
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // A thread pauses by unwinding Go's stack while its Lua frames stay as they are.
@@ -37,7 +37,7 @@ const (
 type thread struct {
 	vm    *VM
 	L     *lua.LState
-	stack guts.Stack
+	stack internals.Stack
 	role  role
 
 	start   *lua.LFunction // to call on the next run
@@ -51,7 +51,7 @@ type thread struct {
 
 func (vm *VM) newThread(r role) *thread {
 	L, _ := vm.L.NewThread() // no cancel function, since vm.L has no context
-	th := &thread{vm: vm, L: L, stack: guts.Open(L), role: r}
+	th := &thread{vm: vm, L: L, stack: internals.Open(L), role: r}
 	L.SetContext(th)
 	L.Panic = throwTop
 	return th
@@ -150,7 +150,7 @@ func (th *thread) canPause() bool {
 	return true
 }
 
-func isCalling(f *guts.Frame) bool {
+func isCalling(f *internals.Frame) bool {
 	op := int(f.Instruction() >> 26)
 	return op == lua.OP_CALL || op == lua.OP_TAILCALL
 }

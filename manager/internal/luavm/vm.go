@@ -17,7 +17,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 	"github.com/superserver/superserver/manager/internal/luavm/pattern"
 )
 
@@ -61,7 +61,7 @@ type VM struct {
 
 // New returns a VM with no globals; see NewEnv.
 func New(config Config) *VM {
-	if err := guts.CheckLayout(); err != nil {
+	if err := internals.CheckLayout(); err != nil {
 		panic(err)
 	}
 	L := lua.NewState(lua.Options{
@@ -102,7 +102,7 @@ func (vm *VM) Call(fn *lua.LFunction, args ...lua.LValue) (lua.LValue, error) {
 	return vm.CallWithin(callTime, fn, args...)
 }
 
-// CallWithin is Call with the budget stretched to about limit.
+// CallWithin is Call with the budget raised to about limit.
 func (vm *VM) CallWithin(limit time.Duration, fn *lua.LFunction, args ...lua.LValue) (lua.LValue, error) {
 	var th *thread
 	if n := len(vm.idle); n > 0 {

@@ -15,7 +15,7 @@ const (
 // note is what a search knows of a tile.
 type note struct {
 	// The low byte of the best cost so far. That is enough to compare two ways
-	// in, since both come from settled neighbours and so differ by at most 14.
+	// in, since both come from closed neighbours and so differ by at most 14.
 	cost uint8
 	// The step that came here, in the low four bits, and the flags below.
 	state uint8
@@ -23,7 +23,7 @@ type note struct {
 
 const (
 	reached = 1 << (4 + iota)
-	settled
+	closed
 )
 
 type page [pageSide * pageSide]note
@@ -81,7 +81,7 @@ func (a *astar) note(c tile) *note {
 func (a *astar) reach(c tile, dx, dy int, cost uint32) {
 	c = tile{c.x + dx, c.y + dy}
 	n := a.note(c)
-	if n.state&settled != 0 || n.state&reached != 0 && int8(uint8(cost)-n.cost) >= 0 {
+	if n.state&closed != 0 || n.state&reached != 0 && int8(uint8(cost)-n.cost) >= 0 {
 		return
 	}
 	*n = note{uint8(cost), reached | uint8(dx+1) | uint8(dy+1)<<2}
@@ -96,7 +96,7 @@ func (a *astar) back(c tile) tile {
 	return tile{c.x - (state&3 - 1), c.y - (state>>2&3 - 1)}
 }
 
-// expand settles up to budget tiles and returns how many it took.
+// expand closes up to budget tiles and returns how many it took.
 func (a *astar) expand(t *terrain, budget int) int {
 	for spent := 1; spent <= budget; spent++ {
 		best := a.frontier.pop()
@@ -106,10 +106,10 @@ func (a *astar) expand(t *terrain, budget int) int {
 			return spent
 		}
 		n := a.note(c)
-		if n.state&settled != 0 {
+		if n.state&closed != 0 {
 			continue
 		}
-		n.state |= settled
+		n.state |= closed
 		vertical := [2]bool{t.free(c.x, c.y-1), t.free(c.x, c.y+1)}
 		for i, side := range [2]int{-1, 1} {
 			if vertical[i] {

@@ -9,7 +9,7 @@ import (
 	"container/list"
 	"math"
 
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
 )
 
 func scatter(r *rand.Rand, minX, minY, side int, density float64) *walls.Grid {

@@ -3,7 +3,7 @@ package pathfind
 import (
 	"math"
 
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
 )
 
 const (

@@ -9,7 +9,7 @@ func (r *Realm) Broadcast(name, data string) {
 	defer r.unlock()
 	batches := map[*Port]*link.Down{}
 	for _, s := range r.directory.seats {
-		for _, v := range [...]*visit{s.current, s.next} {
+		for _, v := range [...]*session{s.current, s.next} {
 			if v == nil || v.ended {
 				continue
 			}
@@ -19,7 +19,7 @@ func (r *Realm) Broadcast(name, data string) {
 				batches[v.port] = batch
 				r.afterUnlock(func() { v.Gateway.Send(batch) })
 			}
-			batch.Notices = append(batch.Notices, link.Notice{Session: v.Session, Name: name, Data: data})
+			batch.Notices = append(batch.Notices, link.Notice{Session: v.ID, Name: name, Data: data})
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // commit hands the zone's writes to the store, off this goroutine. A commit can
-// be repeated safely, so doubt about one is settled by sending it again.
+// be repeated safely, so doubt about one is resolved by sending it again.
 func (r *runner) commit() {
 	if r.lost != nil {
 		return
@@ -19,7 +19,7 @@ func (r *runner) commit() {
 	}
 	realm.async(func() {
 		began := realm.clock()
-		err := realm.persist("committing", func() error { return realm.cfg.Store.Commit(realm.ctx, c) })
+		err := realm.retry("committing", func() error { return realm.cfg.Store.Commit(realm.ctx, c) })
 		r.doFor(z, func() {
 			if r.lost = err; err == nil {
 				z.Committed()
@@ -47,7 +47,7 @@ func (r *runner) reopen() error {
 		return err
 	}
 	var stored store.Zone
-	err := realm.persist("loading a zone", func() (err error) {
+	err := realm.retry("loading a zone", func() (err error) {
 		stored, err = realm.cfg.Store.LoadZone(realm.ctx, r.layout.Name)
 		return err
 	})

@@ -23,13 +23,13 @@ type directory struct {
 
 // seat is a character's place in the world.
 type seat struct {
-	current *visit
-	next    *visit // a newer session, waiting for current to be saved
+	current *session
+	next    *session // a newer session, waiting for current to be saved
 }
 
-// visit is one session's time in the world. The directory's lock guards it.
-type visit struct {
-	zone.Visit
+// session is the directory's record of a player. The directory's lock guards it.
+type session struct {
+	zone.Session
 	port    *Port
 	name    string  // the character's, once loaded
 	runner  *runner // nil while it waits or loads
@@ -56,8 +56,8 @@ func (r *Realm) unlock() {
 func (r *Realm) afterUnlock(fn func()) { r.directory.later = append(r.directory.later, fn) }
 
 func (r *Realm) join(p *Port, in *link.Input) {
-	v := &visit{Visit: zone.Visit{Gateway: p.gateway, Session: in.Session, Character: in.Character}, port: p}
-	p.visits[v.Session] = v
+	v := &session{Session: zone.Session{Gateway: p.gateway, ID: in.Session, Character: in.Character}, port: p}
+	p.sessions[v.ID] = v
 	s := r.directory.seats[v.Character]
 	switch {
 	case r.directory.closed || p.gone:
@@ -75,26 +75,26 @@ func (r *Realm) join(p *Port, in *link.Input) {
 	}
 }
 
-// end starts a visit on its way out.
-func (r *Realm) end(v *visit, reason cryptoudp.Reason, text string) {
+// end starts a session on its way out.
+func (r *Realm) end(v *session, reason cryptoudp.Reason, text string) {
 	if v.ended {
 		return
 	}
 	v.ended, v.reason, v.text = true, reason, text
 	if v.runner != nil {
-		v.runner.post(item{kind: leaveItem, visit: v})
+		v.runner.post(item{kind: leaveItem, session: v})
 	} else if r.directory.seats[v.Character].next == v {
 		r.finish(v)
 	}
 }
 
-// finish closes a visit that is in no zone, and passes its seat on.
-func (r *Realm) finish(v *visit) {
+// finish closes a session that is in no zone, and passes its seat on.
+func (r *Realm) finish(v *session) {
 	d := &r.directory
 	v.over.Store(true)
 	v.ended, v.runner = true, nil
-	delete(v.port.visits, v.Session)
-	closed := link.Closed{Session: v.Session, Reason: v.reason, Text: v.text}
+	delete(v.port.sessions, v.ID)
+	closed := link.Closed{Session: v.ID, Reason: v.reason, Text: v.text}
 	r.afterUnlock(func() { v.Gateway.Send(&link.Down{Closed: []link.Closed{closed}}) })
 	switch s := d.seats[v.Character]; {
 	case s == nil:
@@ -115,7 +115,7 @@ func (r *Realm) finish(v *visit) {
 
 // load reads a character and sends it to the zone that the store names. A
 // traveller whose session ends still arrives, so that logout runs for every login.
-func (r *Realm) load(v *visit, carried *zone.Carried) {
+func (r *Realm) load(v *session, carried *zone.Carried) {
 	wanted := func() bool { return !v.ended || carried != nil }
 	r.async(func() {
 		var c store.Character
@@ -144,13 +144,13 @@ func (r *Realm) load(v *visit, carried *zone.Carried) {
 		run := v.runner
 		run.do(func() { run.enter(v, c, carried) })
 		if v.lastLeg = v.ended; v.ended {
-			run.post(item{kind: leaveItem, visit: v})
+			run.post(item{kind: leaveItem, session: v})
 		}
 	})
 }
 
-// departed takes back a visit that a zone has saved.
-func (r *Realm) departed(v *visit, d zone.Departure) {
+// departed takes back a session that a zone has saved.
+func (r *Realm) departed(v *session, d zone.Departure) {
 	r.lock()
 	defer r.unlock()
 	v.runner = nil
@@ -164,7 +164,7 @@ func (r *Realm) departed(v *visit, d zone.Departure) {
 	r.finish(v)
 }
 
-// evict closes every visit of a zone whose state is lost.
+// evict closes every session of a zone whose state is lost.
 func (r *Realm) evict(run *runner) {
 	r.lock()
 	defer r.unlock()
@@ -184,12 +184,12 @@ func (r *Realm) posted(posts []store.Post) {
 	defer r.unlock()
 	for _, post := range posts {
 		if s := r.directory.seats[post.To]; s != nil && s.current.runner != nil {
-			s.current.runner.post(item{kind: postsItem, visit: s.current})
+			s.current.runner.post(item{kind: postsItem, session: s.current})
 		}
 	}
 }
 
-// closeDoors ends every visit and admits no more. The channel is closed when all are saved.
+// closeDoors ends every session and admits no more. The channel is closed when all are saved.
 func (r *Realm) closeDoors() <-chan struct{} {
 	r.lock()
 	defer r.unlock()

@@ -16,8 +16,8 @@ type host struct {
 }
 
 func (h *host) Departed(d zone.Departure) {
-	v := h.runner.visits[d.Visit]
-	delete(h.runner.visits, d.Visit)
+	v := h.runner.sessions[d.Session]
+	delete(h.runner.sessions, d.Session)
 	h.runner.realm.departed(v, d)
 }
 

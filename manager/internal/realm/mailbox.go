@@ -10,7 +10,7 @@ import (
 // item is one piece of work for a zone. An event needs no allocation.
 type item struct {
 	kind    itemKind
-	visit   *visit
+	session *session
 	input   link.Input
 	arrived time.Duration // an event's, since the origin; 0 unless it is timed
 	fn      func()

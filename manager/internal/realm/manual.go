@@ -8,9 +8,9 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// maxSettleRounds ends a Settle whose scripts keep each other busy for ever,
+// maxIdleRounds ends a RunUntilIdle whose scripts keep each other busy for ever,
 // such as a subscriber that publishes. The work goes on at the next one.
-const maxSettleRounds = 1000
+const maxIdleRounds = 1000
 
 // Manual is a Realm with no goroutines and a fake clock: the real zones and
 // directory, run by their caller. Its store's calls must not block.
@@ -25,21 +25,21 @@ func NewManual(ctx context.Context, cfg Config, start time.Time) (*Manual, error
 	m := &Manual{Realm: newRealm(cfg), now: start}
 	m.clock = func() time.Time { return m.now }
 	m.async = func(fn func()) { m.pending = append(m.pending, fn) }
-	m.settle = m.Settle
+	m.runZones = m.RunUntilIdle
 	if err := m.open(ctx); err != nil {
 		return nil, err
 	}
-	m.Settle()
+	m.RunUntilIdle()
 	return m, nil
 }
 
 // Now is the fake clock's time.
 func (m *Manual) Now() time.Time { return m.now }
 
-// Settle does all that can be done without time passing: events, commits,
+// RunUntilIdle does all that can be done without time passing: events, commits,
 // loads and queries. It panics if a zone has lost its state.
-func (m *Manual) Settle() {
-	for round, busy := 0, true; busy && round < maxSettleRounds; round++ {
+func (m *Manual) RunUntilIdle() {
+	for round, busy := 0, true; busy && round < maxIdleRounds; round++ {
 		busy = false
 		for _, run := range m.runners {
 			if busy = run.work() || busy; run.lost != nil {
@@ -58,12 +58,12 @@ func (m *Manual) Settle() {
 // Advance moves the clock on, and runs each tick on the way.
 func (m *Manual) Advance(d time.Duration) {
 	for end := m.now.Add(d); m.now.Before(end); {
-		m.Settle()
+		m.RunUntilIdle()
 		if m.now = m.runners[0].nextTick; m.now.After(end) {
 			m.now = end
 		}
 	}
-	m.Settle()
+	m.RunUntilIdle()
 }
 
 // Zone returns a zone, or nil, for the caller to read, or to change within Atomically.

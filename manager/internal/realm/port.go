@@ -9,15 +9,15 @@ import (
 
 // Port is one gateway's way into the realm.
 type Port struct {
-	realm   *Realm
-	gateway zone.Gateway
-	visits  map[link.Session]*visit
-	gone    bool
+	realm    *Realm
+	gateway  zone.Gateway
+	sessions map[link.Session]*session
+	gone     bool
 }
 
 // Connect returns the port of a gateway, which gets its batches through Send.
 func (r *Realm) Connect(gateway zone.Gateway) *Port {
-	return &Port{realm: r, gateway: gateway, visits: map[link.Session]*visit{}}
+	return &Port{realm: r, gateway: gateway, sessions: map[link.Session]*session{}}
 }
 
 // Receive takes a gateway's batch. It never blocks.
@@ -27,7 +27,7 @@ func (p *Port) Receive(batch *link.Up) {
 	defer r.unlock()
 	for i := range batch.Inputs {
 		in := &batch.Inputs[i]
-		v := p.visits[in.Session]
+		v := p.sessions[in.Session]
 		switch {
 		case v == nil && in.Kind == link.Join:
 			r.join(p, in)
@@ -35,7 +35,7 @@ func (p *Port) Receive(batch *link.Up) {
 		case in.Kind == link.Event:
 			r.route(v, in)
 		case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
-			v.runner.post(item{kind: resyncItem, visit: v})
+			v.runner.post(item{kind: resyncItem, session: v})
 		case in.Kind == link.Leave:
 			r.end(v, 0, "")
 		}
@@ -48,20 +48,20 @@ func (p *Port) Close() {
 	r.lock()
 	defer r.unlock()
 	p.gone = true
-	for _, v := range p.visits {
+	for _, v := range p.sessions {
 		r.end(v, cryptoudp.ReasonRestart, "")
 	}
 }
 
-func (r *Realm) route(v *visit, in *link.Input) {
+func (r *Realm) route(v *session, in *link.Input) {
 	reason := events.ReasonStale
 	if v.runner != nil && !v.ended {
-		if v.runner.offer(&item{kind: eventItem, visit: v, input: *in, arrived: r.arrival(&in.Event)}, len(in.Event.Args)+len(in.Event.Text)) {
+		if v.runner.offer(&item{kind: eventItem, session: v, input: *in, arrived: r.arrival(&in.Event)}, len(in.Event.Args)+len(in.Event.Text)) {
 			return
 		}
 		reason = events.ReasonBusy
 		r.counters.busy.Add(1)
 	}
 	refused := *in
-	r.afterUnlock(func() { zone.Refuse(&v.Visit, &refused, reason) })
+	r.afterUnlock(func() { zone.Refuse(&v.Session, &refused, reason) })
 }

@@ -53,9 +53,9 @@ type Realm struct {
 	byName  map[string]*runner
 
 	// What differs between a server and a Manual realm.
-	clock  func() time.Time
-	async  func(func())
-	settle func() // runs the zones, where no goroutine does
+	clock    func() time.Time
+	async    func(func())
+	runZones func() // runs the zones, where no goroutine does
 
 	ctx       context.Context // ends all work in the background
 	stop      context.CancelCauseFunc

@@ -85,8 +85,8 @@ func (r *Realm) inEveryZone(ctx context.Context, fn func(int, *runner) error) er
 			err = fn(i, run)
 		})
 	}
-	if r.settle != nil {
-		r.settle()
+	if r.runZones != nil {
+		r.runZones()
 	}
 	var first error
 	for _, result := range results {

@@ -8,9 +8,9 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// persist repeats a call to the store until it succeeds, fails for good or the
+// retry repeats a call to the store until it succeeds, fails for good or the
 // realm stops. It logs the start and the end of an outage, and not each try.
-func (r *Realm) persist(what string, try func() error) error {
+func (r *Realm) retry(what string, try func() error) error {
 	for pause := minPause; ; pause = min(2*pause, maxPause) {
 		err := try()
 		switch {
@@ -39,12 +39,12 @@ func (r *Realm) persist(what string, try func() error) error {
 	}
 }
 
-// read is persist for the calls of which a crowd makes thousands at once.
+// read is retry for the calls of which a crowd makes thousands at once.
 func (r *Realm) read(what string, try func() error) error {
 	select {
 	case r.loads <- struct{}{}:
 		defer func() { <-r.loads }()
-		return r.persist(what, try)
+		return r.retry(what, try)
 	case <-r.ctx.Done():
 		return context.Cause(r.ctx)
 	}

@@ -23,12 +23,12 @@ type runner struct {
 	onlookers onlookers
 	files     map[string]*fileTotals
 
-	zone    *zone.Zone
-	scripts *script.Scripts
-	memory  memoryWatch
-	visits  map[*zone.Visit]*visit
-	batch   []item
-	next    int // the first of batch that is not yet handled
+	zone     *zone.Zone
+	scripts  *script.Scripts
+	memory   memoryWatch
+	sessions map[*zone.Session]*session
+	batch    []item
+	next     int // the first of batch that is not yet handled
 
 	nextTick  time.Time
 	tickStart time.Time
@@ -54,7 +54,7 @@ func (r *runner) open(stored store.Zone) error {
 		Layout: r.layout, Atlas: cfg.World.Atlas, Stored: stored, Host: h,
 		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
 	}, now)
-	r.zone, r.visits, r.lost = h.zone, map[*zone.Visit]*visit{}, nil
+	r.zone, r.sessions, r.lost = h.zone, map[*zone.Session]*session{}, nil
 	r.memory = memoryWatch{}
 	r.gauges.scriptBytes.Store(0)
 	r.scripts = script.New(script.Config{
@@ -142,21 +142,21 @@ func (r *runner) handle(it *item, now time.Time) time.Time {
 	case eventItem:
 		return r.event(it, now)
 	case resyncItem:
-		r.zone.Resync(&it.visit.Visit)
+		r.zone.Resync(&it.session.Session)
 	case leaveItem:
-		r.zone.Leave(&it.visit.Visit)
+		r.zone.Leave(&it.session.Session)
 	case postsItem:
-		r.zone.CheckPosts(&it.visit.Visit)
+		r.zone.CheckPosts(&it.session.Session)
 	default:
 		it.fn()
 	}
 	return r.realm.clock()
 }
 
-func (r *runner) enter(v *visit, c store.Character, carried *zone.Carried) {
+func (r *runner) enter(v *session, c store.Character, carried *zone.Carried) {
 	if !v.over.Load() { // else it was evicted while this waited
-		r.visits[&v.Visit] = v
-		r.zone.Enter(&v.Visit, c, carried)
+		r.sessions[&v.Session] = v
+		r.zone.Enter(&v.Session, c, carried)
 	}
 }
 

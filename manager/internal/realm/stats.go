@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/histogram"
 	"github.com/superserver/superserver/internal/oversee"
+	"github.com/superserver/superserver/internal/oversee/histogram"
 )
 
 // counters are the realm's totals. Any goroutine adds to them.

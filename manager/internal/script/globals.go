@@ -7,8 +7,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/names"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/text/names"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/zone"
 )

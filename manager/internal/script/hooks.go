@@ -6,7 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/tiled"
 	"github.com/superserver/superserver/manager/internal/zone"
 )

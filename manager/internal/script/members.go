@@ -6,7 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/suggest"
 )
 
 // call is one call from Lua into the API, with readers for its arguments.

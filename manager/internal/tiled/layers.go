@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/superserver/superserver/internal/suggest"
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
+	"github.com/superserver/superserver/internal/text/suggest"
 )
 
 type tileLayer struct {
@@ -63,7 +63,7 @@ func (p *parser) addTileLayer(e *element, offset vector, isWalls bool) {
 	p.layers = append(p.layers, tileLayer{e, shift, isWalls})
 }
 
-// measure settles the bounds. An infinite map is as large as what is on it.
+// measure works out the bounds. An infinite map is as large as what is on it.
 func (p *parser) measure() {
 	var bounds image.Rectangle
 	if p.infinite {

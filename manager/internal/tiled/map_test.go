@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/superserver/superserver/internal/testtool"
+	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 // tmx is a map of 4 by 2 tiles of 10 pixels, whose body begins on line 2.

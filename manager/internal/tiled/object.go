@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/suggest"
 )
 
 // Object is something that a map puts in the world.

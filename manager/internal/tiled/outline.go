@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
 )
 
 // outline gives o its centre and shape. Tiled draws an object in pixels,

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/superserver/superserver/internal/walls"
+	"github.com/superserver/superserver/internal/protocol/walls"
 )
 
 // Box returns the smallest upright rectangle around the object.

@@ -8,7 +8,7 @@ import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // client is what one session was sent, decoded as a game would decode it.

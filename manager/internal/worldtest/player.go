@@ -8,8 +8,8 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/protocol/wire"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/wire"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 

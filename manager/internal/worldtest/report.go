@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/superserver/superserver/internal/printable"
+	"github.com/superserver/superserver/internal/text/printable"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
 )

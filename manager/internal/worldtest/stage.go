@@ -116,7 +116,7 @@ func (s *stage) atomically(z *zone.Zone, change func() error) (err error) {
 		}
 		return nil
 	})
-	s.realm.Settle()
+	s.realm.RunUntilIdle()
 	return err
 }
 

@@ -10,9 +10,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/names"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/suggest"
+	"github.com/superserver/superserver/internal/text/names"
+	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 

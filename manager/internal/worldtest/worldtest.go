@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/superserver/superserver/internal/printable"
+	"github.com/superserver/superserver/internal/text/printable"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/pathfind"
 	"github.com/superserver/superserver/manager/internal/world"

@@ -121,7 +121,7 @@ func (z *Zone) leaveAreas(p *Player) {
 func (z *Zone) usePortal(p *Player, portal *tiled.Object) {
 	generation := p.generation
 	z.followUp(func() {
-		if p.gone || p.parting != nil || p.generation != generation {
+		if p.gone || p.exit != nil || p.generation != generation {
 			return // an area's handler has sent them elsewhere
 		}
 		z.transact("portal", always, func() error {

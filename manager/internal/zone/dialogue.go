@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Answer wakes a task that asked. Number counts from 1, and is 0 if the player

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Entity is a player or an NPC. Its methods that return an error belong in a transaction.

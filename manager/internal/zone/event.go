@@ -5,7 +5,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 var (
@@ -21,18 +21,18 @@ type Timing struct {
 
 // Event runs a player's event and sees to its verdict. It is timed from arrived,
 // which counts from Config.Origin, unless that is 0.
-func (z *Zone) Event(visit *Visit, in *link.Input, arrived time.Duration) {
+func (z *Zone) Event(session *Session, in *link.Input, arrived time.Duration) {
 	e := &in.Event
-	p := z.visits[visit]
+	p := z.sessions[session]
 	if p == nil {
-		Refuse(visit, in, events.ReasonStale)
+		Refuse(session, in, events.ReasonStale)
 		return
 	}
 	var reply string
 	var rejection *Rejection
 	z.txn.needs = 0
 	switch {
-	case e.Generation < p.entered || p.parting != nil:
+	case e.Generation < p.entered || p.exit != nil:
 		rejection = errStale
 	case e.Kind == events.KindWalk:
 		rejection = z.walk(p, e, in.Silence)
@@ -46,15 +46,15 @@ func (z *Zone) Event(visit *Visit, in *link.Input, arrived time.Duration) {
 		verdict = wire.Verdict{Ref: e.Ref, Tick: z.tick(), Reason: rejection.Reason, Detail: rejection.Detail}
 	}
 	z.sendVerdict(p, in.Channel, z.txn.needs, verdict, Timing{arrived, e.Kind == events.KindWalk})
-	z.settle()
+	z.runFollowUps()
 }
 
 // Refuse rejects an event that no zone will run. It is safe on any goroutine.
-func Refuse(visit *Visit, in *link.Input, reason string) {
+func Refuse(session *Session, in *link.Input, reason string) {
 	if in.Event.Ref != 0 {
 		var batch link.Down
-		batch.AddVerdict(visit.Session, in.Channel, &wire.Verdict{Ref: in.Event.Ref, Reason: reason})
-		visit.Gateway.Send(&batch)
+		batch.AddVerdict(session.ID, in.Channel, &wire.Verdict{Ref: in.Event.Ref, Reason: reason})
+		session.Gateway.Send(&batch)
 	}
 }
 

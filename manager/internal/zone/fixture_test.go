@@ -7,8 +7,8 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/protocol/wire"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/wire"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
@@ -62,9 +62,9 @@ func (f *fixture) join(x, y float64) *client {
 	id := uint64(len(f.clients) + 1)
 	c := &client{f: f}
 	f.clients[link.Session(id)] = c
-	visit := &Visit{Gateway: testGateway{f}, Session: link.Session(id), Character: id}
-	f.Enter(visit, store.Character{ID: id, Name: "p", Location: store.Location{Zone: f.Layout.Name, X: x, Y: y}}, nil)
-	c.Player = f.visits[visit]
+	session := &Session{Gateway: testGateway{f}, ID: link.Session(id), Character: id}
+	f.Enter(session, store.Character{ID: id, Name: "p", Location: store.Location{Zone: f.Layout.Name, X: x, Y: y}}, nil)
+	c.Player = f.sessions[session]
 	f.Flush()
 	return c
 }
@@ -105,7 +105,7 @@ func (c *client) send(e events.Event, silence time.Duration) {
 	if e.Kind == events.KindWalk {
 		in.Channel = events.ChannelSteps
 	}
-	c.f.Event(c.visit, &in, time.Duration(e.Ref))
+	c.f.Event(c.session, &in, time.Duration(e.Ref))
 	c.f.Flush()
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/walls"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/walls"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // frame is one tick's records. Each is encoded once, when the first viewer

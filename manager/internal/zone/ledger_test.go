@@ -136,7 +136,7 @@ func TestAPlayerDepartsOnlyOnceSavedAndAnswered(t *testing.T) {
 	c.step(1.25, 0)
 	c.do("write")
 	f.NextCommit()
-	f.Leave(c.visit)
+	f.Leave(c.session)
 	if f.Committed(); len(f.departed) != 0 {
 		t.Fatal("departed before the last commit")
 	}

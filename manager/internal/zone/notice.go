@@ -19,7 +19,7 @@ func checkNoticeName(name string) error {
 // notify sends a notice with the first tick after the given commit.
 func (z *Zone) notify(p *Player, needs uint64, name, data string) {
 	z.afterCommit(&p.lane, needs, len(data), func() {
-		p.notices = append(p.notices, link.Notice{Session: p.visit.Session, Name: name, Data: data})
+		p.notices = append(p.notices, link.Notice{Session: p.session.ID, Name: name, Data: data})
 	})
 }
 

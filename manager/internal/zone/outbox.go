@@ -5,7 +5,7 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // outbox holds what must not be known outside before its commit is done.
@@ -30,10 +30,10 @@ type heldItem struct {
 
 // outlet gathers what goes to one gateway.
 type outlet struct {
-	gateway Gateway
-	visits  int       // players who are here, or have not yet Departed
-	replies link.Down // sent by Flush
-	views   link.Down // sent by the tick
+	gateway  Gateway
+	sessions int       // players who are here, or have not yet Departed
+	replies  link.Down // sent by Flush
+	views    link.Down // sent by the tick
 }
 
 // mayPass reports whether something that needs a commit can go out right now.
@@ -93,7 +93,7 @@ func (z *Zone) sendVerdict(p *Player, channel uint8, needs uint64, v wire.Verdic
 }
 
 func (z *Zone) addVerdict(p *Player, channel uint8, v *wire.Verdict, timing Timing) {
-	p.outlet.replies.AddVerdict(p.visit.Session, channel, v)
+	p.outlet.replies.AddVerdict(p.session.ID, channel, v)
 	if timing.Arrived != 0 {
 		z.outbox.timed = append(z.outbox.timed, timing)
 	}
@@ -119,12 +119,12 @@ func (o *outlet) flush() {
 
 func (z *Zone) openOutlet(g Gateway) *outlet {
 	outlets := &z.outbox.outlets
-	*outlets = slices.DeleteFunc(*outlets, func(o *outlet) bool { return o.visits == 0 && o.gateway != g })
+	*outlets = slices.DeleteFunc(*outlets, func(o *outlet) bool { return o.sessions == 0 && o.gateway != g })
 	i := slices.IndexFunc(*outlets, func(o *outlet) bool { return o.gateway == g })
 	if i < 0 {
 		i = len(*outlets)
 		*outlets = append(*outlets, &outlet{gateway: g})
 	}
-	(*outlets)[i].visits++
+	(*outlets)[i].sessions++
 	return (*outlets)[i]
 }

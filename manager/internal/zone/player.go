@@ -4,16 +4,16 @@ import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/protocol/wire"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/wire"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 
-// Visit is one session's time in the world, across zones. It never changes.
-type Visit struct {
+// Session names a player for as long as they are in the world, in any zone. It never changes.
+type Session struct {
 	Gateway   Gateway
-	Session   link.Session
+	ID        link.Session
 	Character uint64
 }
 
@@ -23,13 +23,13 @@ type Player struct {
 	UID  uint64
 	Role string
 
-	visit   *Visit
+	session *Session
 	outlet  *outlet
 	index   int // in Zone.players
 	epoch   uint64
 	savedAt store.Location
-	// parting is set from when a script sends the player away until they have left.
-	parting *parting
+	// exit is set from when a script sends the player away until they have left.
+	exit *exit
 
 	generation    uint32
 	entered       uint32 // the generation of the placement that brought them here
@@ -39,12 +39,12 @@ type Player struct {
 	lane          lane
 	notices       []link.Notice // for the next tick
 
-	areas     []*tiled.Object  // those that they are in
-	announced []*tiled.Object  // those that scripts have been told they are in
-	near      map[*Entity]bool // the NPCs that have noticed them
-	prompt    *prompt
-	dialogues map[*Entity]*Task
-	mailbox   mailbox
+	areas      []*tiled.Object  // those that they are in
+	announced  []*tiled.Object  // those that scripts have been told they are in
+	near       map[*Entity]bool // the NPCs that have noticed them
+	prompt     *prompt
+	dialogues  map[*Entity]*Task
+	postCursor postCursor
 }
 
 func locationOf(l *layout.Layout, p events.Position) store.Location {
@@ -54,17 +54,17 @@ func locationOf(l *layout.Layout, p events.Position) store.Location {
 // location is what the store should hold. For a traveller that is the
 // destination, in the same commit as the fare.
 func (p *Player) location() store.Location {
-	if p.parting != nil && p.parting.destination.Zone != "" {
-		return p.parting.destination
+	if p.exit != nil && p.exit.destination.Zone != "" {
+		return p.exit.destination
 	}
 	return locationOf(p.zone.Layout, p.position)
 }
 
 // Enter brings in a loaded character, from another zone if carried is set.
-func (z *Zone) Enter(visit *Visit, c store.Character, carried *Carried) {
+func (z *Zone) Enter(session *Session, c store.Character, carried *Carried) {
 	p := &Player{
 		Entity: Entity{Kind: events.PlayerKind, name: c.Name, speed: z.speed},
-		UID:    c.ID, Role: c.Role, visit: visit, outlet: z.openOutlet(visit.Gateway),
+		UID:    c.ID, Role: c.Role, session: session, outlet: z.openOutlet(session.Gateway),
 		index: len(z.players), epoch: c.Epoch, savedAt: c.Location, wantsSnapshot: true,
 	}
 	p.Player = p
@@ -76,7 +76,7 @@ func (z *Zone) Enter(visit *Visit, c store.Character, carried *Carried) {
 	p.Values.stored = true
 	z.add(&p.Entity)
 	z.players = append(z.players, p)
-	z.visits[visit] = p
+	z.sessions[session] = p
 	if carried != nil {
 		p.generation, p.speed, p.hidden, p.public = carried.generation, carried.speed, carried.hidden, carried.public
 		p.bounces = bounces{carried.bounces, z.now}
@@ -89,14 +89,14 @@ func (z *Zone) Enter(visit *Visit, c store.Character, carried *Carried) {
 	if carried == nil {
 		z.begin()
 		if r := z.end(string(Login), always, z.rules.Hook(Login, p)); r != nil && r.Reason != events.ReasonScriptError {
-			p.parting = &parting{reason: cryptoudp.ReasonKicked, text: r.Reason}
+			p.exit = &exit{reason: cryptoudp.ReasonKicked, text: r.Reason}
 			z.depart(p, nil)
 			return
 		}
 	}
 	z.hook(Join, p)
 	z.followUp(func() { z.crossAreas(p, p.position) })
-	z.settle()
+	z.runFollowUps()
 	z.fetchPosts(p)
 }
 
@@ -105,8 +105,8 @@ func (z *Zone) hook(h Hook, p *Player) {
 }
 
 // Resync sends a player a snapshot with the next tick.
-func (z *Zone) Resync(visit *Visit) {
-	if p := z.visits[visit]; p != nil {
+func (z *Zone) Resync(session *Session) {
+	if p := z.sessions[session]; p != nil {
 		p.wantsSnapshot = true
 	}
 }
@@ -115,5 +115,5 @@ func (z *Zone) Resync(visit *Visit) {
 func (z *Zone) place(p *Player, cause wire.Cause) {
 	p.generation++
 	placement := wire.Placement{Generation: p.generation, Cause: cause, Zone: z.Layout.Name, Position: p.position, Speed: p.speed}
-	p.outlet.replies.AddMessage(p.visit.Session, placement.Append(nil))
+	p.outlet.replies.AddMessage(p.session.ID, placement.Append(nil))
 }

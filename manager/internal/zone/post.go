@@ -9,9 +9,9 @@ import (
 // MaxPost bounds a post's data, in bytes.
 const MaxPost = store.MaxValue
 
-// mailbox is a player's progress through their posts. A post is deleted by the
+// postCursor is a player's progress through their posts. A post is deleted by the
 // commit that holds its handler's writes, so it takes effect exactly once.
-type mailbox struct {
+type postCursor struct {
 	last     uint64 // posts become visible in the order of their ids
 	fetching bool
 	again    bool // more were stored during the fetch
@@ -36,8 +36,8 @@ func (z *Zone) Post(to uint64, topic, data string) error {
 }
 
 // CheckPosts looks for a player's new posts.
-func (z *Zone) CheckPosts(visit *Visit) {
-	if p := z.visits[visit]; p != nil {
+func (z *Zone) CheckPosts(session *Session) {
+	if p := z.sessions[session]; p != nil {
 		z.fetchPosts(p)
 	}
 }
@@ -50,7 +50,7 @@ func (z *Zone) CheckAllPosts() {
 }
 
 func (z *Zone) fetchPosts(p *Player) {
-	m := &p.mailbox
+	m := &p.postCursor
 	if m.again = m.fetching; m.fetching || p.gone || !z.rules.TakesPosts() {
 		return
 	}
@@ -88,7 +88,7 @@ func (z *Zone) deliver(p *Player, post store.Post) {
 		})
 		return z.rules.Post(p, post.Topic, post.Data)
 	})
-	if m := &p.mailbox; !heard && m.skipped == 0 {
+	if m := &p.postCursor; !heard && m.skipped == 0 {
 		m.skipped, m.held = post.ID, l
 		z.skipped = append(z.skipped, p)
 	}
@@ -97,11 +97,11 @@ func (z *Zone) deliver(p *Player, post store.Post) {
 // retryPosts gives the players whose posts were left out a turn each, one in a tick.
 func (z *Zone) retryPosts() {
 	z.skipped = slices.DeleteFunc(z.skipped, func(p *Player) bool { return p.gone })
-	if len(z.skipped) == 0 || z.isHeld(z.skipped[0].mailbox.held) {
+	if len(z.skipped) == 0 || z.isHeld(z.skipped[0].postCursor.held) {
 		return
 	}
 	p := z.skipped[0]
 	z.skipped = slices.Delete(z.skipped, 0, 1)
-	p.mailbox.rewind = true
+	p.postCursor.rewind = true
 	z.fetchPosts(p)
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 
-// Hook is a moment in a player's visit.
+// Hook is a moment in a player's session.
 type Hook string
 
 // The hooks that take only a player.

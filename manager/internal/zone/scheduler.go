@@ -69,7 +69,7 @@ func (z *Zone) runTasks() {
 			done, err := z.resume(t, t.wake)
 			s.suspects.note(t.Code, err, z.now)
 			_ = z.finishStretch(t, done, err) // no event waits for this one
-			z.settle()
+			z.runFollowUps()
 		}
 	}
 }

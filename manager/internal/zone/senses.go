@@ -50,7 +50,7 @@ func (z *Zone) noticePlayers() {
 		return
 	}
 	var scratch [8]*Entity
-	for _, p := range z.players { // no player leaves before the zone settles
+	for _, p := range z.players { // no player leaves before the follow-ups run
 		maps.DeleteFunc(p.near, func(e *Entity, _ bool) bool { return !e.inReach(p, leeway) || p.hidden })
 		fresh := z.npcsNear(scratch[:0], p, z.noticing.reach, func(e *Entity) bool {
 			return e.npc.senses.Greets && e.inReach(p, 0) && !p.near[e]

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // stride is a player's allowance of distance. It fills at their speed, and
@@ -56,7 +56,7 @@ func (s *stride) setSpeed(now time.Time, speed float64) {
 func (z *Zone) pace(p *Player) {
 	p.stride.setSpeed(z.now, p.speed)
 	pace := wire.Pace{Generation: p.generation, Speed: p.speed}
-	p.outlet.replies.AddMessage(p.visit.Session, pace.Append(nil))
+	p.outlet.replies.AddMessage(p.session.ID, pace.Append(nil))
 }
 
 var (

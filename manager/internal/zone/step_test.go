@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/walls"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/walls"
+	"github.com/superserver/superserver/internal/protocol/wire"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )

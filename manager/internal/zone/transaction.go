@@ -35,7 +35,7 @@ const (
 // Atomically runs fn as a transaction that is not any player's event.
 func (z *Zone) Atomically(what string, fn func() error) {
 	z.transact(what, always, fn)
-	z.settle()
+	z.runFollowUps()
 }
 
 // transact runs fn as a transaction whose outcome nobody waits for.
@@ -127,8 +127,8 @@ func (z *Zone) onApply(effect func()) { z.txn.effects = append(z.txn.effects, ef
 // followUp runs fn once the current transaction, and its verdict, are done.
 func (z *Zone) followUp(fn func()) { z.txn.followUps = append(z.txn.followUps, fn) }
 
-// settle runs the follow-ups.
-func (z *Zone) settle() {
+// runFollowUps runs the handlers that earlier transactions set off.
+func (z *Zone) runFollowUps() {
 	for round := 0; round < maxFollowUpRounds && len(z.txn.followUps) > 0; round++ {
 		due := z.txn.followUps
 		z.txn.followUps = nil

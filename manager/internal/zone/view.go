@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/wire"
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // sendViews tells each player what has changed within their view.
@@ -28,7 +28,7 @@ func (z *Zone) sendViews() {
 		}
 	}
 	z.endFrame()
-	z.settle()
+	z.runFollowUps()
 }
 
 // viewer picks one player's ranges of a frame.
@@ -67,7 +67,7 @@ func (v *viewer) look() {
 		b.Ranges = b.Ranges[:first]
 		return
 	}
-	b.Views = append(b.Views, link.View{Session: p.visit.Session, Snapshot: snapshot, First: uint32(first), End: uint32(len(b.Ranges))})
+	b.Views = append(b.Views, link.View{Session: p.session.ID, Snapshot: snapshot, First: uint32(first), End: uint32(len(b.Ranges))})
 }
 
 // add appends a range, joined to the last one where they touch.

@@ -54,13 +54,13 @@ func TestEveryViewEqualsWhatIsInSightWhateverHappens(t *testing.T) {
 			"join": func(*rapid.T) { at := somewhere(); f.join(at.X, at.Y) },
 			"leave": func(*rapid.T) {
 				if p := anyone().Player; p != nil && len(f.players) > 1 {
-					f.Leave(p.visit)
+					f.Leave(p.session)
 				}
 			},
-			"resync": func(*rapid.T) { f.Resync(f.players[0].visit) },
+			"resync": func(*rapid.T) { f.Resync(f.players[0].session) },
 			"step": func(*rapid.T) {
 				p, d := rapid.SampledFrom(f.players).Draw(t, "walker"), somewhere()
-				f.clients[p.visit.Session].step(p.position.X+d.X/15, p.position.Y+d.Y/15)
+				f.clients[p.session.ID].step(p.position.X+d.X/15, p.position.Y+d.Y/15)
 			},
 			"script": func(*rapid.T) {
 				f.Atomically("test", func() error {
@@ -74,7 +74,7 @@ func TestEveryViewEqualsWhatIsInSightWhateverHappens(t *testing.T) {
 			"tick": func(*rapid.T) {
 				f.pass(TickInterval)
 				for _, p := range f.players {
-					got, want := maps.Clone(f.clients[p.visit.Session].entities), map[events.EntityID]events.Entity{}
+					got, want := maps.Clone(f.clients[p.session.ID].entities), map[events.EntityID]events.Entity{}
 					for id, e := range f.entities {
 						if e == &p.Entity || !e.hidden && e.position.Distance(p.position) <= 24 {
 							want[id] = e.describe()
@@ -114,7 +114,7 @@ func TestTheLastStepOfOneWhoLeavesIsSeen(t *testing.T) {
 	walker, viewer := f.join(0, 0), f.join(1, 1)
 	f.pass(TickInterval)
 	walker.step(0.5, 0)
-	f.Leave(walker.visit)
+	f.Leave(walker.session)
 	f.pass(TickInterval)
 	if len(viewer.left) != 1 || viewer.left[0].Position.X != 0.5 {
 		t.Errorf("saw these leave: %+v", viewer.left)
@@ -143,7 +143,7 @@ func crowd(f *fixture, n int) (step func()) {
 		sign = -sign
 		for _, c := range players {
 			in.Event.Position = events.Position{X: c.position.X + sign*0.3, Y: c.position.Y - sign*0.01}.Rounded()
-			f.Event(c.visit, &in, 1)
+			f.Event(c.session, &in, 1)
 		}
 		f.SetTime(f.now.Add(TickInterval))
 		f.saving.last = f.now

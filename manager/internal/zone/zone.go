@@ -69,7 +69,7 @@ type Zone struct {
 	entities map[events.EntityID]*Entity
 	lastID   events.EntityID
 	players  []*Player
-	visits   map[*Visit]*Player
+	sessions map[*Session]*Player
 	skipped  []*Player // those with posts that were left out, by turn
 
 	grid      grid
@@ -94,7 +94,7 @@ func New(cfg Config, now time.Time) *Zone {
 		host: cfg.Host, view: cfg.View, speed: cfg.Speed,
 		origin: cfg.Origin, now: now, ticked: now, saving: saving{last: now},
 		entities:  map[events.EntityID]*Entity{},
-		visits:    map[*Visit]*Player{},
+		sessions:  map[*Session]*Player{},
 		grid:      newGrid(cfg.Layout.Bounds),
 		areas:     newAreaIndex(cfg.Layout),
 		ledger:    newLedger(cfg.Stored),
@@ -128,7 +128,7 @@ func (z *Zone) Tick() {
 	z.watchPrompts()
 	z.noticePlayers()
 	z.runTasks()
-	z.settle()
+	z.runFollowUps()
 	z.retryPosts()
 	z.savePositions()
 	z.release()

@@ -121,7 +121,7 @@ func (f *function) table(e *ast.TableExpr) {
 		}
 		pending, batch, f.free = 0, batch+1, t+1
 		if computed {
-			base := f.pushConstant(f.ops.Settle)
+			base := f.pushConstant(f.ops.MergeList)
 			f.pushCopies(t)
 			f.finishOperator(base, 0)
 		}

@@ -14,7 +14,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/superserver/superserver/manager/internal/luavm/guts"
+	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 // The first five follow from the instruction format.
@@ -30,13 +30,13 @@ const (
 
 // Operators are the Go functions that generated code calls.
 type Operators struct {
-	Index    *lua.LFunction // (t, key) for a key that is not a literal string
-	SetIndex *lua.LFunction // (t, key, value), likewise
-	Length   *lua.LFunction // (v)
-	Concat   *lua.LFunction // (a, b, ...)
-	Modulo   *lua.LFunction // (a, b)
-	ForRange *lua.LFunction // (first, last, step), returning them as numbers
-	Settle   *lua.LFunction // (t), after list items joined computed keys in a constructor
+	Index     *lua.LFunction // (t, key) for a key that is not a literal string
+	SetIndex  *lua.LFunction // (t, key, value), likewise
+	Length    *lua.LFunction // (v)
+	Concat    *lua.LFunction // (a, b, ...)
+	Modulo    *lua.LFunction // (a, b)
+	ForRange  *lua.LFunction // (first, last, step), returning them as numbers
+	MergeList *lua.LFunction // (t), after list items joined computed keys in a constructor
 }
 
 // Error is a program that parses but cannot be compiled.
@@ -126,7 +126,7 @@ func (f *function) generate(e *ast.FunctionExpr, implicit []string) *lua.Functio
 	for _, u := range f.upvalues {
 		p.DbgUpvalues = append(p.DbgUpvalues, u.name)
 	}
-	guts.IndexStrings(p)
+	internals.IndexStrings(p)
 	return p
 }
 

@@ -5,11 +5,11 @@ import (
 	"testing"
 )
 
-type tally struct{ steps int }
+type stepCounter struct{ steps int }
 
 const enough = 100_000
 
-func (t *tally) Spend(steps int) {
+func (t *stepCounter) Spend(steps int) {
 	if t.steps += steps; t.steps > enough {
 		panic(t)
 	}
@@ -17,10 +17,10 @@ func (t *tally) Spend(steps int) {
 
 // find is Find, with stopped set if it took more than enough steps.
 func find(m *Matcher, from int) (found, stopped bool) {
-	m.Meter = new(tally)
+	m.Meter = new(stepCounter)
 	defer func() {
 		r := recover()
-		if _, stopped = r.(*tally); r != nil && !stopped {
+		if _, stopped = r.(*stepCounter); r != nil && !stopped {
 			panic(r)
 		}
 	}()

@@ -103,7 +103,7 @@ final class Avatar {
   }
 
   /** Takes any event's verdict. Later steps outlive a rejection without a placement, and may yet be accepted. */
-  void settled(long now, long ref, boolean ok) {
+  void takeVerdict(long now, long ref, boolean ok) {
     Step step = open.stream().filter(candidate -> candidate.ref() == ref).findFirst().orElse(null);
     if (step == null) {
       return;

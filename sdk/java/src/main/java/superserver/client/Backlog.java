@@ -52,7 +52,7 @@ final class Backlog {
   }
 
   private void makeRoom() {
-    Tally lost = new Tally();
+    Losses lost = new Losses();
     drop(lost, 0, h -> h instanceof Gap || isView(h));
     drop(lost, 0.5, h -> h instanceof Talk || h instanceof Cast || h instanceof Emit);
     drop(lost, 0.5, h -> h instanceof Verdict || isNotice(h));
@@ -64,7 +64,7 @@ final class Backlog {
   }
 
   /** Drops the oldest that pass a test, for as long as the queue is fuller than a share. */
-  private void drop(Tally lost, double share, Predicate<Happening> test) {
+  private void drop(Losses lost, double share, Predicate<Happening> test) {
     ArrayDeque<Item> kept = new ArrayDeque<>();
     int count = items.size();
     for (Item item : items) {
@@ -87,7 +87,7 @@ final class Backlog {
     return h instanceof Notice || h instanceof Prompt || h instanceof PromptEnd;
   }
 
-  private static final class Tally {
+  private static final class Losses {
     private long notices;
     private long verdicts;
     private long other;

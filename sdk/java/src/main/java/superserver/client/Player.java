@@ -124,7 +124,7 @@ final class Player implements Session.Listener {
     end = closed.isFinal() ? closed : null;
     walker.cancel("the session ended");
     for (long ref : tickets.refs()) {
-      settle(now, ref, 0, false, Verdict.UNKNOWN, "the session ended first: the event may or may not have run");
+      takeVerdict(now, ref, 0, false, Verdict.UNKNOWN, "the session ended first: the event may or may not have run");
     }
     playout.playLast(now, closed);
   }
@@ -195,7 +195,7 @@ final class Player implements Session.Listener {
       long ref = in.uint();
       long tick = in.uint();
       boolean ok = in.u8() % 2 == 1;
-      settle(now, ref, tick, ok, in.text(), ok ? "" : in.text());
+      takeVerdict(now, ref, tick, ok, in.text(), ok ? "" : in.text());
     } else if (kind == PLACEMENT) {
       long generation = in.uint();
       int cause = in.u8();
@@ -207,19 +207,19 @@ final class Player implements Session.Listener {
   }
 
   /** The text is the reply, or else the reason. */
-  private void settle(long now, long ref, long tick, boolean ok, String text, String detail) {
+  private void takeVerdict(long now, long ref, long tick, boolean ok, String text, String detail) {
     Ticket ticket = tickets.take(ref);
     if (ticket == null) {
       return;
     }
-    avatar.settled(now, ref, ok);
+    avatar.takeVerdict(now, ref, ok);
     Verdict verdict =
         new Verdict(ref, ticket.event, ok, ok ? text : "", ok ? "" : text, detail, tick, avatar.accepted());
     if (Event.WALK.equals(ticket.event)) {
-      walker.settled(verdict);
+      walker.takeVerdict(verdict);
     }
     playout.playFirst(now, verdict, text.length() + detail.length());
-    ticket.settle(verdict);
+    ticket.complete(verdict);
   }
 
   private void place(long now, long generation, int cause, Position position, double speed) {

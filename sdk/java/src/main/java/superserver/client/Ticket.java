@@ -45,7 +45,7 @@ public final class Ticket {
     return handed;
   }
 
-  void settle(Verdict verdict) {
+  void complete(Verdict verdict) {
     outcome.complete(verdict);
   }
 }

@@ -61,7 +61,7 @@ final class Walker {
     moving = false;
   }
 
-  void settled(Verdict verdict) {
+  void takeVerdict(Verdict verdict) {
     lastOpen &= verdict.ref() != lastRef;
     // A stale step is from before a placement, which has ended its walk already.
     if (!verdict.accepted() && !"stale".equals(verdict.reason())) {

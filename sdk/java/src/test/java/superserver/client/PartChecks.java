@@ -85,7 +85,7 @@ final class PartChecks {
         running.countDown();
         release.acquireUninterruptibly();
       });
-      ticket.settle(new Verdict(ref, "buy", true, "", "", "", 1, new Position(0, 0)));
+      ticket.complete(new Verdict(ref, "buy", true, "", "", "", 1, new Position(0, 0)));
     }
     boolean all = running.await(Loopback.PATIENCE.toSeconds(), TimeUnit.SECONDS);
     release.release(count);

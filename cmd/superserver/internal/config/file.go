@@ -1,0 +1,171 @@
+// Package config reads the operator's settings file and the secrets that it
+// points to. It knows the form of a setting, and is told the names. It has no state.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/superserver/superserver/internal/text/suggest"
+)
+
+// maxFileBytes is some fifty times the annotated example.
+const maxFileBytes = 256 << 10
+
+// File is a settings file.
+type File struct {
+	Dir      string    // absolute; where its relative paths start
+	Settings []Setting // in the file's order
+}
+
+// Setting is one line of a file.
+type Setting struct {
+	Key   string // as [Key] spells it
+	Value string // as it would follow a flag; a list's items are joined by commas
+	List  bool
+	Where string // file:line
+}
+
+// Key spells a flag's name, or a key as someone typed it, the way files do.
+func Key(name string) string { return strings.ReplaceAll(strings.ToLower(name), "-", "_") }
+
+// Load reads a TOML file whose keys must be among known. Its errors name the
+// line and never repeat a value, which may be a secret.
+func Load(path string, known []string) (*File, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the settings: %w", err)
+	}
+	var values map[string]any
+	if err := toml.Unmarshal([]byte(text), &values); err != nil {
+		return nil, explain(path, text, err)
+	}
+	f := &File{}
+	if f.Dir, err = filepath.Abs(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	var parser unstable.Parser // only this knows a key's line
+	for parser.Reset([]byte(text)); parser.NextExpression(); {
+		keys := parser.Expression().Key()
+		keys.Next()
+		typed := string(keys.Node().Data)
+		s := Setting{Key: Key(typed), Where: fmt.Sprintf("%s:%d", path, parser.Shape(keys.Node().Raw).Start.Line)}
+		switch _, twice := f.Find(s.Key); {
+		case parser.Expression().Kind != unstable.KeyValue || !keys.IsLast():
+			err = errors.New(`this file has no sections: write each setting by its whole name, as in tls_cert = "…"`)
+		case !slices.Contains(known, s.Key):
+			hint := suggest.Hint(s.Key, known)
+			if hint == "" {
+				hint = "; `superserver config` lists them all"
+			}
+			err = fmt.Errorf("there is no setting %q%s", typed, hint)
+		case twice:
+			err = fmt.Errorf("%s is set twice: remove one", s.Key)
+		default:
+			err = s.set(values[typed])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Where, err)
+		}
+		f.Settings = append(f.Settings, s)
+	}
+	return f, parser.Error()
+}
+
+// Find returns the setting with that key.
+func (f *File) Find(key string) (Setting, bool) {
+	if i := slices.IndexFunc(f.Settings, func(s Setting) bool { return s.Key == key }); i >= 0 {
+		return f.Settings[i], true
+	}
+	return Setting{}, false
+}
+
+// Path makes a path in the file independent of the working folder.
+func (f *File) Path(path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(f.Dir, path)
+}
+
+func (s *Setting) set(value any) error {
+	items, isList := value.([]any)
+	if s.List = isList; !isList {
+		items = []any{value}
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		switch item.(type) {
+		case string, int64, float64, bool:
+			texts[i] = fmt.Sprint(item)
+		default:
+			return fmt.Errorf("%s needs text in quotes, a number, true or false", s.Key)
+		}
+	}
+	switch s.Value = strings.Join(texts, ","); {
+	case strings.ContainsFunc(s.Value, unicode.IsControl):
+		return fmt.Errorf("%s holds a control character: %s", s.Key, backslashAdvice)
+	case strings.ContainsRune(s.Value, utf8.RuneError):
+		return fmt.Errorf("%s is not UTF-8: save the file in that encoding", s.Key)
+	}
+	return nil
+}
+
+const backslashAdvice = `put a value with backslashes in single quotes, as in 'C:\data'`
+
+func explain(path, text string, err error) error {
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s is not TOML: %w", path, err)
+	}
+	row, column := syntax.Position()
+	lines := strings.Split(text, "\n")
+	line := lines[min(max(row, 1), len(lines))-1]
+	cause, advice := strings.TrimPrefix(err.Error(), "toml: "), `write name = "text", name = 12 or name = true`
+	// The parser names a character by its first byte alone.
+	for at, r := range line {
+		if at >= column-1 && r >= utf8.RuneSelf {
+			cause = strings.Replace(cause, fmt.Sprintf("%#U", line[at]), fmt.Sprintf("%#U", r), 1)
+			break
+		}
+	}
+	switch {
+	case strings.Contains(cause, "already"):
+		advice = "remove one of the two"
+	case strings.ContainsAny(line, "“”‘’„"):
+		advice = `replace the curly quotes with plain ones (")`
+	case strings.Contains(line, "\u00a0"):
+		advice = "replace its no-break spaces with plain ones"
+	case strings.Contains(line, `\`):
+		advice = backslashAdvice
+	}
+	return fmt.Errorf("%s:%d: %s; %s", path, row, cause, advice)
+}
+
+// readText reads UTF-8, or UTF-16 with its mark, with any system's line ends.
+// Other bytes become U+FFFD, which is harmless in a comment.
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	decoded := transform.NewReader(file, encoding.BOMOverride(encoding.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
+	if err == nil && len(text) > maxFileBytes {
+		err = fmt.Errorf("%s is over %d KiB: check that it is the right file", path, maxFileBytes>>10)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(string(text), "\ufffd")), err
+}

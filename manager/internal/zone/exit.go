@@ -1,0 +1,126 @@
+package zone
+
+import (
+	"slices"
+
+	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/layout"
+)
+
+// Carried is what a player takes from one zone to the next, besides what is stored.
+type Carried struct {
+	generation uint32
+	speed      float64
+	hidden     bool
+	public     public
+	bounces    int
+	luggage    any
+}
+
+// Departure is the end of a stay in a zone.
+type Departure struct {
+	Session *Session
+	// Carried is set if the player travels. The store then says where to.
+	Carried *Carried
+	// Reason and Text are set if a script ended the session.
+	Reason cryptoudp.Reason
+	Text   string
+}
+
+// exit is how a player leaves: to a destination, or else out of the world.
+type exit struct {
+	destination store.Location
+	reason      cryptoudp.Reason
+	text        string
+}
+
+// Leave takes a player out of the world, unless they are on their way out already.
+func (z *Zone) Leave(session *Session) {
+	if p := z.sessions[session]; p != nil {
+		if p.exit == nil {
+			p.exit = &exit{}
+		}
+		z.leave(p)
+		z.runFollowUps()
+	}
+}
+
+func (z *Zone) leave(p *Player) {
+	if p.gone {
+		return
+	}
+	travels := p.exit.destination.Zone != ""
+	z.leaveAreas(p)
+	z.hook(Leave, p)
+	if !travels || p.exit.reason != 0 {
+		z.hook(Logout, p)
+		z.depart(p, nil)
+		return
+	}
+	z.depart(p, &Carried{p.generation, p.speed, p.hidden, p.public.clone(), p.bounces.count, z.rules.Pack(p)})
+}
+
+// depart removes a player and, once they are saved, tells the host.
+func (z *Zone) depart(p *Player, carried *Carried) {
+	z.withdrawPrompt(p)
+	z.remove(&p.Entity)
+	last := z.players[len(z.players)-1]
+	z.players[p.index], last.index = last, p.index
+	z.players = slices.Delete(z.players, len(z.players)-1, len(z.players))
+	delete(z.sessions, p.session)
+
+	z.ledger.open.players[p] = struct{}{}
+	z.afterCommit(&p.lane, z.ledger.open.number, 0, func() {
+		p.outlet.replies.Notices = append(p.outlet.replies.Notices, p.notices...)
+		p.notices = nil
+		p.outlet.flush()
+		p.outlet.sessions--
+		z.host.Departed(Departure{p.session, carried, p.exit.reason, p.exit.text})
+	})
+}
+
+// Kick ends a player's session. It wins over travel.
+func (p *Player) Kick(text string) error {
+	if err := p.change(len(text)); err != nil {
+		return err
+	}
+	if err := CheckText(text); err != nil {
+		return err
+	}
+	p.zone.onApply(func() {
+		p.planExit()
+		p.exit.reason, p.exit.text = cryptoudp.ReasonKicked, text
+	})
+	return nil
+}
+
+// Travel moves a player to a position in any zone, once the transaction is done.
+func (p *Player) Travel(to *layout.Layout, at events.Position) error {
+	if to == p.zone.Layout {
+		return p.Teleport(at)
+	}
+	if err := p.change(0); err != nil {
+		return err
+	}
+	if err := to.CheckFree(at); err != nil {
+		return err
+	}
+	if err := p.bounce(); err != nil {
+		return err
+	}
+	p.zone.onApply(func() {
+		p.planExit()
+		p.exit.destination = locationOf(to, at.Rounded())
+	})
+	return nil
+}
+
+// planExit has a player leave after the transaction.
+func (p *Player) planExit() {
+	if p.exit == nil {
+		p.exit = &exit{}
+		p.zone.followUp(func() { p.zone.leave(p) })
+	}
+}
