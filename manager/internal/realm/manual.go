@@ -2,8 +2,10 @@ package realm
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
@@ -25,6 +27,7 @@ func NewManual(ctx context.Context, cfg Config, start time.Time) (*Manual, error
 	m := &Manual{Realm: newRealm(cfg), now: start}
 	m.clock = func() time.Time { return m.now }
 	m.async = func(fn func()) { m.pending = append(m.pending, fn) }
+	m.pause = func(time.Duration) error { return nil }
 	m.runZones = m.RunUntilIdle
 	if err := m.open(ctx); err != nil {
 		return nil, err
@@ -37,14 +40,13 @@ func NewManual(ctx context.Context, cfg Config, start time.Time) (*Manual, error
 func (m *Manual) Now() time.Time { return m.now }
 
 // RunUntilIdle does all that can be done without time passing: events, commits,
-// loads and queries. It panics if a zone has lost its state.
+// loads and queries. It panics if a zone has lost its state, unless a refused
+// commit was the cause: that zone is reopened, as on a server.
 func (m *Manual) RunUntilIdle() {
 	for round, busy := 0, true; busy && round < maxIdleRounds; round++ {
 		busy = false
 		for _, run := range m.runners {
-			if busy = run.work() || busy; run.lost != nil {
-				panic(run.lost)
-			}
+			busy = m.turn(run) || busy
 		}
 		due := m.pending
 		m.pending = nil
@@ -53,6 +55,17 @@ func (m *Manual) RunUntilIdle() {
 			fn()
 		}
 	}
+}
+
+// turn lets a zone do what waits for it, and reports whether anything did.
+func (m *Manual) turn(run *runner) (busy bool) {
+	if busy = run.work(); errors.Is(run.lost, store.ErrRefused) {
+		run.lost = run.reopen()
+	}
+	if run.lost != nil {
+		panic(run.lost)
+	}
+	return busy
 }
 
 // Advance moves the clock on, and runs each tick on the way.

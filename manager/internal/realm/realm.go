@@ -55,6 +55,7 @@ type Realm struct {
 	// What differs between a server and a Manual realm.
 	clock    func() time.Time
 	async    func(func())
+	pause    func(time.Duration) error
 	runZones func() // runs the zones, where no goroutine does
 
 	ctx       context.Context // ends all work in the background
@@ -71,7 +72,7 @@ type Realm struct {
 // Nothing more happens until Run.
 func New(ctx context.Context, cfg Config) (*Realm, error) {
 	r := newRealm(cfg)
-	r.clock, r.async = time.Now, r.work.Go
+	r.clock, r.async, r.pause = time.Now, r.work.Go, r.sleep
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func (r *Realm) read(what string, try func() error) error {
 	}
 }
 
-func (r *Realm) pause(d time.Duration) error {
+func (r *Realm) sleep(d time.Duration) error {
 	timer := time.NewTimer(d)
 	defer timer.Stop()
 	select {
