@@ -26,11 +26,12 @@ const (
 // took effect; loading again does.
 func (l *Lease) Commit(ctx context.Context, c *Commit) error {
 	size, err := c.measure()
-	if err == nil {
-		limit := l.s.timeout + time.Duration(size/commitRate)*time.Second
-		err = l.s.transactOn(ctx, l.s.db, limit, func(ctx context.Context, q querier) error {
-			return l.apply(ctx, &failStop{querier: q}, c)
-		})
+	switch {
+	case err != nil:
+	case l.s.mysql:
+		err = l.s.transactOn(ctx, l.s.db, l.s.commitLimit(size), func(ctx context.Context, q querier) error { return l.apply(ctx, q, c) })
+	default:
+		err = l.commitInGroup(ctx, c, size)
 	}
 	if isBadData(err) {
 		err = refusef("%w", err)
@@ -41,7 +42,13 @@ func (l *Lease) Commit(ctx context.Context, c *Commit) error {
 	return nil
 }
 
+// commitLimit is how long a transaction of that many bytes may take.
+func (s *Store) commitLimit(size int) time.Duration {
+	return s.timeout + time.Duration(size/commitRate)*time.Second
+}
+
 func (l *Lease) apply(ctx context.Context, q querier, c *Commit) error {
+	q = &failStop{querier: q}
 	s, zone := l.s, l.s.exact(c.Zone)
 	// The lock waits for an earlier try that may still be committing.
 	var epoch, number, committer uint64
@@ -218,7 +225,7 @@ func (s *Store) writePosts(ctx context.Context, q querier, posts []Post) error {
 	}
 	b := s.newBatch(q, "INSERT INTO ss_posts (id, recipient, topic, data, relays) VALUES ", "(?,?,?,?,?)", "")
 	for i, p := range posts {
-		b.add(ctx, last-int64(len(posts)-1-i), p.To, s.exact(p.Topic), s.exact(p.Data), p.Relays)
+		b.add(ctx, last-int64(len(posts)-1-i), p.To, s.exact(p.Topic), s.exact(p.Data), p.Chain)
 	}
 	return b.flush(ctx)
 }

@@ -98,7 +98,7 @@ func TestARefusedCommitChangesNothing(t *testing.T) {
 func TestPostsArriveOnceAndInOrder(t *testing.T) {
 	everywhere(t, func(t *testing.T, f fixture) {
 		z := f.zone("town")
-		c := nextCommit(z, Commit{Posts: []Post{{To: 9, Topic: "a", Data: "1"}, {To: 8}, {To: 9, Topic: "b", Data: "2", Relays: 7}}})
+		c := nextCommit(z, Commit{Posts: []Post{{To: 9, Topic: "a", Data: "1"}, {To: 8}, {To: 9, Topic: "b", Data: "2", Chain: 7}}})
 		succeed(t, f.Commit(f.ctx, c))
 		succeed(t, f.Commit(f.ctx, c))
 		z = f.zone("town")

@@ -28,6 +28,7 @@ type Lease struct {
 	holder string
 	// gameWrite lets one db.exec at a time queue for SQLite's only writer.
 	gameWrite chan struct{}
+	commits   commitQueue
 
 	released context.Context
 	release  context.CancelFunc
@@ -63,7 +64,7 @@ func (l *Lease) ID() string { return l.holder }
 // ended, and after the lease's length if the holder is silent. It returns
 // ErrHeld as soon as the holder shows life. Start Keep straight after.
 func (s *Store) Acquire(ctx context.Context) (*Lease, error) {
-	l := &Lease{s: s, holder: rand.Text(), gameWrite: make(chan struct{}, 1)}
+	l := &Lease{s: s, holder: rand.Text(), gameWrite: make(chan struct{}, 1), commits: commitQueue{turn: make(chan struct{}, 1)}}
 	if err := l.acquire(ctx); err != nil {
 		if !errors.Is(err, ErrHeld) {
 			err = fmt.Errorf("cannot take the lease on %s: %w", s, err)

@@ -95,7 +95,7 @@ func (l *Lease) Posts(ctx context.Context, character, after uint64, limit int) (
 	posts, err := readPage(ctx, l.s, "SELECT id, topic, data, relays FROM ss_posts WHERE recipient = ? AND id > ? ORDER BY id LIMIT ?",
 		[]any{int64(character), int64(min(after, math.MaxInt64)), limit}, func(rows *sql.Rows) (Post, error) {
 			p := Post{To: character}
-			err := rows.Scan(&p.ID, &p.Topic, &p.Data, &p.Relays)
+			err := rows.Scan(&p.ID, &p.Topic, &p.Data, &p.Chain)
 			return p, err
 		})
 	if err != nil {

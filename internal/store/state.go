@@ -69,9 +69,9 @@ type CharacterChange struct {
 type Post struct {
 	ID, To      uint64
 	Topic, Data string
-	// Relays counts the messages that led to it, so that a chain of posts which
-	// was stopped stays so after a login or a restart.
-	Relays int
+	// Chain is its place among the messages that led to it, so that a chain of posts
+	// which was stopped stays so after a login. It is opaque, and fits 31 bits.
+	Chain int
 }
 
 func refusef(format string, args ...any) error {

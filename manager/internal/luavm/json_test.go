@@ -126,15 +126,15 @@ func FuzzDecodeThenEncodeKeepsTheValue(f *testing.F) {
 
 func TestPlainValuesTravelBetweenVMs(t *testing.T) {
 	from, to := newScript(t), newScript(t)
-	plain := Export(from.value(`local shared={n=1}
+	copied := Export(from.value(`local shared={n=1}
 		local t={"a",f=print,[print]=1,[5000]=2.5,[true]=false,x=shared,y=shared,[shared]="key",j=json.decode("[[],null]")}
 		t.self=t return setmetatable(t,{})`))
-	to.env.RawSetString("t", to.Import(plain))
+	to.env.RawSetString("t", to.Import(copied.Value))
 	to.value(`print(t[1],t.f,t[5000],t[true],t.x==t.y,t[t.x],t.self==t,json.encode(t.j),getmetatable(t))`)
-	if got := to.output(); got != "a nil 2.5 false true key true [[],null] nil" || plain.Dropped != 2 || plain.Truncated {
-		t.Error(got, plain.Dropped, plain.Truncated)
+	if got := to.output(); got != "a nil 2.5 false true key true [[],null] nil" || copied.Dropped != 2 || copied.Truncated {
+		t.Error(got, copied.Dropped, copied.Truncated)
 	}
-	if to.Import(Plain{}) != lua.LNil || to.Import(Export(from.env.RawGetString("print"))) != lua.LNil {
+	if to.Import(Exported{}.Value) != lua.LNil || to.Import(Export(from.env.RawGetString("print")).Value) != lua.LNil {
 		t.Error("nothing did not import as nil")
 	}
 }
@@ -146,8 +146,8 @@ func TestExportKeepsWhatIsNearestWhenThereIsTooMuch(t *testing.T) {
 		log.Append(lua.LNumber(i))
 	}
 	state.RawSetString("log", log)
-	plain := Export(state)
-	if hp := s.Import(plain).(*lua.LTable).RawGetString("hp"); !plain.Truncated || hp != lua.LNumber(7) {
-		t.Error(plain.Truncated, hp)
+	copied := Export(state)
+	if hp := s.Import(copied.Value).(*lua.LTable).RawGetString("hp"); !copied.Truncated || hp != lua.LNumber(7) {
+		t.Error(copied.Truncated, hp)
 	}
 }

@@ -4,57 +4,44 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/luavm/internals"
+	"github.com/superserver/superserver/manager/internal/plain"
 )
 
-// Plain is a copy of a Lua value that belongs to no VM. The zero value is nil.
-type Plain struct {
-	root   plainValue
-	tables []plainTable
-
+// Exported is a copy of a Lua value that belongs to no VM.
+type Exported struct {
+	plain.Value
 	// Dropped counts the entries left out for not being plain data.
 	Dropped int
 	// Truncated is set if entries were left out because the value is too large.
 	Truncated bool
 }
 
-// plainValue is a scalar, json.null, a table's number counting from 1, or nothing.
-type plainValue struct {
-	scalar lua.LValue
-	table  int
-	null   bool
-}
-
-type plainTable struct {
-	entries [][2]plainValue
-	array   bool
-}
-
 // Export copies the numbers, strings, booleans and tables in v, as keys and as
 // values. Shared tables and cycles keep their shape. Metatables are left out, and
 // so is any entry with a function, userdata or coroutine. Past the size limit, the
 // entries nearest to v are the ones kept.
-func Export(v lua.LValue) Plain {
+func Export(v lua.LValue) Exported {
 	x := exporter{numbers: map[*lua.LTable]int{}}
-	x.root = x.value(v)
+	x.Root = x.value(v)
 	for i := 0; i < len(x.queue); i++ {
 		for k, v := range internals.All(x.queue[i]) {
 			if x.values++; x.values > maxPlainValues || x.bytes > maxPlainBytes {
 				x.Truncated = true
-				return x.Plain
+				return x.Exported
 			}
 			if !isPlain(k) || !isPlain(v) {
 				x.Dropped++
 				continue
 			}
-			entry := [2]plainValue{x.value(k), x.value(v)}
-			x.tables[i].entries = append(x.tables[i].entries, entry)
+			entry := [2]plain.Item{x.value(k), x.value(v)}
+			x.Tables[i].Entries = append(x.Tables[i].Entries, entry)
 		}
 	}
-	return x.Plain
+	return x.Exported
 }
 
 type exporter struct {
-	Plain
+	Exported
 	queue         []*lua.LTable
 	numbers       map[*lua.LTable]int
 	values, bytes int
@@ -73,51 +60,61 @@ func isPlain(v lua.LValue) bool {
 	return false
 }
 
-func (x *exporter) value(v lua.LValue) plainValue {
+func (x *exporter) value(v lua.LValue) plain.Item {
 	if !isPlain(v) {
-		return plainValue{}
+		return plain.Item{}
 	}
 	switch v := v.(type) {
-	case *lua.LUserData:
-		return plainValue{null: true}
+	case lua.LBool:
+		if v {
+			return plain.Item{Kind: plain.True}
+		}
+		return plain.Item{Kind: plain.False}
+	case lua.LNumber:
+		return plain.Item{Kind: plain.Number, Number: float64(v)}
 	case lua.LString:
 		x.bytes += len(v)
+		return plain.Item{Kind: plain.String, String: string(v)}
 	case *lua.LTable:
 		if x.numbers[v] == 0 {
 			meta, ok := v.Metatable.(*lua.LTable)
-			x.tables = append(x.tables, plainTable{array: ok && meta.RawGetString(arrayField) == lua.LTrue})
+			x.Tables = append(x.Tables, plain.Table{Array: ok && meta.RawGetString(arrayField) == lua.LTrue})
 			x.queue = append(x.queue, v)
 			x.numbers[v] = len(x.queue)
 		}
-		return plainValue{table: x.numbers[v]}
+		return plain.Item{Kind: plain.TableRef, Table: int32(x.numbers[v] - 1)}
 	}
-	return plainValue{scalar: v}
+	return plain.Item{Kind: plain.Null}
 }
 
 // Import returns a new copy of p in this VM.
-func (vm *VM) Import(p Plain) lua.LValue {
-	tables := make([]*lua.LTable, len(p.tables))
-	for i, t := range p.tables {
+func (vm *VM) Import(p plain.Value) lua.LValue {
+	tables := make([]*lua.LTable, len(p.Tables))
+	for i, t := range p.Tables {
 		tables[i] = internals.NewTable(vm.L, 0, 0)
-		if t.array {
+		if t.Array {
 			tables[i].Metatable = vm.arrayMark
 		}
 	}
-	value := func(v plainValue) lua.LValue {
-		switch {
-		case v.table > 0:
-			return tables[v.table-1]
-		case v.null:
+	value := func(v plain.Item) lua.LValue {
+		switch v.Kind {
+		case plain.Null:
 			return vm.null
-		case v.scalar == nil:
-			return lua.LNil
+		case plain.False, plain.True:
+			return lua.LBool(v.Kind == plain.True)
+		case plain.Number:
+			return lua.LNumber(v.Number)
+		case plain.String:
+			return lua.LString(v.String)
+		case plain.TableRef:
+			return tables[v.Table]
 		}
-		return v.scalar
+		return lua.LNil
 	}
-	for i, t := range p.tables {
-		for _, entry := range t.entries {
+	for i, t := range p.Tables {
+		for _, entry := range t.Entries {
 			internals.Set(tables[i], value(entry[0]), value(entry[1]))
 		}
 	}
-	return value(p.root)
+	return value(p.Root)
 }

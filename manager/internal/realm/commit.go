@@ -39,16 +39,18 @@ func (r *runner) reopen() error {
 	if errors.Is(r.lost, store.ErrLeaseLost) || realm.ctx.Err() != nil {
 		return r.lost
 	}
-	realm.cfg.Log.Error("reloading a zone from the database; its players will log in again", "zone", r.layout.Name, "cause", r.lost)
+	realm.cfg.Log.Error("reloading a zone from the database; its players will log in again", "zone", r.id, "cause", r.lost)
 	realm.counters.reopened.Add(1)
+	realm.lock()
 	realm.evict(r)
+	realm.unlock()
 	r.close()
 	if err := realm.pause(maxPause); err != nil { // in case the cause comes straight back
 		return err
 	}
 	var stored store.Zone
 	err := realm.retry("loading a zone", func() (err error) {
-		stored, err = realm.cfg.Store.LoadZone(realm.ctx, r.layout.Name)
+		stored, err = realm.cfg.Store.LoadZone(realm.ctx, r.id)
 		return err
 	})
 	if err != nil {

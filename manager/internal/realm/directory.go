@@ -42,6 +42,16 @@ type session struct {
 	runaways map[string]time.Time // its runner's; see runaway.go
 }
 
+// moveTo notes which zone has the session, if any.
+func (v *session) moveTo(run *runner) {
+	if v.runner != nil {
+		delete(v.runner.residents, v)
+	}
+	if v.runner = run; run != nil {
+		run.residents[v] = struct{}{}
+	}
+}
+
 func (r *Realm) lock() { r.directory.mu.Lock() }
 
 func (r *Realm) unlock() {
@@ -92,7 +102,8 @@ func (r *Realm) end(v *session, reason cryptoudp.Reason, text string) {
 func (r *Realm) finish(v *session) {
 	d := &r.directory
 	v.over.Store(true)
-	v.ended, v.runner = true, nil
+	v.ended = true
+	v.moveTo(nil)
 	delete(v.port.sessions, v.ID)
 	closed := link.Closed{Session: v.ID, Reason: v.reason, Text: v.text}
 	r.afterUnlock(func() { v.Gateway.Send(&link.Down{Closed: []link.Closed{closed}}) })
@@ -138,10 +149,11 @@ func (r *Realm) load(v *session, carried *zone.Carried) {
 			return
 		}
 		v.name = c.Name
-		if v.runner = r.byName[c.Location.Zone]; v.runner == nil {
-			v.runner = r.byName[r.cfg.World.Atlas.Start().Name]
+		run := r.runner(c.Location.Zone)
+		if run == nil || run.closing.Load() {
+			run = r.runner(r.startZone)
 		}
-		run := v.runner
+		v.moveTo(run)
 		run.do(func() { run.enter(v, c, carried) })
 		if v.lastLeg = v.ended; v.ended {
 			run.post(item{kind: leaveItem, session: v})
@@ -153,7 +165,7 @@ func (r *Realm) load(v *session, carried *zone.Carried) {
 func (r *Realm) departed(v *session, d zone.Departure) {
 	r.lock()
 	defer r.unlock()
-	v.runner = nil
+	v.moveTo(nil)
 	if d.Carried != nil && !v.lastLeg {
 		r.load(v, d.Carried)
 		return
@@ -164,17 +176,13 @@ func (r *Realm) departed(v *session, d zone.Departure) {
 	r.finish(v)
 }
 
-// evict closes every session of a zone whose state is lost.
+// evict closes every session in a zone whose state is lost. The caller holds the lock.
 func (r *Realm) evict(run *runner) {
-	r.lock()
-	defer r.unlock()
-	for _, s := range r.directory.seats {
-		if v := s.current; v.runner == run {
-			if !v.ended {
-				v.reason = cryptoudp.ReasonRestart
-			}
-			r.finish(v)
+	for v := range run.residents {
+		if !v.ended {
+			v.reason = cryptoudp.ReasonRestart
 		}
+		r.finish(v)
 	}
 }
 

@@ -20,10 +20,11 @@ func TestTheDirectoryAgreesWithItsModelInAnyOrderOfWork(t *testing.T) {
 				fixture: newFixture(t, Config{World: threeZones(modelScript)}), random: rand.New(rand.NewPCG(seed, 0)),
 				newest: map[uint64]*client{}, mayEnd: map[*client][]cryptoudp.Reason{}, mustEnd: map[*client]bool{},
 			}
+			m.reopens = true
 			m.gateways = []*gateway{m.connect(), m.connect()}
 			for range 3 {
 				for range 80 {
-					m.act(seed%2 == 1)
+					m.act(seed%3 == 1, seed%3 > 0)
 					for range m.random.IntN(8) {
 						m.workOnce()
 						m.checkPlaces()
@@ -43,7 +44,7 @@ func TestTheDirectoryAgreesWithItsModelInAnyOrderOfWork(t *testing.T) {
 }
 
 // act does one thing that a player, a gateway or the database might.
-func (m *model) act(mayLoseZones bool) {
+func (m *model) act(mayLoseZones, mayStopZones bool) {
 	zone, gateway := string(rune('a'+m.random.IntN(3))), m.random.IntN(len(m.gateways))
 	roll := m.random.IntN(100)
 	if roll < 20 || len(m.clients) == 0 {
@@ -63,19 +64,21 @@ func (m *model) act(mayLoseZones bool) {
 		c.input(link.Input{Kind: link.Leave})
 	case roll < 95:
 		m.loseGateway(gateway)
-	case mayLoseZones:
+	case mayLoseZones && roll < 98:
 		m.loseZone(zone)
+	case mayStopZones && zone != "a":
+		m.startOrStop(zone)
 	}
 }
 
 // workOnce gives a turn to one zone, or to one call to the database, whichever it draws.
 func (m *model) workOnce() {
-	i := m.random.IntN(len(m.runners) + len(m.pending))
-	if i < len(m.runners) {
-		m.turn(m.runners[i])
+	i := m.random.IntN(len(m.runners()) + len(m.pending))
+	if i < len(m.runners()) {
+		m.turn(m.runners()[i])
 		return
 	}
-	i -= len(m.runners)
+	i -= len(m.runners())
 	call := m.pending[i]
 	m.pending = slices.Delete(m.pending, i, i+1)
 	call()
@@ -89,7 +92,8 @@ type model struct {
 	newest   map[uint64]*client             // by character
 	mayEnd   map[*client][]cryptoudp.Reason // the ends that each session has been given cause for
 	mustEnd  map[*client]bool
-	lostZone bool
+
+	lostZone, stoppedZone bool
 }
 
 // Every accepted event adds one to the character's count, and replies with it.
@@ -129,6 +133,16 @@ func (m *model) loseZone(name string) {
 	m.lostZone = true
 }
 
+// startOrStop ends a zone that runs, with its sessions, and starts one that does not.
+func (m *model) startOrStop(id string) {
+	if m.runner(id) != nil {
+		m.stoppedZone = true
+		must(m.StopZone(id))
+	} else {
+		m.runMap(id, id)
+	}
+}
+
 // checkPlaces holds at every moment: a character is in one zone at most.
 func (m *model) checkPlaces() {
 	places := map[uint64]string{}
@@ -146,7 +160,7 @@ func (m *model) checkPlaces() {
 func (m *model) checkSessions() {
 	want := map[uint64]string{}
 	for _, c := range m.clients {
-		evicted := m.lostZone && c.closed != nil && c.closed.Reason == cryptoudp.ReasonRestart
+		evicted := (m.lostZone || m.stoppedZone) && c.closed != nil && c.closed.Reason == cryptoudp.ReasonRestart
 		switch {
 		case c.closed == nil && m.mustEnd[c]:
 			m.t.Fatalf("session %d outlived %v", c.id, m.mayEnd[c])

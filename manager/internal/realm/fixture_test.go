@@ -119,3 +119,11 @@ func (c *client) send(name, args string) {
 		Kind: events.KindGame, Ref: c.refs, Generation: c.placement.Generation, Name: name, Args: args,
 	}})
 }
+
+// runMap starts one more zone on a map.
+func (f *fixture) runMap(id, name string) {
+	f.t.Helper()
+	if err := f.StartZone(f.t.Context(), id, must(f.cfg.World.Atlas.Zone(name))); err != nil {
+		f.t.Fatal(err)
+	}
+}

@@ -16,15 +16,15 @@ type host struct {
 }
 
 func (h *host) Departed(d zone.Departure) {
-	v := h.runner.sessions[d.Session]
-	delete(h.runner.sessions, d.Session)
+	v := h.runner.visits[d.Session]
+	delete(h.runner.visits, d.Session)
 	h.runner.realm.departed(v, d)
 }
 
 func (h *host) Publish(m zone.Publication) {
 	realm := h.runner.realm
-	for _, run := range realm.runners {
-		if !run.offer(&item{fn: func() { run.zone.Receive(m) }}, len(m.Data)) {
+	for _, run := range realm.runners() {
+		if !run.closing.Load() && !run.offer(&item{fn: func() { run.zone.Receive(m) }}, len(m.Data)) {
 			realm.counters.unpublished.Add(1)
 		}
 	}
@@ -65,7 +65,7 @@ func (h *host) Failed(what string, err error) {
 		file = e.File
 	}
 	r.realm.counters.scripts.of(file).errors.Add(1)
-	r.realm.cfg.Failed(r.layout.Name, what, err)
+	r.realm.cfg.Failed(r.id, what, err)
 }
 
 func (h *host) Dropped(what string) {

@@ -22,6 +22,12 @@ const (
 	// flushEvery is how long verdicts gather while a zone works through a queue.
 	flushEvery = 500 * time.Microsecond
 
+	// A chain of messages may grow no wider once it has so many publications, or so
+	// many posts from one zone. Both exceed the players of a full server. A chain that
+	// has room is forgotten when it has not grown for chainMemory.
+	maxChainPublications, maxChainPosts = 25_000, 100_000
+	chainMemory                         = 10 * time.Second
+
 	// timedSteps is one in how many steps is timed to its verdict. Other events all are.
 	timedSteps = 16
 

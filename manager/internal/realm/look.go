@@ -2,9 +2,11 @@ package realm
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/superserver/superserver/internal/oversee"
+	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/layout"
 )
 
@@ -20,20 +22,40 @@ type look struct {
 	scene oversee.Scene
 }
 
+// find returns a zone's runner, or an error that suggests a name.
+func (r *Realm) find(id string) (*runner, error) {
+	if run := r.runner(id); run != nil {
+		return run, nil
+	}
+	var ids []string
+	for _, run := range r.runners() {
+		ids = append(ids, run.id)
+	}
+	return nil, fmt.Errorf("there is no zone %q%s", id, suggest.Hint(id, ids))
+}
+
 // Layout returns a zone's geography, which never changes.
-func (r *Realm) Layout(name string) (*layout.Layout, error) { return r.cfg.World.Atlas.Zone(name) }
+func (r *Realm) Layout(id string) (*layout.Layout, error) {
+	run, err := r.find(id)
+	if err != nil {
+		return nil, err
+	}
+	return run.layout, nil
+}
 
 // Look returns who is where in a zone. It waits for the zone, until ctx ends.
 // Callers may share the result, and must not change it.
-func (r *Realm) Look(ctx context.Context, name string) (oversee.Scene, error) {
-	l, err := r.Layout(name)
+func (r *Realm) Look(ctx context.Context, id string) (oversee.Scene, error) {
+	run, err := r.find(id)
 	if err != nil {
 		return oversee.Scene{}, err
 	}
-	next := r.byName[l.Name].nextLook()
+	next := run.nextLook()
 	select {
 	case <-next.done:
 		return next.scene, nil
+	case <-run.stopped:
+		return oversee.Scene{}, fmt.Errorf("the zone %q has stopped", id)
 	case <-ctx.Done():
 		return oversee.Scene{}, context.Cause(ctx)
 	case <-r.ctx.Done():
@@ -67,7 +89,7 @@ func (r *Realm) Residents() map[uint64]oversee.Resident {
 	for character, s := range r.directory.seats {
 		resident := oversee.Resident{Name: s.current.name}
 		if run := s.current.runner; run != nil {
-			resident.Zone = run.layout.Name
+			resident.Zone = run.id
 		}
 		residents[character] = resident
 	}

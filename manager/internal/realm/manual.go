@@ -2,10 +2,8 @@ package realm
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
@@ -20,6 +18,7 @@ type Manual struct {
 	*Realm
 	now     time.Time
 	pending []func()
+	reopens bool // a zone that loses its state is loaded again, as on a server
 }
 
 // NewManual is New for a Manual, whose clock starts at the given time.
@@ -27,6 +26,7 @@ func NewManual(ctx context.Context, cfg Config, start time.Time) (*Manual, error
 	m := &Manual{Realm: newRealm(cfg), now: start}
 	m.clock = func() time.Time { return m.now }
 	m.async = func(fn func()) { m.pending = append(m.pending, fn) }
+	m.launch = func(*runner) {}
 	m.pause = func(time.Duration) error { return nil }
 	m.runZones = m.RunUntilIdle
 	if err := m.open(ctx); err != nil {
@@ -40,12 +40,11 @@ func NewManual(ctx context.Context, cfg Config, start time.Time) (*Manual, error
 func (m *Manual) Now() time.Time { return m.now }
 
 // RunUntilIdle does all that can be done without time passing: events, commits,
-// loads and queries. It panics if a zone has lost its state, unless a refused
-// commit was the cause: that zone is reopened, as on a server.
+// loads and queries. It panics if a zone has lost its state.
 func (m *Manual) RunUntilIdle() {
 	for round, busy := 0, true; busy && round < maxIdleRounds; round++ {
 		busy = false
-		for _, run := range m.runners {
+		for _, run := range m.runners() {
 			busy = m.turn(run) || busy
 		}
 		due := m.pending
@@ -59,11 +58,14 @@ func (m *Manual) RunUntilIdle() {
 
 // turn lets a zone do what waits for it, and reports whether anything did.
 func (m *Manual) turn(run *runner) (busy bool) {
-	if busy = run.work(); errors.Is(run.lost, store.ErrRefused) {
+	if busy = run.work(); run.lost != nil && m.reopens {
 		run.lost = run.reopen()
 	}
 	if run.lost != nil {
 		panic(run.lost)
+	}
+	if run.finished() {
+		run.retire()
 	}
 	return busy
 }
@@ -72,7 +74,7 @@ func (m *Manual) turn(run *runner) (busy bool) {
 func (m *Manual) Advance(d time.Duration) {
 	for end := m.now.Add(d); m.now.Before(end); {
 		m.RunUntilIdle()
-		if m.now = m.runners[0].nextTick; m.now.After(end) {
+		if m.now = m.runner(m.startZone).nextTick; m.now.After(end) {
 			m.now = end
 		}
 	}
@@ -80,8 +82,8 @@ func (m *Manual) Advance(d time.Duration) {
 }
 
 // Zone returns a zone, or nil, for the caller to read, or to change within Atomically.
-func (m *Manual) Zone(name string) *zone.Zone {
-	run := m.byName[name]
+func (m *Manual) Zone(id string) *zone.Zone {
+	run := m.runner(id)
 	if run == nil {
 		return nil
 	}
@@ -90,4 +92,4 @@ func (m *Manual) Zone(name string) *zone.Zone {
 }
 
 // Scripts returns a zone's scripts, whose changes belong within its Atomically.
-func (m *Manual) Scripts(zone string) *script.Scripts { return m.byName[zone].scripts }
+func (m *Manual) Scripts(id string) *script.Scripts { return m.runner(id).scripts }

@@ -42,7 +42,7 @@ func (r *runner) watchMemory(now time.Time) {
 	case c.Bytes >= max(cfg.MaxScriptMemory/warningShare, 2*m.warned):
 		m.warned = c.Bytes
 		holder, bytes := c.Largest()
-		cfg.Log.Warn("a zone's scripts keep much memory; at the limit it is reloaded from the database", "zone", r.layout.Name,
+		cfg.Log.Warn("a zone's scripts keep much memory; at the limit it is reloaded from the database", "zone", r.id,
 			"mib", c.Bytes>>20, "limit_mib", cfg.MaxScriptMemory>>20, "largest", holder, "largest_mib", bytes>>20)
 	}
 	m.census, m.due = nil, now.Add(censusPause)

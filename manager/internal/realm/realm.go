@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"sync"
@@ -46,15 +45,17 @@ type Config struct {
 
 // Realm is a running world.
 type Realm struct {
-	cfg     Config
-	world   atomic.Pointer[world.World]
-	origin  time.Time
-	runners []*runner // in the atlas's order
-	byName  map[string]*runner
+	cfg       Config
+	world     atomic.Pointer[world.World]
+	origin    time.Time
+	zones     atomic.Pointer[[]*runner] // see zones.go
+	startZone string
+	running   chan struct{} // closed by Run
 
 	// What differs between a server and a Manual realm.
 	clock    func() time.Time
 	async    func(func())
+	launch   func(*runner)
 	pause    func(time.Duration) error
 	runZones func() // runs the zones, where no goroutine does
 
@@ -65,6 +66,7 @@ type Realm struct {
 	reloading sync.Mutex
 
 	directory directory
+	chains    chainSizes
 	counters  counters
 }
 
@@ -73,6 +75,7 @@ type Realm struct {
 func New(ctx context.Context, cfg Config) (*Realm, error) {
 	r := newRealm(cfg)
 	r.clock, r.async, r.pause = time.Now, r.work.Go, r.sleep
+	r.launch = func(run *runner) { r.work.Go(run.loop) }
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
@@ -89,9 +92,11 @@ func newRealm(cfg Config) *Realm {
 	if cfg.Print == nil {
 		cfg.Print = func(string, string, string) {}
 	}
-	r := &Realm{cfg: cfg, byName: map[string]*runner{}, loads: make(chan struct{}, maxLoads)}
+	r := &Realm{cfg: cfg, startZone: cfg.World.Atlas.Start().Name, running: make(chan struct{}), loads: make(chan struct{}, maxLoads)}
 	r.ctx, r.stop = context.WithCancelCause(context.Background())
 	r.directory.seats = map[uint64]*seat{}
+	r.zones.Store(new([]*runner))
+	r.chains = chainSizes{maxPublications: maxChainPublications, maxPosts: maxChainPosts, sizes: map[chainPart]chainSize{}}
 	r.world.Store(cfg.World)
 	r.counters.scripts.files = map[string]*fileTotals{}
 	r.counters.scripts.expect(cfg.World)
@@ -108,16 +113,14 @@ func (r *Realm) open(ctx context.Context) (err error) {
 		return err
 	}
 	r.origin = r.clock()
+	// All are listed first, so that each hears what the others publish as they start.
 	for _, l := range r.cfg.World.Atlas {
-		run := newRunner(r, l)
-		r.runners, r.byName[l.Name] = append(r.runners, run), run
-	}
-	for _, run := range r.runners {
-		stored, err := r.cfg.Store.LoadZone(ctx, run.layout.Name)
-		if err != nil {
-			return fmt.Errorf("loading the zone %q: %w", run.layout.Name, err)
+		if _, err := r.addRunner(l.Name, l); err != nil {
+			return err
 		}
-		if err := run.open(stored); err != nil {
+	}
+	for _, run := range r.runners() {
+		if err := run.start(ctx); err != nil {
 			return err
 		}
 	}
@@ -137,9 +140,7 @@ var errClosed = errors.New("the server is shutting down")
 // for as long as grace allows. It returns an error only if it could not go on.
 func (r *Realm) Run(ctx context.Context, grace time.Duration) error {
 	defer r.Close()
-	for _, run := range r.runners {
-		r.work.Go(run.loop)
-	}
+	close(r.running)
 	select {
 	case <-r.ctx.Done():
 		return context.Cause(r.ctx)
@@ -166,14 +167,14 @@ func (r *Realm) drain(ctx context.Context) bool {
 	if !await(r.closeDoors()) {
 		return false
 	}
-	var saved []chan struct{}
-	for _, run := range r.runners {
-		done := make(chan struct{})
-		saved = append(saved, done)
-		run.do(func() { run.draining, run.saved = true, done })
+	r.lock()
+	all := r.runners()
+	for _, run := range all {
+		r.stopRunner(run)
 	}
-	for _, done := range saved {
-		if !await(done) {
+	r.unlock()
+	for _, run := range all {
+		if !await(run.stopped) {
 			return false
 		}
 	}
@@ -190,7 +191,7 @@ func (r *Realm) Close() {
 	r.unlock()
 	r.stop(errClosed)
 	r.work.Wait()
-	for _, run := range r.runners {
+	for _, run := range r.runners() {
 		run.close()
 	}
 }

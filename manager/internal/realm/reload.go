@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"sync"
 	"time"
 
+	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/zone"
@@ -24,18 +26,14 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 	if err != nil {
 		return err
 	}
-	load := func(i int, run *runner) (*script.Program, error) {
+	load := func(run *runner) (*script.Program, error) {
 		stored := time.Duration(run.zone.Values.Len())*reloadPerValue + time.Duration(run.zone.Values.Bytes())*reloadPerByte
-		return run.scripts.Load(&w, reloadSlack+stored+2*max(costs[i], run.scripts.Cost()))
+		return run.scripts.Load(&w, reloadSlack+stored+2*max(costs[run.layout], run.scripts.Cost()))
 	}
-	type prepared struct {
-		scripts *script.Scripts
-		program *script.Program
-	}
-	ready := make([]prepared, len(r.runners))
-	err = r.inEveryZone(ctx, func(i int, run *runner) (err error) {
-		ready[i].scripts = run.scripts
-		ready[i].program, err = load(i, run)
+	var ready sync.Map // of *script.Program, by the *script.Scripts that loaded it
+	err = r.inEveryZone(ctx, func(run *runner) error {
+		program, err := load(run)
+		ready.Store(run.scripts, program)
 		return err
 	})
 	if err == nil {
@@ -44,23 +42,27 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 	if err != nil {
 		return err
 	}
+	// A zone that starts from now on has the new scripts. Any other is listed already.
 	r.world.Store(&w)
 	r.counters.scripts.expect(&w)
-	return r.inEveryZone(r.ctx, func(i int, run *runner) (err error) {
-		if run.scripts != ready[i].scripts { // the zone was reopened in between
-			if ready[i].program, err = load(i, run); err != nil {
+	r.chains.forget()
+	return r.inEveryZone(r.ctx, func(run *runner) (err error) {
+		program, ok := ready.Load(run.scripts)
+		if !ok { // the zone was started or reopened in between
+			if program, err = load(run); err != nil {
 				return err
 			}
 		}
-		run.scripts.Swap(ready[i].program)
+		run.scripts.Swap(program.(*script.Program))
 		return nil
 	})
 }
 
-// rehearse loads scripts into a stand-in for each zone, so that an endless loop at
+// rehearse loads scripts into a stand-in for each map, so that an endless loop at
 // the top of a file holds up no player. It tells what loading cost in each. Other
 // mistakes are left to the live zones, since they may depend on what is stored.
-func (r *Realm) rehearse(ctx context.Context, w *world.World) (costs []time.Duration, _ error) {
+func (r *Realm) rehearse(ctx context.Context, w *world.World) (map[*layout.Layout]time.Duration, error) {
+	costs := map[*layout.Layout]time.Duration{}
 	for _, l := range w.Atlas {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -69,28 +71,30 @@ func (r *Realm) rehearse(ctx context.Context, w *world.World) (costs []time.Dura
 		if zone.RanAway(err) {
 			return nil, err
 		}
-		costs = append(costs, program.Cost)
+		costs[l] = program.Cost
 	}
 	return costs, nil
 }
 
 // inEveryZone runs fn on each zone's goroutine, and returns the first zone's error.
-func (r *Realm) inEveryZone(ctx context.Context, fn func(int, *runner) error) error {
-	results := make([]chan error, len(r.runners))
-	for i, run := range r.runners {
+func (r *Realm) inEveryZone(ctx context.Context, fn func(*runner) error) error {
+	all := r.runners()
+	results := make([]chan error, len(all))
+	for i, run := range all {
 		results[i] = make(chan error, 1)
 		run.do(func() {
 			err := errClosed // if fn panics
 			defer func() { results[i] <- err }()
-			err = fn(i, run)
+			err = fn(run)
 		})
 	}
 	if r.runZones != nil {
 		r.runZones()
 	}
 	var first error
-	for _, result := range results {
+	for i, result := range results {
 		select {
+		case <-all[i].stopped:
 		case err := <-result:
 			first = cmp.Or(first, err)
 		case <-ctx.Done():

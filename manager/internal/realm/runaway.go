@@ -14,7 +14,7 @@ import (
 func (r *runner) event(it *item, now time.Time) time.Time {
 	v, in := it.session, &it.input
 	r.realm.counters.events.Add(1)
-	if r.sessions[&v.Session] == nil { // it has moved on, and is another runner's
+	if r.visits[&v.Session] == nil { // it has moved on, and is another runner's
 		zone.Refuse(&v.Session, in, events.ReasonStale)
 		return now
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/superserver/superserver/internal/store"
@@ -12,54 +13,64 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// runner gives one zone its time, its inputs and its commits. Apart from the
-// mailbox, the queries, the gauges and the onlookers, its goroutine owns it.
+// runner gives one zone its time, its inputs and its commits.
 type runner struct {
+	// Any goroutine may use these.
 	mailbox
 	realm     *Realm
+	id        string
 	layout    *layout.Layout
 	queries   queryQueue
 	gauges    gauges
 	onlookers onlookers
-	files     map[string]*fileTotals
+	closing   atomic.Bool   // it takes no more players or publications
+	stopped   chan struct{} // closed once it is off the realm's list
 
-	zone     *zone.Zone
-	scripts  *script.Scripts
-	memory   memoryWatch
-	sessions map[*zone.Session]*session
-	batch    []item
-	next     int // the first of batch that is not yet handled
+	residents map[*session]struct{} // guarded by the directory's lock
+
+	// The zone's goroutine owns the rest.
+	files   map[string]*fileTotals
+	zone    *zone.Zone
+	scripts *script.Scripts
+	memory  memoryWatch
+	visits  map[*zone.Session]*session
+	batch   []item
+	next    int // the first of batch that is not yet handled
 
 	nextTick  time.Time
 	tickStart time.Time
 	failures  int   // counts scripts' mistakes
 	lost      error // why the zone's state can no longer be trusted
 
-	draining bool          // it ticks no more
-	saved    chan struct{} // to be closed once it has saved
+	draining bool // it ticks no more, and stops once it is empty and saved
 }
 
-func newRunner(r *Realm, l *layout.Layout) *runner {
-	return &runner{mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, layout: l, files: map[string]*fileTotals{}}
+func newRunner(r *Realm, id string, l *layout.Layout) *runner {
+	run := &runner{
+		mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, id: id, layout: l,
+		stopped: make(chan struct{}), residents: map[*session]struct{}{}, files: map[string]*fileTotals{},
+	}
+	run.gauges.ticked.Store(int64(r.clock().Sub(r.origin))) // or it would look stuck while it loads
+	return run
 }
 
 // open makes the zone afresh from what is stored.
 func (r *runner) open(stored store.Zone) error {
 	cfg, now := &r.realm.cfg, r.realm.clock()
 	name := fnv.New64a()
-	name.Write([]byte(r.layout.Name))
+	name.Write([]byte(r.id))
 	seed := cfg.Seed ^ name.Sum64()
 	h := &host{runner: r}
 	h.zone = zone.New(zone.Config{
 		Layout: r.layout, Atlas: cfg.World.Atlas, Stored: stored, Host: h,
 		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
 	}, now)
-	r.zone, r.sessions, r.lost = h.zone, map[*zone.Session]*session{}, nil
+	r.zone, r.visits, r.lost = h.zone, map[*zone.Session]*session{}, nil
 	r.memory = memoryWatch{}
 	r.gauges.scriptBytes.Store(0)
 	r.scripts = script.New(script.Config{
 		Zone: r.zone, Seed: seed, Spent: r.spent,
-		Log: func(where, text string) { cfg.Print(r.layout.Name, where, text) },
+		Log: func(where, text string) { cfg.Print(r.id, where, text) },
 	})
 	program, err := r.scripts.Load(r.realm.world.Load(), script.LoadBudget)
 	if err != nil {
@@ -79,6 +90,11 @@ func (r *runner) close() {
 }
 
 func (r *runner) loop() {
+	select {
+	case <-r.realm.running:
+	case <-r.realm.ctx.Done():
+		return
+	}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	var armed time.Time
@@ -94,6 +110,10 @@ func (r *runner) loop() {
 				r.realm.Fail(err)
 				return
 			}
+		}
+		if r.finished() {
+			r.retire()
+			return
 		}
 		if armed != r.nextTick && !r.draining {
 			armed = r.nextTick
@@ -129,10 +149,6 @@ func (r *runner) work() (busy bool) {
 	r.tickIfDue(now)
 	r.zone.Flush()
 	r.commit()
-	if r.saved != nil && r.zone.Saved() {
-		close(r.saved)
-		r.saved = nil
-	}
 	return len(r.batch) > 0
 }
 
@@ -155,7 +171,7 @@ func (r *runner) handle(it *item, now time.Time) time.Time {
 
 func (r *runner) enter(v *session, c store.Character, carried *zone.Carried) {
 	if !v.over.Load() { // else it was evicted while this waited
-		r.sessions[&v.Session] = v
+		r.visits[&v.Session] = v
 		r.zone.Enter(&v.Session, c, carried)
 	}
 }

@@ -67,10 +67,10 @@ func (r *Realm) Stats() oversee.WorldStats {
 			"handler_subscribe": c.subscribeDrops.Load(),
 		},
 	}
-	for _, run := range r.runners {
+	for _, run := range r.runners() {
 		g := &run.gauges
 		s.Zones = append(s.Zones, oversee.ZoneStats{
-			Name: run.layout.Name, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
+			Name: run.id, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
 			ScriptBytes: int(g.scriptBytes.Load()), Queued: run.length(), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
 			CommitWait: time.Duration(g.commitWait.Load()), Ticks: uint64(g.ticks.Load()), TickTime: time.Duration(g.tickTime.Load()),
 		})

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
-	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/text/suggest"
@@ -16,8 +15,6 @@ import (
 type binding struct {
 	object *lua.LUserData
 	state  *lua.LTable // nil until it is used
-
-	limiters map[string]*rate.Limiter // a player's, by event
 
 	home       events.Position // the rest are an NPC's
 	properties *lua.LTable

@@ -2,12 +2,10 @@ package script
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/manager/internal/zone"
@@ -75,7 +73,7 @@ func (s *Scripts) Event(p *zone.Player, name, args string) (string, error) {
 		return "", &zone.Rejection{Reason: events.ReasonUnknownEvent, Detail: fmt.Sprintf("no script declares the event %q", name)}
 	case kind.roles != nil && !slices.ContainsFunc(kind.roles, func(role string) bool { return strings.EqualFold(role, p.Role) }):
 		return "", &zone.Rejection{Reason: events.ReasonForbidden, Detail: "this needs the role " + strings.Join(kind.roles, " or ")}
-	case kind.rate > 0 && !s.withinRate(p, name, kind.rate):
+	case kind.rate > 0 && !p.WithinRate(name, kind.rate):
 		return "", &zone.Rejection{Reason: events.ReasonRateLimited, Detail: fmt.Sprintf("the limit is %g a second", kind.rate)}
 	}
 	values, err := s.fit(kind.schema, p, args)
@@ -84,18 +82,4 @@ func (s *Scripts) Event(p *zone.Player, name, args string) (string, error) {
 		return "", &zone.Rejection{Reason: events.ReasonBadArgs, Detail: strings.ToValidUTF8(detail[:min(len(detail), 500)], "")}
 	}
 	return s.callForReply(kind.run, s.entity(&p.Entity), values)
-}
-
-// withinRate allows a second's worth of events at once, and then the rate.
-func (s *Scripts) withinRate(p *zone.Player, name string, perSecond float64) bool {
-	b := s.binding(&p.Entity)
-	limiter := b.limiters[name]
-	if limiter == nil || limiter.Limit() != rate.Limit(perSecond) {
-		limiter = rate.NewLimiter(rate.Limit(perSecond), int(math.Ceil(perSecond)))
-		if b.limiters == nil {
-			b.limiters = map[string]*rate.Limiter{}
-		}
-		b.limiters[name] = limiter
-	}
-	return limiter.AllowN(s.zone.Now(), 1)
 }

@@ -4,10 +4,10 @@ import (
 	"maps"
 
 	lua "github.com/yuin/gopher-lua"
-	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/plain"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -66,27 +66,20 @@ func (c call) ask(npc *zone.Entity, p *zone.Player, n int) int {
 	return c.suspend(c.zone.Ask(npc, p, text, choices))
 }
 
-// luggage is what Lua keeps of a player across travel.
-type luggage struct {
-	state    luavm.Plain
-	limiters map[string]*rate.Limiter
-}
-
 // Pack implements zone.Rules.
-func (s *Scripts) Pack(p *zone.Player) any {
-	b := s.binding(&p.Entity)
-	l := luggage{limiters: b.limiters}
-	if b.state != nil {
-		if l.state = luavm.Export(b.state); l.state.Truncated {
-			s.log("travel", "a player's state is too large to travel whole; some of it was left behind")
-		}
+func (s *Scripts) Pack(p *zone.Player) plain.Value {
+	state := s.binding(&p.Entity).state
+	if state == nil {
+		return plain.Value{}
 	}
-	return l
+	packed := luavm.Export(state)
+	if packed.Truncated {
+		s.log("travel", "a player's state is too large to travel whole; some of it was left behind")
+	}
+	return packed.Value
 }
 
 // Unpack implements zone.Rules.
-func (s *Scripts) Unpack(p *zone.Player, packed any) {
-	b, l := s.binding(&p.Entity), packed.(luggage)
-	b.state, _ = s.vm.Import(l.state).(*lua.LTable)
-	b.limiters = l.limiters
+func (s *Scripts) Unpack(p *zone.Player, state plain.Value) {
+	s.binding(&p.Entity).state, _ = s.vm.Import(state).(*lua.LTable)
 }

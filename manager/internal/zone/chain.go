@@ -3,102 +3,90 @@ package zone
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
-	"sync/atomic"
+	"math/rand/v2"
 	"time"
 
 	"github.com/superserver/superserver/internal/store"
 )
 
 // Handlers can set each other off for ever, each within its budget: a post's
-// handler posts, a subscriber publishes. So each message carries a count, which
-// grows by one with each relay, or with each doubling if the chain branches.
+// handler posts, a subscriber publishes. So a message, and all the messages that
+// it leads to, form a chain, which has two limits.
+//
+// A message may be passed on maxChainDepth times in a row. Once the host finds
+// its chain too large, the chain may grow no wider: a post's handler may still
+// send one message, and a subscriber none.
 
-// count is a message's place in a chain.
-type count struct {
-	relays int
-	// A publication may be passed on in every zone, so relays counts a copy for
-	// each. The first zone that passes it on goes by alone, which counts just one.
-	alone       int
-	own, parent *reception // nil for a post; parent is of the publication that led to it, if any
+// Chain is a message's place in its chain.
+type Chain struct {
+	ID    uint32 // drawn at random; two chains that draw the same one merely share a limit
+	Depth int    // how many messages led to this one
 }
 
-// reception is what the zones that hear one publication know of each other.
-type reception struct {
-	topic  string
-	first  atomic.Pointer[Zone] // to pass it on
-	spread atomic.Bool          // another has published too
-	echoed atomic.Bool          // it published the same topic, or the parent spread as well; so nobody is alone
+// A stored post keeps its Chain in one signed 32-bit number, with the depth in
+// the low bits. A number whose id is below firstChainID stands for no chain: the
+// first release stored a count there, of at most 38.
+const (
+	depthBits    = 5
+	firstChainID = 2
+	chainIDs     = 1 << (31 - depthBits)
+)
+
+func newChain() Chain { return Chain{ID: firstChainID + rand.Uint32N(chainIDs-firstChainID)} }
+
+func (c Chain) stored() int { return int(c.ID)<<depthBits | c.Depth }
+
+func chainOf(post store.Post) Chain {
+	if id := post.Chain >> depthBits; id >= firstChainID {
+		return Chain{uint32(id), post.Chain % (1 << depthBits)}
+	}
+	return newChain()
 }
 
-// hearing is one zone's handling of a message, by a handler and its tasks.
-type hearing struct {
-	count
-	sent, tasks int
+// handling is one zone's work on one message: its handlers, and their tasks.
+type handling struct {
+	Chain
+	ofPost   bool
+	sent     int
+	mayWiden bool // the host has agreed, which holds to the end, so that no handler is cut short
 }
 
-// relay ties a transaction or a task to the message that led to it.
-type relay struct {
-	heard  *hearing // or nil
-	rested time.Duration
+// cause ties a transaction or a task to the message that led to it.
+type cause struct {
+	message *handling // or nil
+	rested  time.Duration
 }
 
 // rest notes a wait that a script asked for. Enough of them end the chain.
-func (r *relay) rest(d time.Duration) {
-	if r.rested += min(d, chainPause); r.rested >= chainPause {
-		*r = relay{}
+func (c *cause) rest(d time.Duration) {
+	if c.rested += min(d, chainPause); c.rested >= chainPause {
+		*c = cause{}
 	}
 }
 
-// branch returns the relay for a task that the transaction starts.
-func (z *Zone) branch() relay {
-	if h := z.txn.relay.heard; h != nil {
-		h.tasks++
-		z.onUndo(func() { h.tasks-- })
+// admitMessage adds a post or a publication to the transaction, and returns its place in a chain.
+func (z *Zone) admitMessage(topic, data string, isPost bool) (Chain, error) {
+	if err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic)); err != nil {
+		return Chain{}, err
 	}
-	return z.txn.relay
-}
-
-// passOn admits a message to the transaction. A lone post, such as a receipt or
-// a refund, cannot widen a chain, and so may go further than other messages.
-func (z *Zone) passOn(topic, data string, isPost bool) error {
-	h := z.txn.relay.heard
-	if err := cmp.Or(z.charge(len(topic)+len(data)), checkKey(topic, store.MaxTopic)); err != nil || h == nil {
-		return err
+	h := z.txn.cause.message
+	if h == nil {
+		return newChain(), nil
 	}
-	switch r := h.own; {
-	case r == nil:
-	case r.first.CompareAndSwap(nil, z):
-		if h.parent == nil || !h.parent.echoed.Load() {
-			h.relays = h.alone
+	if h.Depth >= maxChainDepth {
+		return Chain{}, fmt.Errorf("handlers have passed this message on too often (%d times in a row); does "+
+			"one send the topic that it hears? zone:emit tells players, and after(1, …) begins a new chain", maxChainDepth)
+	}
+	if widens := !h.ofPost || h.sent > 0; widens && !h.mayWiden {
+		if err := z.host.CheckChain(h.ID); err != nil {
+			return Chain{}, err
 		}
-	case r.first.Load() != z && !isPost:
-		r.spread.Store(true)
-		if topic == r.topic || h.parent != nil && h.parent.spread.Load() {
-			r.echoed.Store(true)
-		}
-	}
-	limit := maxRelays
-	if isPost && h.sent == 0 {
-		limit = maxLoneRelays
-	}
-	if h.relays >= limit {
-		return fmt.Errorf("handlers have passed this message on too often (%d times, where each doubling counts as one); does "+
-			"one send the topic that it hears? zone:emit tells players, and after(1, …) begins a new chain", h.relays)
+		h.mayWiden = true
 	}
 	h.sent++
 	z.onUndo(func() { h.sent-- })
-	return nil
-}
-
-// onward is the count of what a finished transaction sends to some zones. Tasks
-// count as copies before they have sent any.
-func (r *relay) onward(zones int) int {
-	h := r.heard
-	if h == nil {
-		return 0
-	}
-	return h.relays + max(bits.Len(uint(max(h.sent, h.tasks)*zones-1)), 1)
+	z.onApply(func() { z.host.GrowChain(h.ID, isPost) })
+	return Chain{h.ID, h.Depth + 1}, nil
 }
 
 // listener is the code that handles one topic, among the suspects.
@@ -106,13 +94,13 @@ type listener struct{ what, topic string }
 
 func (z *Zone) isHeld(l listener) bool { return z.scheduler.suspects.heldUntil(l).After(z.now) }
 
-// hear runs a message's handlers, unless they keep running away, and tells whether it did.
-func (z *Zone) hear(l listener, admit admission, c count, fn func() error) bool {
+// handle runs a message's handlers, unless they keep running away, and tells whether it did.
+func (z *Zone) handle(l listener, admit admission, message *handling, fn func() error) bool {
 	if z.isHeld(l) {
 		return false
 	}
 	z.transact(l.what, admit, func() error {
-		z.txn.relay = relay{heard: &hearing{count: c}}
+		z.txn.cause = cause{message: message}
 		err := fn()
 		z.scheduler.suspects.note(l, err, z.now)
 		return err

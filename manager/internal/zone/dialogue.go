@@ -160,7 +160,7 @@ func (z *Zone) answer(p *Player, e *events.Event) *Rejection {
 		answer.Choice = q.Choices[answer.Number-1]
 	}
 	p.takePrompt()
-	z.txn.needs, q.task.relay = q.needs, relay{}
+	z.txn.needs, q.task.cause = q.needs, cause{}
 	done, err := z.resume(q.task, answer)
 	return z.finishStretch(q.task, done, err)
 }

@@ -1,22 +1,39 @@
 package zone
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager/internal/layout"
+	"github.com/superserver/superserver/manager/internal/plain"
 )
 
-// Carried is what a player takes from one zone to the next, besides what is stored.
+// Carried is what a player takes from one zone to the next, besides what is
+// stored. It is plain data.
 type Carried struct {
-	generation uint32
-	speed      float64
-	hidden     bool
-	public     public
-	bounces    int
-	luggage    any
+	Generation uint32
+	Speed      float64
+	Hidden     bool
+	Public     map[string]string
+	Bounces    int
+	Rates      []CarriedRate
+	State      plain.Value // the scripts' own
+}
+
+func (p *Player) pack() *Carried {
+	return &Carried{p.generation, p.speed, p.hidden, maps.Clone(p.public.values), p.bounces.count, p.packRates(), p.zone.rules.Pack(p)}
+}
+
+func (p *Player) unpack(c *Carried) {
+	p.generation, p.speed, p.hidden, p.bounces = c.Generation, c.Speed, c.Hidden, bounces{c.Bounces, p.zone.now}
+	for key, value := range c.Public {
+		p.public.put(key, value)
+	}
+	p.unpackRates(c.Rates)
+	p.zone.rules.Unpack(p, c.State)
 }
 
 // Departure is the end of a stay in a zone.
@@ -59,7 +76,7 @@ func (z *Zone) leave(p *Player) {
 		z.depart(p, nil)
 		return
 	}
-	z.depart(p, &Carried{p.generation, p.speed, p.hidden, p.public.clone(), p.bounces.count, z.rules.Pack(p)})
+	z.depart(p, p.pack())
 }
 
 // depart removes a player and, once they are saved, tells the host.
@@ -96,7 +113,8 @@ func (p *Player) Kick(text string) error {
 	return nil
 }
 
-// Travel moves a player to a position in any zone, once the transaction is done.
+// Travel moves a player to the zone that has a map's name, once the transaction
+// is done. To the zone's own map, it is a teleport.
 func (p *Player) Travel(to *layout.Layout, at events.Position) error {
 	if to == p.zone.Layout {
 		return p.Teleport(at)
@@ -112,7 +130,7 @@ func (p *Player) Travel(to *layout.Layout, at events.Position) error {
 	}
 	p.zone.onApply(func() {
 		p.planExit()
-		p.exit.destination = locationOf(to, at.Rounded())
+		p.exit.destination = locationOf(to.Name, at.Rounded())
 	})
 	return nil
 }

@@ -42,9 +42,8 @@ const (
 const (
 	// maxFollowUpRounds bounds those that run in one go. The rest wait their turn.
 	maxFollowUpRounds = 8
-	// maxRelays ends a chain of posts and publications. Up to maxLoneRelays, a
-	// handler may still send one post.
-	maxRelays, maxLoneRelays = 10, 20
+	// maxChainDepth is how often in a row handlers may pass a message on.
+	maxChainDepth = 20
 	// maxBounces ends a chain of travels and teleports.
 	maxBounces = 16
 	// chainPause is the wait after which a script is taken to mean it, and begins a new chain.

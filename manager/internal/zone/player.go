@@ -1,12 +1,13 @@
 package zone
 
 import (
+	"golang.org/x/time/rate"
+
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/wire"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 
@@ -34,6 +35,7 @@ type Player struct {
 	generation    uint32
 	entered       uint32 // the generation of the placement that brought them here
 	stride        stride
+	rates         map[string]*rate.Limiter // by event
 	bounces       bounces
 	wantsSnapshot bool
 	lane          lane
@@ -47,8 +49,8 @@ type Player struct {
 	postCursor postCursor
 }
 
-func locationOf(l *layout.Layout, p events.Position) store.Location {
-	return store.Location{Zone: l.Name, X: p.X, Y: p.Y, Z: p.Z, Facing: p.Facing}
+func locationOf(zone string, p events.Position) store.Location {
+	return store.Location{Zone: zone, X: p.X, Y: p.Y, Z: p.Z, Facing: p.Facing}
 }
 
 // location is what the store should hold. For a traveller that is the
@@ -57,7 +59,7 @@ func (p *Player) location() store.Location {
 	if p.exit != nil && p.exit.destination.Zone != "" {
 		return p.exit.destination
 	}
-	return locationOf(p.zone.Layout, p.position)
+	return locationOf(p.zone.ID, p.position)
 }
 
 // Enter brings in a loaded character, from another zone if carried is set.
@@ -69,7 +71,7 @@ func (z *Zone) Enter(session *Session, c store.Character, carried *Carried) {
 	}
 	p.Player = p
 	p.position = events.Position{X: c.Location.X, Y: c.Location.Y, Z: c.Location.Z, Facing: c.Location.Facing}.Rounded()
-	if c.Location.Zone != z.Layout.Name || !z.Layout.Free(p.position) {
+	if c.Location.Zone != z.ID || !z.Layout.Free(p.position) {
 		p.position = z.Layout.Spawn(z.Random) // they are new, or the map has changed under them
 	}
 	p.Values.load(z, c.Values, entityQuota)
@@ -78,9 +80,7 @@ func (z *Zone) Enter(session *Session, c store.Character, carried *Carried) {
 	z.players = append(z.players, p)
 	z.sessions[session] = p
 	if carried != nil {
-		p.generation, p.speed, p.hidden, p.public = carried.generation, carried.speed, carried.hidden, carried.public
-		p.bounces = bounces{carried.bounces, z.now}
-		z.rules.Unpack(p, carried.luggage)
+		p.unpack(carried)
 	}
 	p.stride = newStride(z.now, p.speed)
 	z.place(p, wire.CauseEntry)
@@ -114,6 +114,6 @@ func (z *Zone) Resync(session *Session) {
 // place tells a player where they are. Steps from before are then stale.
 func (z *Zone) place(p *Player, cause wire.Cause) {
 	p.generation++
-	placement := wire.Placement{Generation: p.generation, Cause: cause, Zone: z.Layout.Name, Position: p.position, Speed: p.speed}
+	placement := wire.Placement{Generation: p.generation, Cause: cause, Zone: z.ID, Position: p.position, Speed: p.speed}
 	p.outlet.replies.AddMessage(p.session.ID, placement.Append(nil))
 }

@@ -23,13 +23,14 @@ type postCursor struct {
 
 // Post stores a message for a character, who may be anywhere or nowhere.
 func (z *Zone) Post(to uint64, topic, data string) error {
-	if err := z.passOn(topic, data, true); err != nil {
+	chain, err := z.admitMessage(topic, data, true)
+	if err != nil {
 		return err
 	}
 	z.txn.writes = true
 	z.onApply(func() {
 		b := z.ledger.open
-		b.posts = append(b.posts, store.Post{To: to, Topic: topic, Data: data, Relays: z.txn.relay.onward(1)})
+		b.posts = append(b.posts, store.Post{To: to, Topic: topic, Data: data, Chain: chain.stored()})
 		b.bytes += rowBytes + len(topic) + len(data)
 	})
 	return nil
@@ -79,7 +80,7 @@ func (z *Zone) fetchPosts(p *Player) {
 // is offered again when the player next enters a zone.
 func (z *Zone) deliver(p *Player, post store.Post) {
 	l := listener{"post", post.Topic}
-	heard := z.hear(l, always, count{relays: post.Relays}, func() error {
+	handled := z.handle(l, always, &handling{Chain: chainOf(post), ofPost: true}, func() error {
 		z.txn.writes = true
 		z.onApply(func() {
 			b := z.ledger.open
@@ -88,7 +89,7 @@ func (z *Zone) deliver(p *Player, post store.Post) {
 		})
 		return z.rules.Post(p, post.Topic, post.Data)
 	})
-	if m := &p.postCursor; !heard && m.skipped == 0 {
+	if m := &p.postCursor; !handled && m.skipped == 0 {
 		m.skipped, m.held = post.ID, l
 		z.skipped = append(z.skipped, p)
 	}

@@ -83,5 +83,3 @@ func (p *public) object(keys []string) string {
 	object[len(object)-1] = '}'
 	return string(object)
 }
-
-func (p *public) clone() public { return public{maps.Clone(p.values), p.bytes} }

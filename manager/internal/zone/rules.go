@@ -2,6 +2,7 @@ package zone
 
 import (
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/manager/internal/plain"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 
@@ -37,9 +38,9 @@ type Rules interface {
 
 	// TakesPosts reports whether Post has a handler. Until then posts stay stored.
 	TakesPosts() bool
-	// Pack returns what travels with a player, which Arrival.Luggage gives back.
-	Pack(p *Player) any
-	Unpack(p *Player, luggage any)
+	// Pack returns what travels with a player, which the next zone's Unpack is given.
+	Pack(p *Player) plain.Value
+	Unpack(p *Player, state plain.Value)
 }
 
 // Rejection is the error of a transaction that was refused on purpose.

@@ -23,7 +23,7 @@ const pausedPoll = 250 * time.Millisecond
 
 // schedule has a task wait for a time of its script's choosing.
 func (z *Zone) schedule(t *Task, due time.Time) {
-	t.relay.rest(max(due.Sub(z.now), TickInterval))
+	t.cause.rest(max(due.Sub(z.now), TickInterval))
 	z.enqueue(t, due, nil)
 }
 
@@ -65,7 +65,7 @@ func (z *Zone) runTasks() {
 			z.enqueue(t, z.now.Add(pausedPoll), t.wake)
 		default:
 			z.begin()
-			z.txn.relay = t.relay
+			z.txn.cause = t.cause
 			done, err := z.resume(t, t.wake)
 			s.suspects.note(t.Code, err, z.now)
 			_ = z.finishStretch(t, done, err) // no event waits for this one

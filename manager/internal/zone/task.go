@@ -28,13 +28,14 @@ type TaskConfig struct {
 	Renewed bool
 }
 
-// Task is a Body that the zone runs, as one transaction from each wait to the next.
+// Task is a Body that the zone runs. Its run from one wait to the next is called
+// a stretch, and each stretch is one transaction.
 type Task struct {
 	TaskConfig
 	zone   *Zone
 	body   Body // nil between runs
 	family *family
-	relay  relay // of the message that started it, until it pauses
+	cause  cause // the message that started it, until it pauses
 	setup  setup // shared with a Renewed task, if it is that or was set up by it
 
 	due      time.Time
@@ -98,7 +99,7 @@ func (z *Zone) newTask(cfg TaskConfig) (*Task, error) {
 		t.family = s.running.family
 	}
 	if !cfg.Retry {
-		t.relay = z.branch()
+		t.cause = z.txn.cause
 	}
 	if t.family.live >= maxFamily {
 		t.family.stopped = true
@@ -246,7 +247,7 @@ func (z *Zone) Sleep(d time.Duration) error {
 func (t *Task) wakeWith(result any) {
 	t.abandon = nil
 	if _, sql := result.(QueryResult); !sql { // which is slow just when a chain runs away
-		t.relay.rest(t.zone.now.Sub(t.paused))
+		t.cause.rest(t.zone.now.Sub(t.paused))
 	}
 	t.zone.enqueue(t, t.zone.now, result)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/superserver/superserver/events"
 )
 
-// transaction makes one handler, or one stretch of a task, atomic. What a
+// transaction makes one handler, or a task from one wait to the next, atomic. What a
 // script can read back changes at once and leaves an undo; what others would
 // notice is an effect, which waits for the end.
 type transaction struct {
@@ -18,7 +18,7 @@ type transaction struct {
 	needs   uint64 // the newest commit that it wrote to or read from
 	writes  bool   // it adds to the open commit
 	sends   bool   // it has notices, publications or a reply, which wait for needs
-	relay   relay
+	cause   cause
 	inArea  bool // it is an area's handler
 
 	followUps []func() // handlers that earlier transactions set off
@@ -49,7 +49,7 @@ func (z *Zone) transact(what string, admit admission, fn func() error) {
 func (z *Zone) begin() {
 	t := &z.txn
 	t.open, t.bytes, t.needs, t.writes, t.sends = true, 0, 0, false, false
-	t.relay, t.inArea = relay{}, false
+	t.cause, t.inArea = cause{}, false
 }
 
 // end applies the transaction or, given an error, undoes it. z.txn.needs then

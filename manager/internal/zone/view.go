@@ -83,7 +83,7 @@ func (v *viewer) snapshot() {
 	z, f, p := v.zone, v.frame, v.player
 	p.wantsSnapshot = false
 	welcome := wire.Welcome{
-		Self: p.describe(), Generation: p.generation, Zone: z.Layout.Name, Bounds: z.Layout.Bounds,
+		Self: p.describe(), Generation: p.generation, Zone: z.ID, Bounds: z.Layout.Bounds,
 		View: z.view, TickRate: TickRate,
 		Time: uint64(z.origin.Add(z.now.Sub(z.origin).Truncate(TickInterval)).UnixNano() / int64(time.Millisecond)),
 	}

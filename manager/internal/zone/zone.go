@@ -1,6 +1,3 @@
-// Package zone is the game's model: one zone's entities, movement, visibility,
-// tasks and transactions. It knows no Lua, opens no socket, reads no clock and
-// starts no goroutine. One goroutine owns a Zone and all that it points to.
 package zone
 
 import (
@@ -20,7 +17,7 @@ import (
 type Config struct {
 	Layout *layout.Layout
 	Atlas  layout.Atlas
-	Stored store.Zone
+	Stored store.Zone // its Name is the zone's id
 	Host   Host
 	View   float64   // how far players see
 	Speed  float64   // a player's, until a script changes it
@@ -35,6 +32,10 @@ type Host interface {
 	Departed(Departure)
 	// Publish sends a message to every zone.
 	Publish(Publication)
+	// GrowChain counts a post or a publication that a handler has added to a chain.
+	GrowChain(chain uint32, byPost bool)
+	// CheckChain returns a script's error if a chain is too large to grow wider.
+	CheckChain(chain uint32) error
 	// FetchPosts reads some of a character's posts, from after the given id.
 	FetchPosts(character, after uint64, done func([]store.Post))
 	// Query runs a script's SQL, after the zone's earlier queries.
@@ -53,6 +54,7 @@ type Host interface {
 
 // Zone is one zone.
 type Zone struct {
+	ID     string // tells it from other zones, which may run the same map
 	Layout *layout.Layout
 	Atlas  layout.Atlas
 	Values Values
@@ -90,7 +92,7 @@ type Zone struct {
 // New returns an empty zone. It needs SetRules before anything else.
 func New(cfg Config, now time.Time) *Zone {
 	z := &Zone{
-		Layout: cfg.Layout, Atlas: cfg.Atlas, Random: rand.New(rand.NewPCG(cfg.Seed, 0)),
+		ID: cfg.Stored.Name, Layout: cfg.Layout, Atlas: cfg.Atlas, Random: rand.New(rand.NewPCG(cfg.Seed, 0)),
 		host: cfg.Host, view: cfg.View, speed: cfg.Speed,
 		origin: cfg.Origin, now: now, ticked: now, saving: saving{last: now},
 		entities:  map[events.EntityID]*Entity{},

@@ -123,15 +123,6 @@ end
 function mistakes.chain_letter(player) post(player.uid, "chain", 0) end
 on("post", function(player, topic)
   if topic ~= "chain" then return end
-  if player:get("copies") then
-    local sent = pcall(function()
-      for _ = 1, player:get("copies") do
-        post(player.uid, "chain", 0)
-      end
-    end)
-    player:add(sent and "letters" or "refused", 1)
-    return
-  end
   player:add("letters", 1)
   go(player:get("way"), function() post(player:get("pen_pal", player.uid), "chain", 0) end)
 end)

@@ -17,12 +17,30 @@ subscribe("vote", function()
   if zone.name == "z1" and zone:add("votes", 1) == 33 then publish("reward") end
 end)
 
-for hears, says in pairs { ping = "pong", pong = "ping" } do
-  subscribe(hears, function()
-    if zone.name == "z1" then zone:add("rallies", 1) end
-    pcall(publish, says)
-  end)
+subscribe("payout", function(prizes)
+  for _, player in ipairs(zone:players()) do
+    for _ = 1, prizes do
+      post(player.uid, "prize")
+    end
+  end
+end)
+function posts.prize(player)
+  player:add("prizes", 1)
+  publish("news")
 end
+subscribe("news", function() zone:add("news", 1) end)
+
+subscribe("stocktaking", function(items)
+  for _ = 1, zone.name == "z1" and items or 0 do
+    publish("item")
+  end
+end)
+subscribe("item", function()
+  if zone.name == "z2" then publish("counted") end
+end)
+subscribe("counted", function()
+  if zone.name == "z1" then zone:add("counted", 1) end
+end)
 
 function posts.slain() publish("reward") end
 subscribe("reward", function()
@@ -62,16 +80,6 @@ subscribe("round", function(pause)
     publish("round", pause)
   end)
 end)
-
--- Twice 32 tasks, of which the first posts; then a probe of how far the chain has come.
-function posts.fan(player, round)
-  if round == 3 then return player:set("may_branch", (pcall(posts.guild, player, 2))) end
-  for i = 1, 32 do
-    task(function()
-      if i == 1 then post(player.uid, "fan", round + 1) end
-    end)
-  end
-end
 
 on("join", function(player)
   if not player:get("touring") then return end

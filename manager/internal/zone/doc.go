@@ -1,0 +1,26 @@
+// Package zone is the game's model: one zone's entities, movement, visibility,
+// tasks and transactions. It knows no Lua, opens no socket, reads no clock and
+// starts no goroutine. One goroutine owns a Zone and all that it points to, and
+// only plain data passes from one zone to another.
+//
+// The files, by subject:
+//
+//	The zone       zone.go has the Zone, its tick and its Host; rules.go, what it
+//	               asks of scripts; limits.go, every limit; scene.go, the console's look.
+//	Who is in it   entity.go, npc.go and player.go. exit.go is leaving and travel.
+//	What they own  values.go has private values, and public.go what viewers see.
+//	Events         event.go runs a player's event. step.go checks a step, and
+//	               rate.go how often an event comes.
+//	Transactions   transaction.go makes a handler atomic. ledger.go gathers writes
+//	               into commits, and saving.go adds positions. outbox.go and
+//	               notice.go hold verdicts and notices until their commit is done.
+//	Tasks          task.go and scheduler.go. A task waits for an answer in
+//	               dialogue.go, for a walk in motion.go, and for SQL in query.go.
+//	Noticing       area.go has areas and portals; senses.go, what NPCs see and hear.
+//	Other zones    post.go and publication.go.
+//	Guards         chain.go ends endless messages, bounce.go endless travel, and
+//	               runaway.go holds back code that keeps exceeding its budget.
+//	Views          grid.go finds who is near. frame.go encodes a tick's changes
+//	               once, digest.go sums them up by cell, and view.go picks each
+//	               player's share.
+package zone
