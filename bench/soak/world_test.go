@@ -108,7 +108,8 @@ func (w *world) reload(t *testing.T, edition int) error {
 	if err := os.WriteFile(filepath.Join(w.dir, "rules", "edition.lua"), []byte(script), 0o600); err != nil {
 		return err
 	}
-	return w.admin.Reload(t.Context())
+	_, err := w.admin.Reload(t.Context())
+	return err
 }
 
 // stop ends the gateways first, as an operator would.

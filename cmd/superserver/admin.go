@@ -62,6 +62,9 @@ func printStatus(s admin.Status) error {
 		state = "NOT READY: " + s.Problem
 	}
 	rows := [][]any{{"State", state}}
+	for _, warning := range s.Warnings {
+		rows = append(rows, []any{"Warning", warning})
+	}
 	if s.Name != "" {
 		rows = append(rows, []any{"Asked", s.Role + " " + s.Name}, []any{"Manager", cmp.Or(s.Manager, "none")})
 	}
@@ -180,10 +183,14 @@ func (c *adminReload) Run(ctx context.Context, server *admin.Client) error {
 	if c.Here {
 		reload, done = server.ReloadHere, "Reloaded."
 	}
-	if err := reload(ctx); err != nil {
+	reloaded, err := reload(ctx)
+	if err != nil {
 		return fmt.Errorf("not reloaded: %w", err)
 	}
 	fmt.Println(done)
+	for _, warning := range reloaded.Warnings {
+		fmt.Fprintln(os.Stderr, "Warning:", printable.Text(warning))
+	}
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/testing/apitest"
@@ -13,12 +14,15 @@ import (
 
 // A cluster's gateway answers every route, and with the most fields.
 func TestRoutesKeepTheirFields(t *testing.T) {
-	_, here, _ := startCluster(t,
+	manager, here, _ := startCluster(t,
 		rules+`on("start", function() zone:spawn("rat", 1.5, 1.5):hide() end)`,
 		strings.Replace(yard, "</objectgroup>", `<object id="2" name="pond" type="area" x="48" y="32" width="16" height="16"/></objectgroup>`, 1))
 	ana := here.Join("ana")
-	ana.Verdict(ana.Send("fail", map[string]string{"text": "on purpose"}))
 	r := &rig{Server: here, t: t, url: "http://" + here.Config.Admin, token: must(admin.ReadToken(here.Config.Data))}
+
+	manager.Config.World.(fstest.MapFS)["zones/yard.tmx"] = &fstest.MapFile{Data: []byte(yard)}
+	r.expect("POST /v1/reload", "", http.StatusOK, "restart the server to use the changes to zones/yard.tmx")
+	ana.Verdict(ana.Send("fail", map[string]string{"text": "on purpose"}))
 
 	var offered []string
 	for _, call := range []struct {

@@ -78,13 +78,15 @@ func (c *Client) Announce(ctx context.Context, text string) (int, error) {
 }
 
 // Reload has the server read its scripts and its certificate again.
-func (c *Client) Reload(ctx context.Context) error {
-	return c.call(ctx, reloadTimeout, "/v1/reload", struct{}{}, &struct{}{})
+func (c *Client) Reload(ctx context.Context) (r Reloaded, err error) {
+	err = c.call(ctx, reloadTimeout, "/v1/reload", struct{}{}, &r)
+	return r, err
 }
 
 // ReloadHere is Reload for this one of a cluster's processes.
-func (c *Client) ReloadHere(ctx context.Context) error {
-	return c.call(ctx, reloadTimeout, "/v1/reload/here", struct{}{}, &struct{}{})
+func (c *Client) ReloadHere(ctx context.Context) (r Reloaded, err error) {
+	err = c.call(ctx, reloadTimeout, "/v1/reload/here", struct{}{}, &r)
+	return r, err
 }
 
 // Drain empties a gateway over a time, and returns how many sessions it ended.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -121,6 +122,10 @@ func TestAnOperatorRunsTheServerFromTheConsoleAndHostileTextStaysText(t *testing
 
 	b.do(chromedp.Navigate(r.url))
 	b.shows("#state", "Ready")
+	r.save("zones/yard.tmx", strings.Replace(yard, "1,0,0", "0,0,0", 1))
+	b.click("#reload")
+	b.shows("#toast", "restart the server to use the changes to zones/yard.tmx")
+	b.shows("#warnings", "zones/yard.tmx")
 	r.Stop()
 	b.shows("#state", "Offline")
 }

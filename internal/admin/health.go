@@ -68,5 +68,5 @@ func (s *Server) ready(ctx context.Context) error {
 
 // readyGiven is ready for a caller who has asked the database already.
 func (s *Server) readyGiven(database error, stats oversee.WorldStats) error {
-	return cmp.Or(s.cfg.Closed(), database, stats.Stalled(time.Now()))
+	return cmp.Or(s.cfg.Closed(), database, stats.Stalled(time.Now()), stats.Overloaded())
 }

@@ -93,6 +93,10 @@ func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T
 	} {
 		servertest.Eventually(t, series+" is above 0", func() bool { return r.Metric("superserver_"+series) > 0 })
 	}
+	servertest.Eventually(t, "the event's time is reported", func() bool {
+		_, page := r.ask("GET /metrics", "")
+		return strings.Contains(page, `superserver_event_seconds_total{event="save"}`)
+	})
 	r.expect("POST /v1/kick", `{"name": "ana"}`, 200, "")
 
 	_, metrics := r.ask("GET /metrics", "")

@@ -65,8 +65,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (r *rig) rewrite(script string) {
-	if err := os.WriteFile(filepath.Join(r.world, "rules", "game.lua"), []byte(script), 0o600); err != nil {
+func (r *rig) rewrite(script string) { r.save("rules/game.lua", script) }
+
+func (r *rig) save(file, content string) {
+	if err := os.WriteFile(filepath.Join(r.world, file), []byte(content), 0o600); err != nil {
 		r.t.Fatal(err)
 	}
 }

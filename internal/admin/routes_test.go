@@ -3,6 +3,8 @@ package admin_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -91,4 +93,20 @@ func TestPlayersAreListedToldAndKicked(t *testing.T) {
 	}
 	r.expect("POST /v1/kick", `{"uid": 1}`, 404, "not_online")
 	ana.Do("save", nil)
+}
+
+func TestAReloadNamesTheMapsThatItDidNotUseUntilTheyAreAsTheyWere(t *testing.T) {
+	r := start(t)
+	r.expect("POST /v1/reload", "", 200, "{}")
+	r.save("zones/yard.tmx", strings.Replace(yard, "1,0,0", "0,0,0", 1))
+	r.save("zones/cave.tmx", yard)
+	for _, route := range []string{"POST /v1/reload", "POST /v1/reload/here", "GET /v1/status"} {
+		r.expect(route, "", 200, `"warnings":["maps are not reloaded; restart the server to use the changes to zones/cave.tmx, zones/yard.tmx"]`)
+	}
+	r.expect("GET /readyz", "", 200, "ok")
+	r.save("zones/yard.tmx", yard)
+	if err := os.Remove(filepath.Join(r.world, "zones/cave.tmx")); err != nil {
+		t.Fatal(err)
+	}
+	r.expect("POST /v1/reload", "", 200, "{}")
 }

@@ -25,6 +25,7 @@ type World struct {
 	Manager  string    `json:"manager,omitempty"`  // in a cluster
 	Gateways []Gateway `json:"gateways,omitempty"` // in a cluster
 	Zones    []Zone    `json:"zones"`
+	Warnings []string  `json:"warnings,omitempty"` // of what does not make it unready
 	Traffic            // of all gateways, with the first of their certificates to expire
 
 	Events       uint64 `json:"events"`
@@ -95,7 +96,7 @@ func (s *Server) askWorld(ctx context.Context) (World, error) {
 
 func (s *Server) world(m oversee.World, r *http.Request) (World, error) {
 	stats := m.Stats()
-	world := World{Events: stats.Events, Commits: stats.Commits.Count, ScriptErrors: stats.ScriptErrors}
+	world := World{Warnings: stats.Warnings(), Events: stats.Events, Commits: stats.Commits.Count, ScriptErrors: stats.ScriptErrors}
 	for _, z := range stats.Zones {
 		world.Zones = append(world.Zones, Zone{z.Name, z.Players, z.NPCs, z.Tasks, z.Queued, z.Held, z.Ticks, z.TickTime.Seconds()})
 	}

@@ -2,6 +2,7 @@ package oversee
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/superserver/superserver/internal/oversee/histogram"
@@ -21,7 +22,10 @@ type WorldStats struct {
 	// From an event's arrival to its verdict's leaving, with any wait for a
 	// commit. Steps are counted apart, and only one in 16 of them.
 	Verdicts, StepVerdicts histogram.Snapshot
-	Scripts                map[string]ScriptStats // by file; past 500 files, as "other"
+	Scripts                map[string]ScriptStats   // by file; past 500 files, as "other"
+	EventTimes             map[string]time.Duration // what zones spent on each event; past 500 events, as "$other"
+
+	ChangedMaps []string // the files that the last reload found changed, and did not use
 }
 
 // ZoneStats is a zone's state.
@@ -33,8 +37,24 @@ type ZoneStats struct {
 	Held                 int // verdicts and notices that wait for the database
 	LastTick             time.Time
 	CommitWait           time.Duration // how long the commit in progress has taken
+	Behind               time.Duration // how long the zone has been busy without looking at its queue
+	Load                 Load
 	Ticks                uint64        // since the start
 	TickTime             time.Duration // what they took together
+}
+
+// Load is what most of a zone's time went to in its last second.
+type Load struct {
+	Event string
+	Share float64       // of that second
+	Wait  time.Duration // the longest that work was put off, because its player was over their share
+}
+
+// Strained reports whether the zone kept a player waiting noticeably.
+func (l Load) Strained() bool { return l.Wait >= time.Second }
+
+func (l Load) String() string {
+	return fmt.Sprintf("the event %q takes %.0f%% of its time", l.Event, 100*l.Share)
 }
 
 // ScriptStats is a script file's totals.
@@ -55,4 +75,41 @@ func (s WorldStats) Stalled(now time.Time) error {
 		}
 	}
 	return nil
+}
+
+// farBehind is longer than a new player would wait for a zone.
+const farBehind = 5 * time.Second
+
+// Overloaded returns an error if a zone is far behind with what has been sent to it.
+func (s WorldStats) Overloaded() error {
+	for _, zone := range s.Zones {
+		if zone.Behind <= farBehind {
+			continue
+		}
+		err := fmt.Errorf("the zone %q is %s behind", zone.Name, zone.Behind.Round(time.Second))
+		if zone.Load.Event != "" {
+			err = fmt.Errorf("%w: %s", err, zone.Load)
+		}
+		return err
+	}
+	return nil
+}
+
+// MapWarnings tells of the maps that a reload did not use, if there are any.
+func (s WorldStats) MapWarnings() []string {
+	if len(s.ChangedMaps) == 0 {
+		return nil
+	}
+	return []string{"maps are not reloaded; restart the server to use the changes to " + strings.Join(s.ChangedMaps, ", ")}
+}
+
+// Warnings tells what an operator should know of a world that still serves.
+func (s WorldStats) Warnings() []string {
+	warnings := s.MapWarnings()
+	for _, zone := range s.Zones {
+		if zone.Load.Strained() {
+			warnings = append(warnings, fmt.Sprintf("in the zone %q, %s, and those who send it wait %s", zone.Name, zone.Load, zone.Load.Wait.Round(time.Second)))
+		}
+	}
+	return warnings
 }

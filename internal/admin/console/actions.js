@@ -56,6 +56,6 @@ part("announce").addEventListener("submit", (event) => {
 });
 
 part("reload").addEventListener("click", (event) => act(event.currentTarget, "Not reloaded", async () => {
-  await api.reload();
-  return "Reloaded the scripts and the certificate.";
+  const { warnings = [] } = await api.reload();
+  return ["Reloaded the scripts and the certificate.", ...warnings.map((warning) => `Warning: ${warning}.`)].join(" ");
 }));

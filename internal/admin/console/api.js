@@ -5,7 +5,7 @@
  * @typedef {{name: string, version: string, problem: string, sessions: number}} Gateway
  * @typedef {{role: string, name?: string, version: string, uptime_seconds: number, problem: string, database: string,
  *   manager?: string, gateways?: Gateway[], certificate_expiry?: string, sessions: number, zones: Zone[], events: number,
- *   bytes_in: number, bytes_out: number}} Status
+ *   bytes_in: number, bytes_out: number, warnings?: string[]}} Status
  * @typedef {{uid: number, name: string, zone: string, address: string, path: string,
  *   online_seconds: number, round_trip_seconds: number, loss: number, gateway?: string}} Player
  * @typedef {{where: string, zone: string, in: string, message: string, traceback: string,
@@ -71,5 +71,5 @@ export const kick = (uid, reason) => call("kick", { uid, reason });
 /** @type {(text: string) => Promise<{players: number}>} */
 export const announce = (text) => call("announce", { text });
 
-/** @type {() => Promise<unknown>} */
+/** @type {() => Promise<{warnings?: string[]}>} */
 export const reload = () => call("reload", {});

@@ -67,6 +67,8 @@ function showStatus(status) {
   setText(part("facts"), facts.join(" · "));
   part("facts").title = status.database;
   showState(status.problem ? "Not ready" : "Ready", status.problem);
+  setText(part("warnings"), (status.warnings ?? []).map((warning) => `Warning: ${warning}.`).join("\n"));
+  part("warnings").hidden = !status.warnings;
   part("cluster").hidden = !status.name;
   setText(part("manager"), manager ? `Manager ${manager}` : "No manager");
   showGateways(status.gateways ?? []);

@@ -13,11 +13,9 @@ import (
 )
 
 const (
-	// A search gets this much work in the first lane, enough to go round a
-	// house, and then starts again in the second.
-	shortSearch = 1 << 10
-	// Enough to cross a town. The third lane has no limit.
-	mediumSearch = 1 << 15
+	// A search gets shortSearch of work in the first lane, enough to go round a
+	// house. Each further lane allows laneGrowth times as much, and the last has no limit.
+	shortSearch, laneGrowth, laneCount = 1 << 10, 4, 7
 	// How much one lane works before the next has its turn.
 	turnLength = 256
 )
@@ -29,15 +27,21 @@ type Point struct{ X, Y float64 }
 type Finder struct {
 	terrain terrain
 	regions regions
-	// Each lane runs one search at a time, and lanes share the budget equally.
-	// So a long search delays a short one little, and at most three hold memory.
-	lanes [3]lane
+	// Each lane runs one search at a time, and lanes share the budget equally. So
+	// another search delays this one by a few times what this one costs, however
+	// long that other is, and only one search in each lane holds memory.
+	lanes [laneCount]lane
 	turn  int
 }
 
 type lane struct {
 	limit int
 	queue list.List // of *Search; the first is the one in progress
+	progress
+}
+
+// progress is the state of a lane's first search.
+type progress struct {
 	began bool
 	spent int
 	astar astar
@@ -56,7 +60,10 @@ type Search struct {
 func New(g *walls.Grid) *Finder {
 	f := &Finder{terrain: newTerrain(g)}
 	f.regions = newRegions(&f.terrain)
-	f.lanes[0].limit, f.lanes[1].limit, f.lanes[2].limit = shortSearch, mediumSearch, math.MaxInt
+	for i, limit := 0, shortSearch; i < laneCount; i, limit = i+1, limit*laneGrowth {
+		f.lanes[i].limit = limit
+	}
+	f.lanes[laneCount-1].limit = math.MaxInt
 	return f
 }
 
@@ -102,6 +109,26 @@ func (l *lane) remove(s *Search) {
 	s.lane, s.entry = nil, nil
 }
 
+// promote moves the search in progress to the next lane. If it has to wait there,
+// it gives up its memory and will start again.
+func (l *lane) promote(s *Search, next *lane) {
+	if next.queue.Len() == 0 {
+		next.progress, l.progress = l.progress, next.progress
+	}
+	l.remove(s)
+	next.add(s)
+}
+
+// Busy reports whether any search waits.
+func (f *Finder) Busy() bool {
+	for i := range f.lanes {
+		if f.lanes[i].queue.Len() > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Work does about budget node expansions, or other work that takes as long,
 // and carries on from there next time. It costs nothing when no search waits.
 // A budget of 10,000 is about 2 ms.
@@ -126,8 +153,7 @@ func (f *Finder) advance(index, budget int) int {
 	if !l.astar.arrived {
 		cost := l.astar.expand(&f.terrain, budget)
 		if l.spent += cost; l.spent >= l.limit && !l.astar.arrived {
-			l.remove(s)
-			f.lanes[index+1].add(s)
+			l.promote(s, &f.lanes[index+1])
 		}
 		return cost
 	}

@@ -291,3 +291,30 @@ func BenchmarkNewLargestMaze(b *testing.B) {
 		New(g)
 	}
 }
+
+func TestATripWaitsByItsOwnLengthAndNotByOthers(t *testing.T) {
+	const others, budget = 20, 2000
+	grid := snake(1023)
+	for _, rows := range []float64{2, 12, 40} {
+		from, to := Point{500.5, 0.5}, Point{500.5, rows + 0.5}
+		_, alone := solve(New(grid), from, to, budget)
+		f := New(grid)
+		for range others {
+			f.Find(Point{0.5, 0.5}, Point{0.5, 1022.5}, func([]Point, bool) {})
+		}
+		// Each of the others tries every lane up to the trip's, and so costs it a few times its own work.
+		if path, ticks := solve(f, from, to, budget); path == nil || ticks > 5*others*alone {
+			t.Errorf("a trip across %g rows takes %d turns alone, and took %d", rows, alone, ticks)
+		}
+	}
+}
+
+func TestASearchThatIsAloneNeverStartsAgain(t *testing.T) {
+	const side = 261
+	_, turns := solve(New(snake(side)), Point{0.5, 0.5}, Point{0.5, side - 0.5}, 100)
+	f := New(snake(side))
+	f.lanes[0].limit = math.MaxInt
+	if _, inOneLane := solve(f, Point{0.5, 0.5}, Point{0.5, side - 0.5}, 100); turns > inOneLane+laneCount {
+		t.Errorf("it took %d turns, and %d in one lane", turns, inOneLane)
+	}
+}

@@ -19,7 +19,9 @@ func (r *runner) commit() {
 	}
 	realm.async(func() {
 		began := realm.clock()
+		r.gauges.commitBegan.set(began.Sub(realm.origin))
 		err := realm.retry("committing", func() error { return realm.cfg.Store.Commit(realm.ctx, c) })
+		r.gauges.commitBegan.clear()
 		r.doFor(z, func() {
 			if r.lost = err; err == nil {
 				z.Committed()

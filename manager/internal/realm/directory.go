@@ -3,7 +3,6 @@ package realm
 import (
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/link"
@@ -38,8 +37,7 @@ type session struct {
 	reason  cryptoudp.Reason
 	text    string
 
-	over     atomic.Bool          // Closed has been sent
-	runaways map[string]time.Time // its runner's; see runaway.go
+	over atomic.Bool // Closed has been sent
 }
 
 // moveTo notes which zone has the session, if any.
@@ -126,8 +124,8 @@ func (r *Realm) finish(v *session) {
 
 // load reads a character and sends it to the zone that the store names. A
 // traveller whose session ends still arrives, so that logout runs for every login.
-func (r *Realm) load(v *session, carried *zone.Carried) {
-	wanted := func() bool { return !v.ended || carried != nil }
+func (r *Realm) load(v *session, t *traveller) {
+	wanted := func() bool { return !v.ended || t != nil }
 	r.async(func() {
 		var c store.Character
 		err := r.read("loading a character", func() (err error) {
@@ -154,24 +152,24 @@ func (r *Realm) load(v *session, carried *zone.Carried) {
 			run = r.runner(r.startZone)
 		}
 		v.moveTo(run)
-		run.do(func() { run.enter(v, c, carried) })
+		run.do(func() { run.enter(v, c, t) })
 		if v.lastLeg = v.ended; v.ended {
 			run.post(item{kind: leaveItem, session: v})
 		}
 	})
 }
 
-// departed takes back a session that a zone has saved.
-func (r *Realm) departed(v *session, d zone.Departure) {
+// departed takes back a session that a zone has saved. The reason is set if a script ended it.
+func (r *Realm) departed(v *session, t *traveller, reason cryptoudp.Reason, text string) {
 	r.lock()
 	defer r.unlock()
 	v.moveTo(nil)
-	if d.Carried != nil && !v.lastLeg {
-		r.load(v, d.Carried)
+	if t != nil && !v.lastLeg {
+		r.load(v, t)
 		return
 	}
-	if d.Reason != 0 && v.reason == 0 {
-		v.reason, v.text = d.Reason, d.Text
+	if reason != 0 && v.reason == 0 {
+		v.reason, v.text = reason, text
 	}
 	r.finish(v)
 }

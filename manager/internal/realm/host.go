@@ -15,31 +15,26 @@ type host struct {
 	zone   *zone.Zone
 }
 
-func (h *host) Departed(d zone.Departure) {
-	v := h.runner.visits[d.Session]
-	delete(h.runner.visits, d.Session)
-	h.runner.realm.departed(v, d)
-}
-
 func (h *host) Publish(m zone.Publication) {
 	realm := h.runner.realm
 	for _, run := range realm.runners() {
-		if !run.closing.Load() && !run.offer(&item{fn: func() { run.zone.Receive(m) }}, len(m.Data)) {
+		if !run.closing.Load() && !run.offer(&item{kind: publicationItem, fn: func() { run.zone.Receive(m) }, bytes: len(m.Data)}) {
 			realm.counters.unpublished.Add(1)
 		}
 	}
 }
 
-func (h *host) FetchPosts(character, after uint64, done func([]store.Post)) {
-	realm := h.runner.realm
+func (h *host) FetchPosts(of *zone.Session, after uint64, done func([]store.Post)) {
+	realm, s := h.runner.realm, h.runner.visits[of].session
 	realm.async(func() {
 		var posts []store.Post
 		// After a final error there are none for now; they stay stored.
 		_ = realm.read("reading posts", func() (err error) {
-			posts, err = realm.cfg.Store.Posts(realm.ctx, character, after, postsPerFetch)
+			posts, err = realm.cfg.Store.Posts(realm.ctx, s.Character, after, postsPerFetch)
 			return err
 		})
-		h.runner.doFor(h.zone, func() { done(posts) })
+		// If the zone has been reopened by then, the session is no longer in it, and this is dropped.
+		h.runner.post(item{kind: deliveryItem, session: s, fn: func() { done(posts) }})
 	})
 }
 
@@ -91,7 +86,7 @@ func (h *host) Answered(timings []zone.Timing) {
 	}
 }
 
-func (h *host) Overrun() bool { return h.runner.realm.clock().Sub(h.runner.tickStart) > tickShare }
+func (h *host) Overrun() bool { return h.runner.realm.clock().Sub(h.runner.turnBegan) > tickShare }
 
 // queryQueue runs a zone's queries one at a time, in order. The zone bounds its length.
 type queryQueue struct {

@@ -17,7 +17,21 @@ const (
 	// The pause between tries of a database that is away doubles between these.
 	minPause, maxPause = 20 * time.Millisecond, time.Second
 
-	// tickShare is how long a tick's scripts may run before the rest wait for the next.
+	// A player may use fairShare of a zone's time, and freeDebt's worth of that
+	// share (2 ms) at once, before their work waits for others'. What they owe is
+	// capped at maxDebt, so that it is soon forgiven once they stop.
+	fairShare         = 0.01
+	freeDebt, maxDebt = 200 * time.Millisecond, 30 * time.Second
+	// An event is refused once it has waited maxBacklogWait, or leaveGrace after its
+	// player was to leave, so that a backlog holds up no second login or shutdown.
+	maxBacklogWait, leaveGrace = time.Minute, time.Second
+	// What a zone's time goes to is summed over costPeriod, and logged at most once in costWarningPause.
+	costPeriod, costWarningPause = time.Second, 30 * time.Second
+
+	// searchPause is the rest between two turns of path finding outside a tick.
+	searchPause = 200 * time.Microsecond
+
+	// tickShare is how long a tick's scripts, or one player's posts, may run before the rest wait.
 	tickShare = 25 * time.Millisecond
 	// flushEvery is how long verdicts gather while a zone works through a queue.
 	flushEvery = 500 * time.Microsecond

@@ -14,6 +14,8 @@ type item struct {
 	input   link.Input
 	arrived time.Duration // an event's, since the origin; 0 unless it is timed
 	fn      func()
+	bytes   int
+	putOff  time.Duration // when it joined a backlog, since the origin
 }
 
 type itemKind uint8
@@ -23,7 +25,9 @@ const (
 	eventItem
 	resyncItem
 	leaveItem
-	postsItem
+	postsItem       // the player has new posts
+	deliveryItem    // fn runs their handlers
+	publicationItem // fn runs the subscribers
 )
 
 // mailbox is a zone's queue. Any goroutine may add to it.
@@ -35,13 +39,13 @@ type mailbox struct {
 }
 
 // offer adds an item if there is room.
-func (m *mailbox) offer(it *item, bytes int) bool {
+func (m *mailbox) offer(it *item) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(m.items) >= maxQueued || m.bytes+bytes > maxQueuedBytes {
+	if len(m.items) >= maxQueued || m.bytes+it.bytes > maxQueuedBytes {
 		return false
 	}
-	m.bytes += bytes
+	m.bytes += it.bytes
 	m.add(it)
 	return true
 }
@@ -58,10 +62,14 @@ func (m *mailbox) do(fn func()) { m.post(item{fn: fn}) }
 
 func (m *mailbox) add(it *item) {
 	if m.items = append(m.items, *it); len(m.items) == 1 {
-		select {
-		case m.wake <- struct{}{}:
-		default:
-		}
+		m.wakeUp()
+	}
+}
+
+func (m *mailbox) wakeUp() {
+	select {
+	case m.wake <- struct{}{}:
+	default:
 	}
 }
 

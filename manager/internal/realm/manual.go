@@ -42,18 +42,26 @@ func (m *Manual) Now() time.Time { return m.now }
 // RunUntilIdle does all that can be done without time passing: events, commits,
 // loads and queries. It panics if a zone has lost its state.
 func (m *Manual) RunUntilIdle() {
-	for round, busy := 0, true; busy && round < maxIdleRounds; round++ {
-		busy = false
-		for _, run := range m.runners() {
-			busy = m.turn(run) || busy
-		}
-		due := m.pending
-		m.pending = nil
-		for _, fn := range due {
-			busy = true
-			fn()
-		}
+	for rounds := 0; rounds < maxIdleRounds && m.round(); {
+		rounds++
 	}
+}
+
+// round gives a turn to each zone and then to the store. It reports whether any had work.
+func (m *Manual) round() (busy bool) {
+	for _, run := range m.runners() {
+		busy = m.turn(run) || busy
+	}
+	return m.runPending() || busy
+}
+
+func (m *Manual) runPending() (busy bool) {
+	due := m.pending
+	m.pending = nil
+	for _, fn := range due {
+		fn()
+	}
+	return len(due) > 0
 }
 
 // turn lets a zone do what waits for it, and reports whether anything did.

@@ -56,7 +56,7 @@ func (p *Port) Close() {
 func (r *Realm) route(v *session, in *link.Input) {
 	reason := events.ReasonStale
 	if v.runner != nil && !v.ended {
-		if v.runner.offer(&item{kind: eventItem, session: v, input: *in, arrived: r.arrival(&in.Event)}, len(in.Event.Args)+len(in.Event.Text)) {
+		if v.runner.offer(&item{kind: eventItem, session: v, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}) {
 			return
 		}
 		reason = events.ReasonBusy

@@ -59,11 +59,12 @@ type Realm struct {
 	pause    func(time.Duration) error
 	runZones func() // runs the zones, where no goroutine does
 
-	ctx       context.Context // ends all work in the background
-	stop      context.CancelCauseFunc
-	work      sync.WaitGroup
-	loads     chan struct{} // a place for each read of the store in progress
-	reloading sync.Mutex
+	ctx         context.Context // ends all work in the background
+	stop        context.CancelCauseFunc
+	work        sync.WaitGroup
+	loads       chan struct{} // a place for each read of the store in progress
+	reloading   sync.Mutex
+	changedMaps atomic.Pointer[[]string] // since the start, as of the last reload
 
 	directory directory
 	chains    chainSizes
@@ -96,9 +97,11 @@ func newRealm(cfg Config) *Realm {
 	r.ctx, r.stop = context.WithCancelCause(context.Background())
 	r.directory.seats = map[uint64]*seat{}
 	r.zones.Store(new([]*runner))
+	r.changedMaps.Store(new([]string))
 	r.chains = chainSizes{maxPublications: maxChainPublications, maxPosts: maxChainPosts, sizes: map[chainPart]chainSize{}}
 	r.world.Store(cfg.World)
-	r.counters.scripts.files = map[string]*fileTotals{}
+	r.counters.scripts = scriptTotals{other: otherFiles, files: map[string]*fileTotals{}}
+	r.counters.eventTimes = scriptTotals{other: otherCost, files: map[string]*fileTotals{}}
 	r.counters.scripts.expect(cfg.World)
 	return r
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,8 +21,10 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 	r.reloading.Lock()
 	defer r.reloading.Unlock()
 	w := *loaded
-	if w.Atlas = r.cfg.World.Atlas; !reflect.DeepEqual(w.Atlas, loaded.Atlas) {
-		r.cfg.Log.Warn("a map has changed; restart the server to use it")
+	w.Atlas = r.cfg.World.Atlas
+	changed := changedMaps(w.Atlas, loaded.Atlas)
+	if r.changedMaps.Store(&changed); len(changed) > 0 {
+		r.cfg.Log.Warn("a map has changed; restart the server to use it", "maps", strings.Join(changed, ", "))
 	}
 	costs, err := r.rehearse(ctx, &w)
 	if err != nil {
@@ -56,6 +60,26 @@ func (r *Realm) Reload(ctx context.Context, loaded *world.World) error {
 		run.scripts.Swap(program.(*script.Program))
 		return nil
 	})
+}
+
+// changedMaps names the maps that were edited, added or removed.
+func changedMaps(running, saved layout.Atlas) (changed []string) {
+	pairs := map[string][2]*layout.Layout{}
+	for i, atlas := range []layout.Atlas{running, saved} {
+		for _, l := range atlas {
+			pair := pairs[l.Name]
+			pair[i] = l
+			pairs[l.Name] = pair
+		}
+	}
+	for _, pair := range pairs {
+		// A zone without a file is the one that stands in when a world has no maps.
+		if file := cmp.Or(pair[0], pair[1]).File; file != "" && !reflect.DeepEqual(pair[0], pair[1]) {
+			changed = append(changed, file)
+		}
+	}
+	slices.Sort(changed)
+	return changed
 }
 
 // rehearse loads scripts into a stand-in for each map, so that an endless loop at

@@ -9,31 +9,24 @@ import (
 
 // event runs a player's event, unless the same one has cost the zone too much
 // by running away. It returns the time afterwards.
-//
-// session.runaways holds, by event, when the time so lost will have been paid off.
-func (r *runner) event(it *item, now time.Time) time.Time {
-	v, in := it.session, &it.input
+func (r *runner) event(v *visit, it *item, now time.Time) time.Time {
+	in, origin := &it.input, r.realm.origin
 	r.realm.counters.events.Add(1)
-	if r.visits[&v.Session] == nil { // it has moved on, and is another runner's
-		zone.Refuse(&v.Session, in, events.ReasonStale)
-		return now
-	}
 	const mostOwed = time.Duration(float64(runawayBurst) / runawayShare)
-	if v.runaways != nil && v.runaways[in.Event.Label()].Sub(now) > mostOwed {
+	if v.runaways != nil && v.runaways[in.Event.Label()]-now.Sub(origin) > mostOwed {
 		r.realm.counters.runaways.Add(1)
-		zone.Refuse(&v.Session, in, events.ReasonScriptError)
+		zone.Refuse(&v.session.Session, in, events.ReasonScriptError)
 		return now
 	}
 	failures := r.failures
-	r.zone.Event(&v.Session, in, it.arrived)
+	r.zone.Event(&v.session.Session, in, it.arrived)
 	after := r.realm.clock()
 	if took := after.Sub(now); took >= slowFailure && r.failures != failures {
 		if v.runaways == nil {
-			v.runaways = map[string]time.Time{}
+			v.runaways = map[string]time.Duration{}
 		}
 		label := in.Event.Label()
-		owed := max(v.runaways[label].Sub(after), 0)
-		v.runaways[label] = after.Add(owed + time.Duration(float64(took)/runawayShare))
+		v.runaways[label] = max(v.runaways[label], after.Sub(origin)) + time.Duration(float64(took)/runawayShare)
 	}
 	return after
 }

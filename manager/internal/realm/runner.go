@@ -1,12 +1,11 @@
 package realm
 
 import (
-	"fmt"
 	"hash/fnv"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
+	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/script"
@@ -33,14 +32,20 @@ type runner struct {
 	zone    *zone.Zone
 	scripts *script.Scripts
 	memory  memoryWatch
-	visits  map[*zone.Session]*session
+	visits  map[*zone.Session]*visit
 	batch   []item
 	next    int // the first of batch that is not yet handled
 
-	nextTick  time.Time
-	tickStart time.Time
-	failures  int   // counts scripts' mistakes
-	lost      error // why the zone's state can no longer be trusted
+	publications account
+	debtors      debtors
+	costs        costs
+
+	nextTick   time.Time
+	nextSearch time.Time
+	turnBegan  time.Time // when the tick or the item in progress did
+	flushed    time.Time
+	failures   int   // counts scripts' mistakes
+	lost       error // why the zone's state can no longer be trusted
 
 	draining bool // it ticks no more, and stops once it is empty and saved
 }
@@ -51,6 +56,7 @@ func newRunner(r *Realm, id string, l *layout.Layout) *runner {
 		stopped: make(chan struct{}), residents: map[*session]struct{}{}, files: map[string]*fileTotals{},
 	}
 	run.gauges.ticked.Store(int64(r.clock().Sub(r.origin))) // or it would look stuck while it loads
+	run.gauges.load.Store(&oversee.Load{})
 	return run
 }
 
@@ -65,8 +71,9 @@ func (r *runner) open(stored store.Zone) error {
 		Layout: r.layout, Atlas: cfg.World.Atlas, Stored: stored, Host: h,
 		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
 	}, now)
-	r.zone, r.visits, r.lost = h.zone, map[*zone.Session]*session{}, nil
-	r.memory = memoryWatch{}
+	r.zone, r.visits, r.lost = h.zone, map[*zone.Session]*visit{}, nil
+	r.memory, r.publications, r.costs = memoryWatch{}, account{}, costs{since: now, byEvent: map[string]*time.Duration{}}
+	r.debtors.clear()
 	r.gauges.scriptBytes.Store(0)
 	r.scripts = script.New(script.Config{
 		Zone: r.zone, Seed: seed, Spent: r.spent,
@@ -115,79 +122,50 @@ func (r *runner) loop() {
 			r.retire()
 			return
 		}
-		if armed != r.nextTick && !r.draining {
-			armed = r.nextTick
+		if r.debtors.Len() > 0 {
+			r.wakeUp()
+		}
+		if due := r.nextDue(); armed != due && !r.draining {
+			armed = due
 			timer.Reset(time.Until(armed))
 		}
 	}
 }
 
-// work handles what is waiting, ticks if it is time, and starts a commit. It
-// reports whether anything was waiting.
-func (r *runner) work() (busy bool) {
-	defer func() {
-		// A bug of ours costs this zone's sessions, and not the process.
-		if p := recover(); p != nil {
-			r.lost = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
-		}
-	}()
-	if r.next == len(r.batch) {
-		r.batch, r.next = r.take(r.batch), 0
+// nextDue is when the zone has work to do, even if nothing arrives.
+func (r *runner) nextDue() time.Time {
+	if r.zone.Searching() && r.nextSearch.Before(r.nextTick) {
+		return r.nextSearch
 	}
-	now := r.realm.clock()
-	for flushed := now; r.next < len(r.batch) && r.lost == nil && r.realm.ctx.Err() == nil; {
-		it := &r.batch[r.next]
-		r.next++
-		r.zone.SetTime(now)
-		now = r.tickIfDue(r.handle(it, now))
-		if now.Sub(flushed) >= flushEvery {
-			flushed = now
-			r.zone.Flush()
-			r.commit()
-		}
-	}
-	r.tickIfDue(now)
-	r.zone.Flush()
-	r.commit()
-	return len(r.batch) > 0
+	return r.nextTick
 }
 
-// handle does one item and returns the time after it.
-func (r *runner) handle(it *item, now time.Time) time.Time {
-	switch it.kind {
-	case eventItem:
-		return r.event(it, now)
-	case resyncItem:
-		r.zone.Resync(&it.session.Session)
-	case leaveItem:
-		r.zone.Leave(&it.session.Session)
-	case postsItem:
-		r.zone.CheckPosts(&it.session.Session)
-	default:
-		it.fn()
+// searchIfIdle gives the time between ticks to NPCs that wait for a path. It
+// pauses after each turn, so that the process's other goroutines get the core.
+// A fake clock has no such time, which keeps a world's tests repeatable.
+func (r *runner) searchIfIdle(now time.Time) {
+	if !r.zone.Searching() || r.realm.runZones != nil || now.Before(r.nextSearch) || r.length() > 0 || r.debtors.Len() > 0 {
+		return
 	}
-	return r.realm.clock()
-}
-
-func (r *runner) enter(v *session, c store.Character, carried *zone.Carried) {
-	if !v.over.Load() { // else it was evicted while this waited
-		r.visits[&v.Session] = v
-		r.zone.Enter(&v.Session, c, carried)
-	}
+	r.zone.SetTime(now)
+	r.zone.Search()
+	r.nextSearch = r.realm.clock().Add(searchPause)
 }
 
 func (r *runner) tickIfDue(now time.Time) time.Time {
 	if now.Before(r.nextTick) || r.draining || r.lost != nil {
 		return now
 	}
-	r.tickStart = now
+	began := now
+	r.turnBegan = now
 	r.zone.SetTime(now)
 	r.zone.Tick()
 	r.watchMemory(now)
 	now = r.realm.clock()
 	r.planTick(now)
 	r.measure(now)
-	took := now.Sub(r.tickStart)
+	r.reportCosts(now)
+	took := now.Sub(began)
 	r.realm.counters.ticks.Add(took)
 	r.gauges.tickTime.Add(int64(took))
 	r.gauges.ticks.Add(1)

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxScriptFiles bounds the series that a monitor must keep.
-	maxScriptFiles = 500
+	// maxSeries bounds the files, and the events, that a monitor must keep apart.
+	maxSeries = 500
 	// otherFiles stands for the files past that, and for errors that have no file.
 	otherFiles = "other"
 )
@@ -22,8 +22,9 @@ type fileTotals struct {
 	errors atomic.Uint64
 }
 
-// scriptTotals are the totals by file. Zones share them.
+// scriptTotals are the totals by file, or by event. Zones share them.
 type scriptTotals struct {
+	other string // the name for those past maxSeries
 	mu    sync.Mutex
 	files map[string]*fileTotals
 }
@@ -32,8 +33,8 @@ func (s *scriptTotals) of(file string) *fileTotals {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	file = strings.ToValidUTF8(file, "?")
-	if file == "" || s.files[file] == nil && len(s.files) >= maxScriptFiles {
-		file = otherFiles
+	if file == "" || s.files[file] == nil && len(s.files) >= maxSeries {
+		file = s.other
 	}
 	if s.files[file] == nil {
 		s.files[file] = &fileTotals{}

@@ -12,22 +12,41 @@ import (
 
 // counters are the realm's totals. Any goroutine adds to them.
 type counters struct {
-	events, failures                    atomic.Uint64
-	busy, unpublished, runaways         atomic.Uint64
-	ticks, commits                      histogram.Histogram
-	verdicts, stepVerdicts              histogram.Histogram
-	areaDrops, npcDrops, subscribeDrops atomic.Uint64
-	scripts                             scriptTotals
-	retries, reopened                   atomic.Uint64
-	databaseAway                        atomic.Bool
+	events, failures                       atomic.Uint64
+	busy, overShare, unpublished, runaways atomic.Uint64
+	ticks, commits                         histogram.Histogram
+	verdicts, stepVerdicts                 histogram.Histogram
+	areaDrops, npcDrops, subscribeDrops    atomic.Uint64
+	scripts, eventTimes                    scriptTotals
+	retries, reopened                      atomic.Uint64
+	databaseAway                           atomic.Bool
 }
 
 // gauges are a zone's state at its last tick, for other goroutines to read.
 type gauges struct {
 	players, npcs, tasks, held atomic.Int64
 	ticks, tickTime            atomic.Int64
-	scriptBytes, commitWait    atomic.Int64
+	scriptBytes                atomic.Int64
 	ticked                     atomic.Int64 // since the realm's origin
+	load                       atomic.Pointer[oversee.Load]
+
+	// These two are current, even while the zone is too busy to tick.
+	workBegan, commitBegan stopwatch
+}
+
+// stopwatch is when something in progress began, since the realm's origin.
+type stopwatch struct{ beganPlusOne atomic.Int64 }
+
+func (s *stopwatch) set(began time.Duration) { s.beganPlusOne.Store(int64(began) + 1) }
+
+func (s *stopwatch) clear() { s.beganPlusOne.Store(0) }
+
+// read is 0 if nothing is in progress.
+func (s *stopwatch) read(now time.Duration) time.Duration {
+	if stored := s.beganPlusOne.Load(); stored != 0 {
+		return max(now-time.Duration(stored-1), 0)
+	}
+	return 0
 }
 
 // arrival is the time for an event that is to be timed, and otherwise 0.
@@ -44,21 +63,22 @@ func (r *runner) measure(now time.Time) {
 	g.npcs.Store(int64(counts.NPCs))
 	g.tasks.Store(int64(counts.Tasks))
 	g.held.Store(int64(counts.Held))
-	g.commitWait.Store(int64(r.zone.CommitWait()))
 	g.ticked.Store(int64(now.Sub(r.realm.origin)))
 }
 
 // Stats waits for no zone.
 func (r *Realm) Stats() oversee.WorldStats {
-	c := &r.counters
+	c, now := &r.counters, r.clock().Sub(r.origin)
 	s := oversee.WorldStats{
 		DatabaseAway: c.databaseAway.Load(),
 		Events:       c.events.Load(), ScriptErrors: c.failures.Load(),
 		Ticks: c.ticks.Snapshot(), Commits: c.commits.Snapshot(),
 		Retries: c.retries.Load(), ZoneReloads: c.reopened.Load(),
 		Verdicts: c.verdicts.Snapshot(), StepVerdicts: c.stepVerdicts.Snapshot(), Scripts: c.scripts.snapshot(),
+		EventTimes: map[string]time.Duration{}, ChangedMaps: *r.changedMaps.Load(),
 		Drops: map[string]uint64{
 			"event_zone_busy":   c.busy.Load(),
+			"event_over_share":  c.overShare.Load(),
 			"event_runaway":     c.runaways.Load(),
 			"message_zone_busy": c.unpublished.Load(),
 
@@ -67,12 +87,16 @@ func (r *Realm) Stats() oversee.WorldStats {
 			"handler_subscribe": c.subscribeDrops.Load(),
 		},
 	}
+	for event, totals := range c.eventTimes.snapshot() {
+		s.EventTimes[event] = totals.Time
+	}
 	for _, run := range r.runners() {
 		g := &run.gauges
 		s.Zones = append(s.Zones, oversee.ZoneStats{
 			Name: run.id, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
-			ScriptBytes: int(g.scriptBytes.Load()), Queued: run.length(), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
-			CommitWait: time.Duration(g.commitWait.Load()), Ticks: uint64(g.ticks.Load()), TickTime: time.Duration(g.tickTime.Load()),
+			ScriptBytes: int(g.scriptBytes.Load()), Queued: run.length() + int(run.debtors.items.Load()), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
+			CommitWait: g.commitBegan.read(now), Behind: g.workBegan.read(now), Load: *g.load.Load(),
+			Ticks: uint64(g.ticks.Load()), TickTime: time.Duration(g.tickTime.Load()),
 		})
 	}
 	return s

@@ -162,7 +162,7 @@ func TestOnlyPlainDataCrossesZones(t *testing.T) {
 			}
 		}
 	}
-	for _, crossing := range []any{zone.Carried{}, zone.Publication{}, store.Post{}} {
+	for _, crossing := range []any{traveller{}, zone.Publication{}, store.Post{}} {
 		check(fmt.Sprintf("%T", crossing), reflect.TypeOf(crossing))
 	}
 }

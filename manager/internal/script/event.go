@@ -65,6 +65,9 @@ func (c call) toTexts(list *lua.LTable, what string, most int) []string {
 	return texts
 }
 
+// Declares reports whether the scripts have an event of that name.
+func (s *Scripts) Declares(event string) bool { return s.program.events[event] != nil }
+
 // Event implements zone.Rules.
 func (s *Scripts) Event(p *zone.Player, name, args string) (string, error) {
 	kind := s.program.events[name]

@@ -218,14 +218,14 @@ func merged(objects ...string) string {
 
 type testHost struct{ f *fixture }
 
-func (h testHost) Departed(d Departure)                          { h.f.departed = append(h.f.departed, d) }
-func (h testHost) Publish(m Publication)                         { h.f.published = append(h.f.published, m.Topic) }
-func (h testHost) FetchPosts(uint64, uint64, func([]store.Post)) {}
-func (h testHost) Query(q Query, _ func(QueryResult))            { h.f.published = append(h.f.published, q.SQL) }
-func (h testHost) GrowChain(uint32, bool)                        {}
-func (h testHost) CheckChain(uint32) error                       { return nil }
-func (h testHost) Failed(_ string, err error)                    { h.f.failures = append(h.f.failures, err) }
-func (h testHost) Dropped(what string)                           { h.f.dropped = append(h.f.dropped, what) }
+func (h testHost) Departed(d Departure)                            { h.f.departed = append(h.f.departed, d) }
+func (h testHost) Publish(m Publication)                           { h.f.published = append(h.f.published, m.Topic) }
+func (h testHost) FetchPosts(*Session, uint64, func([]store.Post)) {}
+func (h testHost) Query(q Query, _ func(QueryResult))              { h.f.published = append(h.f.published, q.SQL) }
+func (h testHost) GrowChain(uint32, bool)                          {}
+func (h testHost) CheckChain(uint32) error                         { return nil }
+func (h testHost) Failed(_ string, err error)                      { h.f.failures = append(h.f.failures, err) }
+func (h testHost) Dropped(what string)                             { h.f.dropped = append(h.f.dropped, what) }
 func (h testHost) Answered(t []Timing) {
 	if !h.f.mute {
 		h.f.answered = append(h.f.answered, t...)

@@ -13,8 +13,8 @@ const (
 	playersPerSave = 500
 	// maxStride keeps NPCs from leaping after the process was paused.
 	maxStride = 5 * TickInterval
-	// pathWorkPerTick is about 2 ms of A*.
-	pathWorkPerTick = 10_000
+	// pathWorkPerTurn is about 2 ms of A*.
+	pathWorkPerTurn = 10_000
 )
 
 // Steps.

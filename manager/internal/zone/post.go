@@ -59,9 +59,9 @@ func (z *Zone) fetchPosts(p *Player) {
 	if m.rewind { // which is safe now, since all earlier deliveries are committed
 		m.last, m.skipped, m.rewind = m.skipped-1, 0, false
 	}
-	z.host.FetchPosts(p.UID, m.last, func(posts []store.Post) {
-		for _, post := range posts {
-			if p.gone || !z.rules.TakesPosts() {
+	z.host.FetchPosts(p.session, m.last, func(posts []store.Post) {
+		for i, post := range posts {
+			if p.gone || !z.rules.TakesPosts() || i > 0 && z.host.Overrun() {
 				break
 			}
 			m.last = post.ID

@@ -50,11 +50,17 @@ func (z *Zone) Tasks() iter.Seq[*Task] { return maps.Keys(z.scheduler.live) }
 // runTasks resumes the tasks that were due when it began, as far as time allows.
 func (z *Zone) runTasks() {
 	s := &z.scheduler
+	var previous any // the code of the last task that had its turn
 	for last, ran := s.order, 0; len(s.queue) > 0; ran++ {
 		t := s.queue[0]
-		if t.due.After(z.now) || t.order > last || ran > 0 && z.host.Overrun() {
+		if t.due.After(z.now) || t.order > last {
 			return
 		}
+		if ran > 0 && z.host.Overrun() {
+			s.sendToBack(previous, z.now)
+			return
+		}
+		previous = t.Code
 		heap.Pop(&s.queue)
 		switch held := s.suspects.heldUntil(t.Code); {
 		case t.family.stopped:
@@ -72,6 +78,18 @@ func (z *Zone) runTasks() {
 			z.runFollowUps()
 		}
 	}
+}
+
+// sendToBack puts the due tasks of one function behind the other due tasks. The
+// function that runs out a tick's time is most often the costly one, so a
+// thousand of its tasks do not hold up every NPC until they are all done.
+func (s *scheduler) sendToBack(code any, now time.Time) {
+	for _, t := range s.queue {
+		if t.Code == code && t.due.Before(now) {
+			t.due = now
+		}
+	}
+	heap.Init(&s.queue)
 }
 
 type taskHeap []*Task

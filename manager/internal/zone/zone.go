@@ -36,8 +36,8 @@ type Host interface {
 	GrowChain(chain uint32, byPost bool)
 	// CheckChain returns a script's error if a chain is too large to grow wider.
 	CheckChain(chain uint32) error
-	// FetchPosts reads some of a character's posts, from after the given id.
-	FetchPosts(character, after uint64, done func([]store.Post))
+	// FetchPosts reads some of a player's posts, from after the given id.
+	FetchPosts(of *Session, after uint64, done func([]store.Post))
 	// Query runs a script's SQL, after the zone's earlier queries.
 	Query(q Query, done func(QueryResult))
 	// Failed reports a script's mistake.
@@ -47,8 +47,8 @@ type Host interface {
 	Dropped(what string)
 	// Answered reports the timed events whose verdicts have just been sent.
 	Answered([]Timing)
-	// Overrun reports whether the tick has had its share of time, so that
-	// scripts that can wait should.
+	// Overrun reports whether the tick, or the callback in progress, has had its
+	// share of time, so that scripts that can wait should.
 	Overrun() bool
 }
 
@@ -124,7 +124,7 @@ func (z *Zone) tick() uint32 { return uint32(z.now.Sub(z.origin) / TickInterval)
 
 // Tick moves NPCs, runs the tasks that are due and sends each player what changed.
 func (z *Zone) Tick() {
-	z.paths.Work(pathWorkPerTick)
+	z.Search()
 	z.advanceMotions(min(z.now.Sub(z.ticked), maxStride).Seconds())
 	z.ticked = z.now
 	z.watchPrompts()
@@ -137,6 +137,12 @@ func (z *Zone) Tick() {
 	z.Flush()
 	z.sendViews()
 }
+
+// Searching reports whether an NPC waits for a path.
+func (z *Zone) Searching() bool { return z.paths.Busy() }
+
+// Search works on those paths for about 2 ms. Each tick does so once, and a host with time to spare may do more.
+func (z *Zone) Search() { z.paths.Work(pathWorkPerTurn) }
 
 // Players returns the players in the zone. The slice is the zone's own.
 func (z *Zone) Players() []*Player { return z.players }

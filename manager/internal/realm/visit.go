@@ -1,0 +1,57 @@
+package realm
+
+import (
+	"time"
+
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// visit is a session's stay in one zone. The zone's goroutine owns it.
+// Its times count from the realm's origin.
+type visit struct {
+	account
+	session *session
+	name    string
+	// runaways holds, by event, when the time lost to its running away will have been paid off.
+	runaways map[string]time.Duration
+	leaveBy  time.Duration // once the player is to leave, when their backlog's events stop being run
+}
+
+// traveller is the plain data that goes with a player to the next zone. What
+// they owe goes along, or travel would wipe it out.
+type traveller struct {
+	zone.Carried
+	PaidUntil time.Duration
+	Runaways  map[string]time.Duration
+}
+
+func (r *runner) enter(s *session, c store.Character, t *traveller) {
+	if s.over.Load() { // it was evicted while this waited
+		return
+	}
+	v := &visit{session: s, name: c.Name}
+	var carried *zone.Carried
+	if t != nil {
+		carried, v.paidUntil, v.runaways = &t.Carried, t.PaidUntil, t.Runaways
+	}
+	r.visits[&s.Session] = v
+	r.zone.Enter(&s.Session, c, carried)
+}
+
+func (h *host) Departed(d zone.Departure) {
+	r := h.runner
+	v := r.visits[d.Session]
+	delete(r.visits, d.Session)
+	for len(v.backlog) > 0 {
+		if it := r.debtors.take(&v.account); it.kind == eventItem {
+			zone.Refuse(d.Session, &it.input, events.ReasonStale)
+		}
+	}
+	var t *traveller
+	if d.Carried != nil {
+		t = &traveller{*d.Carried, v.paidUntil, v.runaways}
+	}
+	r.realm.departed(v.session, t, d.Reason, d.Text)
+}

@@ -1,0 +1,143 @@
+package realm
+
+import (
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// work handles what has arrived, gives the backlogs their turn, ticks if it is
+// time, and starts a commit. It reports whether anything was waiting.
+func (r *runner) work() (busy bool) {
+	defer func() {
+		r.gauges.workBegan.clear()
+		// A bug of ours costs this zone's sessions, and not the process.
+		if p := recover(); p != nil {
+			r.lost = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
+		}
+	}()
+	if r.next == len(r.batch) {
+		r.batch, r.next = r.take(r.batch), 0
+	}
+	busy = len(r.batch) > 0 || r.debtors.Len() > 0
+	began := r.realm.clock()
+	r.gauges.workBegan.set(began.Sub(r.realm.origin))
+	now := began
+	r.flushed = now
+	for r.next < len(r.batch) && r.mayWork() {
+		r.next++
+		now = r.arrive(&r.batch[r.next-1], now)
+	}
+	// The backlogs get as long as the arrivals took, so that neither can starve the other.
+	for until := now.Add(now.Sub(began)); r.debtors.Len() > 0 && r.mayWork() && !now.After(until); {
+		now = r.serveBacklog(now)
+	}
+	now = r.tickIfDue(now)
+	r.zone.Flush()
+	r.commit()
+	r.searchIfIdle(now)
+	return busy
+}
+
+func (r *runner) mayWork() bool { return r.lost == nil && r.realm.ctx.Err() == nil }
+
+// payer returns the account that an item's time is booked to, if any, and its player's visit.
+func (r *runner) payer(it *item) (*account, *visit) {
+	if it.kind == publicationItem {
+		return &r.publications, nil
+	}
+	if it.session != nil {
+		if v := r.visits[&it.session.Session]; v != nil {
+			return &v.account, v
+		}
+	}
+	return nil, nil
+}
+
+// arrive runs an item, or puts it in its payer's backlog. It returns the time afterwards.
+func (r *runner) arrive(it *item, now time.Time) time.Time {
+	a, v := r.payer(it)
+	elapsed := now.Sub(r.realm.origin)
+	switch {
+	case a == nil && it.session != nil: // the player has moved on
+		if it.kind == eventItem {
+			r.realm.counters.events.Add(1)
+			zone.Refuse(&it.session.Session, &it.input, events.ReasonStale)
+		}
+	case a == nil || it.kind == resyncItem || !a.mustWait(elapsed):
+		return r.run(it, a, v, now)
+	case !r.debtors.hasRoom(a, it) && r.refuse(it):
+	default:
+		if it.kind == leaveItem {
+			v.leaveBy = elapsed + leaveGrace
+		}
+		it.putOff = elapsed
+		r.debtors.add(a, it)
+	}
+	return now
+}
+
+// serveBacklog runs the next item of the account that owes least.
+func (r *runner) serveBacklog(now time.Time) time.Time {
+	it := r.debtors.take(r.debtors.accounts[0])
+	a, v := r.payer(&it)
+	elapsed := now.Sub(r.realm.origin)
+	r.costs.waited(elapsed-it.putOff, v)
+	if late := elapsed-it.putOff > maxBacklogWait || v != nil && v.leaveBy != 0 && elapsed > v.leaveBy; late && r.refuse(&it) {
+		return r.realm.clock()
+	}
+	return r.run(&it, a, v, now)
+}
+
+// refuse gives up an event or a publication. Other items must run, and are few.
+func (r *runner) refuse(it *item) (refused bool) {
+	switch it.kind {
+	case eventItem:
+		r.realm.counters.overShare.Add(1)
+		zone.Refuse(&it.session.Session, &it.input, events.ReasonBusy)
+	case publicationItem:
+		r.realm.counters.unpublished.Add(1)
+	default:
+		return false
+	}
+	return true
+}
+
+// run does an item, books its time, and lets in a tick or a flush that is due.
+func (r *runner) run(it *item, a *account, v *visit, began time.Time) (now time.Time) {
+	r.turnBegan = began
+	r.zone.SetTime(began)
+	if it.kind == eventItem {
+		now = r.event(v, it, began)
+	} else {
+		r.handle(it)
+		now = r.realm.clock()
+	}
+	if a != nil {
+		took := now.Sub(began)
+		r.debtors.charge(a, took, now.Sub(r.realm.origin))
+		r.book(it, took)
+	}
+	if now = r.tickIfDue(now); now.Sub(r.flushed) >= flushEvery {
+		r.flushed = now
+		r.zone.Flush()
+		r.commit()
+	}
+	return now
+}
+
+func (r *runner) handle(it *item) {
+	switch it.kind {
+	case resyncItem:
+		r.zone.Resync(&it.session.Session)
+	case leaveItem:
+		r.zone.Leave(&it.session.Session)
+	case postsItem:
+		r.zone.CheckPosts(&it.session.Session)
+	default:
+		it.fn()
+	}
+}
