@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"net"
 	"net/netip"
 	"os"
@@ -10,19 +11,25 @@ import (
 	"github.com/superserver/superserver/certs"
 )
 
+const (
+	lacksHostName  = "the server's own certificate lacks this machine's name, so players cannot log in by it: rename the machine, or give --tls-cert"
+	lacksAddresses = "the server's own certificate lacks this machine's addresses, so players cannot log in by them: " +
+		"under systemd, add AF_NETLINK to RestrictAddressFamilies; or give --tls-cert"
+)
+
 func (s *Server) openCertificate() (err error) {
 	if cfg := &s.cfg; cfg.TLSCert != "" {
 		s.certificate, err = certs.Load(cfg.TLSCert, cfg.TLSKey)
 	} else {
 		s.caFile = filepath.Join(cfg.Data, "ca.pem")
-		s.certificate, err = certs.Development(cfg.Data, certificateNames(cfg, s.addrs.Login)...)
+		s.certificate, err = certs.Development(cfg.Data, certificateNames(cfg, s.addrs.Login, os.Hostname, net.InterfaceAddrs)...)
 	}
 	return err
 }
 
 // certificateNames are the names by which players may reach the login, for the
 // development certificate.
-func certificateNames(cfg *Config, login net.Addr) []string {
+func certificateNames(cfg *Config, login net.Addr, hostname func() (string, error), addresses func() ([]net.Addr, error)) []string {
 	var names []string
 	for _, address := range []string{cfg.Login, login.String(), cfg.PublicEvents, cfg.PublicFeed} {
 		host, _, _ := net.SplitHostPort(address)
@@ -33,11 +40,19 @@ func certificateNames(cfg *Config, login net.Addr) []string {
 	if !addrPort(login).Addr().IsUnspecified() {
 		return names
 	}
-	// Either look-up may fail; the certificate then names less.
-	if host, err := os.Hostname(); err == nil && !strings.ContainsFunc(host, notInHostName) {
+	// The server starts though a look-up fails, since players may use another of the names.
+	switch host, err := hostname(); {
+	case err != nil:
+		cfg.Log.Warn(lacksHostName, "error", err)
+	case strings.ContainsFunc(host, notInHostName):
+		cfg.Log.Warn(lacksHostName, "error", fmt.Errorf("%q has more than letters, digits, hyphens and dots", host))
+	default:
 		names = append(names, host)
 	}
-	interfaces, _ := net.InterfaceAddrs()
+	interfaces, err := addresses()
+	if err != nil {
+		cfg.Log.Warn(lacksAddresses, "error", err)
+	}
 	for _, a := range interfaces {
 		if network, ok := a.(*net.IPNet); ok && network.IP.IsGlobalUnicast() {
 			names = append(names, network.IP.String())
