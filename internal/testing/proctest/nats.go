@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/superserver/superserver/internal/testing/servertest"
@@ -24,11 +25,23 @@ type NATS struct {
 func StartNATS(t testing.TB, configuration string) *NATS {
 	t.Helper()
 	n := &NATS{t: t, program: testtool.Need(t, "nats-server", "apt-get install nats-server"), file: filepath.Join(t.TempDir(), "nats.conf")}
-	if err := os.WriteFile(n.file, []byte(configuration+"\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	n.Configure(configuration)
 	n.Start()
 	return n
+}
+
+// Configure replaces the configuration file's text. A server that runs reloads it.
+func (n *NATS) Configure(configuration string) {
+	n.t.Helper()
+	if err := os.WriteFile(n.file, []byte(configuration+"\n"), 0o600); err != nil {
+		n.t.Fatal(err)
+	}
+	if n.Process != nil && !n.Exited() {
+		const reloaded = "Reloaded server configuration"
+		before := strings.Count(n.Stderr(), reloaded)
+		n.Signal(syscall.SIGHUP)
+		n.AwaitLog(reloaded, before+1)
+	}
 }
 
 // Start starts the server, on its earlier port if it ran before.

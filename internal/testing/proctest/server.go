@@ -23,6 +23,8 @@ func randomPort() int { return firstPort + rand.N(lastPort-firstPort) }
 // Server is `superserver serve`, or one role, on loopback and through any number of restarts.
 type Server struct {
 	*Process // the latest
+	// Program runs in place of today's command, if it is set.
+	Program string
 	// Command is serve, gateway or manager.
 	Command string
 	// Flags follow those for the data folder and the ports.
@@ -74,7 +76,7 @@ func (s *Server) TryStart() (running bool) {
 		if s.Command != "manager" {
 			args = append(args, "--login", s.Login, "--events", s.Events, "--feed", s.Feed)
 		}
-		s.Process = Command{Args: append(args, s.Flags...), Dir: s.dir}.Start(s.t)
+		s.Process = Command{Program: s.Program, Args: append(args, s.Flags...), Dir: s.dir}.Start(s.t)
 		if running = s.Serving(); running || !s.portTaken() {
 			return true
 		}
