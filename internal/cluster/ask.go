@@ -31,12 +31,13 @@ var (
 
 // ask sends a question, which fits one message, and gathers the answer's pieces.
 func (n *Node) ask(ctx context.Context, subject string, question []byte) (answer []byte, err error) {
-	inbox, err := n.nats.SubscribeSync(n.nats.NewInbox())
+	conn := n.conn.Load()
+	inbox, err := conn.SubscribeSync(conn.NewInbox())
 	if err != nil {
 		return nil, ErrAway
 	}
 	defer func() { _ = inbox.Unsubscribe() }() // fails only if the connection has closed
-	if n.nats.PublishRequest(subject, inbox.Subject, question) != nil {
+	if conn.PublishRequest(subject, inbox.Subject, question) != nil {
 		return nil, ErrAway
 	}
 	var pieces joiner
@@ -65,7 +66,7 @@ func (n *Node) ask(ctx context.Context, subject string, question []byte) (answer
 // answer replies in the background, since one question may wait for others.
 // An empty answer is a refusal. If a reply cannot be sent, the asker times out.
 func (n *Node) answer(m *nats.Msg) {
-	reply := &splitter{conn: n.nats, subject: m.Reply}
+	reply := &splitter{conn: n.conn.Load(), subject: m.Reply}
 	select {
 	case n.asking <- struct{}{}:
 		n.background(func() {

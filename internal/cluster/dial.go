@@ -22,7 +22,8 @@ func (n *Node) dial(ctx context.Context, holder store.Holder) (_ *gatewayEnd, ma
 	ctx, cancel := context.WithTimeout(ctx, n.timing.answer)
 	defer cancel()
 	request, _ := json.Marshal(hello{n.version, n.cfg.Build, n.cfg.Name}) // of strings and a number
-	m, err := n.nats.RequestWithContext(ctx, helloSubject(holder.ID), request)
+	conn := n.conn.Load()
+	m, err := conn.RequestWithContext(ctx, helloSubject(holder.ID), request)
 	if err != nil {
 		return nil, "", n.unanswered(holder)
 	}
@@ -34,11 +35,11 @@ func (n *Node) dial(ctx context.Context, holder store.Holder) (_ *gatewayEnd, ma
 		return nil, "", errors.New(reply.Refusal)
 	}
 	var questions *nats.Subscription
-	if questions, err = n.nats.Subscribe(askGatewaySubject(reply.Link), n.answer); err != nil {
+	if questions, err = conn.Subscribe(askGatewaySubject(reply.Link), n.answer); err != nil {
 		return nil, "", err
 	}
 	e := &gatewayEnd{}
-	if err = e.open(n, downSubject(reply.Link), upSubject(reply.Link), false); err != nil {
+	if err = e.open(n, conn, downSubject(reply.Link), upSubject(reply.Link), false); err != nil {
 		_ = questions.Unsubscribe()
 		return nil, "", err
 	}
@@ -50,7 +51,7 @@ func (n *Node) dial(ctx context.Context, holder store.Holder) (_ *gatewayEnd, ma
 }
 
 func (n *Node) unanswered(holder store.Holder) error {
-	if !n.nats.IsConnected() {
+	if !n.conn.Load().IsConnected() {
 		return ErrAway
 	}
 	return fmt.Errorf("process %d on %q holds the database and does not answer on NATS: it is starting, frozen or dead, or it is no `manager` with the same --nats", holder.PID, holder.Host)

@@ -51,16 +51,16 @@ type (
 
 // open starts an end. One that waits sends nothing until it has heard the other
 // side, which has subscribed by then.
-func (e *end[Out, In, O, I]) open(n *Node, ours, theirs string, waits bool) error {
+func (e *end[Out, In, O, I]) open(n *Node, conn *nats.Conn, ours, theirs string, waits bool) error {
 	e.node, e.opened, e.wake, e.done = n, time.Now(), make(chan struct{}, 1), make(chan struct{})
-	subscription, err := n.nats.Subscribe(ours, e.hear)
+	subscription, err := conn.Subscribe(ours, e.hear)
 	if err != nil {
 		return err
 	}
 	n.counters.links.Add(1)
 	started := n.background(func() {
 		var publishing sync.WaitGroup
-		publishing.Go(func() { e.publish(&splitter{conn: n.nats, subject: theirs, bounce: ours}, waits) })
+		publishing.Go(func() { e.publish(&splitter{conn: conn, subject: theirs, bounce: ours}, waits) })
 		e.watch()
 		publishing.Wait()
 		_ = subscription.Unsubscribe() // fails only if the connection has closed

@@ -17,14 +17,16 @@ import (
 
 // Hub is the active manager's side of the cluster: it gives gateways their links.
 type Hub struct {
-	node          *Node
-	connect       func(link.ManagerEnd)
-	subscriptions []*nats.Subscription
+	node    *Node
+	holder  string
+	connect func(link.ManagerEnd)
 
-	mu       sync.Mutex
-	gateways map[*managerEnd]Gateway
-	refusal  string // the last that was logged
-	closed   bool
+	mu            sync.Mutex
+	conn          *nats.Conn // that has the subscriptions
+	subscriptions []*nats.Subscription
+	gateways      map[*managerEnd]Gateway
+	refusal       string // the last that was logged
+	closed        bool
 }
 
 // Gateway is one that has a link to this manager.
@@ -42,17 +44,35 @@ func (g Gateway) Ask(ctx context.Context, question []byte) ([]byte, error) {
 // Host serves as the manager that holds the lease under the given name, until
 // Close. It passes each new link to connect, which must call Listen.
 func (n *Node) Host(holder string, connect func(link.ManagerEnd)) (*Hub, error) {
-	h := &Hub{node: n, connect: connect, gateways: map[*managerEnd]Gateway{}}
-	for subject, handle := range map[string]nats.MsgHandler{helloSubject(holder): h.greet, askManagerSubject(holder): n.answer} {
-		subscription, err := n.nats.Subscribe(subject, handle)
-		if err != nil {
-			h.Close()
-			return nil, fmt.Errorf("cannot listen on NATS: %w", err)
+	h := &Hub{node: n, holder: holder, connect: connect, gateways: map[*managerEnd]Gateway{}}
+	n.hub.Store(h) // first, so that a redial from now on finds it
+	if err := h.listen(); err != nil {
+		h.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+// listen subscribes on the node's latest connection, if it has not done so yet.
+func (h *Hub) listen() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	conn := h.node.conn.Load()
+	if h.closed || h.conn == conn {
+		return nil
+	}
+	h.conn, h.subscriptions = conn, nil
+	for subject, handle := range map[string]nats.MsgHandler{helloSubject(h.holder): h.greet, askManagerSubject(h.holder): h.node.answer} {
+		subscription, err := conn.Subscribe(subject, handle)
+		switch {
+		case errors.Is(err, nats.ErrConnectionClosed):
+			return nil // redial calls again, with the next connection
+		case err != nil:
+			return fmt.Errorf("cannot listen on NATS: %w", err)
 		}
 		h.subscriptions = append(h.subscriptions, subscription)
 	}
-	n.hub.Store(h)
-	return h, nil
+	return nil
 }
 
 func (h *Hub) greet(m *nats.Msg) {
@@ -85,7 +105,7 @@ func (h *Hub) admit(request []byte) (id string, err error) {
 		return "", fmt.Errorf("the manager has %d gateways, which is the most that it takes", maxGateways)
 	}
 	id, e := rand.Text(), &managerEnd{}
-	if err := e.open(n, upSubject(id), downSubject(id), true); err != nil {
+	if err := e.open(n, h.conn, upSubject(id), downSubject(id), true); err != nil {
 		return "", err
 	}
 	h.connect(e)
@@ -110,12 +130,12 @@ func (h *Hub) await(e *managerEnd, name string) {
 // Close takes no more links, and breaks each after the batches already sent.
 func (h *Hub) Close() {
 	h.node.hub.CompareAndSwap(h, nil)
-	for _, s := range h.subscriptions {
-		_ = s.Unsubscribe() // fails only if the connection has closed
-	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.closed = true
+	for _, s := range h.subscriptions {
+		_ = s.Unsubscribe() // fails only if the connection has closed
+	}
 	for e := range h.gateways {
 		e.Close()
 	}

@@ -21,6 +21,8 @@ const (
 
 	// retryPause separates tries of NATS, and readings of the lease.
 	retryPause = 250 * time.Millisecond
+	// maxFailures is how many causes of failed tries are remembered, so as not to log them again.
+	maxFailures = 32
 	// A NATS server that has frozen is left for another after these pings.
 	pingEvery, maxPings = 2 * time.Second, 3
 	// One that has stopped reading is left after this.

@@ -8,11 +8,8 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"net"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -40,12 +37,15 @@ type Config struct {
 // Node is a process's connection to NATS.
 type Node struct {
 	cfg        Config
-	nats       *nats.Conn
+	servers    servers
 	version    int // of the link
 	queueLimit int // for each link
 	timing     timing
 	counters   counters
 
+	conn      atomic.Pointer[nats.Conn] // the latest; see redial
+	closed    chan struct{}             // says that conn has closed for good
+	failures  failures
 	holder    atomic.Pointer[store.Holder] // as last read
 	awaySince atomic.Pointer[time.Time]    // nil while NATS is connected
 	complaint atomic.Pointer[string]       // the last error of NATS's that was logged
@@ -65,81 +65,25 @@ func Connect(cfg Config) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Node{cfg: cfg, version: link.Version, queueLimit: maxQueued, timing: defaultTiming, asking: make(chan struct{}, maxQuestions)}
-	options := []nats.Option{
-		nats.Name(cfg.Name), nats.CustomInboxPrefix(inboxPrefix), nats.NoCallbacksAfterClientClose(),
-		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause, retryPause),
-		// What waited out an outage would only arrive on a link that has broken.
-		nats.ReconnectBufSize(-1),
-		nats.PingInterval(pingEvery), nats.MaxPingsOutstanding(maxPings),
-		nats.FlusherTimeout(writeTimeout), nats.ReconnectOnFlusherError(),
-		nats.DisconnectErrHandler(n.disconnected), nats.ReconnectHandler(n.reconnected),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.complain(err) }),
+	n := &Node{
+		cfg: cfg, servers: servers, version: link.Version, queueLimit: maxQueued, timing: defaultTiming,
+		closed: make(chan struct{}, 1), asking: make(chan struct{}, maxQuestions),
 	}
-	if cfg.CAFile != "" {
-		options = append(options, nats.RootCAs(cfg.CAFile))
-	}
-	if n.nats, err = nats.Connect(servers.withSecrets(), options...); err != nil {
+	conn, err := n.connect()
+	if err != nil {
 		return nil, servers.explain(err)
 	}
-	if !n.noteCertificate(n.nats) && !servers.local() {
+	n.conn.Store(conn)
+	if !n.noteCertificate(conn) && !servers.local() {
 		cfg.Log.Warn("the link to NATS is not encrypted, and carries all that players do: write its URL as tls://", "nats", servers.String())
 	}
 	n.ctx, n.stop = context.WithCancel(context.Background())
+	n.background(n.redial)
 	return n, nil
-}
-
-func (n *Node) disconnected(_ *nats.Conn, err error) {
-	since := time.Now()
-	// A silent server was out of reach for as long as it took to notice.
-	switch {
-	case errors.Is(err, nats.ErrStaleConnection):
-		since = since.Add(-maxPings * pingEvery)
-	case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, net.ErrClosed): // the client closes a socket that took half a write
-		since = since.Add(-writeTimeout)
-	}
-	if n.awaySince.CompareAndSwap(nil, &since) {
-		n.cfg.Log.Warn("lost the connection to NATS; still trying", "error", err)
-	}
-}
-
-func (n *Node) reconnected(c *nats.Conn) {
-	n.awaySince.Store(nil)
-	n.complaint.Store(nil)
-	n.noteCertificate(c)
-	n.cfg.Log.Info("NATS is back", "nats", c.ConnectedAddr())
-}
-
-// noteCertificate reports whether the connection has one.
-func (n *Node) noteCertificate(c *nats.Conn) bool {
-	state, err := c.TLSConnectionState()
-	if err == nil {
-		n.expiry.Store(&state.PeerCertificates[0].NotAfter)
-	}
-	return err == nil
-}
-
-// complain logs an error once, though each retry repeats it.
-func (n *Node) complain(err error) {
-	text := err.Error()
-	if last := n.complaint.Swap(&text); last == nil || *last != text {
-		n.cfg.Log.Error("NATS reports an error", "error", err)
-	}
 }
 
 // Name is the Config's.
 func (n *Node) Name() string { return n.cfg.Name }
-
-// ErrAway is why nothing can be sent.
-var ErrAway = errors.New("NATS cannot be reached")
-
-// Away returns for how long NATS has been out of reach, and 0 while it is not.
-func (n *Node) Away() time.Duration {
-	if since := n.awaySince.Load(); since != nil {
-		return max(time.Since(*since), 1)
-	}
-	return 0
-}
 
 // readHolder falls back on the last answer, since a lease cannot change hands
 // while the database is away.
@@ -174,5 +118,5 @@ func (n *Node) Close() {
 	n.stop()
 	n.mu.Unlock()
 	n.work.Wait()
-	n.nats.Close() // which writes what it has buffered
+	n.conn.Load().Close() // which writes what it has buffered
 }

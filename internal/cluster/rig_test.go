@@ -5,6 +5,8 @@ package cluster_test
 import (
 	"context"
 	"log/slog"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -27,7 +29,29 @@ type rig struct {
 	t       *testing.T
 	holder  atomic.Value
 	silence time.Duration
+	caFile  string
 	answer  func(context.Context, []byte) []byte
+
+	mu  sync.Mutex
+	log strings.Builder // of every node
+}
+
+func (r *rig) Write(line []byte) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.log.Write(line)
+}
+
+// logged counts a text in the nodes' log.
+func (r *rig) logged(text string) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return strings.Count(r.log.String(), text)
+}
+
+func (r *rig) awaitLogged(text string, times int) {
+	r.t.Helper()
+	servertest.Eventually(r.t, "a node logs "+text, func() bool { return r.logged(text) >= times })
 }
 
 func newRig(t *testing.T, configuration string) *rig {
@@ -42,7 +66,7 @@ func (r *rig) node(name string) *cluster.Node { return r.nodeAt(r.URL(), name) }
 func (r *rig) nodeAt(url, name string) *cluster.Node {
 	r.t.Helper()
 	n, err := cluster.Connect(cluster.Config{
-		URL: url, Name: name, Build: "v-" + name, Answer: r.answer, Log: slog.New(slog.DiscardHandler),
+		URL: url, CAFile: r.caFile, Name: name, Build: "v-" + name, Answer: r.answer, Log: slog.New(slog.NewTextHandler(r, nil)),
 		Holder: func(context.Context) (store.Holder, error) { return store.Holder{ID: r.holder.Load().(string)}, nil },
 	})
 	if err != nil {

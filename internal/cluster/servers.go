@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -111,7 +112,10 @@ func (s servers) explain(err error) error {
 	advice := "is nats-server running there? Check --nats"
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unreadable := errors.AsType[*fs.PathError](err)
+	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
 	switch {
+	case isInvalid && invalid.Reason == x509.Expired:
+		advice = "renew its certificate and reload nats-server, or correct this machine's clock"
 	case untrusted || unreadable || strings.Contains(err.Error(), "root certificate"):
 		advice = "give the CA of its certificate with --nats-ca FILE, and use a host name that the certificate has"
 	case errors.Is(err, nats.ErrSecureConnWanted):
