@@ -43,6 +43,23 @@ func TestTheDirectoryAgreesWithItsModelInAnyOrderOfWork(t *testing.T) {
 	}
 }
 
+func TestAPlayerWhoIsEvictedOnTheWayInDoesNotEnterTheReopenedZone(t *testing.T) {
+	f := newFixture(t, Config{World: threeZones(modelScript)})
+	f.reopens = true
+	g := f.connect()
+	ana := g.join("ana")
+	f.RunUntilIdle()
+	must(f.lease.LoadZone(t.Context(), "a"))
+	ana.send("earn", "")
+	f.turn(f.runner("a"))
+	ben := g.join("ben")
+	f.runPending() // the commit is refused, and then ben is loaded
+	f.RunUntilIdle()
+	if players := f.Zone("a").Players(); ben.closed == nil || len(players) > 0 {
+		t.Errorf("ben has %+v, and the zone %d players", ben.closed, len(players))
+	}
+}
+
 // act does one thing that a player, a gateway or the database might.
 func (m *model) act(mayLoseZones, mayStopZones bool) {
 	zone, gateway := string(rune('a'+m.random.IntN(3))), m.random.IntN(len(m.gateways))
