@@ -12,10 +12,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // maxFileBytes is several times a bundle of every public CA.
@@ -131,7 +134,6 @@ func readPair(certFile, keyFile string) (*tls.Certificate, error) {
 	return &cert, nil
 }
 
-// readPEM drops byte-order marks, which files joined into a chain have in the middle too.
 func readPEM(what, path string) ([]byte, error) {
 	if path == "" {
 		return nil, fmt.Errorf("no %s file is named: give its path", what)
@@ -148,9 +150,31 @@ func readPEM(what, path string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the %s: %w", what, err)
 	}
-	// Windows PowerShell's > writes UTF-16. PEM is ASCII, so every other byte is zero.
-	if rest, ok := bytes.CutPrefix(text, []byte{0xff, 0xfe}); ok {
-		text = bytes.ReplaceAll(rest, []byte{0}, nil)
+	if text, err = decodeJoined(text); err != nil {
+		return nil, fmt.Errorf("cannot read the %s: %s: %w", what, path, err)
 	}
-	return bytes.ReplaceAll(text, []byte("\ufeff"), nil), nil
+	return text, nil
+}
+
+// decodeJoined decodes a chain one part at a time, since it is often several files
+// joined with cat, each as it was saved. A part starts at a mark or at a block in UTF-8.
+func decodeJoined(data []byte) (text []byte, err error) {
+	for len(data) > 0 {
+		end := 1
+		for end < len(data) && !startsPart(data[end:]) {
+			end++
+		}
+		part, err := textfile.Decode(data[:end])
+		if err != nil {
+			return nil, err
+		}
+		text, data = append(text, part...), data[end:]
+	}
+	return text, nil
+}
+
+func startsPart(data []byte) bool {
+	return slices.ContainsFunc([]string{"\ufeff", "\xff\xfe", "\xfe\xff", "-----BEGIN "}, func(start string) bool {
+		return bytes.HasPrefix(data, []byte(start))
+	})
 }

@@ -18,6 +18,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/internal/testing/testtool"
 )
@@ -155,20 +158,25 @@ func TestReloadTakesOnlyAWholePair(t *testing.T) {
 	}
 }
 
-func TestFilesSavedOnWindowsLoad(t *testing.T) {
+func TestFilesLoadHoweverTheyWereSavedAndJoined(t *testing.T) {
 	_, dir := development(t)
-	notepad := func(name string) []byte {
-		return append([]byte("\ufeff"), bytes.ReplaceAll(read(dir, name), []byte("\n"), []byte("\r\n"))...)
+	encodings := []encoding.Encoding{
+		unicode.UTF8, unicode.UTF8BOM,
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	}
-	utf16 := []byte{0xff, 0xfe}
-	for _, b := range read(dir, "ca.pem") {
-		utf16 = append(utf16, b, 0)
+	saved := func(as encoding.Encoding, name string) []byte {
+		return must(as.NewEncoder().Bytes(bytes.ReplaceAll(read(dir, name), []byte("\n"), []byte("\r\n"))))
 	}
-	write(t, dir, "chain", append(notepad("server.pem"), notepad("ca.pem")...))
-	write(t, dir, "ca.pem", utf16)
-	p := must(certs.Load(filepath.Join(dir, "chain"), write(t, dir, "key", notepad("server-key.pem"))))
-	if err := verify(p, trusting(dir, "localhost")); err != nil || len(must(p.TLSConfig().GetCertificate(nil)).Certificate) != 2 {
-		t.Errorf("the chain is not whole, or %v", err)
+	for _, first := range encodings {
+		for _, second := range encodings {
+			to := t.TempDir()
+			write(t, to, "ca.pem", saved(first, "ca.pem"))
+			chain := write(t, to, "chain", append(saved(first, "server.pem"), saved(second, "ca.pem")...))
+			p := must(certs.Load(chain, write(t, to, "key", saved(second, "server-key.pem"))))
+			if err := verify(p, trusting(to, "localhost")); err != nil || len(must(p.TLSConfig().GetCertificate(nil)).Certificate) != 2 {
+				t.Errorf("%v, then %v: the chain is not whole, or %v", first, second, err)
+			}
+		}
 	}
 }
 
@@ -181,6 +189,7 @@ func TestBadFilesGetOneLineWithTheCause(t *testing.T) {
 		"cannot read the certificate": {filepath.Join(dir, "none"), key},
 		"no key file is named":        {cert, ""},
 		"no PEM certificate":          {key, cert},
+		"without a byte-order mark":   {write(t, dir, "wide", []byte("-\x00-\x00")), key},
 		"no PEM key":                  {cert, cert},
 		"not a pair":                  {cert, filepath.Join(dir, "ca-key.pem")},
 		"passphrase":                  {cert, write(t, dir, "locked", []byte("-----BEGIN ENCRYPTED PRIVATE KEY-----\n"))},

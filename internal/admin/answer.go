@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"github.com/superserver/superserver/internal/protocol/login"
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // maxBody holds the longest announcement with every character escaped.
@@ -58,7 +59,10 @@ func writeJSON(w http.ResponseWriter, status int, body any) {
 func readJSON(r *http.Request, into any, example string) error {
 	body, err := io.ReadAll(r.Body)
 	if err == nil {
-		decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\ufeff"))))
+		body, err = textfile.Decode(body)
+	}
+	if err == nil {
+		decoder := json.NewDecoder(bytes.NewReader(body))
 		decoder.DisallowUnknownFields()
 		err = decoder.Decode(into)
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // minToken is in characters. It refuses a file that was emptied, or set to a word.
@@ -22,7 +24,10 @@ func ReadToken(data string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot read the admin token: %w", err)
 	}
-	token := strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff"))
+	if content, err = textfile.Decode(content); err != nil {
+		return "", fmt.Errorf("cannot read the admin token: %s: %w", TokenFile(data), err)
+	}
+	token := strings.TrimSpace(string(content))
 	if len(token) < minToken {
 		return "", fmt.Errorf("%s holds fewer than %d characters: delete it, and the server makes a new token", TokenFile(data), minToken)
 	}

@@ -47,8 +47,8 @@ type command struct {
 
 func parse(l line) (*command, error) {
 	switch {
-	case l.tooLong:
-		return nil, fmt.Errorf("the line is longer than the limit of %d bytes", maxLine)
+	case l.problem != nil:
+		return nil, l.problem
 	case !utf8.Valid(l.text):
 		return nil, errors.New("the line is not UTF-8")
 	case l.text[0] != '{':

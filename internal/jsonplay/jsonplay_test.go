@@ -146,6 +146,10 @@ func TestInputMayBeSavedAsWindowsSavesIt(t *testing.T) {
 			lines, _ := play(t, s, iotest.OneByteReader(strings.NewReader(input)))
 			expect(t, lines, `"line":1}`, `"line":4}`, `"text":"é"`, loggedOff)
 		}
+		lines, _ := play(t, s, strings.NewReader(text+text))
+		expect(t, lines, `"line":4}`, `"line":5}`, loggedOff)
+		lines, _ = play(t, s, strings.NewReader(wide[2:]))
+		expect(t, lines, "UTF-16 without a byte-order mark", loggedOff)
 	})
 }
 

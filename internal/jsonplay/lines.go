@@ -5,17 +5,17 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // line is a line of input that is not blank, or the input's end.
 type line struct {
 	number  int
 	text    []byte
-	tooLong bool
+	problem error // why it cannot be read
 
 	end bool
 	err error // if that was a failure
@@ -31,16 +31,17 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- line) {
 			return false
 		}
 	}
-	// A byte-order mark may also announce UTF-16, which PowerShell writes.
-	reader := bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxLine)
+	reader := bufio.NewReaderSize(textfile.NewReader(in), maxLine)
 	for number := 1; ; number++ {
 		text, err := reader.ReadSlice('\n')
-		l := line{number: number, text: bytes.Clone(bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))))}
+		// In files that were joined with cat, any line may start with a mark.
+		text, problem := textfile.Decode(text)
+		l := line{number: number, text: bytes.TrimSpace(text), problem: problem}
 		for errors.Is(err, bufio.ErrBufferFull) {
-			l.tooLong = true
+			l.problem = fmt.Errorf("the line is longer than the limit of %d bytes", maxLine)
 			_, err = reader.ReadSlice('\n')
 		}
-		if (len(l.text) > 0 || l.tooLong) && !pass(l) {
+		if (len(l.text) > 0 || l.problem != nil) && !pass(l) {
 			return
 		}
 		if err != nil {

@@ -40,7 +40,7 @@ func TestABadURLIsExplainedWithoutItsPassword(t *testing.T) {
 		"mysql://u@127.0.0.1/db?password=hunter2":            "unknown option",
 		"mysql://u:hunter2@127.0.0.1/db?tls=maybe":           "use true",
 		"mysql://u:hunter2@127.0.0.1/db?ca=absent":           "cannot read",
-		"mysql://u:hunter2@127.0.0.1/db?ca=store.go":         "no certificate",
+		"mysql://u:hunter2@127.0.0.1/db?ca=store.go":         "no PEM certificate",
 		"mysql://u:hunter2@127.0.0.1/db?ca=a&tls=false":      "needs tls=true",
 		"mysql://u:hunter2@/db?socket=" + t.TempDir() + "/s": "server is running",
 	} {

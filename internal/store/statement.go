@@ -76,7 +76,7 @@ func (p *splitter) step() error {
 		p.text.WriteString(p.take(1))
 	case c == 0:
 		return errors.New("there is a NUL byte; save the text as UTF-8")
-	case strings.HasPrefix(rest, "\ufeff"):
+	case strings.HasPrefix(rest, "\ufeff"): // counts as a space, since it stands between files that were joined
 		p.skip(len("\ufeff"))
 	case c == '#' || strings.HasPrefix(rest, "--"):
 		line, _, _ := strings.Cut(rest, "\n")

@@ -3,16 +3,16 @@ package store
 import (
 	"cmp"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
 
 	"github.com/go-sql-driver/mysql"
+
+	"github.com/superserver/superserver/certs"
 )
 
 const urlForm = "mysql://user:password@host:port/name"
@@ -64,7 +64,7 @@ func unescape(text string) string {
 	return text
 }
 
-func setTLS(cfg *mysql.Config, host, mode, ca string, local bool) error {
+func setTLS(cfg *mysql.Config, host, mode, ca string, local bool) (err error) {
 	switch {
 	case ca != "" && mode != "" && mode != "true":
 		return errors.New("the database URL's ca option needs tls=true: remove one of the two")
@@ -82,13 +82,8 @@ func setTLS(cfg *mysql.Config, host, mode, ca string, local bool) error {
 	if ca == "" {
 		return nil
 	}
-	pem, err := os.ReadFile(ca)
-	if err != nil {
-		return fmt.Errorf("cannot read the database's CA: %w; correct the URL's ca option", err)
-	}
-	cfg.TLS.RootCAs = x509.NewCertPool()
-	if !cfg.TLS.RootCAs.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\ufeff"))) {
-		return fmt.Errorf("%s holds no certificate: the URL's ca option needs a PEM file", ca)
+	if cfg.TLS.RootCAs, err = certs.Pool(ca); err != nil {
+		return fmt.Errorf("the database URL's ca option: %w", err)
 	}
 	return nil
 }

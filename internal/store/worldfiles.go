@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"regexp"
@@ -14,8 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // maxMigration leaves room for a large table of seed data.
@@ -90,12 +88,12 @@ func (m *migration) read(folder fs.FS) error {
 		return err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxMigration+1))
+	data, err := textfile.Read(f, maxMigration)
 	switch {
+	case errors.Is(err, textfile.ErrTooLarge):
+		return fmt.Errorf("the file is larger than %d MiB: split it", maxMigration>>20)
 	case err != nil:
 		return err
-	case len(data) > maxMigration:
-		return fmt.Errorf("the file is larger than %d MiB: split it", maxMigration>>20)
 	case !utf8.Valid(data):
 		return errors.New("the file is not UTF-8: save it as UTF-8")
 	}

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/superserver/superserver/internal/protocol/login"
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // MaxBytes holds the longest name and password with every character escaped, and
@@ -49,7 +50,9 @@ func Decode(body io.Reader, into any) error {
 	if err != nil {
 		return malformed("the body did not arrive whole: send it again")
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if text, err = textfile.Decode(text); err != nil {
+		return malformed("the body cannot be read: %v", err)
+	}
 	switch start := bytes.TrimSpace(text); {
 	case len(start) == 0:
 		return malformed("the body is empty: send a JSON object")

@@ -14,7 +14,7 @@ import (
 // Chunk is a compiled file. It is immutable, so VMs may share it.
 type Chunk struct{ proto *lua.FunctionProto }
 
-// Parse returns the syntax tree of a file in UTF-8 or UTF-16. The error is an
+// Parse returns the syntax tree of a file, which textfile decodes. The error is an
 // *Error. A few mistakes, such as a stray break, are found only by Compile.
 func Parse(name string, source []byte) ([]ast.Stmt, error) {
 	text, problem := readSource(source)

@@ -14,13 +14,11 @@ func TestFilesLoadAsEditorsSaveThem(t *testing.T) {
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	files := []string{clean, crlf, "\ufeff" + crlf, strings.ReplaceAll(clean, "\n", "\r"), "\ufeff#!/usr/bin/lua " + clean}
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		for _, mark := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
-			wide, err := unicode.UTF16(order, mark).NewEncoder().String(crlf)
-			if err != nil {
-				t.Fatal(err)
-			}
-			files = append(files, wide)
+		wide, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf)
+		if err != nil {
+			t.Fatal(err)
 		}
+		files = append(files, wide)
 	}
 	for _, file := range files {
 		if got := newScript(t).failure(file).Error(); got != `t.lua:4: é\n😀` {
@@ -31,6 +29,8 @@ func TestFilesLoadAsEditorsSaveThem(t *testing.T) {
 
 var syntaxErrors = [][2]string{
 	{"x=1\ny='caf\xe9'", "2: byte 0xE9 is not UTF-8; the file seems to be in a Windows code page"},
+	{"x\x00=\x00'\x00\xe9\x00'\x00", "1: the text has zero bytes, as UTF-16 without a byte-order mark"},
+	{"\x1bLuaQ\x00", "1: file is compiled Lua"},
 	{"\nif a != b then end", "2: syntax error near '!': write ~= for"},
 	{"x += 1", "1: syntax error near '+': Lua has no compound assignment"},
 	{"t.s ..= 'a'", "compound assignment"},

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // readSource returns a file as UTF-8 with \n line ends, fit for gopher-lua's lexer.
@@ -14,11 +14,13 @@ func readSource(source []byte) (string, *Error) {
 	if len(source) > MaxSource {
 		return "", &Error{Message: fmt.Sprintf("file is too large: the limit is %d MiB; split it up", MaxSource>>20)}
 	}
-	text, problem := toUTF8(source)
-	if problem != nil {
-		return "", problem
+	if bytes.HasPrefix(source, []byte("\x1bLua")) || bytes.HasPrefix(source, []byte("\x1bLJ")) {
+		return "", &Error{Line: 1, Message: "file is compiled Lua: use its source"}
 	}
-	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
+	text, err := textfile.Decode(source)
+	if err != nil {
+		return "", &Error{Line: 1, Message: err.Error()}
+	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRune(text[at:])
@@ -35,29 +37,6 @@ func readSource(source []byte) (string, *Error) {
 		return "", problem
 	}
 	return string(text), nil
-}
-
-// toUTF8 knows UTF-16 by its byte-order mark, or by the zero half of an ASCII character.
-func toUTF8(source []byte) ([]byte, *Error) {
-	order := unicode.LittleEndian
-	switch {
-	case len(source) < 2:
-		return source, nil
-	case bytes.HasPrefix(source, []byte("\x1bLua")), bytes.HasPrefix(source, []byte("\x1bLJ")):
-		return nil, &Error{Line: 1, Message: "file is compiled Lua: use its source"}
-	case bytes.HasPrefix(source, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(source, []byte("\x00\x00\xfe\xff")):
-		return nil, &Error{Line: 1, Message: "file is in UTF-32: save it as UTF-8"}
-	case source[0] == 0xfe && source[1] == 0xff, source[0] == 0:
-		order = unicode.BigEndian
-	case source[0] == 0xff && source[1] == 0xfe, source[1] == 0:
-	default:
-		return source, nil
-	}
-	text, err := unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(source)
-	if err != nil || len(source)%2 != 0 {
-		return nil, &Error{Line: 1, Message: "file is damaged UTF-16: save it as UTF-8"}
-	}
-	return text, nil
 }
 
 func errorAt(text []byte, at int, message string) *Error {

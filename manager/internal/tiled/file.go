@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // element is a part of a file, in one form for XML and JSON. Kinds and
@@ -113,25 +112,17 @@ func load(files fs.FS, name, kind string) (*element, error) {
 	return root, nil
 }
 
-// read returns a file's text without a byte-order mark, turning UTF-16 into UTF-8.
 func read(files fs.FS, name string) ([]byte, error) {
 	f, err := files.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
-	switch {
-	case err != nil || len(data) < 2:
-		return data, err
-	case len(data) > maxFileBytes:
-		return nil, fmt.Errorf("the file is larger than %d MiB; choose a compressed Tile Layer Format in Map > Map Properties", maxFileBytes>>20)
-	case data[0] == 0xff && data[1] == 0xfe, data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(data)
+	text, err := textfile.Read(f, maxFileBytes)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		err = fmt.Errorf("the file is larger than %d MiB; choose a compressed Tile Layer Format in Map > Map Properties", maxFileBytes>>20)
 	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
+	return text, err
 }
 
 type link struct{ name, kind string }

@@ -90,19 +90,19 @@ func sample(t testing.TB) fstest.MapFS {
 }
 
 func TestAMapMeansTheSameHoweverItIsSaved(t *testing.T) {
-	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) func(string) string {
+	utf16 := func(order unicode.Endianness) func(string) string {
 		return func(s string) string {
-			s, _ = unicode.UTF16(order, bom).NewEncoder().String(strings.Replace(s, "UTF-8", "UTF-16", 1))
+			s, _ = unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.Replace(s, "UTF-8", "UTF-16", 1))
 			return s
 		}
 	}
 	for how, save := range map[string]func(string) string{
-		"plain":         func(s string) string { return s },
-		"BOM and CRLF":  func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") },
-		"class":         strings.NewReplacer(`type="area"`, `class="AREA"`, `"type":"area"`, `"class":"Area"`).Replace,
-		"backslashes":   strings.NewReplacer(`../parts/`, `..\parts\`, `\/`, `\\`).Replace,
-		"UTF-16":        utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE bare": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"plain":        func(s string) string { return s },
+		"BOM and CRLF": func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") },
+		"class":        strings.NewReplacer(`type="area"`, `class="AREA"`, `"type":"area"`, `"class":"Area"`).Replace,
+		"backslashes":  strings.NewReplacer(`../parts/`, `..\parts\`, `\/`, `\\`).Replace,
+		"UTF-16":       utf16(unicode.LittleEndian),
+		"UTF-16BE":     utf16(unicode.BigEndian),
 	} {
 		files := sample(t)
 		for _, f := range files {
@@ -160,6 +160,7 @@ func TestWhatCannotBeUsedIsRefusedByName(t *testing.T) {
 		{tmx("\n<<<<<<< HEAD"), "3: the XML is damaged"},
 		{tmj("\n{},,"), "3: the JSON is damaged"},
 		{tmx("<layer name='caf\xe9'/>"), "2: this is not UTF-8"},
+		{"\x00<\x00m", " the text has zero bytes, as UTF-16 without a byte-order mark"},
 		{tmx(strings.Repeat("<group>", 99)), "2: groups or properties nest"},
 		{tmj(strings.Repeat(`{"layers":[`, 99) + strings.Repeat("]}", 99)), "2: groups or properties nest"},
 		{layer(`<data encoding="csv">1,2</data>`), `2: layer "walls" cannot be read: it has 2 tiles`},

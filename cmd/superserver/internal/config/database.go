@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 )
 
 const hidden = "(hidden)"
@@ -17,6 +18,9 @@ func Secret(path string) (string, error) {
 	}
 	if text = strings.TrimSpace(text); text == "" || strings.Contains(text, "\n") {
 		return "", fmt.Errorf("%s must hold the secret alone, on one line", path)
+	}
+	if !utf8.ValidString(text) {
+		return "", fmt.Errorf("%s is not UTF-8: save the file in that encoding", path)
 	}
 	return text, nil
 }

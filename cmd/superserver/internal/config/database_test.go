@@ -32,3 +32,21 @@ func TestSecretOfNoLineOrTwoIsRefusedUnprinted(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretInAnotherEncodingIsRefusedAndNotAltered(t *testing.T) {
+	for content, cause := range map[string]string{"caf\xe9": "password is not UTF-8", "p\x00w\x00": "without a byte-order mark"} {
+		if got, err := secret(t, content); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q gives %q, %v", content, got, err)
+		}
+	}
+}
+
+func TestLatin1IsAllowedInACommentAndRefusedInAValue(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings.toml")
+	if err := os.WriteFile(path, []byte("# caf\xe9\ndata = 'caf\xe9'"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := config.Load(path, []string{"data"}); err == nil || !strings.Contains(err.Error(), "settings.toml:2: data is not UTF-8") {
+		t.Error(err)
+	}
+}

@@ -5,7 +5,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,10 +14,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/superserver/superserver/internal/text/suggest"
+	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // maxFileBytes is some fifty times the annotated example.
@@ -48,6 +46,8 @@ func Load(path string, known []string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the settings: %w", err)
 	}
+	// Bytes that are not UTF-8 are harmless in a comment. In a value, Setting.set refuses their stand-in.
+	text = strings.ToValidUTF8(text, string(utf8.RuneError))
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
 		return nil, explain(path, text, err)
@@ -154,18 +154,19 @@ func explain(path, text string, err error) error {
 	return fmt.Errorf("%s:%d: %s; %s", path, row, cause, advice)
 }
 
-// readText reads UTF-8, or UTF-16 with its mark, with any system's line ends.
-// Other bytes become U+FFFD, which is harmless in a comment.
+// readText reads a text file with any system's line ends.
 func readText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	decoded := transform.NewReader(file, encoding.BOMOverride(encoding.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
-	if err == nil && len(text) > maxFileBytes {
+	text, err := textfile.Read(file, maxFileBytes)
+	switch {
+	case errors.Is(err, textfile.ErrTooLarge):
 		err = fmt.Errorf("%s is over %d KiB: check that it is the right file", path, maxFileBytes>>10)
+	case errors.Is(err, textfile.ErrEncoding):
+		err = fmt.Errorf("%s: %w", path, err)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(string(text), "\ufffd")), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), err
 }
