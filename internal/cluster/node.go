@@ -8,6 +8,7 @@ package cluster
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
 )
@@ -77,7 +79,7 @@ func Connect(cfg Config) (*Node, error) {
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.complain(err) }),
 	}
 	if cfg.CAFile != "" {
-		options = append(options, nats.RootCAs(cfg.CAFile))
+		options = append(options, nats.ClientTLSConfig(nil, func() (*x509.CertPool, error) { return certs.Pool(cfg.CAFile) }))
 	}
 	if n.nats, err = nats.Connect(servers.withSecrets(), options...); err != nil {
 		return nil, servers.explain(err)
