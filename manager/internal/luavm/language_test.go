@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
 func expectOutput(t *testing.T, cases [][2]string) {
@@ -133,11 +131,5 @@ func TestGoCanWalkATableWithSparseKeys(t *testing.T) {
 	}
 	if !slices.Equal(keys, []string{"1", "7", "x", "30000000"}) || table.Len() != 1 {
 		t.Error(keys, table.Len())
-	}
-}
-
-func TestGopherLuaHasTheExpectedLayout(t *testing.T) {
-	if err := internals.CheckLayout(); err != nil {
-		t.Error(err)
 	}
 }

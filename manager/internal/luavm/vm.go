@@ -1,6 +1,17 @@
 // Package luavm runs Lua 5.1 on gopher-lua, correctly and within a budget. It
 // knows nothing of the game. docs/lua.md describes the language as scripts get it.
 //
+// It exists because gopher-lua alone gets ordinary programs wrong. After
+//
+//	local a, b = 1, 2
+//	a, b = b, a
+//
+// Lua has 2 and 1, and gopher-lua has 2 and 2. Nor can gopher-lua bound a script's
+// memory, or stop a library function that runs long. So luavm keeps its parser and
+// its interpreter, and brings its own code generator, libraries and coroutines.
+// These rely on details that one version need not share with the next, such as the
+// bits of an opcode, so CheckBuild refuses every version but the tested one.
+//
 // A VM, with its values and Tasks, belongs to one goroutine at a time. A Chunk
 // and a Plain are immutable and may be shared.
 //
@@ -8,7 +19,8 @@
 // Lua with VM.Call or L.Call, never with L.PCall or L.Resume. Errors, Abort and
 // Suspend all unwind by panicking, so these functions must not recover. A table's
 // own RawGet and RawGetInt see only the list that starts at 1; read other whole
-// number keys with Next or ForEach.
+// number keys with Next or ForEach. Outside this package, the linter refuses
+// PCall, Resume and RawGet.
 package luavm
 
 import (
@@ -17,7 +29,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/manager/internal/luavm/internals"
 	"github.com/superserver/superserver/manager/internal/luavm/pattern"
 )
 
@@ -61,9 +72,6 @@ type VM struct {
 
 // New returns a VM with no globals; see NewEnv.
 func New(config Config) *VM {
-	if err := internals.CheckLayout(); err != nil {
-		panic(err)
-	}
 	L := lua.NewState(lua.Options{
 		SkipOpenLibs:        true,
 		CallStackSize:       maxCallDepth,

@@ -5,6 +5,7 @@ package internals
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -114,14 +115,20 @@ func CheckLayout() error {
 		{reflect.TypeFor[Frame](), target("currentFrame")},
 	} {
 		if !sameLayout(pair[0], pair[1]) {
-			return fmt.Errorf("%v is not as in gopher-lua v1.1.2: build with that version", pair[1])
+			return fmt.Errorf("this program's %v has an unknown layout", pair[1])
 		}
+	}
+	if f, _ := reflect.TypeFor[lua.FunctionProto]().FieldByName("stringConstants"); f.Type != reflect.TypeFor[[]string]() {
+		return errors.New("this program's lua.FunctionProto has an unknown layout")
+	}
+	if f, _ := thread.FieldByName("stack"); !f.Type.Implements(reflect.TypeFor[frameStack]()) {
+		return errors.New("this program's lua.LState has an unknown call stack")
 	}
 	return nil
 }
 
 func sameLayout(a, b reflect.Type) bool {
-	if a.Size() != b.Size() || a.NumField() != b.NumField() {
+	if b.Kind() != reflect.Struct || a.Size() != b.Size() || a.NumField() != b.NumField() {
 		return false
 	}
 	for i := range a.NumField() {
