@@ -19,6 +19,7 @@ import (
 
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/realm"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/zone"
@@ -64,6 +65,9 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 		return nil, fmt.Errorf("the view must be at most %d units and not negative; it is %g", maxView, cfg.View)
 	case !(cfg.Speed >= 0 && cfg.Speed <= zone.MaxSpeed):
 		return nil, fmt.Errorf("the speed must be at most %d units a second and not negative; it is %g", zone.MaxSpeed, cfg.Speed)
+	}
+	if err := luavm.CheckBuild(); err != nil {
+		return nil, err
 	}
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	m := &Manager{cfg: cfg, journal: newJournal(cfg.Log)}

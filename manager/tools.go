@@ -8,6 +8,7 @@ import (
 
 	"github.com/superserver/superserver/internal/text/printable"
 	"github.com/superserver/superserver/manager/internal/check"
+	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/worldtest"
 )
@@ -26,9 +27,12 @@ type TestConfig struct {
 type TestResult struct{ Passed, Failed int }
 
 // Test runs a world's *_test.lua files, each test on fresh zones with a fake
-// clock and a database in memory. It returns an error only if ctx ends or the
-// world does not load; the report then says why.
+// clock and a database in memory. It returns an error only if ctx ends, the program
+// was built with an untested gopher-lua, or the world does not load; the report then says why.
 func Test(ctx context.Context, files fs.FS, cfg TestConfig) (TestResult, error) {
+	if err := luavm.CheckBuild(); err != nil {
+		return TestResult{}, err
+	}
 	result, err := worldtest.Run(ctx, files, worldtest.Config(cfg))
 	return TestResult(result), err
 }
@@ -52,6 +56,9 @@ func (f Finding) In(dir string) string {
 // Check reads a world and tries to start it on a database in memory. It returns
 // all that it finds, sorted by file and line; a world's mistakes are not errors.
 func Check(ctx context.Context, files fs.FS) ([]Finding, error) {
+	if err := luavm.CheckBuild(); err != nil {
+		return nil, err
+	}
 	found, err := check.Run(ctx, files)
 	findings := make([]Finding, len(found))
 	for i, f := range found {
