@@ -12,8 +12,9 @@ import (
 	"github.com/superserver/superserver/server"
 )
 
-// announce tells a person, or else the log, what the process listens on and is joined to.
-func (c *process) announce(s *server.Server) {
+// announce says what the process listens on and is joined to. It returns that as a
+// banner if a person is watching, and otherwise logs it.
+func (c *process) announce(s *server.Server) string {
 	var banner strings.Builder
 	attrs := []any{"version", buildVersion()}
 	tell := func(name, scheme string, value any) {
@@ -39,7 +40,7 @@ func (c *process) announce(s *server.Server) {
 	}
 	if !c.watched() {
 		c.log.Info("serving", attrs...)
-		return
+		return ""
 	}
 	if a.Login != nil {
 		join := invocation() + " play --server https://" + reachable(a.Login)
@@ -48,7 +49,7 @@ func (c *process) announce(s *server.Server) {
 		}
 		fmt.Fprintf(&banner, "To join:\n  %s --name ana --register\n", join)
 	}
-	fmt.Printf("%s is running.\n%s", title, &banner)
+	return fmt.Sprintf("%s is running.\n%s", title, &banner)
 }
 
 // reachable turns "all addresses" into one that can be dialled.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -69,6 +70,10 @@ func run(args []string) int {
 		args = append(args[1:], "--help")
 	}
 	command, err := parser.Parse(args)
+	serving := isServer(command, err)
+	if serving { // it outlives the readers of its output, whereas `account list | head` should end
+		signal.Ignore(syscall.SIGPIPE)
+	}
 	switch {
 	case file.err != nil:
 		err = file.err
@@ -80,11 +85,24 @@ func run(args []string) int {
 	if err == nil {
 		return 0
 	}
-	if !errors.Is(err, errReported) {
-		fmt.Fprintln(os.Stderr, "superserver:", strings.ReplaceAll(err.Error(), "\n", "; "))
+	complain := func() { fmt.Fprintln(os.Stderr, "superserver:", strings.ReplaceAll(err.Error(), "\n", "; ")) }
+	switch {
+	case errors.Is(err, errReported):
+	case serving:
+		printAside(complain)()
+	default:
+		complain()
 	}
 	if _, ok := errors.AsType[misuse](err); ok {
 		return 2
 	}
 	return 1
+}
+
+// isServer reports whether the command line, sound or not, is that of a server's role.
+func isServer(line *kong.Context, err error) bool {
+	if failed, ok := errors.AsType[*kong.ParseError](err); ok {
+		line = failed.Context
+	}
+	return line != nil && slices.Contains([]string{"serve", "gateway", "manager"}, line.Command())
 }

@@ -31,15 +31,17 @@ type process struct {
 	role    server.Role
 	log     *slog.Logger
 	service systemd.Notifier
+
+	flushLog func()
 }
 
 func (c *process) run(ctx context.Context, given origins) error {
-	log, flush := logging.New(os.Stderr, logging.Config{Format: c.LogFormat, Level: slog.Level(c.LogLevel), Journal: systemd.Journal()})
-	defer flush()
-	c.log, c.service = log, systemd.Notifier{Log: log}
+	c.log, c.flushLog = logging.New(os.Stderr, logging.Config{Format: c.LogFormat, Level: slog.Level(c.LogLevel), Journal: systemd.Journal()})
+	defer c.flushLog()
+	c.service = systemd.Notifier{Log: c.log}
 	err := c.serve(ctx, given)
 	if _, misused := errors.AsType[misuse](err); err != nil && !misused && !c.watched() {
-		log.Error("cannot serve", "error", err)
+		c.log.Error("cannot serve", "error", err)
 		return errReported
 	}
 	return err
@@ -58,10 +60,7 @@ func (c *process) serve(ctx context.Context, given origins) error {
 	}
 	var saves <-chan struct{}
 	if c.Watch {
-		watcher, err := watch.New(c.World)
-		if err != nil {
-			return err
-		}
+		watcher := watch.New(c.World)
 		defer watcher.Close()
 		saves = watcher.Saves()
 	}
@@ -76,7 +75,13 @@ func (c *process) serve(ctx context.Context, given origins) error {
 		}
 		return err
 	}
-	c.announce(s)
+	if banner := c.announce(s); banner != "" {
+		awaitBanner := printAside(func() {
+			c.flushLog() // so that on a terminal the start's lines come first
+			fmt.Print(banner)
+		})
+		defer awaitBanner()
+	}
 	c.service.Ready("Serving")
 
 	var tenders sync.WaitGroup

@@ -1,5 +1,5 @@
 // Package logging makes the server's log: structured lines, as text or JSON,
-// that no flood can make grow faster than a stated rate.
+// that no flood can make grow faster than a stated rate, and that nothing waits for.
 //
 // A log owns its budgets, under one lock, and any goroutine may use it.
 package logging
@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/superserver/superserver/internal/oversee/logqueue"
 )
 
 const (
@@ -58,14 +60,23 @@ type Config struct {
 	Journal bool
 }
 
-// New returns a log that writes to w, and a function to call after its last line.
+// New returns a log that writes to w through a queue, and a function to call after its last line.
 func New(w io.Writer, cfg Config) (log *slog.Logger, flush func()) {
-	o := &output{w: w, journal: cfg.Journal, budgets: map[string]*budget{}}
 	options := &slog.HandlerOptions{Level: cfg.Level}
-	if o.plain = slog.NewTextHandler(o, options); cfg.Format == JSON {
-		o.plain = slog.NewJSONHandler(o, options)
+	if cfg.Journal {
+		j := &journal{w: w}
+		w, options.ReplaceAttr = j, j.noteLevel
 	}
-	return slog.New(handler{o.plain, o}), o.report
+	var plain slog.Handler = slog.NewTextHandler(w, options)
+	if cfg.Format == JSON {
+		plain = slog.NewJSONHandler(w, options)
+	}
+	// The budgets come before the queue, so that a flood of one message cannot fill it.
+	o := &output{queued: logqueue.New(plain), budgets: map[string]*budget{}}
+	return slog.New(handler{o.queued, o}), func() {
+		o.report()
+		o.queued.Queue().Flush()
+	}
 }
 
 type budget struct {
@@ -76,35 +87,16 @@ type budget struct {
 
 // output is what a log and those derived from it share.
 type output struct {
-	w       io.Writer
-	journal bool
-	plain   slog.Handler
+	queued logqueue.Queued
 
 	mu       sync.Mutex
-	level    slog.Level // of the line being written
 	budgets  map[string]*budget
 	reporter *time.Timer // set while a report is due
 }
 
-// Write is called by the handlers, with mu held.
-func (o *output) Write(line []byte) (int, error) {
-	if !o.journal {
-		return o.w.Write(line)
-	}
-	priority := 7
-	switch {
-	case o.level >= slog.LevelError:
-		priority = 3
-	case o.level >= slog.LevelWarn:
-		priority = 4
-	case o.level >= slog.LevelInfo:
-		priority = 6
-	}
-	_, err := fmt.Fprintf(o.w, "<%d>%s", priority, line)
-	return len(line), err
-}
-
 func (o *output) allow(r slog.Record, size int) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	message := r.Message
 	if o.budgets[message] == nil && len(o.budgets) >= maxMessages {
 		message = otherMessages
@@ -135,8 +127,8 @@ func (o *output) report() {
 		if b.dropped > 0 {
 			r := slog.NewRecord(time.Now(), b.level, "too many log lines of one kind; some were dropped", 0)
 			r.Add("kind", message, "dropped", b.dropped)
-			o.level, b.dropped = b.level, 0
-			_ = o.plain.Handle(context.Background(), r) // there is nowhere else to say so
+			b.dropped = 0
+			_ = o.queued.Handle(context.Background(), r) // a queue counts its own failures
 		}
 	}
 }
@@ -145,6 +137,9 @@ type handler struct {
 	slog.Handler
 	out *output
 }
+
+// Queue tells the server that this log needs no second one.
+func (h handler) Queue() *logqueue.Queue { return h.out.queued.Queue() }
 
 func (h handler) WithAttrs(attrs []slog.Attr) slog.Handler {
 	return handler{h.Handler.WithAttrs(attrs), h.out}
@@ -166,12 +161,9 @@ func (h handler) Handle(ctx context.Context, r slog.Record) error {
 		size += len(a.Key) + escapedSize(text)
 		line.AddAttrs(a)
 	}
-	h.out.mu.Lock()
-	defer h.out.mu.Unlock()
 	if !h.out.allow(line, size) {
 		return nil
 	}
-	h.out.level = r.Level
 	return h.Handler.Handle(ctx, line)
 }
 

@@ -22,7 +22,7 @@ func TestFloodIsBoundedCountedAndHidesNothingElse(t *testing.T) {
 		if len(text) > burstBytes+62*bytesPerSecond {
 			t.Errorf("a minute's flood wrote %d bytes", len(text))
 		}
-		if !strings.Contains(text, `"kind":"flood","dropped":`) || !strings.Contains(text, `"msg":"fire"`) || !strings.HasPrefix(text, "<4>{") {
+		if !strings.Contains(text, `"kind":"flood","dropped":`) || !strings.Contains(text, `"msg":"fire"`) || !strings.HasPrefix(text, "<4>{") || strings.Count(text, "\n<3>{") != 1 {
 			t.Errorf("the count, the other message or the priority is missing from %.300s", text)
 		}
 	})

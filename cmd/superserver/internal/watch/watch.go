@@ -1,42 +1,47 @@
 // Package watch tells when a file of a world has been saved. Its goroutine owns its state.
+//
+// It looks the files up by path again and again, as a reload would find them. The
+// system's notifications would stay with the old files when a link or a folder is swapped.
 package watch
 
 import (
-	"fmt"
+	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
+	"github.com/superserver/superserver/internal/pause"
 )
 
-// quiet is how long after the last change a save counts as finished. Editors
-// write, rename and delete in quick succession.
-const quiet = 150 * time.Millisecond
+const (
+	// lookEvery is also how long the files must stay the same for a save to count
+	// as finished. Editors write, rename and delete in quick succession.
+	lookEvery = 150 * time.Millisecond
+	// restFactor stretches the pause after a long look, up to maxRest, so that a
+	// large world costs about a twentieth of a core.
+	restFactor = 20
+	maxRest    = 5 * time.Second
+	// A world that is past these does not load. They end a loop of links.
+	maxEntries, maxDepth = 100_000, 16
+)
 
 // Watcher watches a folder and those inside it.
 type Watcher struct {
-	watcher *fsnotify.Watcher
-	saves   chan struct{}
-	done    chan struct{}
+	saves chan struct{}
+	stop  context.CancelFunc
+	done  chan struct{}
 }
 
 // New starts watching.
-func New(dir string) (*Watcher, error) {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, fmt.Errorf("cannot watch %s (%w): leave out --watch, and reload with SIGHUP", dir, err)
-	}
-	w := &Watcher{watcher: watcher, saves: make(chan struct{}, 1), done: make(chan struct{})}
-	if _, err := w.add(dir); err != nil {
-		watcher.Close()
-		return nil, fmt.Errorf("cannot watch %s (%w): leave out --watch, and reload with SIGHUP", dir, err)
-	}
-	go w.run()
-	return w, nil
+func New(dir string) *Watcher {
+	ctx, stop := context.WithCancel(context.Background())
+	w := &Watcher{saves: make(chan struct{}, 1), stop: stop, done: make(chan struct{})}
+	go w.run(ctx, dir, look(dir))
+	return w
 }
 
 // Saves receives once for any number of saves since it was last read.
@@ -44,72 +49,68 @@ func (w *Watcher) Saves() <-chan struct{} { return w.saves }
 
 // Close stops watching.
 func (w *Watcher) Close() {
-	w.watcher.Close()
+	w.stop()
 	<-w.done
 }
 
-func hidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
-
-func ofAWorld(path string) bool {
-	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj"}, strings.ToLower(filepath.Ext(path)))
-}
-
-// add watches a folder, and reports whether it has any file of a world.
-func (w *Watcher) add(dir string) (found bool, err error) {
-	err = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		if path != "." && hidden(path) && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if path = filepath.Join(dir, path); isDir(path) { // also through a link
-			return w.watcher.Add(path)
-		}
-		found = found || ofAWorld(path)
-		return nil
-	})
-	return found, err
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// matters passes over the database and editors' scratch files, which may share the folder.
-func (w *Watcher) matters(e fsnotify.Event) bool {
-	if hidden(e.Name) || e.Op == fsnotify.Chmod {
-		return false
-	}
-	if e.Has(fsnotify.Create) && isDir(e.Name) {
-		found, _ := w.add(e.Name) // it may be gone again
-		return found
-	}
-	folderWent := filepath.Ext(e.Name) == "" && e.Has(fsnotify.Rename)
-	return folderWent || ofAWorld(e.Name)
-}
-
-func (w *Watcher) run() {
+func (w *Watcher) run(ctx context.Context, dir string, last listing) {
 	defer close(w.done)
-	calm := time.NewTimer(quiet)
-	calm.Stop()
-	for {
-		select {
-		case e, open := <-w.watcher.Events:
-			if !open {
-				return
-			}
-			if w.matters(e) {
-				calm.Reset(quiet)
-			}
-		case <-w.watcher.Errors: // changes were missed
-			calm.Reset(quiet)
-		case <-calm.C:
+	for rest, saving := lookEvery, false; pause.For(ctx, rest); {
+		start := time.Now()
+		now := look(dir)
+		changed := !maps.EqualFunc(last.files, now.files, sameFile)
+		if saving && !changed {
 			select {
 			case w.saves <- struct{}{}:
 			default:
 			}
 		}
+		last, saving, rest = now, changed, min(max(lookEvery, restFactor*time.Since(start)), maxRest)
 	}
+}
+
+// sameFile also asks which file it is, since deploy tools may give every version the same time.
+func sameFile(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size() && a.Mode() == b.Mode()
+}
+
+// listing is a world's files at one moment.
+type listing struct {
+	files   map[string]fs.FileInfo // by path; for a link, what it leads to
+	entries int
+}
+
+func look(dir string) listing {
+	l := listing{files: map[string]fs.FileInfo{}}
+	l.add(dir, 0)
+	return l
+}
+
+// add leaves out what cannot be read. That counts as a change, and the reload names the cause.
+func (l *listing) add(dir string, depth int) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if l.entries++; l.entries > maxEntries || depth > maxDepth {
+			return
+		}
+		name := entry.Name()
+		if ignored(name) || entry.Type().IsRegular() && !ofAWorld(name) {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		switch info, err := os.Stat(path); {
+		case err != nil:
+		case info.IsDir():
+			l.add(path, depth+1)
+		case ofAWorld(name):
+			l.files[path] = info
+		}
+	}
+}
+
+func ignored(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
+// ofAWorld passes over the database and editors' scratch files, which may share the folder.
+func ofAWorld(name string) bool {
+	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj"}, strings.ToLower(filepath.Ext(name)))
 }
