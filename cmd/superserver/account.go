@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"text/tabwriter"
 
 	"github.com/superserver/superserver/internal/accounts"
 )
@@ -63,7 +61,7 @@ type accountList struct{}
 
 func (accountList) Run(ctx context.Context, parent *accountCommand) error {
 	return parent.change(ctx, "", func(s *accounts.Service) error {
-		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		table := newTable()
 		fmt.Fprintln(table, "UID\tROLE\tSTATUS\tNAME")
 		for a, err := range s.List(ctx) {
 			if err != nil {
