@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/superserver/superserver/internal/admin"
@@ -219,7 +218,7 @@ func wholeSeconds(seconds float64) time.Duration { return time.Duration(seconds)
 
 // printRows prints a table whose cells can do nothing to a terminal.
 func printRows(rows [][]any) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
 
@@ -22,7 +21,7 @@ import (
 type configCommand struct{ settings }
 
 func (c *configCommand) Run(ctx context.Context, line *kong.Context, given origins) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	for _, flag := range line.Selected().Flags {
 		key, value := config.Key(flag.Name), flag.Target.Interface()
 		switch key {
