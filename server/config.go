@@ -63,7 +63,9 @@ type Config struct {
 	// Version is what the admin port reports; by default, the main module's.
 	Version string
 
-	Log *slog.Logger // nil logs nothing
+	// Log is written from a goroutine of its own, so it may be slow: lines that it
+	// cannot take are dropped and counted. Nil logs nothing.
+	Log *slog.Logger
 }
 
 // Listeners are sockets that are open already. The server closes them.

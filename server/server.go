@@ -33,6 +33,9 @@ type Server struct {
 	admin    *admin.Server
 	node     *cluster.Node // nil in a whole server
 
+	flushLog func()
+	logDrops func() uint64
+
 	manager atomic.Pointer[manager.Manager] // nil in a gateway, and while standing by
 
 	// A manager has none of these.
@@ -49,6 +52,7 @@ type Server struct {
 func New(ctx context.Context, cfg Config) (*Server, error) {
 	cfg, err := cfg.withDefaults()
 	s := &Server{cfg: cfg}
+	s.queueLog()
 	if err == nil {
 		err = s.open(ctx)
 	}
@@ -56,6 +60,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 		s.Close()
 		return nil, err
 	}
+	s.flushLog()
 	return s, nil
 }
 
@@ -80,7 +85,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 		return err
 	}
 	parts := admin.Config{
-		Listener: cfg.Listeners.Admin, Data: cfg.Data, Version: cfg.Version, Log: cfg.Log, Store: s.store,
+		Listener: cfg.Listeners.Admin, Data: cfg.Data, Version: cfg.Version, Log: cfg.Log, LogDrops: s.logDrops, Store: s.store,
 		Closed: s.closed, Reload: s.Reload, Manager: func() oversee.World { return s.manager.Load().Oversee() },
 		Gateway: s.gateway, Login: s.login, Certificate: s.certificate, Node: s.node,
 	}
@@ -107,6 +112,7 @@ func (s *Server) disconnect() {
 	if s.store != nil {
 		s.store.Close()
 	}
+	s.flushLog()
 }
 
 // Reload reads the certificate and the world's scripts again, as far as the role

@@ -27,7 +27,8 @@ type Config struct {
 	Data     string // the folder of the token's file
 	Version  string
 	Store    *store.Store
-	Log      *slog.Logger // gets a line for each thing that an operator does
+	Log      *slog.Logger  // gets a line for each thing that an operator does
+	LogDrops func() uint64 // counts the lines that the log could not take
 
 	Closed  func() error                // why the process takes no players, the database and the zones aside
 	Reload  func(context.Context) error // reads this process's certificate and scripts again

@@ -62,6 +62,7 @@ func (c collector) service(m scrape, stats oversee.WorldStats) {
 	database := c.database(context.Background(), stats)
 	m.gauge("database_up", "Whether the database answers and takes commits.", truth(database == nil && !stats.DatabaseAway))
 	m.gauge("ready", "Whether /readyz answers 200.", truth(c.readyGiven(database, stats) == nil))
+	m.drops(map[string]uint64{"log": c.cfg.LogDrops()})
 }
 
 func (c collector) links(m scrape) {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/superserver/superserver/internal/oversee/logqueue"
 	"github.com/superserver/superserver/internal/testing/testnet"
 	"github.com/superserver/superserver/server"
 )
@@ -26,6 +27,8 @@ type Server struct {
 	host *testnet.Host
 	log  logBuffer
 	stop func() error
+
+	flushLog func()
 }
 
 // World returns a world's folder with these files, by path.
@@ -55,13 +58,15 @@ func StartOn(t testing.TB, host *testnet.Host, cfg server.Config) *Server {
 	if cfg.Data == "" {
 		cfg.Data = t.TempDir()
 	}
-	s := &Server{Config: cfg, t: t, host: host}
+	s := &Server{Config: cfg, t: t, host: host, flushLog: func() {}}
 	if cfg.Log == nil {
-		s.Config.Log = slog.New(slog.NewTextHandler(&s.log, nil))
+		queued := logqueue.New(slog.NewTextHandler(&s.log, nil))
+		s.Config.Log, s.flushLog = slog.New(queued), queued.Queue().Flush
 	}
 	t.Cleanup(func() {
-		if s.Stop(); t.Failed() {
-			t.Logf("the server's log:\n%s", s.Log())
+		s.Stop()
+		if log := s.Log(); t.Failed() { // Log also waits for the queue's goroutine
+			t.Logf("the server's log:\n%s", log)
 		}
 	})
 	s.Start()
@@ -122,7 +127,10 @@ func (s *Server) Restart() {
 func (s *Server) URL() string { return "https://" + s.Config.Login }
 
 // Log returns what the server has logged, unless Config had a logger.
-func (s *Server) Log() string { return s.log.String() }
+func (s *Server) Log() string {
+	s.flushLog()
+	return s.log.String()
+}
 
 // Metric returns the value of a series as /metrics prints it, such as
 // `superserver_drops_total{reason="datagram_crc"}`.
