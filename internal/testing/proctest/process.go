@@ -21,6 +21,8 @@ type Command struct {
 	Env     []string // as NAME=value
 	Dir     string   // a new, empty folder by default
 	Stdin   string
+	// Output takes both stdout and stderr, which are then not kept.
+	Output *os.File
 }
 
 // Process is a command that was started.
@@ -57,6 +59,9 @@ func (c Command) Start(t testing.TB) *Process {
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SUPERSERVER_") })
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, append(inherited, c.Env...), attributes()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.Stdin), &p.stdout, &p.stderr
+	if c.Output != nil {
+		cmd.Stdout, cmd.Stderr = c.Output, c.Output
+	}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/testing/servertest"
@@ -29,6 +30,8 @@ type Server struct {
 	Flags                      []string
 	Data                       string
 	Login, Events, Feed, Admin string
+	// Output is as in Command.
+	Output *os.File
 
 	t   testing.TB
 	dir string
@@ -74,8 +77,12 @@ func (s *Server) TryStart() (running bool) {
 		if s.Command != "manager" {
 			args = append(args, "--login", s.Login, "--events", s.Events, "--feed", s.Feed)
 		}
-		s.Process = Command{Args: append(args, s.Flags...), Dir: s.dir}.Start(s.t)
-		if running = s.Serving(); running || !s.portTaken() {
+		s.Process = Command{Args: append(args, s.Flags...), Dir: s.dir, Output: s.Output}.Start(s.t)
+		if s.Output != nil { // with nothing to read, any failure is taken for a port in use
+			if running = s.answers(); running {
+				return true
+			}
+		} else if running = s.Serving(); running || !s.portTaken() {
 			return true
 		}
 		if first {
@@ -84,6 +91,20 @@ func (s *Server) TryStart() (running bool) {
 		return false
 	})
 	return running
+}
+
+// answers waits until the admin port answers, or the process has ended.
+func (s *Server) answers() bool {
+	s.t.Helper()
+	probe := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: time.Second}
+	servertest.Eventually(s.t, "the server answers or ends", func() bool {
+		response, err := probe.Get("http://" + s.Admin + "/healthz")
+		if err == nil {
+			response.Body.Close()
+		}
+		return err == nil || s.Exited()
+	})
+	return !s.Exited()
 }
 
 func (s *Server) portTaken() bool {
