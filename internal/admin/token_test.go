@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
@@ -23,7 +24,7 @@ func TestTheTokenAndRequestsMayBeUTF16(t *testing.T) {
 		t.Errorf("the token is %q, %v", got, err)
 	}
 	var text string
-	if err := readJSON(httptest.NewRequest("POST", "/", strings.NewReader(wide(`"é"`))), &text, ""); text != "é" {
+	if err := readJSON(httptest.NewRequest(http.MethodPost, "/", strings.NewReader(wide(`"é"`))), &text, ""); text != "é" {
 		t.Errorf("the body is %q, %v", text, err)
 	}
 }
