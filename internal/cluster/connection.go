@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"crypto/x509"
 	"errors"
 	"net"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/internal/pause"
 )
 
@@ -31,7 +33,7 @@ func (n *Node) connect(more ...nats.Option) (*nats.Conn, error) {
 		nats.ClosedHandler(func(*nats.Conn) { n.closed <- struct{}{} }), // has room: a connection closes once, and the next waits for that
 	}
 	if n.cfg.CAFile != "" {
-		options = append(options, nats.RootCAs(n.cfg.CAFile))
+		options = append(options, nats.ClientTLSConfig(nil, func() (*x509.CertPool, error) { return certs.Pool(n.cfg.CAFile) }))
 	}
 	return nats.Connect(n.servers.withSecrets(), append(options, more...)...)
 }
