@@ -113,6 +113,14 @@ groups:
         annotations:
           summary: "No manager runs the world."
 
+      - alert: SuperServerTwoManagers
+        # Scrapes are not simultaneous, so a takeover can show two for a moment.
+        expr: sum by (job) (superserver_manager_active) > 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} managers each report that they run the world."
+
       - alert: SuperServerNATSAway
         expr: superserver_nats_up == 0
         for: 1m

@@ -208,6 +208,24 @@ tests:
           - exp_labels: {severity: warning, job: superserver, instance: a}
             exp_annotations: {summary: "The server uses over 80% of its file descriptors."}
 
+  - name: SuperServerTwoManagers
+    interval: 1m
+    input_series:
+      - {series: 'superserver_manager_active{job="superserver", instance="a"}', values: 1x5 0x3 1x10}
+      - {series: 'superserver_manager_active{job="superserver", instance="b"}', values: 0x4 1x15}
+      - {series: 'superserver_manager_active{job="another-world", instance="c"}', values: 1x20}
+    alert_rule_test:
+      - {alertname: SuperServerTwoManagers, eval_time: 4m}
+      # A takeover, during which both were scraped as active once.
+      - {alertname: SuperServerTwoManagers, eval_time: 5m}
+      - {alertname: SuperServerTwoManagers, eval_time: 6m}
+      - {alertname: SuperServerTwoManagers, eval_time: 10m}
+      - alertname: SuperServerTwoManagers
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver}
+            exp_annotations: {summary: "2 managers each report that they run the world."}
+
   - name: SuperServerNoManager
     interval: 1m
     input_series:

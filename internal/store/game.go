@@ -40,7 +40,7 @@ func (l *Lease) Query(ctx context.Context, text string, args []any) (columns []s
 		return nil, nil, errors.New("db.query only reads: use db.exec")
 	}
 	err = bounded(ctx, min(gameTimeout, l.s.timeout), func(ctx context.Context) error {
-		var session int64
+		var session sessionID
 		conn, err := connect(ctx, l.s.game, func(ctx context.Context, q querier) (err error) {
 			session, err = l.startGameCall(ctx, q)
 			return err
@@ -134,22 +134,33 @@ func (l *Lease) Exec(ctx context.Context, text string, args []any) (affected, la
 	return affected, lastID, nil
 }
 
+// sessionID names a MySQL session. Each run of each server numbers its own from 1.
+type sessionID struct{ boot, number int64 }
+
 // startGameCall checks the lease, and returns the MySQL session's id for kill.
-func (l *Lease) startGameCall(ctx context.Context, q querier) (session int64, err error) {
+func (l *Lease) startGameCall(ctx context.Context, q querier) (session sessionID, err error) {
 	if err = l.check(ctx, q); err == nil && l.s.mysql {
-		err = q.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&session)
+		err = q.QueryRowContext(ctx, "SELECT "+serverBoot+", CONNECTION_ID()").Scan(&session.boot, &session.number)
 	}
 	return session, err
 }
 
 // kill ends one of this store's sessions: MySQL goes on with a statement whose
 // client has hung up, and keeps its locks.
-func (s *Store) kill(ctx context.Context, session int64) {
-	if s.mysql {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), killTimeout)
-		defer cancel()
-		_, _ = s.reads.ExecContext(ctx, "KILL "+strconv.FormatInt(session, 10))
+func (s *Store) kill(ctx context.Context, session sessionID) {
+	if !s.mysql {
+		return
 	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), killTimeout)
+	defer cancel()
+	_ = s.read(ctx, func(ctx context.Context, q querier) error {
+		var boot int64
+		err := q.QueryRowContext(ctx, "SELECT "+serverBoot).Scan(&boot)
+		if err == nil && boot == session.boot { // after a switchover, the number is another session's
+			_, err = q.ExecContext(ctx, "KILL "+strconv.FormatInt(session.number, 10))
+		}
+		return err
+	})
 }
 
 // limitValues keeps SQLite from building a huge value in this process.

@@ -211,7 +211,7 @@ func (l *Lease) renew(ctx context.Context) error {
 	}
 	defer l.mu.Unlock()
 	return bounded(ctx, l.s.timeout, func(ctx context.Context) (err error) {
-		if l.released.Err() != nil || l.presence != nil && l.presence.intact(ctx) {
+		if l.released.Err() != nil || l.presence != nil && l.s.intact(ctx, l.presence, l.holder) {
 			return nil
 		}
 		if l.presence != nil {

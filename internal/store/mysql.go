@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/tls"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"strconv"
@@ -37,7 +36,7 @@ func (s *Store) openMySQL(ctx context.Context, url string, mustExist bool) error
 	if err != nil {
 		return err
 	}
-	s.mysql = true
+	s.mysql, s.demoted = true, s.demotionLog()
 	s.description = fmt.Sprintf("MySQL database %q at %s", cfg.DBName, cfg.Addr)
 	cfg.Logger = &mysql.NopLogger{} // what it would print comes back as errors
 	cfg.Timeout, cfg.WriteTimeout = s.timeout, s.timeout
@@ -80,40 +79,11 @@ func (s *Store) mysqlPool(cfg *mysql.Config, size int, setup ...string) *sql.DB 
 			"sql_mode = '"+strictMode+"', "+
 			"wait_timeout = %[1]d, net_read_timeout = %[1]d, net_write_timeout = %[1]d, innodb_lock_wait_timeout = %d",
 			idle/time.Second, s.timeout/time.Second+1),
-	}, setup...)})
+	}, setup...), s.demoted})
 	db.SetMaxOpenConns(size)
 	db.SetMaxIdleConns(size)
 	db.SetConnMaxIdleTime(idle / 2)
 	return db
-}
-
-// sessionConnector runs statements on each new connection.
-type sessionConnector struct {
-	cfg   *mysql.Config
-	setup []string
-}
-
-func (sessionConnector) Driver() driver.Driver { return mysql.MySQLDriver{} }
-
-func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	connector, err := mysql.NewConnector(c.cfg)
-	if err != nil {
-		return nil, err
-	}
-	// database/sql also connects in the background, with no deadline.
-	ctx, cancel := context.WithTimeout(ctx, c.cfg.Timeout)
-	defer cancel()
-	conn, err := connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, statement := range c.setup {
-		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil {
-			_ = conn.Close()
-			return nil, err
-		}
-	}
-	return conn, nil
 }
 
 var errSmallPacket = errors.New("max_allowed_packet is below 4 MiB")

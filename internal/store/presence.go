@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"time"
 
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -26,8 +25,8 @@ type presence struct {
 	pool *sql.DB
 }
 
-// serverBoot tells one run of a MySQL server from another: these bits hold its
-// id and the second in which it started.
+// serverBoot tells one MySQL server from another, and each run of it from the
+// next: these bits hold its id and the second in which it started.
 const serverBoot = "UUID_SHORT() >> 24"
 
 func lockName(holder string) string { return "ss_lease." + holder }
@@ -77,13 +76,20 @@ func (p *presence) lockName(ctx context.Context, q querier, holder string) error
 	return q.QueryRowContext(ctx, "SELECT "+serverBoot).Scan(&p.boot)
 }
 
-// intact reports whether the lock is still held.
-func (p *presence) intact(ctx context.Context) bool {
+// intact reports whether holder's lock is still held where others look for it.
+func (s *Store) intact(ctx context.Context, p *presence, holder string) bool {
 	if p.file != "" {
 		_, err := os.Stat(p.file)
 		return !errors.Is(err, fs.ErrNotExist)
 	}
-	return p.conn == nil || p.conn.PingContext(ctx) == nil
+	if p.conn == nil {
+		return true
+	}
+	// Locks are not replicated, so after a switchover the new primary has none.
+	// When the question fails, the lock is kept: dropping it would look like a crash.
+	var missing bool
+	_ = s.renewals.QueryRowContext(ctx, "SELECT IS_USED_LOCK(?) IS NULL", lockName(holder)).Scan(&missing)
+	return !missing && p.conn.PingContext(ctx) == nil
 }
 
 func (p *presence) leave() {
@@ -97,25 +103,26 @@ func (p *presence) leave() {
 	}
 }
 
+// errReadOnly ends the watch on a holder, which cannot show life on such a server.
+var errReadOnly = errors.New("its server is read-only: wait for the switchover to end, or put the primary's address in the URL")
+
 // plainlyGone reports whether the process that holds the lease has ended.
 func (s *Store) plainlyGone(ctx context.Context, row leaseRow) (gone bool, err error) {
 	if !s.mysql {
 		return s.path != "" && fileUnlocked(ctx, s.lockFile(row.holder)), nil
 	}
+	var unlocked, writable bool
+	var boot int64
 	err = s.read(ctx, func(ctx context.Context, q querier) error {
-		var boot, uptime int64
-		err := q.QueryRowContext(ctx, "SELECT IS_USED_LOCK(?) IS NULL, "+serverBoot, lockName(row.holder)).Scan(&gone, &boot)
-		if err != nil || !gone || boot == row.boot {
-			return err
-		}
-		// A restart of MySQL drops the lock of a live holder too, which then
-		// gets a lease's length to come back.
-		var name string
-		err = q.QueryRowContext(ctx, "SHOW GLOBAL STATUS LIKE 'Uptime'").Scan(&name, &uptime)
-		gone = time.Duration(uptime)*time.Second > row.length+time.Second
-		return err
+		return q.QueryRowContext(ctx, "SELECT IS_USED_LOCK(?) IS NULL, "+serverBoot+", "+serverWritable, lockName(row.holder)).
+			Scan(&unlocked, &boot, &writable)
 	})
-	return gone, err
+	if err == nil && !writable {
+		err = errReadOnly
+	}
+	// A missing lock says nothing on a server where the holder never took it. So after
+	// a restart of MySQL or a switchover, the holder gets a lease's length to come back.
+	return err == nil && unlocked && boot == row.boot, err
 }
 
 func fileUnlocked(ctx context.Context, path string) bool {

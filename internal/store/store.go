@@ -66,6 +66,7 @@ type Store struct {
 	path        string // of the SQLite file; empty in memory and on MySQL
 	description string
 	log         *slog.Logger
+	demoted     func(writable time.Time) // see sessionConnector
 	lease       time.Duration
 	timeout     time.Duration
 }

@@ -75,6 +75,9 @@ func (s *Store) read(ctx context.Context, fn work) error {
 func connect(ctx context.Context, db *sql.DB, first work) (*sql.Conn, error) {
 	for try := 0; ; try++ {
 		conn, err := db.Conn(ctx)
+		if errors.Is(err, driver.ErrBadConn) && try < poolSize {
+			continue // the pool gives up after three, and a switchover spoils them all
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -13,11 +13,12 @@ import (
 // Proxy stands between a client and a MySQL or MariaDB server, without TLS,
 // and breaks their connections on demand. It is safe for concurrent use.
 type Proxy struct {
-	url, target string
-	listener    net.Listener
-	wg          sync.WaitGroup
+	url      string
+	listener net.Listener
+	wg       sync.WaitGroup
 
 	mu      sync.Mutex
+	target  string
 	resumed *sync.Cond
 	conns   map[net.Conn]bool
 	stalled bool
@@ -140,7 +141,9 @@ func (p *Proxy) accept() {
 
 func (p *Proxy) serve(client net.Conn) {
 	defer client.Close()
-	server, err := net.Dial("tcp", p.target)
+	var target string
+	p.set(func() { target = p.target })
+	server, err := net.Dial("tcp", target)
 	if err != nil {
 		return
 	}

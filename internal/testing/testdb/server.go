@@ -142,8 +142,9 @@ func (s *Server) run() error {
 	}
 }
 
-// exec goes by the socket, which cannot belong to any other server.
-func (s *Server) exec(statement string) error {
+// exec goes by the socket, which cannot belong to any other server. With
+// results, it scans the statement's first row into them.
+func (s *Server) exec(statement string, results ...any) error {
 	cfg := mysql.NewConfig()
 	cfg.User, cfg.Net, cfg.Addr, cfg.Logger = "root", "unix", s.Socket(), &mysql.NopLogger{}
 	connector, err := mysql.NewConnector(cfg)
@@ -154,17 +155,40 @@ func (s *Server) exec(statement string) error {
 	defer db.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), startLimit)
 	defer cancel()
+	if len(results) > 0 {
+		return db.QueryRowContext(ctx, statement).Scan(results...)
+	}
 	_, err = db.ExecContext(ctx, statement)
 	return err
+}
+
+// Exec runs statements as root, each in a session of its own.
+func (s *Server) Exec(t testing.TB, statements ...string) {
+	t.Helper()
+	for _, statement := range statements {
+		must(t, s.exec(statement))
+	}
+}
+
+// Value returns the one value that a query gives root.
+func (s *Server) Value(t testing.TB, query string) (value string) {
+	t.Helper()
+	must(t, s.exec(query, &value))
+	return value
 }
 
 // Database returns the URL of a new, empty database, as root.
 func (s *Server) Database(t testing.TB) string {
 	t.Helper()
 	name := fmt.Sprintf("test%d", s.databases.Add(1))
-	must(t, s.exec("CREATE DATABASE "+name))
-	return fmt.Sprintf("mysql://root@127.0.0.1:%d/%s", s.port, name)
+	s.Exec(t, "CREATE DATABASE "+name)
+	return s.URL(name)
 }
+
+// URL returns the URL of a database, as root.
+func (s *Server) URL(database string) string { return "mysql://root@" + s.address() + "/" + database }
+
+func (s *Server) address() string { return "127.0.0.1:" + strconv.Itoa(s.port) }
 
 // Socket returns the path of the server's Unix socket.
 func (s *Server) Socket() string { return filepath.Join(s.dir, "s.sock") }
