@@ -93,6 +93,11 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 			m.realm.Fail(err)
 		}
 	})
+	m.watchers.Go(func() {
+		if err := cfg.Store.Watch(m.ctx); err != nil {
+			m.realm.Fail(err)
+		}
+	})
 	return m, nil
 }
 
@@ -142,7 +147,8 @@ func (m *Manager) Connect(end link.ManagerEnd) {
 }
 
 // Run runs the world until ctx ends. It then closes every session as a restart,
-// saves, and returns nil. Its only error is that another server has taken the database.
+// saves, and returns nil. It fails only if another server has taken the database,
+// or if SQLite's files were deleted or replaced.
 func (m *Manager) Run(ctx context.Context) error {
 	defer m.release()
 	err := m.realm.Run(ctx, stopGrace)

@@ -81,7 +81,10 @@ func (s *Server) lead(ctx context.Context, m *manager.Manager) error {
 			}
 		}
 	})
-	if m.Run(ctx) != nil {
+	switch err := m.Run(ctx); {
+	case errors.Is(err, store.ErrFilesGone):
+		return err
+	case err != nil:
 		s.cfg.Log.Warn("another manager took over while this one was frozen or cut off; nothing confirmed is lost")
 	}
 	return nil

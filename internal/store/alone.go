@@ -14,8 +14,14 @@ import (
 // The lease cannot promise that, since gateways and operators' tools write without
 // it. But every connection to a file with a write-ahead log keeps a shared lock on
 // it, even when idle, and the system drops the locks of a process that dies.
-func (s *Store) alone(ctx context.Context, fn func(*Store) error) error {
-	for _, pool := range []*sql.DB{s.db, s.reads, s.game} {
+func (s *Store) alone(ctx context.Context, fn func(*Store) error) (err error) {
+	s.files.expect(nil) // the side files go with our last connection
+	defer func() {
+		if err == nil {
+			err = s.pinFiles(ctx)
+		}
+	}()
+	for _, pool := range []*sql.DB{s.db, s.reads, s.game, s.anchor} {
 		pool.SetMaxIdleConns(0) // closes our own connections
 		defer pool.SetMaxIdleConns(pool.Stats().MaxOpenConnections)
 	}

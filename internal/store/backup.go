@@ -19,7 +19,10 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if s.path == "" {
 		return errors.New("a database in memory has no backup")
 	}
-	switch err := bounded(ctx, migrationTimeout, func(ctx context.Context) error { return s.backup(ctx, path) }); {
+	// Not the writer, so that commits go on meanwhile.
+	source := s.filePool("", 1)
+	defer source.Close()
+	switch err := bounded(ctx, migrationTimeout, func(ctx context.Context) error { return writeCopy(ctx, source, path) }); {
 	case errors.Is(err, fs.ErrExist):
 		return fmt.Errorf("%s already exists: name a new file for the backup", path)
 	case err != nil:
@@ -28,7 +31,7 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	return nil
 }
 
-func (s *Store) backup(ctx context.Context, path string) error {
+func writeCopy(ctx context.Context, source querier, path string) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
@@ -42,9 +45,6 @@ func (s *Store) backup(ctx context.Context, path string) error {
 	}
 	defer os.Remove(partial)
 
-	// Not the writer, so that commits go on meanwhile.
-	source := sqlitePool(fileURI(s.path, s.busyTimeout()), 1)
-	defer source.Close()
 	if _, err := source.ExecContext(ctx, "VACUUM INTO ?", partial); err != nil {
 		return err
 	}

@@ -150,6 +150,9 @@ func (l *Lease) claim(ctx context.Context, seen leaseRow) (won bool, err error) 
 // updateLease is one statement outside a transaction, so that a process cannot
 // freeze while it has the row locked.
 func (s *Store) updateLease(ctx context.Context, change string, args ...any) (matched bool, err error) {
+	if err := s.checkFiles(); err != nil {
+		return false, err
+	}
 	err = bounded(ctx, s.timeout, func(ctx context.Context) error {
 		result, err := s.renewals.ExecContext(ctx, "UPDATE ss_lease SET "+change, args...)
 		if err != nil {

@@ -21,31 +21,34 @@ import (
 const sqliteReaders = 4
 
 func (s *Store) openFile(ctx context.Context, path string, mustExist bool) error {
+	name, err := filepath.Abs(path)
+	if err := checkNote(name); err != nil {
+		return err
+	}
 	if _, err := os.Stat(path); mustExist && errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no database at %s: name the server's data folder or database", path)
 	}
-	path, err := filepath.Abs(path)
 	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
+		err = os.MkdirAll(filepath.Dir(name), 0o700)
 	}
 	if err == nil {
-		err = createPrivate(path)
+		err = createPrivate(name)
 	}
 	if err == nil || errors.Is(err, fs.ErrExist) {
 		// Lock files lie beside the real file, by whatever name it is opened.
-		path, err = filepath.EvalSymlinks(path)
+		path, err = filepath.EvalSymlinks(name)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot create the SQLite database: %w; choose a folder that this user can write", err)
 	}
-	s.path, s.description = path, "SQLite "+path
+	s.path, s.description, s.files = path, "SQLite "+path, &openFiles{name: name}
 
-	busy := s.busyTimeout()
-	s.db = sqlitePool(fileURI(path, busy+"&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"+
-		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(67108864)"), 1)
+	s.db = s.filePool("&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"+
+		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(67108864)", 1)
 	s.slow, s.renewals = s.db, s.db
-	s.reads = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), sqliteReaders)
-	s.game = sqlitePool(fileURI(path, busy+"&_pragma=query_only(1)"), gamePoolSize)
+	s.reads = s.filePool("&_pragma=query_only(1)", sqliteReaders)
+	s.game = s.filePool("&_pragma=query_only(1)", gamePoolSize)
+	s.anchor = s.filePool("", 1)
 
 	var mode string
 	err = bounded(ctx, s.timeout, func(ctx context.Context) error {
@@ -57,6 +60,9 @@ func (s *Store) openFile(ctx context.Context, path string, mustExist bool) error
 			}
 		}
 	})
+	if err == nil && mode == "wal" {
+		err = s.pinFiles(ctx)
+	}
 	switch {
 	case isSQLite(err, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
 		return fmt.Errorf("%s is damaged or is not a SQLite database: restore a backup or name another file", path)
@@ -106,6 +112,10 @@ func fileURI(path, options string) string {
 
 func sqlitePool(uri string, size int) *sql.DB {
 	db, _ := sql.Open("sqlite", uri) // fails only for an unknown driver
+	return sized(db, size)
+}
+
+func sized(db *sql.DB, size int) *sql.DB {
 	db.SetMaxOpenConns(size)
 	db.SetMaxIdleConns(size)
 	return db

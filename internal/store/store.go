@@ -59,8 +59,9 @@ type Store struct {
 	slow *sql.DB
 	// renewals serves the lease, which must not queue behind commits.
 	renewals *sql.DB
-	// anchor keeps an in-memory database alive while the pools are empty.
+	// anchor keeps a SQLite database open, in memory or in its files, while the pools are empty.
 	anchor *sql.DB
+	files  *openFiles // nil in memory and on MySQL
 
 	mysql       bool
 	path        string // of the SQLite file; empty in memory and on MySQL
@@ -119,7 +120,16 @@ func (s *Store) finishOpen(ctx context.Context, err error) (*Store, error) {
 // Close closes the connections. Release any Lease first.
 func (s *Store) Close() error {
 	var errs []error
-	for _, db := range []*sql.DB{s.game, s.reads, s.slow, s.renewals, s.db, s.anchor} {
+	pools := []*sql.DB{s.game, s.reads, s.slow, s.renewals, s.db}
+	if gone := s.checkFiles(); errors.Is(gone, ErrFilesGone) {
+		// The anchor stays open for as long as the process lives. Closing the last connection
+		// would write the log into the database and delete the side files, whoever's they are now.
+		errs = append(errs, cmp.Or(s.rescue(gone), gone))
+	} else {
+		defer s.files.expect(nil)
+		pools = append(pools, s.anchor)
+	}
+	for _, db := range pools {
 		if db != nil {
 			errs = append(errs, db.Close())
 		}

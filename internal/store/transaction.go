@@ -31,6 +31,9 @@ func (s *Store) transact(ctx context.Context, fn work) error {
 // transactOn spells out BEGIN and COMMIT because the MySQL driver's own Commit
 // ignores its context.
 func (s *Store) transactOn(ctx context.Context, db *sql.DB, limit time.Duration, fn work) error {
+	if err := s.checkFiles(); err != nil {
+		return err
+	}
 	return bounded(ctx, limit, func(ctx context.Context) error {
 		conn, err := connect(ctx, db, func(ctx context.Context, q querier) error {
 			_, err := q.ExecContext(ctx, s.pick("BEGIN IMMEDIATE", "BEGIN"))
@@ -52,14 +55,19 @@ func (s *Store) transactOn(ctx context.Context, db *sql.DB, limit time.Duration,
 			return err
 		}
 		_, err = conn.ExecContext(ctx, "COMMIT")
-		clean = err == nil
-		return err
+		if clean = err == nil; !clean {
+			return err
+		}
+		return s.checkFiles() // a commit to files that went meanwhile is not stored
 	})
 }
 
 // read runs fn outside a transaction, bounded in time. It may run fn again, so
 // fn must not write and must reset what it collects.
 func (s *Store) read(ctx context.Context, fn work) error {
+	if err := s.checkFiles(); err != nil {
+		return err
+	}
 	return bounded(ctx, s.timeout, func(ctx context.Context) error {
 		conn, err := connect(ctx, s.reads, fn)
 		if err != nil {

@@ -140,7 +140,10 @@ func (r migrator) runWhole(ctx context.Context) error {
 	if err := r.record(ctx, next, false); err != nil {
 		return err
 	}
-	return r.exec(ctx, "COMMIT")
+	if err := r.exec(ctx, "COMMIT"); err != nil {
+		return err
+	}
+	return r.l.s.checkFiles()
 }
 
 // runStepwise is for MySQL, which cannot roll back a change to a table.

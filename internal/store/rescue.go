@@ -1,0 +1,102 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/superserver/superserver/internal/pause"
+)
+
+const (
+	// watchInterval is how soon an idle process notices that its files are gone.
+	watchInterval = time.Second
+	// rescuePause separates the tries at a rescue, each of which may write the whole database.
+	rescuePause = 5 * time.Second
+	// noteSuffix names the file that keeps a database shut until an operator has looked.
+	noteSuffix = "-stopped"
+)
+
+// Watch returns nil when ctx ends, and at once for a database without files. If the files
+// are gone, it saves what they held and returns an ErrFilesGone with the way out. The
+// process must not end by itself before that, since it may have the only copy of the data.
+func (s *Store) Watch(ctx context.Context) error {
+	for wait := watchInterval; s.files != nil && pause.For(ctx, wait); {
+		if gone := s.checkFiles(); errors.Is(gone, ErrFilesGone) {
+			if err := s.rescue(gone); err != nil {
+				return err
+			}
+			wait = rescuePause
+		}
+	}
+	return nil
+}
+
+// rescue returns gone with the way out, or logs why it cannot and returns nil.
+func (s *Store) rescue(gone error) error {
+	f := s.files
+	f.rescuing.Lock()
+	defer f.rescuing.Unlock()
+	if f.rescued != nil {
+		return f.rescued
+	}
+	var err error
+	if f.rescued, err = s.saveAndShut(gone); err != nil {
+		s.log.Error("nothing more is accepted, and this process may have the only copy of the data: make the database's folder "+
+			"writable, with room for a copy, before you stop it", "cause", gone, "error", err, "pid", os.Getpid())
+	}
+	return f.rescued
+}
+
+// saveAndShut copies the data from the files that are still open, and leaves the note.
+func (s *Store) saveAndShut(gone error) (rescued, err error) {
+	f := s.files
+	note, stamp := f.name+noteSuffix, time.Now().UTC().Format("20060102-150405")
+	if err := os.MkdirAll(filepath.Dir(note), 0o700); err != nil {
+		return nil, err
+	}
+	// The note comes first, even if empty: the copy takes long, and the process may be killed.
+	if err := createPrivate(note); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	// SQLite would apply our log to any database that is put beside it.
+	if log := s.path + "-wal"; f.is(log, inPlace) && !f.is(f.name, inPlace) {
+		if err := os.Rename(log, log+"-old-"+stamp); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	saved := f.name + "-rescued-" + stamp
+	way := "Every confirmed event is saved in " + saved + ": restore that file or a backup"
+	switch err := writeCopy(context.Background(), s.anchor, saved); {
+	case f.is(f.name, overwritten) || isSQLite(err, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+		_ = os.Remove(saved) // it would be a mix of two databases
+		way = "Its data could not be saved: restore a backup"
+	case err != nil && !errors.Is(err, fs.ErrExist): // another process of the cluster may have been first
+		return nil, err
+	}
+	rescued = fmt.Errorf("%w. %s, by putting it in place of %s and deleting any -wal and -shm file of that name. Then delete %s and start again",
+		gone, way, s.path, note)
+	if err := os.WriteFile(note, []byte(rescued.Error()+"\n"), 0o600); err != nil {
+		return nil, err
+	}
+	return rescued, nil
+}
+
+// checkNote refuses a database beside which a rescue has left its note.
+func checkNote(name string) error {
+	text, err := os.ReadFile(name + noteSuffix)
+	switch {
+	case err != nil:
+		return nil //nolint:nilerr // whatever is wrong with the folder, opening the database will name it
+	case len(text) == 0:
+		return fmt.Errorf("%w. Stop that process, restore a backup or its rescued copy, and delete %s", ErrFilesGone, name+noteSuffix)
+	}
+	return fmt.Errorf("the database stays shut, because %s", bytes.TrimSpace(text))
+}
