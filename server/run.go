@@ -30,6 +30,7 @@ func (s *Server) Run(ctx context.Context) error {
 		return s.runWorld(serving, playing)
 	})
 	parts.Go(func() error { return s.admin.Run(delivering) })
+	parts.Go(func() error { return s.store.Watch(serving) })
 	if s.cfg.Role == RoleManager {
 		return parts.Wait()
 	}
