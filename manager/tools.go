@@ -20,14 +20,17 @@ type TestConfig struct {
 	Verbose bool          // also report each test that passes, with its log
 	Timeout time.Duration // for one test, in real time; a minute if zero
 	Out     io.Writer
+	// Database is mysql://user:password@host:port/name. With it, each test makes a database of its own
+	// on that server, whose name begins with that name, and drops it. A user that can reach a game's database is refused.
+	Database string
 }
 
 // TestResult counts tests. A test file that does not load is one failure.
 type TestResult struct{ Passed, Failed int }
 
 // Test runs a world's *_test.lua files, each test on fresh zones with a fake
-// clock and a database in memory. It returns an error only if ctx ends or the
-// world does not load; the report then says why.
+// clock and a fresh database, by default in memory. It returns an error only if ctx
+// ends, the Database cannot be used, or the world does not load; the report then says why.
 func Test(ctx context.Context, files fs.FS, cfg TestConfig) (TestResult, error) {
 	result, err := worldtest.Run(ctx, files, worldtest.Config(cfg))
 	return TestResult(result), err

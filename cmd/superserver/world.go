@@ -83,19 +83,25 @@ type testCommand struct {
 	Filter  string        `name:"run" short:"r" placeholder:"TEXT" help:"Run only the tests with this text in their name or their file's."`
 	Verbose bool          `short:"v" help:"Also list the tests that pass, with what they logged."`
 	Timeout time.Duration `default:"1m" help:"The most real time that one test may take."`
+	// No variable or settings file sets this, since those name the real game's database.
+	Database *string `placeholder:"URL" help:"Run on MySQL or MariaDB: mysql://user:password@host/scratch. Each test makes a database scratch_… there, and drops it."`
 }
 
 func (c *testCommand) Run(ctx context.Context) error {
 	if c.Timeout <= 0 {
 		return misuse("--timeout must be above zero, such as 5m")
 	}
+	cfg := manager.TestConfig{Filter: c.Filter, Dir: c.Dir, Verbose: c.Verbose, Timeout: c.Timeout, Out: os.Stdout}
+	if c.Database != nil {
+		if cfg.Database = *c.Database; cfg.Database == "" { // an unset variable must not pass for a run on MySQL
+			return misuse("--database is empty: give a mysql:// URL, or leave it out for SQLite")
+		}
+	}
 	files, err := c.open()
 	if err != nil {
 		return err
 	}
-	result, err := manager.Test(ctx, files, manager.TestConfig{
-		Filter: c.Filter, Dir: c.Dir, Verbose: c.Verbose, Timeout: c.Timeout, Out: os.Stdout,
-	})
+	result, err := manager.Test(ctx, files, cfg)
 	switch none := result == (manager.TestResult{}); {
 	case err != nil:
 		return err

@@ -14,7 +14,7 @@ import (
 // server may go on using it. The file appears only when it is whole.
 func (s *Store) Backup(ctx context.Context, path string) error {
 	if s.mysql {
-		return fmt.Errorf("%s is backed up with its own tool: run mysqldump --single-transaction --hex-blob (or mariadb-dump)", s)
+		return fmt.Errorf("%s is backed up with its own tool: run mysqldump or mariadb-dump, with the options in docs/storage.md", s)
 	}
 	if s.path == "" {
 		return errors.New("a database in memory has no backup")

@@ -25,6 +25,9 @@ const (
 	// minPacket fits a statement of maxStatement bytes with every byte escaped.
 	minPacket = 4 << 20
 
+	// unicodeDefaults lets a database's tables hold any text, and compare it as SQLite does.
+	unicodeDefaults = " CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"
+
 	strictMode = "STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION"
 	// portableMode reads a game's SQL as SQLite does: || joins text, and a
 	// backslash is an ordinary character.
@@ -32,31 +35,52 @@ const (
 )
 
 func (s *Store) openMySQL(ctx context.Context, url string, mustExist bool) error {
-	cfg, literal, err := parseMySQL(url)
+	cfg, literal, err := s.configureMySQL(url)
 	if err != nil {
 		return err
 	}
-	s.mysql, s.demoted = true, s.demotionLog()
-	s.description = fmt.Sprintf("MySQL database %q at %s", cfg.DBName, cfg.Addr)
-	cfg.Logger = &mysql.NopLogger{} // what it would print comes back as errors
-	cfg.Timeout, cfg.WriteTimeout = s.timeout, s.timeout
-	cfg.ClientFoundRows = true   // as SQLite counts
-	cfg.InterpolateParams = true // one round trip to a statement
-
-	err = s.probe(ctx, cfg)
-	if isMySQL(err, errAccessDenied) && literal != cfg.Passwd {
-		cfg.Passwd = literal
-		err = s.probe(ctx, cfg)
-	}
+	err = s.logIn(ctx, cfg, literal)
 	if isMySQL(err, errUnknownDatabase) && !mustExist {
-		if err = s.createDatabase(ctx, cfg); err == nil {
+		if err = s.execOnServer(ctx, cfg, "CREATE DATABASE IF NOT EXISTS "+quoteName(cfg.DBName)+unicodeDefaults); err == nil {
+			s.log.Info("created the database", "name", cfg.DBName)
 			err = s.probe(ctx, cfg)
 		}
 	}
 	if err != nil {
 		return s.explain(cfg, err)
 	}
+	s.openPools(cfg)
+	return nil
+}
 
+// configureMySQL returns what parseMySQL does, with the driver's options set.
+func (s *Store) configureMySQL(url string) (cfg *mysql.Config, literal string, err error) {
+	if cfg, literal, err = parseMySQL(url); err != nil {
+		return nil, "", err
+	}
+	s.mysql, s.description, s.demoted = true, describeMySQL(cfg), s.demotionLog()
+	cfg.Logger = &mysql.NopLogger{} // what it would print comes back as errors
+	cfg.Timeout, cfg.WriteTimeout = s.timeout, s.timeout
+	cfg.ClientFoundRows = true   // as SQLite counts
+	cfg.InterpolateParams = true // one round trip to a statement
+	return cfg, literal, nil
+}
+
+func describeMySQL(cfg *mysql.Config) string {
+	return fmt.Sprintf("MySQL database %q at %s", cfg.DBName, cfg.Addr)
+}
+
+// logIn probes the server. If it refuses the decoded password, cfg gets the literal one.
+func (s *Store) logIn(ctx context.Context, cfg *mysql.Config, literal string) error {
+	err := s.probe(ctx, cfg)
+	if isMySQL(err, errAccessDenied) && literal != cfg.Passwd {
+		cfg.Passwd = literal
+		err = s.probe(ctx, cfg)
+	}
+	return err
+}
+
+func (s *Store) openPools(cfg *mysql.Config) {
 	s.slow = s.mysqlPool(cfg, 0)
 	s.slow.SetMaxIdleConns(0)
 	// The driver drains unread rows without watching the context.
@@ -66,7 +90,6 @@ func (s *Store) openMySQL(ctx context.Context, url string, mustExist bool) error
 	s.renewals = s.mysqlPool(cfg, 1)
 	cfg.InterpolateParams = false // a script's arguments never become SQL text
 	s.game = s.mysqlPool(cfg, gamePoolSize, fmt.Sprintf("SET sql_mode = '%s', sql_select_limit = %d", portableMode, maxGameRows+1))
-	return nil
 }
 
 // mysqlPool opens a pool whose sessions behave alike whatever the server's defaults.
@@ -75,6 +98,8 @@ func (s *Store) mysqlPool(cfg *mysql.Config, size int, setup ...string) *sql.DB 
 	db := sql.OpenDB(sessionConnector{cfg.Clone(), append([]string{
 		// Without gap locks, zones that write different rows never deadlock.
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
+		// These guards for people at a prompt would refuse our statements, or cut their results short.
+		"SET sql_safe_updates = 0, sql_big_selects = 1, sql_select_limit = 18446744073709551615",
 		fmt.Sprintf("SET NAMES utf8mb4, autocommit = 1, completion_type = 0, time_zone = '+00:00', "+
 			"sql_mode = '"+strictMode+"', "+
 			"wait_timeout = %[1]d, net_read_timeout = %[1]d, net_write_timeout = %[1]d, innodb_lock_wait_timeout = %d",
@@ -118,17 +143,18 @@ func (s *Store) probe(ctx context.Context, cfg *mysql.Config) error {
 	return nil
 }
 
-func (s *Store) createDatabase(ctx context.Context, cfg *mysql.Config) error {
+// onServer runs fn on connections that have chosen no database.
+func (s *Store) onServer(ctx context.Context, cfg *mysql.Config, fn work) error {
 	server := cfg.Clone()
 	server.DBName = ""
 	db := s.mysqlPool(server, 1)
 	defer db.Close()
-	return bounded(ctx, s.timeout, func(ctx context.Context) error {
-		_, err := db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+quoteName(cfg.DBName)+
-			" CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
-		if err == nil {
-			s.log.Info("created the database", "name", cfg.DBName)
-		}
+	return bounded(ctx, s.timeout, func(ctx context.Context) error { return fn(ctx, db) })
+}
+
+func (s *Store) execOnServer(ctx context.Context, cfg *mysql.Config, statement string) error {
+	return s.onServer(ctx, cfg, func(ctx context.Context, q querier) error {
+		_, err := q.ExecContext(ctx, statement)
 		return err
 	})
 }

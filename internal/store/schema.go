@@ -121,7 +121,7 @@ func (s *Store) preferUnicode(ctx context.Context) {
 		err := s.slow.QueryRowContext(ctx, "SELECT @@character_set_database <> 'utf8mb4' AND NOT EXISTS "+
 			"(SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE())").Scan(&change)
 		if change {
-			_, err = s.slow.ExecContext(ctx, "ALTER DATABASE CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
+			_, err = s.slow.ExecContext(ctx, "ALTER DATABASE"+unicodeDefaults)
 		}
 		return err
 	})

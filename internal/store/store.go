@@ -62,6 +62,8 @@ type Store struct {
 	// anchor keeps a SQLite database open, in memory or in its files, while the pools are empty.
 	anchor *sql.DB
 	files  *openFiles // nil in memory and on MySQL
+	// drop removes a scratch database, and is nil for any other.
+	drop func() error
 
 	mysql       bool
 	path        string // of the SQLite file; empty in memory and on MySQL
@@ -111,6 +113,7 @@ func (s *Store) finishOpen(ctx context.Context, err error) (*Store, error) {
 		err = s.migrate(ctx)
 	}
 	if err != nil {
+		err = s.NameFullDisk(err)
 		_ = s.Close()
 		return nil, err
 	}
@@ -133,6 +136,9 @@ func (s *Store) Close() error {
 		if db != nil {
 			errs = append(errs, db.Close())
 		}
+	}
+	if s.drop != nil {
+		errs = append(errs, s.drop())
 	}
 	return errors.Join(errs...)
 }

@@ -35,22 +35,27 @@ func commands(t testing.TB, kind Kind, dir string) (install, serve []string) {
 	return install, append(flags, "--mysqlx=OFF")
 }
 
-// findMySQL passes over MariaDB, which also installs a mysqld.
 func findMySQL(t testing.TB) string {
 	t.Helper()
 	if path := os.Getenv("SUPERSERVER_TEST_MYSQLD"); path != "" {
 		return path
 	}
+	return MySQLProgram(t, "mysqld",
+		"install MySQL 8.4 (conda-forge has mysql-server) and put it on PATH or in SUPERSERVER_TEST_MYSQLD")
+}
+
+// MySQLProgram is testtool.Need that passes over MariaDB, which installs programs of the same names.
+func MySQLProgram(t testing.TB, program, install string) string {
+	t.Helper()
 	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), "/usr/sbin") {
 		if !filepath.IsAbs(dir) {
 			continue
 		}
-		path := filepath.Join(dir, "mysqld")
+		path := filepath.Join(dir, program)
 		if out, err := exec.Command(path, "--version").Output(); err == nil && !bytes.Contains(out, []byte("MariaDB")) {
 			return path
 		}
 	}
-	testtool.Missing(t, "MySQL's mysqld",
-		"install MySQL 8.4 (conda-forge has mysql-server) and put it on PATH or in SUPERSERVER_TEST_MYSQLD")
+	testtool.Missing(t, "MySQL's "+program, install)
 	return ""
 }

@@ -44,7 +44,12 @@ type mistake struct {
 
 func (s *stage) open(ctx context.Context) (err error) {
 	s.ctx = ctx
-	if s.store, err = store.OpenMemory(ctx); err != nil {
+	if s.Database == "" {
+		s.store, err = store.OpenMemory(ctx)
+	} else if s.store, err = store.OpenScratch(ctx, s.Database); err != nil && ctx.Err() == nil {
+		s.abort(err)
+	}
+	if err != nil {
 		return err
 	}
 	lease, err := s.store.Acquire(ctx)
@@ -71,7 +76,9 @@ func (s *stage) close() {
 		s.lease.Release()
 	}
 	if s.store != nil {
-		_ = s.store.Close() // it was only in memory
+		if err := s.store.Close(); err != nil {
+			s.abort(err)
+		}
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package worldtest runs a world's *_test.lua files. Each test has a Lua state
 // of its own and a fresh stage: the real zones on a fake clock, over a database
-// in memory. The caller's goroutine owns all of it. docs/testing.md is the reference.
+// of its own. The caller's goroutine owns all of it. docs/testing.md is the reference.
 package worldtest
 
 import (
@@ -49,6 +49,8 @@ type Config struct {
 	Verbose bool   // report the tests that pass, too
 	Timeout time.Duration
 	Out     io.Writer
+	// Database is the URL of a MySQL server for scratch databases. Without it they are in memory.
+	Database string
 }
 
 // Result counts tests. A test file that does not load is one failure.
@@ -64,12 +66,16 @@ type suite struct {
 	world   *world.World
 	finders map[*layout.Layout]*pathfind.Finder
 	result  Result
+	cancel  context.CancelFunc
+	broken  error // see abort
 }
 
 // Run runs a world's tests in path order, and reports on each as it ends.
 func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
 	s := &suite{Config: cfg, report: report{cmp.Or(cfg.Out, io.Discard), cfg.Dir}, finders: map[*layout.Layout]*pathfind.Finder{}}
+	ctx, s.cancel = context.WithCancel(ctx)
+	defer s.cancel()
 	var err error
 	if s.world, err = world.Load(files); err == nil {
 		trial := &stage{suite: s}
@@ -79,14 +85,23 @@ func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 			err = errors.Join(err, m.err)
 		}
 	}
-	if err != nil && ctx.Err() == nil {
+	if ctx.Err() != nil {
+		return Result{}, cmp.Or(s.broken, ctx.Err())
+	}
+	if err != nil {
 		s.problems(err)
 		return Result{}, ErrNotLoaded
 	}
 	for _, path := range s.world.Tests {
 		s.runFile(ctx, files, path)
 	}
-	return s.result, ctx.Err()
+	return s.result, cmp.Or(s.broken, ctx.Err())
+}
+
+// abort ends the run because of the database, for which no test is to blame.
+func (s *suite) abort(err error) {
+	s.broken = cmp.Or(s.broken, err)
+	s.cancel()
 }
 
 func (s *suite) selects(name string) bool {
