@@ -53,6 +53,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 		err = s.open(ctx)
 	}
 	if err != nil {
+		err = s.store.NameFullDisk(err)
 		s.Close()
 		return nil, err
 	}
