@@ -10,6 +10,7 @@ import (
 	"os"
 	"sync"
 	"syscall"
+	"time"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -30,7 +31,8 @@ type openFiles struct {
 	gone error                  // once set, it stays
 
 	rescuing sync.Mutex
-	rescued  error // what Watch returns, once the rescue is done
+	rescued  error     // what Watch returns, once the rescue is done
+	failed   time.Time // when a rescue last did
 }
 
 // pinFiles notes which files the database has. SQLite deletes its side files

@@ -136,7 +136,7 @@ func TestAProcessThatCannotSaveTheDataKeepsItUntilItCan(t *testing.T) {
 	succeed(t, os.WriteFile(dir, nil, 0o600)) // which keeps even root from making the folder
 	gone := w.s.checkFiles()
 	wantIs(t, gone, ErrFilesGone)
-	succeed(t, w.s.rescue(gone)) // so Watch does not return
+	succeed(t, w.s.rescue(gone, 0)) // so Watch does not return
 	succeed(t, os.Remove(dir))
 	wantMessage(t, w.s.Watch(w.ctx), "Every confirmed event is saved")
 }

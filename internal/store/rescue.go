@@ -28,48 +28,51 @@ const (
 // are gone, it saves what they held and returns an ErrFilesGone with the way out. The
 // process must not end by itself before that, since it may have the only copy of the data.
 func (s *Store) Watch(ctx context.Context) error {
-	for wait := watchInterval; s.files != nil && pause.For(ctx, wait); {
+	for s.files != nil && pause.For(ctx, watchInterval) {
 		if gone := s.checkFiles(); errors.Is(gone, ErrFilesGone) {
-			if err := s.rescue(gone); err != nil {
+			if err := s.rescue(gone, rescuePause); err != nil {
 				return err
 			}
-			wait = rescuePause
 		}
 	}
 	return nil
 }
 
 // rescue returns gone with the way out, or logs why it cannot and returns nil.
-func (s *Store) rescue(gone error) error {
+// It does not try if another try has failed within the last rest.
+func (s *Store) rescue(gone error, rest time.Duration) error {
 	f := s.files
 	f.rescuing.Lock()
 	defer f.rescuing.Unlock()
-	if f.rescued != nil {
+	if f.rescued != nil || time.Since(f.failed) < rest {
 		return f.rescued
 	}
-	var err error
-	if f.rescued, err = s.saveAndShut(gone); err != nil {
+	advice, err := s.saveAndShut(gone)
+	if err != nil {
+		f.failed = time.Now()
 		s.log.Error("nothing more is accepted, and this process may have the only copy of the data: make the database's folder "+
 			"writable, with room for a copy, before you stop it", "cause", gone, "error", err, "pid", os.Getpid())
+		return nil
 	}
+	f.rescued = fmt.Errorf("%w. %s", gone, advice)
 	return f.rescued
 }
 
 // saveAndShut copies the data from the files that are still open, and leaves the note.
-func (s *Store) saveAndShut(gone error) (rescued, err error) {
+func (s *Store) saveAndShut(gone error) (advice string, err error) {
 	f := s.files
 	note, stamp := f.name+noteSuffix, time.Now().UTC().Format("20060102-150405")
 	if err := os.MkdirAll(filepath.Dir(note), 0o700); err != nil {
-		return nil, err
+		return "", err
 	}
 	// The note comes first, even if empty: the copy takes long, and the process may be killed.
 	if err := createPrivate(note); err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, err
+		return "", err
 	}
 	// SQLite would apply our log to any database that is put beside it.
 	if log := s.path + "-wal"; f.is(log, inPlace) && !f.is(f.name, inPlace) {
 		if err := os.Rename(log, log+"-old-"+stamp); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+			return "", err
 		}
 	}
 	saved := f.name + "-rescued-" + stamp
@@ -79,14 +82,11 @@ func (s *Store) saveAndShut(gone error) (rescued, err error) {
 		_ = os.Remove(saved) // it would be a mix of two databases
 		way = "Its data could not be saved: restore a backup"
 	case err != nil && !errors.Is(err, fs.ErrExist): // another process of the cluster may have been first
-		return nil, err
+		return "", err
 	}
-	rescued = fmt.Errorf("%w. %s, by putting it in place of %s and deleting any -wal and -shm file of that name. Then delete %s and start again",
-		gone, way, s.path, note)
-	if err := os.WriteFile(note, []byte(rescued.Error()+"\n"), 0o600); err != nil {
-		return nil, err
-	}
-	return rescued, nil
+	advice = fmt.Sprintf("%s, by putting it in place of %s and deleting any -wal and -shm file of that name. Then delete %s and start again",
+		way, s.path, note)
+	return advice, os.WriteFile(note, fmt.Appendf(nil, "%v. %s\n", gone, advice), 0o600)
 }
 
 // checkNote refuses a database beside which a rescue has left its note.

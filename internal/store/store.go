@@ -120,14 +120,14 @@ func (s *Store) finishOpen(ctx context.Context, err error) (*Store, error) {
 	return s, nil
 }
 
-// Close closes the connections. Release any Lease first.
+// Close closes the connections, and drops a scratch database. Release any Lease first.
 func (s *Store) Close() error {
 	var errs []error
 	pools := []*sql.DB{s.game, s.reads, s.slow, s.renewals, s.db}
 	if gone := s.checkFiles(); errors.Is(gone, ErrFilesGone) {
 		// The anchor stays open for as long as the process lives. Closing the last connection
 		// would write the log into the database and delete the side files, whoever's they are now.
-		errs = append(errs, cmp.Or(s.rescue(gone), gone))
+		errs = append(errs, cmp.Or(s.rescue(gone, 0), gone))
 	} else {
 		defer s.files.expect(nil)
 		pools = append(pools, s.anchor)
