@@ -26,7 +26,8 @@ type presence struct {
 }
 
 // serverBoot tells one MySQL server from another, and each run of it from the
-// next: these bits hold its id and the second in which it started.
+// next: these bits hold its id and the second in which it started. Every 2^24
+// calls they also rise by one, and the holder then takes its lock anew.
 const serverBoot = "UUID_SHORT() >> 24"
 
 func lockName(holder string) string { return "ss_lease." + holder }
@@ -87,9 +88,9 @@ func (s *Store) intact(ctx context.Context, p *presence, holder string) bool {
 	}
 	// Locks are not replicated, so after a switchover the new primary has none.
 	// When the question fails, the lock is kept: dropping it would look like a crash.
-	var missing bool
-	_ = s.renewals.QueryRowContext(ctx, "SELECT IS_USED_LOCK(?) IS NULL", lockName(holder)).Scan(&missing)
-	return !missing && p.conn.PingContext(ctx) == nil
+	missing, boot := false, p.boot
+	_ = s.renewals.QueryRowContext(ctx, "SELECT IS_USED_LOCK(?) IS NULL, "+serverBoot, lockName(holder)).Scan(&missing, &boot)
+	return !missing && boot == p.boot && p.conn.PingContext(ctx) == nil
 }
 
 func (p *presence) leave() {

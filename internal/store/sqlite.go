@@ -22,8 +22,8 @@ const sqliteReaders = 4
 
 func (s *Store) openFile(ctx context.Context, path string, mustExist bool) error {
 	name, err := filepath.Abs(path)
-	if err := checkNote(name); err != nil {
-		return err
+	if shut := checkNote(name); shut != nil {
+		return shut
 	}
 	if _, err := os.Stat(path); mustExist && errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no database at %s: name the server's data folder or database", path)

@@ -129,7 +129,7 @@ func (s *Store) Close() error {
 		// would write the log into the database and delete the side files, whoever's they are now.
 		errs = append(errs, cmp.Or(s.rescue(gone, 0), gone))
 	} else {
-		defer s.files.expect(nil)
+		s.files.expect(nil) // the side files go with the last connection
 		pools = append(pools, s.anchor)
 	}
 	for _, db := range pools {

@@ -34,13 +34,7 @@ func TestASwitchoverIsNotTakenForTheHoldersEnd(t *testing.T) {
 	wantEqual(t, gone, false)
 
 	f.until("the holder is on the new primary", func() bool { return f.renew(f.ctx) == nil })
-	row, err = standby.readLease(f.ctx)
-	succeed(t, err)
-	f.presence.leave()
-	f.until("a crash shows on the new primary", func() bool {
-		gone, err := standby.plainlyGone(f.ctx, row)
-		return gone && err == nil
-	})
+	f.awaitCrash(standby)
 }
 
 func TestAnotherServersSessionOfTheSameNumberIsNotKilled(t *testing.T) {
@@ -58,5 +52,26 @@ func TestAnotherServersSessionOfTheSameNumberIsNotKilled(t *testing.T) {
 	f.until("its own server's is", func() bool {
 		f.s.kill(f.ctx, session)
 		return conn.PingContext(f.ctx) != nil
+	})
+}
+
+func TestACrashStillShowsAfterTheServersBootNumberHasRisen(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, testdb.MariaDB(t))
+	f.presence.boot--
+	f.raw("UPDATE ss_lease SET server_boot = server_boot - 1")
+	f.until("the lease is renewed", func() bool { return f.renew(f.ctx) == nil })
+	f.awaitCrash(f.s)
+}
+
+// awaitCrash drops the holder's lock, and waits until a standby takes that for its end.
+func (f fixture) awaitCrash(standby *Store) {
+	f.t.Helper()
+	f.presence.leave()
+	f.until("the crash shows", func() bool {
+		row, err := standby.readLease(f.ctx)
+		succeed(f.t, err)
+		gone, err := standby.plainlyGone(f.ctx, row)
+		return gone && err == nil
 	})
 }
