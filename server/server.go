@@ -57,6 +57,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 		err = s.open(ctx)
 	}
 	if err != nil {
+		err = s.store.NameFullDisk(err)
 		s.Close()
 		return nil, err
 	}

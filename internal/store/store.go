@@ -59,13 +59,17 @@ type Store struct {
 	slow *sql.DB
 	// renewals serves the lease, which must not queue behind commits.
 	renewals *sql.DB
-	// anchor keeps an in-memory database alive while the pools are empty.
+	// anchor keeps a SQLite database open, in memory or in its files, while the pools are empty.
 	anchor *sql.DB
+	files  *openFiles // nil in memory and on MySQL
+	// drop removes a scratch database, and is nil for any other.
+	drop func() error
 
 	mysql       bool
 	path        string // of the SQLite file; empty in memory and on MySQL
 	description string
 	log         *slog.Logger
+	demoted     func(writable time.Time) // see sessionConnector
 	lease       time.Duration
 	timeout     time.Duration
 }
@@ -109,19 +113,32 @@ func (s *Store) finishOpen(ctx context.Context, err error) (*Store, error) {
 		err = s.migrate(ctx)
 	}
 	if err != nil {
+		err = s.NameFullDisk(err)
 		_ = s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-// Close closes the connections. Release any Lease first.
+// Close closes the connections, and drops a scratch database. Release any Lease first.
 func (s *Store) Close() error {
 	var errs []error
-	for _, db := range []*sql.DB{s.game, s.reads, s.slow, s.renewals, s.db, s.anchor} {
+	pools := []*sql.DB{s.game, s.reads, s.slow, s.renewals, s.db}
+	if gone := s.checkFiles(); errors.Is(gone, ErrFilesGone) {
+		// The anchor stays open for as long as the process lives. Closing the last connection
+		// would write the log into the database and delete the side files, whoever's they are now.
+		errs = append(errs, cmp.Or(s.rescue(gone, 0), gone))
+	} else {
+		s.files.expect(nil) // the side files go with the last connection
+		pools = append(pools, s.anchor)
+	}
+	for _, db := range pools {
 		if db != nil {
 			errs = append(errs, db.Close())
 		}
+	}
+	if s.drop != nil {
+		errs = append(errs, s.drop())
 	}
 	return errors.Join(errs...)
 }
