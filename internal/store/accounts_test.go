@@ -35,6 +35,8 @@ func TestAccounts(t *testing.T) {
 			"cannot be banned around a token's issue": accountDB.banDuringIssue,
 			"show a reader every change in order":     accountDB.changeOrder,
 			"are swept of what has expired":           accountDB.sweeping,
+			"number their logins in turn":             accountDB.loginNumbers,
+			"keep the kick of their newest login":     accountDB.kicks,
 		} {
 			t.Run(name, func(t *testing.T) { test(accountDB{s, t}) })
 		}

@@ -26,16 +26,20 @@ func (s *Store) IssueToken(ctx context.Context, account uint64, hash [32]byte, e
 		if err != nil {
 			return err
 		}
-		if err := trimTokens(ctx, q, account, keep-1); err != nil {
-			return err
-		}
-		_, err = q.ExecContext(ctx, "INSERT INTO ss_tokens (hash, account_id, token_epoch, expires_at) VALUES (?, ?, ?, ?)",
-			hash[:], account, a.TokenEpoch, expires.UnixMilli())
-		if err != nil {
+		if err := insertToken(ctx, q, a, hash, expires, keep); err != nil {
 			return err
 		}
 		return approve(a)
 	})
+}
+
+func insertToken(ctx context.Context, q querier, a Account, hash [32]byte, expires time.Time, keep int) error {
+	if err := trimTokens(ctx, q, a.ID, keep-1); err != nil {
+		return err
+	}
+	_, err := q.ExecContext(ctx, "INSERT INTO ss_tokens (hash, account_id, token_epoch, expires_at) VALUES (?, ?, ?, ?)",
+		hash[:], a.ID, a.TokenEpoch, expires.UnixMilli())
+	return err
 }
 
 // trimTokens deletes all but keep of the tokens of an account whose row is held.
