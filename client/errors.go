@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -43,6 +44,12 @@ var (
 	ErrBadEvent = errors.New("the event cannot be sent")
 	// ErrStopped comes from WalkTo.
 	ErrStopped = errors.New("the walk ended short")
+)
+
+// Why a client may not return to its session's login.
+var (
+	errKicked   = errors.New("the player was kicked")
+	errReplaced = errors.New("the account logged in elsewhere")
 )
 
 var errSlow = errors.New("it did not answer in time")
@@ -97,9 +104,9 @@ func detailOf(err error) string {
 	return e.detail
 }
 
-// banReason takes the operator's words from the login's message, as ErrBanned says the rest.
-func banReason(message string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(message, "the account is banned"), ": ")
+// banReason is the operator's words, as ErrBanned says the rest. An older server has them only in its message.
+func banReason(f login.Failure) string {
+	return cmp.Or(f.Reason, strings.TrimPrefix(strings.TrimPrefix(f.Message, "the account is banned"), ": "))
 }
 
 // failureError turns an HTTPS failure into one of the package's errors.
@@ -119,7 +126,11 @@ func failureError(status int, f login.Failure) error {
 	case login.Busy, login.TooManyAttempts:
 		return ErrBusy
 	case login.Banned:
-		return explanation{ErrBanned, banReason(f.Message)}
+		return explanation{ErrBanned, banReason(f)}
+	case login.Kicked:
+		return explanation{errKicked, f.Reason}
+	case login.Replaced:
+		return errReplaced
 	case login.BadName:
 		return explained(ErrBadName)
 	case login.BadPassword:

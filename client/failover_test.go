@@ -146,7 +146,7 @@ func TestAReturningClientHurriesAndThenSparesTheServer(t *testing.T) {
 				player, start := &Client{gate: gateInOrder(t, &cfg), token: "t"}, time.Now()
 				ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 				defer cancel()
-				player.rejoin(ctx, new(absence))
+				player.rejoin(ctx, new(absence), grant{token: "t"})
 
 				mu.Lock()
 				defer mu.Unlock()

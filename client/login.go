@@ -27,6 +27,7 @@ type grant struct {
 	session      cryptoudp.Session
 	key          cryptoudp.Key
 	token        string
+	login        uint64 // its number; 0 from a server that gives none
 	events, feed string
 	timeout      time.Duration
 }
@@ -218,7 +219,7 @@ func parseGrant(body []byte) (grant, error) {
 		return grant{}, strangerError("its reply is no login")
 	}
 	return grant{
-		session: cryptoudp.Session(session), key: cryptoudp.Key(reply.Key), token: reply.Token,
+		session: cryptoudp.Session(session), key: cryptoudp.Key(reply.Key), token: reply.Token, login: reply.Login,
 		events: reply.Events, feed: reply.Feed, timeout: time.Duration(max(0, reply.TimeoutMS)) * time.Millisecond,
 	}, nil
 }

@@ -61,6 +61,8 @@ func TestEachFailedLoginGivesAnErrorThatAGameCanShow(t *testing.T) {
 		"full":          {handler: refuse(503, login.Full), want: ErrFull},
 		"throttled":     {handler: refuse(429, login.TooManyAttempts), want: ErrBusy},
 		"banned":        {handler: refuse(403, login.Banned), want: ErrBanned, says: "two lines"},
+		"ban's reason":  {handler: answer(403, `{"error":"banned","message":"other words","reason":"gold"}`), want: ErrBanned, says: "(gold)"},
+		"an older ban":  {handler: answer(403, `{"error":"banned","message":"the account is banned: gold"}`), want: ErrBanned, says: "(gold)"},
 		"protocol":      {handler: refuse(400, login.WrongProtocol), want: ErrWrongProtocol},
 		"redirect":      {handler: refuse(307, ""), want: ErrWrongProtocol, says: "307"},
 		"a web server":  {handler: refuse(200, ""), want: ErrWrongProtocol},

@@ -26,7 +26,7 @@ func (c *Client) run(ctx context.Context, s *session) {
 		}
 		away.afterSession(time.Since(began))
 		var closed Closed
-		if s, closed = c.rejoin(ctx, &away); s == nil {
+		if s, closed = c.rejoin(ctx, &away, s.grant); s == nil {
 			c.end(closed)
 			return
 		}
@@ -69,12 +69,13 @@ func (c *Client) end(closed Closed) (final bool) {
 }
 
 // rejoin logs in by token until that works, or says why it never will. It uses
-// no password: two copies of a game would replace each other for ever.
-func (c *Client) rejoin(ctx context.Context, away *absence) (*session, Closed) {
+// no password, and names the login that it returns to, so that the server can
+// refuse a client that was kicked or replaced while it was cut off.
+func (c *Client) rejoin(ctx context.Context, away *absence, last grant) (*session, Closed) {
 	defer c.gate.http.CloseIdleConnections()
 	for wait := away.pause(0, 0); pause.For(ctx, wait); {
 		began := time.Now()
-		granted, err := c.gate.try(ctx, attempt{Request: login.Request{Token: c.Token()}, hurried: away.hurried()})
+		granted, err := c.gate.try(ctx, attempt{Request: login.Request{Token: last.token, ReturnTo: last.login}, hurried: away.hurried()})
 		if err == nil {
 			var s *session
 			if s, err = c.begin(granted); err == nil {
@@ -84,6 +85,10 @@ func (c *Client) rejoin(ctx context.Context, away *absence) (*session, Closed) {
 		switch {
 		case errors.Is(err, ErrBanned):
 			return nil, Closed{Reason: cryptoudp.ReasonBanned.String(), Detail: detailOf(err), Final: true}
+		case errors.Is(err, errKicked):
+			return nil, Closed{Reason: cryptoudp.ReasonKicked.String(), Detail: detailOf(err), Final: true}
+		case errors.Is(err, errReplaced):
+			return nil, Closed{Reason: cryptoudp.ReasonReplaced.String(), Final: true}
 		case errors.Is(err, ErrBadToken), errors.Is(err, ErrWrongPassword):
 			return nil, Closed{Reason: login.BadToken, Final: true}
 		case errors.Is(err, ErrWrongProtocol) && !fromStranger(err):
@@ -103,9 +108,9 @@ func closedError(closed Closed) error {
 	case cryptoudp.ReasonLogoff.String():
 		cause = errors.New("the player logged off")
 	case cryptoudp.ReasonReplaced.String():
-		cause = errors.New("the account logged in elsewhere")
+		cause = errReplaced
 	case cryptoudp.ReasonKicked.String():
-		cause = errors.New("the player was kicked")
+		cause = errKicked
 	case cryptoudp.ReasonBanned.String():
 		cause = ErrBanned
 	case cryptoudp.ReasonProtocolError.String():

@@ -67,6 +67,12 @@ func (g *Gateway) End(character uint64, reason cryptoudp.Reason, text string) bo
 	return id != 0 && g.shards.of(id).End(id, cmp.Or(reason, cryptoudp.ReasonKicked), text)
 }
 
+// OnKick has kicked called if a session ends as kicked, by End or by the manager,
+// or has done so already. It is called once, and must neither wait nor use the Gateway.
+func (g *Gateway) OnKick(session uint64, kicked func(text string)) {
+	g.shards.of(session).OnKick(session, kicked)
+}
+
 func (g *Gateway) freshID() uint64 {
 	for {
 		var random [8]byte

@@ -68,9 +68,12 @@ type Config struct {
 	// End ends a character's session, if it has one, with a text for the player.
 	//
 	// Calls to the two never overlap. They must return promptly and must not wait
-	// for the database: Admit may run inside a transaction.
+	// for the database: Admit runs inside a transaction.
 	Admit func(character uint64, source netip.Prefix) (Session, error)
 	End   func(character uint64, reason cryptoudp.Reason, text string)
+	// Granted, if set, is told which of an account's logins a session belongs to,
+	// before the player is.
+	Granted func(session, account, login uint64)
 
 	// PublicEvents and PublicFeed are the host:port given to players. Without them
 	// players get the host that they asked for, with EventsPort (9731 if zero) and

@@ -87,6 +87,8 @@ func (s *Server) refusal(r *http.Request, err error) *request.Refusal {
 		{accounts.ErrWrongCredentials, http.StatusUnauthorized, login.WrongCredentials},
 		{accounts.ErrBadToken, http.StatusUnauthorized, login.BadToken},
 		{accounts.ErrBanned, http.StatusForbidden, login.Banned},
+		{accounts.ErrKicked, http.StatusForbidden, login.Kicked},
+		{accounts.ErrReplaced, http.StatusConflict, login.Replaced},
 		{accounts.ErrNameTaken, http.StatusConflict, login.NameTaken},
 		{accounts.ErrTooManyAttempts, http.StatusTooManyRequests, login.TooManyAttempts},
 		{ErrFull, http.StatusServiceUnavailable, login.Full},
@@ -94,7 +96,11 @@ func (s *Server) refusal(r *http.Request, err error) *request.Refusal {
 		{accounts.ErrBusy, http.StatusServiceUnavailable, login.Busy},
 	} {
 		if errors.Is(err, known.err) {
-			return request.Refuse(known.status, known.code, "%v", err)
+			refusal := request.Refuse(known.status, known.code, "%v", err)
+			if barred, ok := errors.AsType[*accounts.Barred](err); ok {
+				refusal.Reason = barred.Reason
+			}
+			return refusal
 		}
 	}
 	// Anything else is the server's own trouble, whose details are not for clients.

@@ -57,6 +57,9 @@ func (s *Server) login(r *http.Request) (success, error) {
 	if err != nil {
 		return success{}, err
 	}
+	if body.ReturnTo != 0 && body.Token == "" {
+		return success{}, request.Refuse(http.StatusBadRequest, login.BadRequest, `send "return_to" only with a "token"`)
+	}
 	var session Session
 	began, from := s.order.Applied(), request.Client(r, s.cfg.TrustedProxies)
 	admit := func(a accounts.Account) error {
@@ -72,15 +75,16 @@ func (s *Server) login(r *http.Request) (success, error) {
 		grant, err = s.accounts.PasswordLogin(ctx, body.Name, body.Password, from, admit)
 	} else {
 		outcome = "token_login"
-		if grant, err = s.accounts.TokenLogin(ctx, body.Token, from); err == nil {
-			err = admit(grant.Account)
-		}
+		grant, err = s.accounts.TokenLogin(ctx, body.Token, body.ReturnTo, from, admit)
 	}
 	if errors.Is(err, sessions.ErrStale) {
 		err = accounts.ErrBusy // the next try reads what the change was
 	}
 	if err != nil {
 		return success{}, err
+	}
+	if s.cfg.Granted != nil {
+		s.cfg.Granted(session.ID, grant.Account.ID, grant.Login)
 	}
 	s.cfg.Log.Debug("logged in", "name", grant.Account.Name, "uid", grant.Account.Character, "address", from)
 	host := request.Host(r)
@@ -92,6 +96,7 @@ func (s *Server) login(r *http.Request) (success, error) {
 		Events:    cmp.Or(s.cfg.PublicEvents, net.JoinHostPort(host, strconv.Itoa(s.cfg.EventsPort))),
 		Feed:      cmp.Or(s.cfg.PublicFeed, net.JoinHostPort(host, strconv.Itoa(s.cfg.FeedPort))),
 		TimeoutMS: int(session.Timeout.Milliseconds()),
+		Login:     grant.Login,
 	}}, nil
 }
 

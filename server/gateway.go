@@ -9,6 +9,7 @@ import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
+	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/link"
 )
 
@@ -22,9 +23,10 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	if err != nil {
 		return err
 	}
+	s.kicks = accounts.NewKicks(s.store, cfg.Log)
 	s.login, err = handshake.New(handshake.Config{
 		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(),
-		Store: s.store, Admit: s.admit, End: s.end,
+		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick,
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
 		CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
@@ -51,7 +53,19 @@ func (s *Server) end(character uint64, reason cryptoudp.Reason, text string) {
 	s.gateway.End(character, reason, text)
 }
 
+// watchForKick has a kick stored, since its player may be cut off and not hear of it.
+func (s *Server) watchForKick(session, account, login uint64) {
+	s.gateway.OnKick(session, func(text string) { s.kicks.Add(account, login, text) })
+}
+
 func (s *Server) runGateway(ctx context.Context) error {
+	// Kicks are stored for as long as the gateway can make them.
+	storing, stopStoring := context.WithCancel(context.WithoutCancel(ctx))
+	var kicks sync.WaitGroup
+	defer kicks.Wait()
+	defer stopStoring()
+	kicks.Go(func() { s.kicks.Run(storing) })
+
 	if s.uplink != nil {
 		var linking sync.WaitGroup
 		defer linking.Wait()

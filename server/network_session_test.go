@@ -80,7 +80,7 @@ func TestAClientStaysOutOnceItIsNotWanted(t *testing.T) {
 			p.host.BlockUDP(false, false)
 		}},
 		"banned": {"banned", func(w *netWorld, _ *netPlayer) { w.ban("ana") }},
-		"replaced while away": {"bad_token", func(w *netWorld, p *netPlayer) {
+		"replaced while away": {"replaced", func(w *netWorld, p *netPlayer) {
 			p.host.SetOutage(true)
 			time.Sleep(time.Minute)
 			w.join("ana", homeLink)

@@ -17,6 +17,7 @@ import (
 	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
+	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/oversee"
@@ -40,6 +41,7 @@ type Server struct {
 	certificate *certs.Pair
 	gateway     *gateway.Gateway
 	login       *handshake.Server
+	kicks       *accounts.Kicks
 	uplink      *cluster.Uplink // nil in a whole server too
 	drained     atomic.Bool
 }

@@ -31,6 +31,8 @@ var (
 	ErrWrongCredentials = errors.New("the name or the password is wrong")
 	ErrBadToken         = errors.New("the token is unknown, expired or revoked: log in again")
 	ErrBanned           = errors.New("the account is banned")
+	ErrKicked           = errors.New("the player was kicked")
+	ErrReplaced         = errors.New("the account logged in elsewhere")
 	ErrNameTaken        = errors.New("the name is taken: choose another")
 	ErrNotFound         = errors.New("there is no such account")
 	ErrTooManyAttempts  = errors.New("too many attempts: wait and try again")
@@ -47,6 +49,22 @@ type Later struct {
 
 func (e *Later) Error() string { return e.Cause.Error() }
 func (e *Later) Unwrap() error { return e.Cause }
+
+// Barred is a refusal that an operator or a script may have given a reason for.
+type Barred struct {
+	Cause  error // ErrBanned or ErrKicked
+	Reason string
+}
+
+func (e *Barred) Unwrap() error { return e.Cause }
+
+// Error must keep its wording for a ban: released SDKs take the reason from it.
+func (e *Barred) Error() string {
+	if e.Reason == "" {
+		return e.Cause.Error()
+	}
+	return e.Cause.Error() + ": " + e.Reason
+}
 
 // Invalid is a value that breaks its rule.
 type Invalid struct {
@@ -108,11 +126,8 @@ func (s *Service) query(ctx context.Context, use func(context.Context) error) er
 }
 
 func banned(a Account) error {
-	switch {
-	case !a.Banned:
-		return nil
-	case a.BanReason == "":
-		return ErrBanned
+	if a.Banned {
+		return &Barred{ErrBanned, a.BanReason}
 	}
-	return fmt.Errorf("%w: %s", ErrBanned, a.BanReason)
+	return nil
 }

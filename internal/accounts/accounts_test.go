@@ -67,7 +67,7 @@ func (f *fixture) token() string {
 }
 
 func (f *fixture) use(token string) (Grant, error) {
-	return f.TokenLogin(f.t.Context(), token, netip.MustParseAddr("192.0.2.1"))
+	return f.TokenLogin(f.t.Context(), token, 0, netip.MustParseAddr("192.0.2.1"), func(Account) error { return nil })
 }
 
 // guess makes n wrong logins at once, and returns how many were put to the test.
@@ -159,7 +159,7 @@ func TestExternalIdentitiesHaveTheirOwnAccounts(t *testing.T) {
 	bubble(t, 2, func(t *testing.T, f *fixture) {
 		ctx := t.Context()
 		f.is(ErrNameTaken)(f.ExternalToken(ctx, "steam:1", "ANA"))
-		grants := make([]Grant, externalTokens)
+		grants := make([]Grant, keptTokens)
 		var wg sync.WaitGroup
 		for i := range grants {
 			wg.Go(func() { grants[i], _ = f.ExternalToken(ctx, "steam:1", "Bo") })

@@ -21,9 +21,10 @@ import (
 const (
 	tokenBytes       = 32 // too many to guess, so a plain hash protects them
 	maxIdentityBytes = 255
-	// externalTokens are kept for one identity, so that a website asking for one
-	// does not cost a running game its own.
-	externalTokens = 8
+	// keptTokens are stored for one account. An external identity's all work, so that
+	// a website asking for one does not cost a running game its own. Those that a
+	// password login revoked stay so that a returning client learns what happened.
+	keptTokens = 8
 )
 
 // Grant is an account's proven right to log in.
@@ -31,12 +32,13 @@ type Grant struct {
 	Account Account
 	Token   string
 	Expires time.Time
+	Login   uint64 // the login's number; 0 from ExternalToken
 }
 
 // PasswordLogin checks a password and issues a token that revokes earlier ones.
 //
-// It calls admit while it holds the account's row, so no ban or new password can
-// come between. If admit fails, nothing is issued or revoked.
+// It calls admit while it holds the account's row, so no ban, new password or other
+// login can come between. If admit fails, nothing is issued or revoked.
 func (s *Service) PasswordLogin(ctx context.Context, name, password string, from netip.Addr, admit func(Account) error) (Grant, error) {
 	if _, err := names.Clean(name); err != nil {
 		return Grant{}, &Invalid{"name", err}
@@ -57,19 +59,23 @@ func (s *Service) PasswordLogin(ctx context.Context, name, password string, from
 		return Grant{}, err
 	}
 	s.attempts.trust(key, from)
-	return s.issue(ctx, a.ID, 1, func(now Account) error {
+	g := newGrant()
+	token := &store.NewToken{Hash: sha256.Sum256([]byte(g.Token)), Expires: g.Expires, Keep: keptTokens}
+	return s.logIn(ctx, g, a.ID, token, admit, func(now Account, logins store.Logins) (uint64, error) {
 		if now.PasswordHash != a.PasswordHash {
-			return ErrWrongCredentials
+			return 0, ErrWrongCredentials
 		}
 		if err := banned(now); err != nil {
-			return err
+			return 0, err
 		}
-		return admit(now)
+		return loginNumber(logins, 0)
 	})
 }
 
-// TokenLogin checks a token with one read, and no password hash or write.
-func (s *Service) TokenLogin(ctx context.Context, token string, from netip.Addr) (Grant, error) {
+// TokenLogin checks a token, with no password hash, and calls admit as PasswordLogin
+// does. A client that returns by itself gives its login's number as returnTo, and
+// then nothing is written. With 0 it is a new login.
+func (s *Service) TokenLogin(ctx context.Context, token string, returnTo uint64, from netip.Addr, admit func(Account) error) (Grant, error) {
 	token = strings.TrimSpace(token)
 	if len(token) != base64.RawURLEncoding.EncodedLen(tokenBytes) {
 		return Grant{}, ErrBadToken
@@ -87,13 +93,37 @@ func (s *Service) TokenLogin(ctx context.Context, token string, from netip.Addr)
 		return Grant{}, err
 	case !time.Now().Before(t.Expires):
 		return Grant{}, ErrBadToken
-	case a.Banned:
-		return Grant{}, banned(a)
-	case t.Epoch != a.TokenEpoch:
-		return Grant{}, ErrBadToken
 	}
-	s.attempts.trust(a.NameKey, from)
-	return Grant{a, token, t.Expires}, nil
+	return s.logIn(ctx, Grant{Token: token, Expires: t.Expires}, a.ID, nil, admit, func(now Account, logins store.Logins) (uint64, error) {
+		number, err := loginNumber(logins, returnTo)
+		if err = cmp.Or(banned(now), err); err != nil {
+			return 0, err
+		}
+		if t.Epoch != now.TokenEpoch {
+			return 0, ErrBadToken
+		}
+		s.attempts.trust(now.NameKey, from)
+		return number, nil
+	})
+}
+
+// logIn completes a grant, if check gives the login a number and admit agrees.
+func (s *Service) logIn(ctx context.Context, g Grant, account uint64, token *store.NewToken,
+	admit func(Account) error, check func(Account, store.Logins) (uint64, error),
+) (Grant, error) {
+	err := s.query(ctx, func(ctx context.Context) error {
+		return s.store.LogIn(ctx, account, token, func(a Account, logins store.Logins) (_ uint64, err error) {
+			g.Account = a
+			if g.Login, err = check(a, logins); err != nil {
+				return 0, err
+			}
+			return g.Login, admit(a)
+		})
+	})
+	if err != nil {
+		return Grant{}, err
+	}
+	return g, nil
 }
 
 // ExternalToken issues a token for an identity that the game's own backend
@@ -108,7 +138,17 @@ func (s *Service) ExternalToken(ctx context.Context, identity, name string) (Gra
 	if err != nil {
 		return Grant{}, err
 	}
-	return s.issue(ctx, a.ID, externalTokens, banned)
+	g := newGrant()
+	err = s.query(ctx, func(ctx context.Context) error {
+		return s.store.IssueToken(ctx, a.ID, sha256.Sum256([]byte(g.Token)), g.Expires, keptTokens, func(now Account) error {
+			g.Account = now
+			return banned(now)
+		})
+	})
+	if err != nil {
+		return Grant{}, err
+	}
+	return g, nil
 }
 
 func (s *Service) external(ctx context.Context, identity, name string) (a Account, err error) {
@@ -133,19 +173,9 @@ func (s *Service) external(ctx context.Context, identity, name string) (a Accoun
 	return a, err
 }
 
-// issue makes a token and leaves the account with at most keep, unless approve fails.
-func (s *Service) issue(ctx context.Context, account uint64, keep int, approve func(Account) error) (Grant, error) {
+// newGrant makes a token that is not stored yet.
+func newGrant() Grant {
 	secret := make([]byte, tokenBytes)
 	_, _ = rand.Read(secret) // never fails
-	g := Grant{Token: base64.RawURLEncoding.EncodeToString(secret), Expires: time.Now().Add(tokenLifetime).Truncate(time.Millisecond)}
-	err := s.query(ctx, func(ctx context.Context) error {
-		return s.store.IssueToken(ctx, account, sha256.Sum256([]byte(g.Token)), g.Expires, keep, func(a Account) error {
-			g.Account = a
-			return approve(a)
-		})
-	})
-	if err != nil {
-		return Grant{}, err
-	}
-	return g, nil
+	return Grant{Token: base64.RawURLEncoding.EncodeToString(secret), Expires: time.Now().Add(tokenLifetime).Truncate(time.Millisecond)}
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/bench/relay"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/internal/testing/servertest"
@@ -30,6 +31,8 @@ type loopback struct {
 	player *servertest.Player
 	relay  *relay.Relay
 	feeds  *cuttable
+	// closeRelay may be called twice.
+	closeRelay func()
 	// unanswered counts the requests that the faulty login has open.
 	unanswered atomic.Int32
 }
@@ -44,6 +47,19 @@ func (l *loopback) answer(r request) any {
 		l.server.Start()
 	case "cut feeds":
 		l.feeds.cut()
+	case "cut off":
+		l.closeRelay()
+	case "kick":
+		operator, err := admin.NewClient(l.server.Config.Admin, l.server.Config.Data)
+		must(l.t, err)
+		_, err = operator.Kick(l.t.Context(), admin.Kick{Name: r.Who, Reason: r.Text})
+		must(l.t, err)
+	case "log in by token":
+		cfg := l.server.ClientConfig("")
+		cfg.Password, cfg.Register, cfg.Token = "", false, r.Text
+		other, err := client.Login(l.t.Context(), cfg)
+		must(l.t, err)
+		l.t.Cleanup(func() { _ = other.Close() })
 	case "dropped":
 		return l.relay.Dropped()
 	case "unanswered":
@@ -91,7 +107,8 @@ func (l *loopback) serve(how string) map[string]string {
 		cfg.Listeners.Feed = l.feeds
 	case "lossy":
 		l.relay = relay.New(1, relay.Conditions{Delay: 20 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.15, Duplicate: 0.05})
-		l.t.Cleanup(l.relay.Close)
+		l.closeRelay = sync.OnceFunc(l.relay.Close)
+		l.t.Cleanup(l.closeRelay)
 		cfg.Listeners.Events, cfg.Listeners.Feed = l.listenUDP(), l.listenTCP()
 		var err error
 		cfg.PublicEvents, err = l.relay.UDP(cfg.Listeners.Events.LocalAddr().String())

@@ -71,6 +71,14 @@ func (s *Shard) End(id uint64, reason cryptoudp.Reason, text string) (ended bool
 	return ended
 }
 
+// OnKick sets what is called, under the shard's lock, when a session ends as kicked.
+func (s *Shard) OnKick(id uint64, kicked func(text string)) {
+	s.with(id, func(session *session) {
+		session.kicked = kicked
+		session.reportKick()
+	})
+}
+
 // Stop ends every session as a restart, so that Run returns within stopClose.
 // The manager has a moment to send its last words, and the shard to read them.
 func (s *Shard) Stop(text string) {

@@ -34,6 +34,14 @@ func (s *session) end(reason cryptoudp.Reason, text string) {
 	}
 	s.touch()
 	sh.cfg.Ending(s.character, s.id)
+	s.reportKick()
+}
+
+func (s *session) reportKick() {
+	if s.reason == cryptoudp.ReasonKicked && s.kicked != nil {
+		s.kicked(s.text)
+		s.kicked = nil
+	}
 }
 
 // released takes the manager's last word.
@@ -46,6 +54,7 @@ func (s *session) released(reason cryptoudp.Reason, text string) {
 	// When two reasons cross, the manager's is the better informed, but it never lets back a client told to stay out.
 	if reason != 0 && s.reason.LoginAgain() {
 		s.reason, s.text = reason, text
+		s.reportKick()
 	}
 	s.stream.End()
 	if s.stageBy = s.shard.now; s.shard.now.Sub(s.lastNotice) < noticeLead {

@@ -43,7 +43,8 @@ type session struct {
 	key        [16]byte
 	reason     cryptoudp.Reason
 	text       string
-	grave      *list.Element // in the shard's ended
+	kicked     func(text string) // nil once it has been called
+	grave      *list.Element     // in the shard's ended
 	lastNotice time.Time
 }
 

@@ -17,6 +17,9 @@ type Request struct {
 	Password string `json:"password,omitempty"`
 	Token    string `json:"token,omitempty"`
 	Protocol int    `json:"protocol,omitempty"`
+	// ReturnTo goes with the token of a client that lost its session and returns
+	// by itself. It is the Login of the last Reply.
+	ReturnTo uint64 `json:"return_to,omitempty"`
 }
 
 // Reply is the answer to a login that succeeded.
@@ -28,12 +31,14 @@ type Reply struct {
 	Events    string `json:"events"` // host:port, UDP
 	Feed      string `json:"feed"`   // host:port, TCP
 	TimeoutMS int    `json:"timeout_ms"`
+	Login     uint64 `json:"login"` // its number among the account's logins
 }
 
 // Failure is the body of every answer with a status of 400 or more.
 type Failure struct {
 	Code    string `json:"error"`
 	Message string `json:"message"`
+	Reason  string `json:"reason,omitempty"` // of a ban or a kick, as it was given
 }
 
 // The codes of a Failure, with their statuses.
@@ -45,8 +50,10 @@ const (
 	WrongCredentials   = "wrong_credentials"   // 401
 	BadToken           = "bad_token"           // 401
 	Banned             = "banned"              // 403
+	Kicked             = "kicked"              // 403
 	RegistrationClosed = "registration_closed" // 403
 	NameTaken          = "name_taken"          // 409
+	Replaced           = "replaced"            // 409
 	TooLarge           = "too_large"           // 413
 	TooManyAttempts    = "too_many_attempts"   // 429
 	Full               = "full"                // 503

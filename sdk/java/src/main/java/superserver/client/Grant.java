@@ -7,8 +7,9 @@ import java.util.Base64;
 import java.util.Map;
 import superserver.client.transport.Time;
 
-/** What a login gives. The timeout is in nanoseconds. */
-record Grant(long session, byte[] key, String token, InetSocketAddress events, InetSocketAddress feed, long timeout) {
+/** What a login gives. The timeout is in nanoseconds. The login is its number, or 0 from a server that gives none. */
+record Grant(long session, byte[] key, String token, InetSocketAddress events, InetSocketAddress feed, long timeout,
+    long login) {
   private static final long MAX_TIMEOUT_MS = 3_600_000;
   private static final long LOOK_UP_LIMIT = 5 * Time.SECOND;
 
@@ -26,7 +27,7 @@ record Grant(long session, byte[] key, String token, InetSocketAddress events, I
     }
     return new Grant(Long.parseUnsignedLong(session, 16), key, Json.member(reply, "token", ""),
         address(Json.member(reply, "events", "")), address(Json.member(reply, "feed", "")),
-        Math.min(timeout, MAX_TIMEOUT_MS) * Time.MS);
+        Math.min(timeout, MAX_TIMEOUT_MS) * Time.MS, Json.member(reply, "login", 0L));
   }
 
   private static InetSocketAddress address(String text) throws IOException, InterruptedException {

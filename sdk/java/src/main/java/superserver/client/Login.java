@@ -63,9 +63,10 @@ final class Login {
     }
   }
 
-  /** Tries each server once. */
-  Grant again(String token, boolean hasty) throws Refusal, InterruptedException {
-    return round(server -> login(server, Map.of("protocol", 1, "token", token), hasty ? HASTY : PATIENT));
+  /** Tries each server once. It names the login, so that a player who was kicked or replaced unawares is refused. */
+  Grant again(String token, long login, boolean hasty) throws Refusal, InterruptedException {
+    Map<String, ?> body = Map.of("protocol", 1, "token", token, "return_to", login);
+    return round(server -> login(server, body, hasty ? HASTY : PATIENT));
   }
 
   private Grant round(Attempt attempt) throws Refusal, InterruptedException {

@@ -21,6 +21,7 @@ final class Network {
   private final Thread thread = Detached.daemon(this::run, "superserver-client");
   private Channels channels;
   private Session session;
+  private Grant latest;
 
   Network(Player player, Login login, RandomGenerator random) throws IOException {
     this.player = player;
@@ -57,6 +58,7 @@ final class Network {
 
   private void begin(Grant grant) {
     synchronized (player) {
+      latest = grant;
       channels = new Channels(selector, grant);
       session = player.begin(now(), grant, random, channels);
     }
@@ -131,7 +133,7 @@ final class Network {
       TimeUnit.NANOSECONDS.sleep(backoff.pause(now(), asked));
       try {
         // Now and then there is time for a server that is only slow.
-        return login.again(player.token(), backoff.eager(now()) || tries % 2 == 0);
+        return login.again(latest.token(), latest.login(), backoff.eager(now()) || tries % 2 == 0);
       } catch (Refusal refusal) {
         synchronized (player) {
           player.failedToReturn(refusal.toException());

@@ -17,6 +17,8 @@ final class Refusal extends Exception {
       "bad_token", Kind.BAD_TOKEN, "name_taken", Kind.NAME_TAKEN, "bad_name", Kind.BAD_NAME,
       "bad_password", Kind.BAD_PASSWORD, "registration_closed", Kind.REGISTRATION_CLOSED, "banned", Kind.BANNED,
       "full", Kind.FULL, "wrong_protocol", Kind.WRONG_PROTOCOL);
+  /** Only a client that returns by itself gets these. */
+  private static final Set<String> ENDINGS = Set.of("kicked", "replaced");
   private static final Set<Kind> SELF_EXPLAINED =
       Set.of(Kind.WRONG_PASSWORD, Kind.BAD_TOKEN, Kind.NAME_TAKEN, Kind.REGISTRATION_CLOSED, Kind.FULL);
 
@@ -35,6 +37,10 @@ final class Refusal extends Exception {
 
   static Refusal of(URI server, Https.Answer answer) {
     String code = Json.member(answer.body(), "error", "");
+    String reason = Json.member(answer.body(), "reason", "");
+    if (ENDINGS.contains(code)) {
+      return new Refusal(Kind.CLOSED, reason, code, 0);
+    }
     int status = answer.status();
     // A 5xx without a code is a proxy's, while the server behind it is away.
     Kind kind = CODES.getOrDefault(code,
@@ -42,8 +48,8 @@ final class Refusal extends Exception {
     String message = Json.member(answer.body(), "message", "");
     String detail = message.isEmpty() ? server.getAuthority() + " answered " + status : message;
     if (kind == Kind.BANNED) {
-      // The kind says all but the operator's words.
-      detail = message.replaceFirst("^the account is banned(: )?", "");
+      // The kind says all but the operator's words. An older server has them only in its message.
+      detail = !reason.isEmpty() ? reason : message.replaceFirst("^the account is banned(: )?", "");
     }
     long wait = status == 429 || status == 503 ? Math.max(answer.retryAfter(), Time.SECOND) : 0;
     return new Refusal(kind, SELF_EXPLAINED.contains(kind) ? "" : detail, code, wait);
@@ -67,7 +73,7 @@ final class Refusal extends Exception {
 
   /** Reports whether it concerns the account, so that every server would say the same. */
   boolean isTheAccounts() {
-    return CODES.containsKey(code) && kind != Kind.FULL && kind != Kind.WRONG_PROTOCOL;
+    return ENDINGS.contains(code) || CODES.containsKey(code) && kind != Kind.FULL && kind != Kind.WRONG_PROTOCOL;
   }
 
   boolean willPass() {

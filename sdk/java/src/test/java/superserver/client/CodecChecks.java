@@ -39,7 +39,7 @@ final class CodecChecks {
   /** Returns a player whose session is never flushed, and so needs no sockets. */
   private static Player player() {
     Player player = new Player(Config.token("").playoutDelay(Duration.ZERO));
-    player.begin(0, new Grant(1, new byte[16], "", null, null, 1), new Random(1), null);
+    player.begin(0, new Grant(1, new byte[16], "", null, null, 1, 1), new Random(1), null);
     return player;
   }
 

@@ -39,6 +39,14 @@ final class LoginChecks {
     equal(refused(Kind.BANNED, server.as("ana")), "this account is banned: ask the server's operator (gold selling)");
   }
 
+  public void theReasonForABanIsItsFieldOrAnOlderServersMessage() {
+    for (Map<String, Object> body : List.<Map<String, Object>>of(
+        Map.of("error", "banned", "message", "other words", "reason", "gold"),
+        Map.of("error", "banned", "message", "the account is banned: gold"))) {
+      equal(Refusal.of(URI.create("https://game.test"), new Https.Answer(403, body, 0)).getMessage(), "gold");
+    }
+  }
+
   public void closedRegistration() throws Exception {
     refused(Kind.REGISTRATION_CLOSED, new Loopback("closed").as("ana"));
   }
@@ -65,7 +73,7 @@ final class LoginChecks {
     ben.close();
     Config again = server.aim(Config.token(ben.token()));
     Client ana = Client.connect(server.as("ana"));
-    equal(thrown(Refusal.class, () -> new Login(again, new Random(1)).again(ben.token(), false)).kind, Kind.FULL);
+    equal(thrown(Refusal.class, () -> new Login(again, new Random(1)).again(ben.token(), 0, false)).kind, Kind.FULL);
     CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS).execute(ana::close);
     Client.connect(again).close();
   }

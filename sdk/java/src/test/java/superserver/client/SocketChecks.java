@@ -164,6 +164,19 @@ final class SocketChecks {
     }
   }
 
+  public void staysOutIfItWasKickedOrReplacedWhileCutOff() throws Exception {
+    Loopback server = new Loopback("lossy");
+    try (Client ana = Client.connect(server.as("ana")); Client ben = Client.connect(server.as("ben"))) {
+      ask("cut off");
+      ask("kick", "ben", "spam");
+      ask("log in by token", "", ana.token());
+      equal(await(ana, Closed.class).reason(), "timeout");
+      equal(await(ana, Closed.class), new Closed("replaced", "", true));
+      equal(await(ben, Closed.class).reason(), "timeout");
+      equal(await(ben, Closed.class), new Closed("kicked", "spam", true));
+    }
+  }
+
   public void closingBetweenSessionsLeavesNoThread() throws Exception {
     Client ana = Client.connect(new Loopback("").as("ana"));
     ask("stop");
@@ -195,7 +208,7 @@ final class SocketChecks {
     try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Selector selector = Selector.open()) {
       InetSocketAddress address = (InetSocketAddress) listener.getLocalSocketAddress();
-      Grant grant = new Grant(1, new byte[16], "", address, address, 1);
+      Grant grant = new Grant(1, new byte[16], "", address, address, 1, 1);
       try (Channels channels = new Channels(selector, grant); Socket far = accepted(channels, listener)) {
         Session session = new Player(Config.token("")).begin(0, grant, new Random(1), channels);
         channels.pump(0, session);
