@@ -1,6 +1,6 @@
 package superserver.client;
 
-import java.util.random.RandomGenerator;
+import java.util.Random;
 import superserver.client.transport.Time;
 
 /** The pauses between logins. They are random, so that a crowd does not arrive at once. */
@@ -13,10 +13,10 @@ final class Backoff {
   private static final long STEADY = LONGEST_PAUSE;
 
   private final long start;
-  private final RandomGenerator random;
+  private final Random random;
   private long ceiling = Time.SECOND / 2;
 
-  Backoff(long now, RandomGenerator random) {
+  Backoff(long now, Random random) {
     start = now;
     this.random = random;
   }
@@ -34,8 +34,8 @@ final class Backoff {
   long pause(long now, long asked) {
     ceiling = Math.min(2 * ceiling, eager(now) ? EAGER_PAUSE : LONGEST_PAUSE);
     if (eager(now)) {
-      return random.nextLong(Math.min(asked, EAGER_PAUSE / 2), asked > 0 ? EAGER_PAUSE : ceiling);
+      return Time.between(random, Math.min(asked, EAGER_PAUSE / 2), asked > 0 ? EAGER_PAUSE : ceiling);
     }
-    return asked + random.nextLong(ceiling / 4, ceiling);
+    return asked + Time.between(random, ceiling / 4, ceiling);
   }
 }

@@ -3,6 +3,7 @@ package superserver.client;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
@@ -81,7 +82,7 @@ final class Channels implements Sockets, AutoCloseable {
   /** Gives the session what has arrived. */
   void pump(long now, Session session) {
     try {
-      for (int i = 0; i < DATAGRAMS_AT_ONCE && udp != null && udp.receive(input.clear()) != null; i++) {
+      for (int i = 0; i < DATAGRAMS_AT_ONCE && udp != null && udp.receive(emptyInput()) != null; i++) {
         session.receiveUdp(now, Arrays.copyOf(input.array(), input.position()));
       }
     } catch (IOException e) {
@@ -91,17 +92,23 @@ final class Channels implements Sockets, AutoCloseable {
       if (feed == null || !feed.finishConnect()) {
         return;
       }
-      if (feed.read(input.clear()) < 0) {
+      if (feed.read(emptyInput()) < 0) {
         session.feedLost(now);
         return;
       }
-      session.receiveFeed(now, input.flip());
+      session.receiveFeed(now, ByteBuffer.wrap(input.array(), 0, input.position()));
       if (feed != null) {
         write();
       }
     } catch (IOException e) {
       session.feedLost(now);
     }
+  }
+
+  private ByteBuffer emptyInput() {
+    // Older Androids have clear() only as Buffer declares it.
+    ((Buffer) input).clear();
+    return input;
   }
 
   private void write() throws IOException {

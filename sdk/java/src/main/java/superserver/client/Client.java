@@ -96,7 +96,8 @@ public final class Client implements AutoCloseable {
    */
   public Happening next(Duration limit) throws ClientException, InterruptedException {
     synchronized (player) {
-      long deadline = network.now() + Time.clamp(TimeUnit.NANOSECONDS.convert(limit), 0, Time.NEVER);
+      boolean endless = limit.compareTo(Duration.ofNanos(Time.NEVER)) > 0;
+      long deadline = network.now() + (endless ? Time.NEVER : limit.isNegative() ? 0 : limit.toNanos());
       Happening happening = poll();
       while (happening == null && !player.isClosed() && network.now() < deadline) {
         TimeUnit.NANOSECONDS.timedWait(player, Math.min(deadline, player.playout.nextDue()) - network.now());

@@ -80,7 +80,7 @@ public final class Config {
       throw new IOException("there is no CA file at " + file.toAbsolutePath() + ": use the server's data/ca.pem");
     }
     List<Certificate> found = new ArrayList<>();
-    Matcher blocks = PEM.matcher(Files.readString(file, StandardCharsets.ISO_8859_1));
+    Matcher blocks = PEM.matcher(new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1));
     try {
       while (blocks.find()) {
         byte[] block = blocks.group().getBytes(StandardCharsets.ISO_8859_1);

@@ -58,7 +58,7 @@ final class Encoder {
   }
 
   Encoder raw(byte[] bytes) {
-    out.writeBytes(bytes);
+    out.write(bytes, 0, bytes.length);
     return this;
   }
 

@@ -11,16 +11,21 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 import superserver.client.transport.Time;
 
-/** Posts JSON. It checks certificates whatever the program's defaults are, and leaves no connection or thread idle. */
+/**
+ * Posts JSON, and leaves no connection or thread idle. It checks certificates whatever the program's defaults are,
+ * except that on Android the default verifier checks the host's name.
+ */
 final class Https {
   private static final int MAX_BODY = 64 << 10;
   private static final long MAX_RETRY_AFTER = 3600;
+  private static final boolean ANDROID = "Dalvik".equals(System.getProperty("java.vm.name"));
 
   /** The body is empty unless it was a JSON object. The wait is in nanoseconds. */
   record Answer(int status, Map<String, Object> body, long retryAfter) { }
@@ -55,10 +60,12 @@ final class Https {
     HttpsURLConnection connection = (HttpsURLConnection) url.toURL().openConnection();
     boolean[] otherHost = {false};
     connection.setSSLSocketFactory(socket);
-    // It is asked only about a certificate that fails the usual check.
+    // A JDK checks the host's name itself, and asks the verifier only about a certificate that fails. Android leaves
+    // the whole check to the verifier, so there the platform's own must answer.
+    HostnameVerifier platform = connection.getHostnameVerifier();
     connection.setHostnameVerifier((host, session) -> {
-      otherHost[0] = true;
-      return false;
+      otherHost[0] = !ANDROID || !platform.verify(host, session);
+      return !otherHost[0];
     });
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout(millis);
@@ -76,11 +83,20 @@ final class Https {
     }
   }
 
+  private static String text(InputStream in) throws IOException {
+    byte[] bytes = new byte[MAX_BODY];
+    int length = 0;
+    for (int count = 0; count >= 0 && length < MAX_BODY; count = in.read(bytes, length, MAX_BODY - length)) {
+      length += count;
+    }
+    return new String(bytes, 0, length, StandardCharsets.UTF_8);
+  }
+
   private static Answer answer(HttpsURLConnection connection) throws IOException {
     int status = connection.getResponseCode();
     long wait = Time.clamp(connection.getHeaderFieldLong("Retry-After", 0), 0, MAX_RETRY_AFTER) * Time.SECOND;
     try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-      String text = in == null ? "" : new String(in.readNBytes(MAX_BODY), StandardCharsets.UTF_8);
+      String text = in == null ? "" : text(in);
       return new Answer(status, Json.object(text), wait);
     } catch (IllegalArgumentException e) {
       return new Answer(status, Map.of(), wait);

@@ -2,7 +2,6 @@ package superserver.client;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +85,12 @@ final class JsonReader {
     if (c == 'u') {
       int code = 0;
       for (int i = 0; i < 4; i++) {
-        code = code << 4 | HexFormat.fromHexDigit(next());
+        char hex = next();
+        int digit = hex < 0x80 ? Character.digit(hex, 16) : -1;
+        if (digit < 0) {
+          throw expected("a hexadecimal digit");
+        }
+        code = code << 4 | digit;
       }
       return (char) code;
     }

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.random.RandomGenerator;
 import superserver.client.ClientException.Kind;
 import superserver.client.transport.Time;
 
@@ -22,11 +22,11 @@ final class Login {
   }
 
   private final Https https;
-  private final RandomGenerator random;
+  private final Random random;
   /** In the order in which to try them. */
   private final List<URI> servers;
 
-  Login(Config config, RandomGenerator random) {
+  Login(Config config, Random random) {
     this.random = random;
     https = new Https(config.authorities);
     servers = new ArrayList<>(config.servers);

@@ -2,8 +2,8 @@ package superserver.client;
 
 import java.io.IOException;
 import java.nio.channels.Selector;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.random.RandomGenerator;
 import superserver.client.Happening.Closed;
 import superserver.client.transport.Session;
 import superserver.client.transport.Time;
@@ -16,14 +16,14 @@ final class Network {
   private final long origin = System.nanoTime();
   private final Player player;
   private final Login login;
-  private final RandomGenerator random;
+  private final Random random;
   private final Selector selector;
   private final Thread thread = Detached.daemon(this::run, "superserver-client");
   private Channels channels;
   private Session session;
   private Grant latest;
 
-  Network(Player player, Login login, RandomGenerator random) throws IOException {
+  Network(Player player, Login login, Random random) throws IOException {
     this.player = player;
     this.login = login;
     this.random = random;

@@ -2,6 +2,7 @@ package superserver.client;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import superserver.client.Happening.Gap;
 import superserver.client.Happening.Notice;
 import superserver.client.Happening.Prompt;
@@ -42,7 +43,8 @@ final class Notices {
 
   private static Prompt ask(Map<String, Object> fields) {
     List<String> choices =
-        fields.get("choices") instanceof List<?> list ? list.stream().map(String::valueOf).toList() : List.of();
+        fields.get("choices") instanceof List<?> list
+            ? List.copyOf(list.stream().map(String::valueOf).collect(Collectors.toList())) : List.of();
     return new Prompt(Json.member(fields, "id", 0L), Json.member(fields, "from", 0L), Json.member(fields, "name", ""),
         Json.member(fields, "text", ""), choices);
   }

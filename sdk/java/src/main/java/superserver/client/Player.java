@@ -5,8 +5,8 @@ import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.random.RandomGenerator;
 import superserver.client.ClientException.Kind;
 import superserver.client.Happening.Closed;
 import superserver.client.Happening.Enter;
@@ -62,7 +62,7 @@ final class Player implements Session.Listener {
     zone = new World("", "", none, new Walls(none, new BitSet()), 0, playout.newest().self(), List.of());
   }
 
-  Session begin(long now, Grant grant, RandomGenerator random, Sockets sockets) {
+  Session begin(long now, Grant grant, Random random, Sockets sockets) {
     if (session != null) {
       earlierFeeds += session.feeds();
       earlierRefused += session.peer().figures().refused();

@@ -1,11 +1,13 @@
 package superserver.client;
 
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import superserver.client.Happening.Change;
 import superserver.client.Happening.Enter;
 import superserver.client.Happening.Leave;
@@ -108,7 +110,8 @@ final class Playout {
 
   List<Entity> others(long now) {
     release(now);
-    return shown.others().stream().map(entity -> drawn(now, entity)).toList();
+    return Collections.unmodifiableList(
+        shown.others().stream().map(entity -> drawn(now, entity)).collect(Collectors.toList()));
   }
 
   private Entity drawn(long now, Entity entity) {

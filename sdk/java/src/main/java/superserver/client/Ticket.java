@@ -35,7 +35,7 @@ public final class Ticket {
    * thread of the ticket's own, or on the caller's if the verdict is in. It may block, and may call the client.
    */
   public CompletableFuture<Verdict> verdict() {
-    return (outcome.isDone() ? outcome : handed()).copy();
+    return (outcome.isDone() ? outcome : handed()).thenApply(Function.identity());
   }
 
   private synchronized CompletableFuture<Verdict> handed() {

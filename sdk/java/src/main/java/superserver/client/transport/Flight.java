@@ -56,7 +56,7 @@ final class Flight {
 
   /** Returns the packet if this is its first ack. */
   private Packet mark(long number) {
-    Packet packet = packets[Math.floorMod(number, REMEMBERED)];
+    Packet packet = packets[(int) Math.floorMod(number, (long) REMEMBERED)];
     if (packet == null || packet.number != number || packet.acked) {
       return null;
     }

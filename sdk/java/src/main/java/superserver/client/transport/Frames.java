@@ -1,5 +1,6 @@
 package superserver.client.transport;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -50,14 +51,14 @@ public final class Frames {
     }
     byte[] bytes = data.array();
     data = null;
-    header.clear();
+    ((Buffer) header).clear();
     return open(header.get(1) & 0xff, bytes);
   }
 
   private static boolean fill(ByteBuffer to, ByteBuffer from) {
     int count = Math.min(to.remaining(), from.remaining());
-    to.put(from.slice(from.position(), count));
-    from.position(from.position() + count);
+    from.get(to.array(), to.position(), count);
+    ((Buffer) to).position(to.position() + count);
     return !to.hasRemaining();
   }
 

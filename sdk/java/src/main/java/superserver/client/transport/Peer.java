@@ -4,7 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.random.RandomGenerator;
+import java.util.Random;
 
 /** The client's end of the datagrams. Call {@link #flush} after any other call, and again at the time it returns. */
 public final class Peer {
@@ -53,7 +53,7 @@ public final class Peer {
   private long challenges;
   private long lastChallenge;
 
-  Peer(long now, byte[] key, long session, long timeout, RandomGenerator random, Wire wire) {
+  Peer(long now, byte[] key, long session, long timeout, Random random, Wire wire) {
     this.wire = wire;
     this.timeout = timeout;
     envelope = new Envelope(key, session, true);

@@ -1,6 +1,6 @@
 package superserver.client.transport;
 
-import java.util.random.RandomGenerator;
+import java.util.Random;
 
 /** Chooses between UDP and the tunnel, and says when to ping and to probe. */
 final class Route {
@@ -8,7 +8,7 @@ final class Route {
 
   final Narrow narrow = new Narrow();
   private final Flight flight;
-  private final RandomGenerator random;
+  private final Random random;
   private final long idlePing;
   private boolean feed;
   private boolean tunnel;
@@ -22,7 +22,7 @@ final class Route {
   private boolean probing;
   private int answered;
 
-  Route(Flight flight, RandomGenerator random, long timeout) {
+  Route(Flight flight, Random random, long timeout) {
     this.flight = flight;
     this.random = random;
     idlePing = Math.min(Time.SECOND, timeout / 4);

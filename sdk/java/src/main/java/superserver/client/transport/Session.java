@@ -1,7 +1,7 @@
 package superserver.client.transport;
 
 import java.nio.ByteBuffer;
-import java.util.random.RandomGenerator;
+import java.util.Random;
 
 /**
  * One login's datagrams, and its feed through any number of connections. Call {@link #flush} after any other call, and
@@ -27,7 +27,7 @@ public final class Session {
 
   private final byte[] key;
   private final long id;
-  private final RandomGenerator random;
+  private final Random random;
   private final Sockets sockets;
   private final Listener listener;
   private final Peer peer;
@@ -44,7 +44,7 @@ public final class Session {
   private long feeds;
 
   /** The random numbers must be fit for keys. */
-  public Session(long now, byte[] key, long id, long timeout, RandomGenerator random, Sockets sockets,
+  public Session(long now, byte[] key, long id, long timeout, Random random, Sockets sockets,
       Listener listener) {
     this.key = key;
     this.id = id;
@@ -161,7 +161,7 @@ public final class Session {
     }
     boolean lasted = attached && now - connectedAt > LONGEST_PAUSE;
     pause = lasted ? FIRST_PAUSE : Math.min(2 * pause, LONGEST_PAUSE);
-    connectAt = now + random.nextLong(pause / 2, pause);
+    connectAt = now + Time.between(random, pause / 2, pause);
     silentAt = Time.NEVER;
     frames = null;
     attachSent = false;
