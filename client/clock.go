@@ -5,7 +5,7 @@ import "time"
 // clock relates the server's ticks to local time. The network only ever adds
 // delay, so the tick that arrived soonest is the best guide.
 type clock struct {
-	tick     uint32    // a welcome's
+	tick     uint32    // a Welcome's or a Clock's
 	tickTime time.Time // the server's clock at that tick
 	rate     uint32
 
@@ -61,7 +61,7 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-// rebase takes a later welcome's word for the server's clock, and keeps the samples.
+// rebase takes a later word for the server's clock, and keeps the samples.
 func (c *clock) rebase(tick uint32, tickTime time.Time) {
 	passed := c.since(tick)
 	c.tick, c.tickTime, c.best, c.lastBest = tick, tickTime, c.best.Add(passed), c.lastBest.Add(passed)

@@ -104,6 +104,8 @@ func (m *mirror) readRecord(now time.Time, r wire.Record) error {
 		return nil
 	}
 	switch r.Kind {
+	case wire.RecordClock:
+		return handle(now, r, m.onClock)
 	case wire.RecordEnter:
 		return handle(now, r, m.onEnter)
 	case wire.RecordLeave:
@@ -126,6 +128,11 @@ func (m *mirror) onTick(now time.Time, t wire.Tick) error {
 	if m.tick = t.Number; m.welcomed {
 		m.clock.observe(now, t.Number)
 	}
+	return nil
+}
+
+func (m *mirror) onClock(_ time.Time, c wire.Clock) error {
+	m.clock.rebase(m.tick, time.UnixMilli(int64(c.Time)))
 	return nil
 }
 

@@ -198,3 +198,17 @@ func FuzzNoFrameBreaksTheMirror(f *testing.F) {
 		}
 	})
 }
+
+func TestAStepOfTheServersClockMovesServerTimeButNotThePlayout(t *testing.T) {
+	s := newStage(t, 4*tickLength)
+	for i, unixMillis := range []int64{9_000_000_000, 1000} {
+		tick := uint32(20 * (i + 1))
+		began := time.Duration(tick) * tickLength
+		s.at(began+tickLength).frame(tick, &wire.Clock{Time: uint64(unixMillis)}, &wire.Talk{ID: bo.ID, Text: "hi"})
+		if got := s.clock.server(s.now, 0).UnixMilli(); got != unixMillis+tickLength.Milliseconds() {
+			t.Errorf("a tick after %d, the time is %d", unixMillis, got)
+		}
+		s.at(began + 4*tickLength - 1).expect()
+		s.at(began + 4*tickLength).expect(Talk{ID: bo.ID, Name: "bo", Text: "hi"})
+	}
+}

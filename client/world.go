@@ -122,7 +122,8 @@ func (c *Client) Prompt() (Prompt, bool) {
 }
 
 // ServerTime estimates the server's clock, to within about a tick. It may be
-// corrected by a little in either direction. It is zero before the first Welcome.
+// corrected by a little in either direction, and jumps if the server's clock is
+// set. It is zero before the first Welcome.
 func (c *Client) ServerTime() time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -244,5 +244,5 @@ func FuzzEvent(f *testing.F) { fuzzDecoders(f, &event{}) }
 func FuzzReply(f *testing.F) { fuzzDecoders(f, &Verdict{}, &Placement{}, &Pace{}) }
 
 func FuzzRecord(f *testing.F) {
-	fuzzDecoders(f, &Tick{}, &Welcome{}, &Walls{}, &Enter{}, &Leave{}, &Move{}, &Talk{}, &Cast{}, &Change{}, &Emit{}, &Notice{}, &NoticeGap{})
+	fuzzDecoders(f, &Tick{}, &Welcome{}, &Walls{}, &Enter{}, &Leave{}, &Move{}, &Talk{}, &Cast{}, &Change{}, &Emit{}, &Notice{}, &NoticeGap{}, &Clock{})
 }

@@ -44,6 +44,7 @@ func TestTheManualsExamplesAreWhatIsSent(t *testing.T) {
 		"Emit":        &Emit{ID: 17, Name: "hit", Data: "3"},
 		"Notice":      &Notice{Number: 7, Name: "xp", Data: "50"},
 		"NoticeGap":   &NoticeGap{Through: 6},
+		"Clock":       &Clock{Time: 5_000_000_000},
 	}
 	manual, err := os.ReadFile("../../../docs/protocol.md")
 	if err != nil {

@@ -23,6 +23,7 @@ const (
 	RecordEmit        RecordKind = 13
 	RecordNotice      RecordKind = 14
 	RecordNoticeGap   RecordKind = 15
+	RecordClock       RecordKind = 16
 )
 
 // Record is a world record, not yet decoded. Its Body points into the bytes
@@ -76,5 +77,23 @@ func (t *Tick) Append(dst []byte) []byte { return appendNumberRecord(dst, Record
 func (t *Tick) Parse(record Record) error {
 	r := reader{data: record.Body}
 	t.Number = r.uint32()
+	return r.err()
+}
+
+// Clock says that the server's wall clock was set. Ticks go on as before.
+type Clock struct {
+	Time uint64 // at the start of this tick, in Unix milliseconds, as in Welcome
+}
+
+// Append encodes the record.
+func (c *Clock) Append(dst []byte) []byte {
+	dst, body := beginRecord(dst, RecordClock)
+	return endRecord(appendUint(dst, c.Time), body)
+}
+
+// Parse decodes a RecordClock.
+func (c *Clock) Parse(record Record) error {
+	r := reader{data: record.Body}
+	c.Time = r.uint64()
 	return r.err()
 }

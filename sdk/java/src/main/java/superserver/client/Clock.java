@@ -13,7 +13,7 @@ final class Clock {
 
   private final long firstTick;
   private final long rate;
-  private final Instant firstTime;
+  private Instant firstTime;
   private long earlier = Time.NEVER;
   private long recent = Time.NEVER;
   private long spanStart;
@@ -22,9 +22,14 @@ final class Clock {
   Clock(long now, long tick, long rate, long unixMillis) {
     firstTick = tick;
     this.rate = rate;
-    firstTime = Instant.ofEpochMilli(unixMillis);
+    set(tick, unixMillis);
     spanStart = now;
     observe(now, tick);
+  }
+
+  /** Takes the server's word for its wall clock at a tick. When ticks arrive is another matter, and stays. */
+  void set(long tick, long unixMillis) {
+    firstTime = Instant.ofEpochMilli(unixMillis).plusNanos(-elapsed(tick));
   }
 
   void observe(long now, long tick) {

@@ -32,6 +32,7 @@ final class Records {
   private static final int EMIT = 13;
   private static final int NOTICE = 14;
   private static final int NOTICE_GAP = 15;
+  private static final int CLOCK = 16;
 
   final Notices notices = new Notices();
   private final Playout playout;
@@ -71,6 +72,9 @@ final class Records {
       } else if (kind == WELCOME) {
         gathering = new Snapshot(fields);
         clock = clock == null ? new Clock(now, tick, gathering.rate, gathering.unixMillis) : clock;
+        clock.set(tick, gathering.unixMillis);
+      } else if (kind == CLOCK && clock != null) {
+        clock.set(tick, fields.time());
       } else if (gathering != null && kind <= ENTER) {
         gather(now, kind, fields);
       } else {

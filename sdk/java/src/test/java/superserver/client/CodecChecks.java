@@ -66,6 +66,21 @@ final class CodecChecks {
     encodes("GAME", Event.game("buy", Map.of("n", 1)), 6);
   }
 
+  public void aClockRecordOrALaterWelcomeSetsTheServersTime() throws Malformed {
+    Player player = player();
+    for (String name : List.of("Tick", "Clock", "Welcome", "SnapshotEnd")) {
+      player.records(0, example(name));
+    }
+    long before = player.serverTime(0).orElseThrow().toEpochMilli();
+    drain(player);
+    long second = 1_000_000_000;
+    player.records(second, new Encoder().u8(1).u8(2).uint(1020).raw(example("Clock")).bytes());
+    equal(player.serverTime(second).orElseThrow().toEpochMilli() - before, 5_000_000_000L - 1_000_000);
+    equal(drain(player), List.of());
+    player.records(second, example("Welcome"));
+    equal(player.serverTime(second).orElseThrow().toEpochMilli(), before);
+  }
+
   public void recordsMatchTheExamples() throws Malformed {
     Player player = player();
     for (String name : FEED) {
