@@ -3,6 +3,7 @@ package zone
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
@@ -18,6 +19,9 @@ type frame struct {
 	data   []byte
 	dirty  []*Entity
 	tick   link.Range
+
+	clock   link.Range    // empty unless the wall clock has just stepped
+	stepped time.Duration // its steps in all, as players know them
 
 	walls    []byte // the zone's Walls records, made once
 	wallsAt  encoding
@@ -136,6 +140,7 @@ func (z *Zone) beginFrame() {
 	f.number++
 	tick := wire.Tick{Number: z.tick()}
 	f.tick = f.grownTo(tick.Append(f.data))
+	f.clock = z.clockRecord()
 	for _, e := range f.dirty {
 		if e.cell != nil {
 			e.cell.stirred = f.number

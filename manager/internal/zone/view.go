@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"time"
 
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/wire"
@@ -46,6 +45,7 @@ func (v *viewer) look() {
 	f, p, b := v.frame, v.player, v.batch
 	first := len(b.Ranges)
 	b.Ranges = append(b.Ranges, f.tick)
+	v.add(f.clock)
 	snapshot := p.wantsSnapshot
 	v.here = v.zone.grid.around(p.position, v.zone.view)
 	if snapshot {
@@ -85,7 +85,7 @@ func (v *viewer) snapshot() {
 	welcome := wire.Welcome{
 		Self: p.describe(), Generation: p.generation, Zone: z.Layout.Name, Bounds: z.Layout.Bounds,
 		View: z.view, TickRate: TickRate,
-		Time: uint64(z.origin.Add(z.now.Sub(z.origin).Truncate(TickInterval)).UnixNano() / int64(time.Millisecond)),
+		Time: z.tickTime(),
 	}
 	if z.Layout.File != "" {
 		welcome.Map = path.Base(z.Layout.File)
