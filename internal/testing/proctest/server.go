@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -26,7 +27,9 @@ type Server struct {
 	// Command is serve, gateway or manager.
 	Command string
 	// Flags follow those for the data folder and the ports.
-	Flags                      []string
+	Flags []string
+	// Through is a program, with its first arguments, that runs the server.
+	Through                    []string
 	Data                       string
 	Login, Events, Feed, Admin string
 
@@ -74,7 +77,8 @@ func (s *Server) TryStart() (running bool) {
 		if s.Command != "manager" {
 			args = append(args, "--login", s.Login, "--events", s.Events, "--feed", s.Feed)
 		}
-		s.Process = Command{Args: append(args, s.Flags...), Dir: s.dir}.Start(s.t)
+		args = slices.Concat(s.Through, []string{Binary(s.t)}, args, s.Flags)
+		s.Process = Command{Program: args[0], Args: args[1:], Dir: s.dir}.Start(s.t)
 		if running = s.Serving(); running || !s.portTaken() {
 			return true
 		}
