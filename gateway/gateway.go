@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net"
 	"runtime"
 	"sync"
@@ -31,7 +32,6 @@ import (
 
 const (
 	defaultTimeout    = 10 * time.Second
-	defaultMaxPlayers = 20_000
 	defaultPerAddress = 5_000     // several times what a campus or a carrier's NAT puts behind one
 	maxEventRate      = 1_000_000 // above what a session's packets can carry
 	maxWorkers        = 16        // each looks through every batch from the manager
@@ -56,6 +56,9 @@ type Config struct {
 	MaxPlayers int
 	// MaxPlayersPerAddress bounds those of one source; see [Gateway.Admit]. Zero means 5,000.
 	MaxPlayersPerAddress int
+	// MaxConnections bounds the feed's connections, attached or not, for a process
+	// that is short of files. It should exceed MaxPlayers. Zero means no bound.
+	MaxConnections int
 	// EventRate is how many events, other than steps, a session may send each
 	// second; ten seconds' worth may come at once. Zero means 100.
 	EventRate int
@@ -82,11 +85,11 @@ func New(cfg Config) (*Gateway, error) {
 	if cfg.Events == nil || cfg.Feed == nil || cfg.Link == nil {
 		return nil, errors.New("gateway: Config needs Events, Feed and Link")
 	}
-	if cfg.Timeout < 0 || cfg.MaxPlayers < 0 || cfg.MaxPlayersPerAddress < 0 || cfg.EventRate < 0 || cfg.Workers < 0 {
-		return nil, errors.New("gateway: Timeout, MaxPlayers, MaxPlayersPerAddress, EventRate and Workers cannot be negative; use 0 for the default")
+	if cfg.Timeout < 0 || cfg.MaxPlayers < 0 || cfg.MaxPlayersPerAddress < 0 || cfg.MaxConnections < 0 || cfg.EventRate < 0 || cfg.Workers < 0 {
+		return nil, errors.New("gateway: Timeout, MaxPlayers, MaxPlayersPerAddress, MaxConnections, EventRate and Workers cannot be negative; use 0 for the default")
 	}
 	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
-	cfg.MaxPlayers = cmp.Or(cfg.MaxPlayers, defaultMaxPlayers)
+	cfg.MaxPlayers = cmp.Or(cfg.MaxPlayers, rates.DefaultPlayers)
 	cfg.MaxPlayersPerAddress = cmp.Or(cfg.MaxPlayersPerAddress, defaultPerAddress)
 	cfg.EventRate = min(cmp.Or(cfg.EventRate, rates.DefaultEvents), maxEventRate)
 	cfg.Workers = min(cmp.Or(cfg.Workers, runtime.GOMAXPROCS(0)), maxWorkers)
@@ -99,7 +102,7 @@ func New(cfg Config) (*Gateway, error) {
 			MaxEnded: spareEnded + 2*min(cfg.MaxPlayers/cfg.Workers, 1<<20), Log: cfg.Log, Ending: g.places.leave,
 		}))
 	}
-	g.door = feed.NewDoor(g.shards, &g.counts, cfg.Log)
+	g.door = feed.NewDoor(g.shards, cmp.Or(cfg.MaxConnections, math.MaxInt), &g.counts, cfg.Log)
 	cfg.Link.Listen(g.shards.postBatch)
 	return g, nil
 }

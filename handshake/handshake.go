@@ -81,6 +81,9 @@ type Config struct {
 	EventsPort, FeedPort     int
 	PublicEvents, PublicFeed string
 
+	// MaxConnections lowers the bound of 4,096 connections, for a process that is short of files.
+	MaxConnections int
+
 	CloseRegistration bool
 	TrustedProxies    []netip.Prefix // whose X-Forwarded-For is believed
 	Log               *slog.Logger   // nil logs nothing
@@ -107,6 +110,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	cfg.EventsPort, cfg.FeedPort = cmp.Or(cfg.EventsPort, 9731), cmp.Or(cfg.FeedPort, 9732)
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
+	cfg.MaxConnections = min(cmp.Or(max(cfg.MaxConnections, 0), maxConnections), maxConnections)
 	cfg.TLS = cfg.TLS.Clone()
 	cfg.TLS.NextProtos = []string{"http/1.1"} // one request at a time, so bounding connections bounds requests
 
@@ -120,7 +124,7 @@ func New(cfg Config) (*Server, error) {
 		cfg:      cfg,
 		accounts: accounts.New(accounts.Config{Store: cfg.Store}),
 		order:    sessions.New(last),
-		conns:    conns.New(maxConnections),
+		conns:    conns.New(cfg.MaxConnections),
 	}, nil
 }
 
@@ -157,7 +161,11 @@ func (s *Server) Run(ctx context.Context) error {
 		<-work.Done()
 		_ = s.cfg.Listener.Close()
 	})
-	err := server.Serve(tls.NewListener(conns.TakingTurns(s.cfg.Listener, runtime.GOMAXPROCS(0)), s.cfg.TLS))
+	listener := s.cfg.Listener
+	if s.cfg.MaxConnections < maxConnections {
+		listener = s.conns.Patient(listener)
+	}
+	err := server.Serve(tls.NewListener(conns.TakingTurns(listener, runtime.GOMAXPROCS(0)), s.cfg.TLS))
 
 	stop()
 	s.conns.CloseWaiting()

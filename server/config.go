@@ -48,7 +48,7 @@ type Config struct {
 
 	View              float64 // how far players see; 24 units by default
 	Speed             float64 // how fast they walk; 6 units a second by default
-	MaxPlayers        int     // 20,000 by default
+	MaxPlayers        int     // 20,000 by default; fewer if the limit of open files has no room for them
 	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
 	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address

@@ -15,17 +15,17 @@ import (
 
 // openGateway makes the parts that face players.
 func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
-	cfg := &s.cfg
+	cfg, files := &s.cfg, s.planFiles()
 	s.gateway, err = gateway.New(gateway.Config{
-		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: toManager,
-		MaxPlayers: cfg.MaxPlayers, MaxPlayersPerAddress: cfg.MaxPlayersPerAddress, EventRate: cfg.EventRate, Log: cfg.Log,
+		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: toManager, MaxConnections: files.feeds,
+		MaxPlayers: files.players, MaxPlayersPerAddress: cfg.MaxPlayersPerAddress, EventRate: cfg.EventRate, Log: cfg.Log,
 	})
 	if err != nil {
 		return err
 	}
 	s.kicks = accounts.NewKicks(s.store, cfg.Log)
 	s.login, err = handshake.New(handshake.Config{
-		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(),
+		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(), MaxConnections: files.logins,
 		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick,
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,

@@ -38,15 +38,18 @@ type Door struct {
 	counts *counters.Set
 	lobby  lobby
 
+	limit    int          // of connections, in the lobby or attached
+	attached atomic.Int64 // until closed, which may be after their sessions end
+
 	pending          atomic.Int64 // bytes queued on all connections
 	readers, writers sync.WaitGroup
 	open             context.Context // when it ends, every connection is closed
 	closeAll         context.CancelFunc
 }
 
-// NewDoor returns a Door that has no connections yet.
-func NewDoor(host Host, counts *counters.Set, log *slog.Logger) *Door {
-	d := &Door{host: host, log: log, counts: counts, lobby: lobby{origins: map[netip.Addr]*origin{}}}
+// NewDoor returns a Door that has no connections yet, and will hold at most limit.
+func NewDoor(host Host, limit int, counts *counters.Set, log *slog.Logger) *Door {
+	d := &Door{host: host, limit: limit, log: log, counts: counts, lobby: lobby{origins: map[netip.Addr]*origin{}}}
 	d.open, d.closeAll = context.WithCancel(context.Background())
 	return d
 }
@@ -110,7 +113,7 @@ func (d *Door) evict(minAge time.Duration) bool {
 
 func (d *Door) admit(socket net.Conn) {
 	w, waiting := d.lobby.enter(socket)
-	if waiting > maxWaiting {
+	if waiting > min(maxWaiting, d.limit-int(d.attached.Load())) {
 		d.evict(0)
 	}
 	d.counts.Add(counters.Waiting, 1)
@@ -121,11 +124,13 @@ func (d *Door) admit(socket net.Conn) {
 		if !d.lobby.leave(w) {
 			return
 		}
+		d.attached.Add(1)
 		if c == nil {
 			d.counts.Add(refusal, 1)
 		}
 		if c == nil || socket.SetDeadline(time.Time{}) != nil || !d.host.Attach(c, lastNotice) {
 			socket.Close()
+			d.attached.Add(-1)
 			return
 		}
 		// Deriving keys has grown this goroutine's stack. A new one parks on a small stack.
@@ -163,6 +168,7 @@ func (d *Door) greet(r *reader) (c *Conn, lastNotice uint32, refusal counters.Co
 
 // read passes on tunnelled datagrams until the connection ends.
 func (d *Door) read(c *Conn, r *reader) {
+	defer d.attached.Add(-1)
 	defer d.host.Lost(c)
 	defer c.Close()
 	defer context.AfterFunc(d.open, c.Close)()

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
+	"time"
 
 	"github.com/superserver/superserver/handshake/internal/request"
 	"github.com/superserver/superserver/internal/accounts"
@@ -32,6 +33,7 @@ type entry struct {
 	place  *list.Element
 	state  http.ConnState
 	since  uint64 // the turn at which it reached that state
+	opened time.Time
 }
 
 // New returns a Table with room for limit connections.
@@ -55,7 +57,7 @@ func (t *Table) Track(c net.Conn, state http.ConnState) {
 		if t.bySource[source] == nil {
 			t.bySource[source] = list.New()
 		}
-		t.conns[c] = &entry{source, t.bySource[source].PushBack(c), state, t.turn}
+		t.conns[c] = &entry{source, t.bySource[source].PushBack(c), state, t.turn, time.Now()}
 	case http.StateClosed, http.StateHijacked:
 		t.forget(c)
 		t.serving.Done()

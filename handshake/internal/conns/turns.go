@@ -44,6 +44,7 @@ type turnConn struct {
 	closed   chan struct{}
 	closing  sync.Once
 	hasTurn  atomic.Bool
+	heard    atomic.Bool
 	answered atomic.Bool
 }
 
@@ -53,6 +54,7 @@ func (c *turnConn) Read(p []byte) (int, error) {
 	if n == 0 || c.answered.Load() {
 		return n, err
 	}
+	c.heard.Store(true)
 	select {
 	case c.turns <- struct{}{}:
 		c.hasTurn.Store(true)

@@ -1,5 +1,5 @@
-// Package rates holds what a gateway lets one session send, so that the clients
-// which pace themselves agree with it. Each burst is a 10 s outage's backlog
+// Package rates holds what a gateway allows, so that others agree with it, such as
+// the clients that pace themselves. Each burst is a 10 s outage's backlog
 // arriving at once, or more.
 package rates
 
@@ -19,3 +19,6 @@ const (
 	// ByteBurst is over 100 of the largest events.
 	ByteBurst = 4 << 20
 )
+
+// DefaultPlayers is how many sessions a gateway takes, unless it is told another number.
+const DefaultPlayers = 20_000

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package server
+
+func fileLimit() int { return noFileLimit }
