@@ -20,7 +20,7 @@ func TestFewConnectionsServeACrowdInTurnAndAFloodOnlyDelaysOthers(t *testing.T) 
 			time.Sleep(time.Second)
 			_ = c.Close()
 		}, false, 6 * time.Second},
-		"a silent flood":      {func(*tls.Conn) {}, true, time.Second},
+		"a silent flood":      {func(*tls.Conn) {}, true, 3 * time.Second},
 		"a flood that speaks": {func(c *tls.Conn) { _, _ = io.WriteString(c, "POST") }, true, 11 * time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {

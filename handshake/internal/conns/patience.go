@@ -11,15 +11,15 @@ const (
 	// patience is less than a client waits for its TLS handshake. It also bounds
 	// how long one address that floods the port can make others wait.
 	patience = 10 * time.Second
-	// silentGrace is ample for a client's TLS hello, which follows its connection at once.
-	silentGrace = 100 * time.Millisecond
+	// silentGrace is ample for a client's TLS hello, even one that is lost and sent again.
+	silentGrace = 2 * time.Second
 	roomPoll    = 5 * time.Millisecond
 )
 
 // Patient returns a listener for a Table that is too small for an honest crowd.
 // For the first 10 s of a rush, new connections wait in the system's queue until
-// one leaves, and only those that have sent nothing are evicted. A rush is over
-// once the Table has not been full for 10 s. One goroutine may call Accept.
+// one leaves, unless a connection that stays silent shows that it is a flood. A rush
+// is over once the Table has not been full for 10 s. One goroutine may call Accept.
 func (t *Table) Patient(l net.Listener) net.Listener { return &patientListener{Listener: l, table: t} }
 
 type patientListener struct {
@@ -27,7 +27,7 @@ type patientListener struct {
 	table  *Table
 	closed atomic.Bool
 
-	rushBegan, lastFull time.Time
+	waitUntil, lastFull time.Time
 }
 
 func (l *patientListener) Accept() (net.Conn, error) {
@@ -51,12 +51,13 @@ func (l *patientListener) mustWait(now time.Time) bool {
 		return false
 	}
 	if now.Sub(l.lastFull) > patience {
-		l.rushBegan = now
+		l.waitUntil = now.Add(patience)
 	}
 	l.lastFull = now
-	victim := t.victim()
-	silent := isSilent(victim) && now.Sub(t.conns[victim].opened) >= silentGrace
-	return !silent && now.Sub(l.rushBegan) < patience
+	if victim := t.victim(); isSilent(victim) && now.Sub(t.conns[victim].opened) >= silentGrace {
+		l.waitUntil = now
+	}
+	return now.Before(l.waitUntil)
 }
 
 func isSilent(c net.Conn) bool {

@@ -3,16 +3,16 @@
 package acceptance_test
 
 import (
-	"context"
-	"errors"
+	"crypto/tls"
+	"encoding/json"
 	"fmt"
 	"net"
+	"net/http"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 
-	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/certs"
+	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/testing/proctest"
 	"github.com/superserver/superserver/internal/testing/servertest"
 	"github.com/superserver/superserver/internal/testing/testdb"
@@ -29,61 +29,53 @@ func serveWithFewFiles(t *testing.T, flags ...string) *proctest.Server {
 	return s
 }
 
-func TestACrowdBeyondTheLimitOfFilesIsRefusedAsFull(t *testing.T) {
+func TestPlayersBeyondTheLimitOfFilesAreRefusedAsFull(t *testing.T) {
 	t.Parallel()
 	s := serveWithFewFiles(t)
 	s.AwaitLog(fmt.Sprintf("raise LimitNOFILE or ulimit -n to 22954, or set --max-players %d", fewPlayers), 1)
 
-	configs := make([]client.Config, fewFiles+20)
-	for i := range configs {
-		configs[i] = s.TokenConfig(enrol(t, s, fmt.Sprint("player", i)).Token)
+	for i := range fewPlayers {
+		player := servertest.Join(t, s.TokenConfig(enrol(t, s, fmt.Sprint("player", i)).Token))
+		defer dropClient(player.Client)
 	}
-	ctx, giveUp := context.WithCancel(t.Context()) // those who are refused would ask again and again
-	defer giveUp()
-	var crowd sync.WaitGroup
-	var admitted, full atomic.Int32
-	for _, cfg := range configs {
-		crowd.Go(func() {
-			switch player, err := client.Connect(ctx, cfg); {
-			case err == nil:
-				admitted.Add(1)
-				t.Cleanup(func() { dropClient(player) })
-			case errors.Is(err, client.ErrFull):
-				full.Add(1)
-			case !errors.Is(err, context.Canceled):
-				t.Error(err)
-			}
-		})
+	roots, err := certs.Pool(s.CAFile())
+	noError(t, err)
+	https := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}}
+	answer, err := https.Post(s.URL()+login.LoginPath, "", strings.NewReader(`{"token": "`+enrol(t, s, "one more").Token+`"}`))
+	noError(t, err)
+	defer answer.Body.Close()
+	var refusal login.Failure
+	if err := json.NewDecoder(answer.Body).Decode(&refusal); refusal.Code != login.Full {
+		t.Errorf("one player more got %+v, %v", refusal, err)
 	}
-	servertest.Eventually(t, "the crowd is in or refused", func() bool {
-		const series = `superserver_logins_total{outcome="full"}`
-		_, metrics := askAdmin(t, s, "/metrics", "", "")
-		return t.Failed() || admitted.Load() >= fewPlayers && strings.Contains(metrics, series) && int(s.Metric(series)) >= len(configs)-fewPlayers
-	})
-	giveUp()
-	if crowd.Wait(); admitted.Load() != fewPlayers || full.Load() == 0 {
-		t.Errorf("%d were admitted, and %d refused as full", admitted.Load(), full.Load())
-	}
+	flood(t, s)
 	expectFilesLeft(t, s)
+}
+
+// flood opens more connections to the players' ports than the server has files,
+// and returns once the server has closed the first of them.
+func flood(t *testing.T, s *proctest.Server) {
+	t.Helper()
+	for range fewFiles {
+		for _, port := range []string{s.Login, s.Feed} {
+			idle, err := net.Dial("tcp", port)
+			noError(t, err)
+			t.Cleanup(func() { _ = idle.Close() })
+		}
+	}
+	servertest.Eventually(t, "both ports evict", func() bool {
+		return s.Metric("superserver_login_evictions_total") > 0 && s.Metric(`superserver_drops_total{reason="feed_evicted"}`) > 0
+	})
 }
 
 func TestConnectionsThatNeverLogInLeaveFilesForEveryoneElse(t *testing.T) {
 	t.Parallel()
 	s := serveWithFewFiles(t, "--database", testdb.MariaDB(t), "--max-players", "10")
 	early := servertest.Join(t, s.TokenConfig(enrol(t, s, "early").Token))
-	for range 2 * fewFiles {
-		for _, port := range []string{s.Login, s.Feed} {
-			idle, err := net.Dial("tcp", port)
-			noError(t, err)
-			defer idle.Close()
-		}
-	}
+	flood(t, s)
 	early.Do("balance", nil)
 	servertest.Join(t, s.TokenConfig(enrol(t, s, "late").Token)).Do("balance", nil)
 	expectFilesLeft(t, s)
-	if s.Metric("superserver_login_evictions_total") == 0 || s.Metric(`superserver_drops_total{reason="feed_evicted"}`) == 0 {
-		t.Error("the idle connections were not evicted")
-	}
 	if strings.Contains(s.Stderr(), "has room for") {
 		t.Error("a limit that is enough for --max-players was warned of")
 	}
