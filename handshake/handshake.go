@@ -68,15 +68,21 @@ type Config struct {
 	// End ends a character's session, if it has one, with a text for the player.
 	//
 	// Calls to the two never overlap. They must return promptly and must not wait
-	// for the database: Admit may run inside a transaction.
+	// for the database: Admit runs inside a transaction.
 	Admit func(character uint64, source netip.Prefix) (Session, error)
 	End   func(character uint64, reason cryptoudp.Reason, text string)
+	// Granted, if set, is told which of an account's logins a session belongs to,
+	// before the player is.
+	Granted func(session, account, login uint64)
 
 	// PublicEvents and PublicFeed are the host:port given to players. Without them
 	// players get the host that they asked for, with EventsPort (9731 if zero) and
 	// FeedPort (9732).
 	EventsPort, FeedPort     int
 	PublicEvents, PublicFeed string
+
+	// MaxConnections lowers the bound of 4,096 connections, for a process that is short of files.
+	MaxConnections int
 
 	CloseRegistration bool
 	TrustedProxies    []netip.Prefix // whose X-Forwarded-For is believed
@@ -104,6 +110,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	cfg.EventsPort, cfg.FeedPort = cmp.Or(cfg.EventsPort, 9731), cmp.Or(cfg.FeedPort, 9732)
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
+	cfg.MaxConnections = min(cmp.Or(max(cfg.MaxConnections, 0), maxConnections), maxConnections)
 	cfg.TLS = cfg.TLS.Clone()
 	cfg.TLS.NextProtos = []string{"http/1.1"} // one request at a time, so bounding connections bounds requests
 
@@ -117,7 +124,7 @@ func New(cfg Config) (*Server, error) {
 		cfg:      cfg,
 		accounts: accounts.New(accounts.Config{Store: cfg.Store}),
 		order:    sessions.New(last),
-		conns:    conns.New(maxConnections),
+		conns:    conns.New(cfg.MaxConnections),
 	}, nil
 }
 
@@ -154,7 +161,11 @@ func (s *Server) Run(ctx context.Context) error {
 		<-work.Done()
 		_ = s.cfg.Listener.Close()
 	})
-	err := server.Serve(tls.NewListener(conns.TakingTurns(s.cfg.Listener, runtime.GOMAXPROCS(0)), s.cfg.TLS))
+	listener := s.cfg.Listener
+	if s.cfg.MaxConnections < maxConnections {
+		listener = s.conns.Patient(listener)
+	}
+	err := server.Serve(tls.NewListener(conns.TakingTurns(listener, runtime.GOMAXPROCS(0)), s.cfg.TLS))
 
 	stop()
 	s.conns.CloseWaiting()

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -29,7 +30,9 @@ type Server struct {
 	// Command is serve, gateway or manager.
 	Command string
 	// Flags follow those for the data folder and the ports.
-	Flags                      []string
+	Flags []string
+	// Through is a program, with its first arguments, that runs the server.
+	Through                    []string
 	Data                       string
 	Login, Events, Feed, Admin string
 	// Output is as in Command.
@@ -79,7 +82,12 @@ func (s *Server) TryStart() (running bool) {
 		if s.Command != "manager" {
 			args = append(args, "--login", s.Login, "--events", s.Events, "--feed", s.Feed)
 		}
-		s.Process = Command{Program: s.Program, Args: append(args, s.Flags...), Dir: s.dir, Output: s.Output}.Start(s.t)
+		program := s.Program
+		if program == "" {
+			program = Binary(s.t)
+		}
+		args = slices.Concat(s.Through, []string{program}, args, s.Flags)
+		s.Process = Command{Program: args[0], Args: args[1:], Dir: s.dir, Output: s.Output}.Start(s.t)
 		if s.Output != nil { // with nothing to read, any failure is taken for a port in use
 			if running = s.answers(); running {
 				return true

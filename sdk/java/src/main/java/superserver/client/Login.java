@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.random.RandomGenerator;
 import superserver.client.ClientException.Kind;
 import superserver.client.transport.Time;
 
@@ -22,11 +22,11 @@ final class Login {
   }
 
   private final Https https;
-  private final RandomGenerator random;
+  private final Random random;
   /** In the order in which to try them. */
   private final List<URI> servers;
 
-  Login(Config config, RandomGenerator random) {
+  Login(Config config, Random random) {
     this.random = random;
     https = new Https(config.authorities);
     servers = new ArrayList<>(config.servers);
@@ -63,9 +63,10 @@ final class Login {
     }
   }
 
-  /** Tries each server once. */
-  Grant again(String token, boolean hasty) throws Refusal, InterruptedException {
-    return round(server -> login(server, Map.of("protocol", 1, "token", token), hasty ? HASTY : PATIENT));
+  /** Tries each server once. It names the login, so that a player who was kicked or replaced unawares is refused. */
+  Grant again(String token, long login, boolean hasty) throws Refusal, InterruptedException {
+    Map<String, ?> body = Map.of("protocol", 1, "token", token, "return_to", login);
+    return round(server -> login(server, body, hasty ? HASTY : PATIENT));
   }
 
   private Grant round(Attempt attempt) throws Refusal, InterruptedException {

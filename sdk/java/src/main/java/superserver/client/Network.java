@@ -2,8 +2,8 @@ package superserver.client;
 
 import java.io.IOException;
 import java.nio.channels.Selector;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.random.RandomGenerator;
 import superserver.client.Happening.Closed;
 import superserver.client.transport.Session;
 import superserver.client.transport.Time;
@@ -16,13 +16,14 @@ final class Network {
   private final long origin = System.nanoTime();
   private final Player player;
   private final Login login;
-  private final RandomGenerator random;
+  private final Random random;
   private final Selector selector;
   private final Thread thread = Detached.daemon(this::run, "superserver-client");
   private Channels channels;
   private Session session;
+  private Grant latest;
 
-  Network(Player player, Login login, RandomGenerator random) throws IOException {
+  Network(Player player, Login login, Random random) throws IOException {
     this.player = player;
     this.login = login;
     this.random = random;
@@ -57,6 +58,7 @@ final class Network {
 
   private void begin(Grant grant) {
     synchronized (player) {
+      latest = grant;
       channels = new Channels(selector, grant);
       session = player.begin(now(), grant, random, channels);
     }
@@ -131,7 +133,7 @@ final class Network {
       TimeUnit.NANOSECONDS.sleep(backoff.pause(now(), asked));
       try {
         // Now and then there is time for a server that is only slow.
-        return login.again(player.token(), backoff.eager(now()) || tries % 2 == 0);
+        return login.again(latest.token(), latest.login(), backoff.eager(now()) || tries % 2 == 0);
       } catch (Refusal refusal) {
         synchronized (player) {
           player.failedToReturn(refusal.toException());

@@ -39,7 +39,7 @@ final class CodecChecks {
   /** Returns a player whose session is never flushed, and so needs no sockets. */
   private static Player player() {
     Player player = new Player(Config.token("").playoutDelay(Duration.ZERO));
-    player.begin(0, new Grant(1, new byte[16], "", null, null, 1), new Random(1), null);
+    player.begin(0, new Grant(1, new byte[16], "", null, null, 1, 1), new Random(1), null);
     return player;
   }
 
@@ -64,6 +64,21 @@ final class CodecChecks {
     encodes("ANSWER", Event.answer(9, 2), 5);
     encodes("LOGOFF", Event.logoff(), 0);
     encodes("GAME", Event.game("buy", Map.of("n", 1)), 6);
+  }
+
+  public void aClockRecordOrALaterWelcomeSetsTheServersTime() throws Malformed {
+    Player player = player();
+    for (String name : List.of("Tick", "Clock", "Welcome", "SnapshotEnd")) {
+      player.records(0, example(name));
+    }
+    long before = player.serverTime(0).orElseThrow().toEpochMilli();
+    drain(player);
+    long second = 1_000_000_000;
+    player.records(second, new Encoder().u8(1).u8(2).uint(1020).raw(example("Clock")).bytes());
+    equal(player.serverTime(second).orElseThrow().toEpochMilli() - before, 5_000_000_000L - 1_000_000);
+    equal(drain(player), List.of());
+    player.records(second, example("Welcome"));
+    equal(player.serverTime(second).orElseThrow().toEpochMilli(), before);
   }
 
   public void recordsMatchTheExamples() throws Malformed {
