@@ -28,12 +28,17 @@ func (n *Node) connect(more ...nats.Option) (*nats.Conn, error) {
 		nats.DisconnectErrHandler(n.disconnected), nats.ReconnectHandler(n.reconnected),
 		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { n.reconnectFailed(err) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.complain(err) }),
-		nats.ClosedHandler(func(*nats.Conn) { n.closed <- struct{}{} }), // has room: a connection closes once, and the next waits for that
+		nats.ClosedHandler(n.closedForGood),
 	}
 	if n.cfg.CAFile != "" {
 		options = append(options, nats.RootCAs(n.cfg.CAFile))
 	}
 	return nats.Connect(n.servers.withSecrets(), append(options, more...)...)
+}
+
+func (n *Node) closedForGood(c *nats.Conn) {
+	n.disconnected(c, nil) // which the client does not call if a write failed at the same moment
+	n.closed <- struct{}{} // has room, since redial takes one before it makes the next connection
 }
 
 // redial replaces each connection that closes for good, until Close. The NATS
@@ -75,7 +80,7 @@ func (n *Node) Away() time.Duration {
 }
 
 func (n *Node) disconnected(c *nats.Conn, err error) {
-	err = cmp.Or(err, c.LastError()) // a connection that closes for good passes no error
+	err = cmp.Or(err, c.LastError(), nats.ErrConnectionClosed) // a connection that closes for good passes no error
 	since := time.Now()
 	// A silent server was out of reach for as long as it took to notice.
 	switch {

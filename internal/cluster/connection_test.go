@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/certs"
+	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/link/linktest"
 	"github.com/superserver/superserver/internal/testing/servertest"
@@ -24,12 +25,22 @@ import (
 // A reload to smallPayloads tells no client of the new limit. NATS answers a
 // message over it with violation, at which its client closes for good.
 const (
-	smallPayloads = "max_payload: 2000\n"
+	smallPayloads = "max_payload: 500\n"
+	tooLarge      = 600
 	violation     = "Maximum Payload Violation"
 )
 
-func sendTooMuch(end link.ManagerEnd) {
-	end.Send(&link.Down{Closed: []link.Closed{{Text: strings.Repeat("x", 4000)}}})
+// provoke has NATS close the connection of a node that has no link. A link's
+// heartbeat could fail first, and the client would then reconnect without the error.
+func (r *rig) provoke(n *cluster.Node) {
+	r.t.Helper()
+	before := r.logged(violation)
+	ctx, cancel := context.WithTimeout(r.t.Context(), servertest.Patience)
+	defer cancel()
+	if _, err := n.AskManager(ctx, make([]byte, tooLarge)); err == nil {
+		r.t.Fatal("a question over the limit was answered")
+	}
+	r.awaitLogged(violation, before+1)
 }
 
 func noError(t *testing.T, err error) {
@@ -67,21 +78,13 @@ func TestBothRolesRedialAConnectionThatNATSClosedForGood(t *testing.T) {
 	r := newRig(t, "")
 	r.answer = func(_ context.Context, question []byte) []byte { return question }
 	gateway, manager := r.node("gateway"), r.node("manager")
-	ends, joins := r.hostJoins(manager)
+	_, joins := r.hostJoins(manager)
+	r.Configure(smallPayloads)
+	r.provoke(manager)
+	r.provoke(gateway)
+
 	u := runUplink(t, gateway)
 	u.awaitLink()
-	down := linktest.Next(t, ends)
-	r.Configure(smallPayloads)
-
-	sendTooMuch(down)
-	r.awaitLogged(violation, 1)
-	r.awaitLogged("joined the manager", 2)
-	if _, err := gateway.AskManager(t.Context(), make([]byte, 4000)); err == nil {
-		t.Error("a question over the limit was answered")
-	}
-	r.awaitLogged(violation, 2)
-	r.awaitLogged("joined the manager", 3)
-
 	if u.join(1); linktest.Next(t, joins) != 1 {
 		t.Error("the manager got another join")
 	}
@@ -94,23 +97,42 @@ func TestBothRolesRedialAConnectionThatNATSClosedForGood(t *testing.T) {
 	}
 }
 
+func TestALinkWhoseConnectionNATSClosedIsMadeAgain(t *testing.T) {
+	r := newRig(t, "")
+	ends, joins := r.hostJoins(r.node("manager"))
+	u := runUplink(t, r.node("gateway"))
+	u.awaitLink()
+	u.join(1)
+	linktest.Next(t, joins)
+	r.Configure(smallPayloads)
+
+	linktest.Next(t, ends).Send(&link.Down{Closed: []link.Closed{{Text: strings.Repeat("x", tooLarge)}}})
+	u.restarts(1)
+	r.awaitLogged("lost the connection to NATS", 1)
+	r.awaitLogged("joined the manager", 2)
+	if u.join(2); linktest.Next(t, joins) != 2 {
+		t.Error("the manager got another join")
+	}
+}
+
 func TestARedialOutlastsWhatIsInItsWayAndAManagerMayStartMeanwhile(t *testing.T) {
 	r, dir := newTLSRig(t)
-	l := r.link()
+	gateway, manager := r.node("gateway"), r.node("manager")
+	r.holder.Store("earlier")
 	r.Configure(smallPayloads + withTLS(dir, "expired.pem"))
 	noError(t, os.Rename(r.caFile, r.caFile+".away"))
-	sendTooMuch(l.down)
+	r.provoke(manager)
 	r.awaitLogged("--nats-ca FILE", 1)
-	ends := r.host(l.manager, nil)
+	ends := r.host(manager, nil)
 
 	noError(t, os.Rename(r.caFile+".away", r.caFile))
 	r.awaitLogged("certificate has expired", 1)
-	if l.manager.Away() == 0 {
+	if manager.Away() == 0 {
 		t.Error("NATS does not count as away")
 	}
 	r.Configure(withTLS(dir, "server.pem"))
 	r.awaitLogged("NATS is back", 1)
-	r.dial(l.gateway)
+	r.dial(gateway)
 	linktest.Next(t, ends)
 }
 

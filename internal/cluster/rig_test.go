@@ -42,12 +42,14 @@ func (r *rig) Write(line []byte) (int, error) {
 	return r.log.Write(line)
 }
 
-// logged counts a text in the nodes' log.
-func (r *rig) logged(text string) int {
+func (r *rig) logText() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return strings.Count(r.log.String(), text)
+	return r.log.String()
 }
+
+// logged counts a text in the nodes' log.
+func (r *rig) logged(text string) int { return strings.Count(r.logText(), text) }
 
 func (r *rig) awaitLogged(text string, times int) {
 	r.t.Helper()
@@ -58,6 +60,11 @@ func newRig(t *testing.T, configuration string) *rig {
 	t.Parallel()
 	r := &rig{NATS: proctest.StartNATS(t, configuration), t: t, silence: servertest.Patience}
 	r.holder.Store("")
+	t.Cleanup(func() { // after the nodes have closed
+		if t.Failed() {
+			t.Logf("the nodes said:\n%s", r.logText())
+		}
+	})
 	return r
 }
 
