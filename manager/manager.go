@@ -15,10 +15,12 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/realm"
 	"github.com/superserver/superserver/manager/internal/world"
@@ -48,6 +50,8 @@ type Manager struct {
 	lease   *store.Lease
 	realm   *realm.Realm
 	journal *journal
+	atlas   layout.Atlas  // the maps that the zones run
+	edition atomic.Uint64 // see [oversee.Maps]
 
 	ctx      context.Context // ends when the realm has stopped
 	stop     context.CancelFunc
@@ -75,6 +79,8 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.atlas = w.Atlas
+	m.edition.Store(rand.Uint64()) // so that it differs from another manager's
 	if m.lease = cfg.Lease; m.lease == nil {
 		if m.lease, err = cfg.Store.Acquire(ctx); err != nil {
 			return nil, err
@@ -187,5 +193,6 @@ func (m *Manager) Reload(ctx context.Context) error {
 		return firstProblem(err)
 	}
 	m.journal.forget()
+	m.edition.Add(1)
 	return nil
 }

@@ -11,15 +11,15 @@ func (m *Manager) Oversee() oversee.World {
 	if m == nil {
 		return nil
 	}
-	return overseen{m.realm, m.journal}
+	return overseen{m.realm, m}
 }
 
 type overseen struct {
 	*realm.Realm
-	journal *journal
+	manager *Manager
 }
 
-func (w overseen) ScriptErrors() []oversee.ScriptError { return w.journal.recent() }
+func (w overseen) ScriptErrors() []oversee.ScriptError { return w.manager.journal.recent() }
 
 // maxPlaces is more than can be told apart on a screen.
 const maxPlaces = 2000

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/superserver/superserver/internal/oversee"
 )
 
 // gatewayTimeout is how long the manager waits for a gateway, before it answers without.
@@ -13,6 +15,8 @@ const gatewayTimeout = 2 * time.Second
 // The routes that only a cluster's processes reach.
 const (
 	worldPath    = "/world"
+	mapsPath     = "/world/maps"
+	artPath      = "/world/art"
 	gatewayPath  = "/gateway/status"
 	sessionsPath = "/gateway/sessions"
 	endPath      = "/gateway/end"
@@ -29,6 +33,8 @@ func (s *Server) insideRoutes() *http.ServeMux {
 		return mux
 	}
 	mux.Handle(worldPath, inWorld(s, s.world))
+	mux.Handle(mapsPath, forGateway(s, listMaps))
+	mux.Handle(artPath, forGateway(s, oversee.World.Art))
 	for pattern, route := range s.worldRoutes() {
 		mux.Handle(pattern, route)
 	}

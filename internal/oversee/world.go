@@ -18,6 +18,10 @@ type World interface {
 	// Callers may share the result, and must not change it.
 	Look(ctx context.Context, zone string) (Scene, error)
 	Chart(zone string) (Chart, error)
+	// Maps lists the maps whose Art can be asked for.
+	Maps() Maps
+	// Art reads from the world's folder how one of those maps looks. Nothing is kept.
+	Art(name string) Art
 	// ScriptErrors returns the lines that have failed since the last reload: the
 	// latest first, and at most 50.
 	ScriptErrors() []ScriptError
@@ -61,6 +65,20 @@ type Chart struct {
 type Place struct {
 	Name, Class            string
 	MinX, MinY, MaxX, MaxY float64
+}
+
+// Maps names a world's map files, as a Welcome does.
+type Maps struct {
+	Names []string
+	// Edition changes whenever the world's folder is read again.
+	Edition uint64
+}
+
+// Art is all that a browser needs to draw a map, or else why that cannot be had.
+type Art struct {
+	Map     []byte            // the JSON of GET /v1/maps/NAME
+	Images  map[string][]byte // by the last part of their URLs, which is made from their content
+	Problem string
 }
 
 // ScriptError is the latest mistake on one line of a script.

@@ -127,14 +127,21 @@ func read(files fs.FS, name string) ([]byte, error) {
 
 type link struct{ name, kind string }
 
+// resolve returns the path that one file means by target, and whether that is inside the world.
+func resolve(from, target string) (name string, inside bool) {
+	target = strings.ReplaceAll(target, `\`, "/")
+	name = path.Join(path.Dir(from), target)
+	return name, !path.IsAbs(target) && !strings.Contains(target, ":") && fs.ValidPath(name)
+}
+
 // follow loads, once, a file that from refers to. It returns nil if the file
 // is absent or out of reach.
 func (p *parser) follow(from *element, target, kind string) *element {
-	target = strings.ReplaceAll(target, `\`, "/")
-	l := link{path.Join(path.Dir(from.file), target), kind}
-	if path.IsAbs(target) || strings.Contains(target, ":") || !fs.ValidPath(l.name) {
+	name, inside := resolve(from.file, target)
+	if !inside {
 		return nil
 	}
+	l := link{name, kind}
 	root, ok := p.linked[l]
 	if !ok {
 		var err error

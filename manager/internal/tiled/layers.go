@@ -68,7 +68,7 @@ func (p *parser) measure() {
 	var bounds image.Rectangle
 	if p.infinite {
 		for _, l := range p.layers {
-			p.eachTile(l, func(x, y int) { bounds = bounds.Union(image.Rect(x, y, x+1, y+1)) })
+			p.eachTile(l, func(x, y int, _ uint32) { bounds = bounds.Union(image.Rect(x, y, x+1, y+1)) })
 		}
 		for _, o := range p.result.Objects {
 			left, top, right, bottom := o.Box()
@@ -96,7 +96,7 @@ func (p *parser) buildWalls() {
 	none := !hasWalls(p.layers)
 	for _, l := range p.layers {
 		if l.walls {
-			p.eachTile(l, p.result.Walls.Set)
+			p.eachTile(l, func(x, y int, _ uint32) { p.result.Walls.Set(x, y) })
 		} else if _, near := suggest.Closest(l.attrs["name"], []string{"walls", "collision"}); near && none {
 			p.warn(l.element, `layer %q blocks nothing; did you mean "walls"?`, l.attrs["name"])
 		}

@@ -1,6 +1,7 @@
 // Package tiled reads the maps of the Tiled editor, as XML or JSON, into walls
-// and objects measured in world units. It keeps no state: a Map belongs to the
-// caller of Parse, and any number of goroutines may read it.
+// and objects measured in world units, and into the art that a browser draws. It
+// keeps no state: a Map belongs to the caller of Parse, and any number of
+// goroutines may read it.
 package tiled
 
 import (
@@ -70,7 +71,9 @@ func (m *Map) Property(name string) (any, bool) { return lookUp(m.Properties, na
 
 // Parse reads the map called name, and the templates and tilesets that its
 // objects need, from files. Any error is an *Error.
-func Parse(files fs.FS, name string) (*Map, error) {
+func Parse(files fs.FS, name string) (*Map, error) { return parseWith(files, name, (*parser).parse) }
+
+func parseWith(files fs.FS, name string, parse func(*parser)) (*Map, error) {
 	if !slices.Contains([]string{".tmx", ".tmj", ".json"}, strings.ToLower(path.Ext(name))) {
 		return nil, &Error{File: name, Message: "a map's name must end in .tmx, .tmj or .json"}
 	}
@@ -81,7 +84,7 @@ func Parse(files fs.FS, name string) (*Map, error) {
 		return nil, err
 	}
 	p := &parser{files: files, root: root, linked: map[link]*element{}, names: map[string]string{}, warned: map[*element]bool{}}
-	p.parse()
+	parse(p)
 	if p.zstd != nil {
 		p.zstd.Close()
 	}

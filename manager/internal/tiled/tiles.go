@@ -19,7 +19,7 @@ import (
 const gidMask = 1<<28 - 1
 
 // eachTile calls visit for each tile of a layer that is not empty.
-func (p *parser) eachTile(l tileLayer, visit func(x, y int)) {
+func (p *parser) eachTile(l tileLayer, visit func(x, y int, gid uint32)) {
 	if l.child("chunk") == nil && (!p.infinite || len(bytes.TrimSpace(l.text)) > 0) {
 		p.eachTileIn(l, l.element, visit)
 	}
@@ -30,7 +30,7 @@ func (p *parser) eachTile(l tileLayer, visit func(x, y int)) {
 	}
 }
 
-func (p *parser) eachTileIn(l tileLayer, piece *element, visit func(x, y int)) {
+func (p *parser) eachTileIn(l tileLayer, piece *element, visit func(x, y int, gid uint32)) {
 	left, top := l.shift.X+p.integer(piece, "x"), l.shift.Y+p.integer(piece, "y")
 	width, height := p.integer(piece, "width"), p.integer(piece, "height")
 	if width < 1 || height < 1 {
@@ -45,7 +45,7 @@ func (p *parser) eachTileIn(l tileLayer, piece *element, visit func(x, y int)) {
 	p.nTiles += want
 	err := p.decode(l.element, piece.text, func(gid uint32) bool {
 		if got < want && gid&gidMask != 0 {
-			visit(left+got%width, top+got/width)
+			visit(left+got%width, top+got/width, gid)
 		}
 		got++
 		return got <= want
