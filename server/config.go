@@ -37,12 +37,15 @@ type Config struct {
 	// Where to listen, as host:port; by default on 127.0.0.1, at the ports 9733,
 	// 9731 (UDP), 9732 and 9734. Port 0 picks a free one; see [Server.Addrs].
 	Login, Events, Feed, Admin string
+	// Web, if set, is where to serve the playable page and its WebSocket as plain HTTP.
+	// It must be on loopback, unless there are TrustedProxies. The login then serves the page too.
+	Web string
 	// Listeners are used in place of those addresses, where set.
 	Listeners Listeners
 	// PublicEvents and PublicFeed are the host:port that players are told, where
 	// that is not the login's host with the listener's port.
 	PublicEvents, PublicFeed string
-	// TrustedProxies are the HTTPS proxies in front of the login, whose
+	// TrustedProxies are the HTTPS proxies in front of the login and Web, whose
 	// X-Forwarded-For is taken as the player's address.
 	TrustedProxies []netip.Prefix
 
@@ -72,6 +75,7 @@ type Config struct {
 type Listeners struct {
 	Login, Feed, Admin net.Listener
 	Events             net.PacketConn
+	Web                net.Listener
 }
 
 func (c Config) withDefaults() (Config, error) {

@@ -13,14 +13,17 @@ import (
 // open opens the role's sockets that are not open yet.
 func (l *Listeners) open(cfg *Config) (err error) {
 	players := cfg.Role != RoleManager
-	if !players && (l.Login != nil || l.Feed != nil || l.Events != nil) {
+	if !players && (l.Login != nil || l.Feed != nil || l.Events != nil || l.Web != nil) {
 		return errors.New("a manager was given sockets for players, and takes only one named admin: start it without superserver.socket")
 	}
 	for _, tcp := range []struct {
 		listener      *net.Listener
 		flag, address string
 		needed        bool
-	}{{&l.Login, "login", cfg.Login, players}, {&l.Feed, "feed", cfg.Feed, players}, {&l.Admin, "admin", cfg.Admin, true}} {
+	}{
+		{&l.Login, "login", cfg.Login, players}, {&l.Feed, "feed", cfg.Feed, players}, {&l.Admin, "admin", cfg.Admin, true},
+		{&l.Web, "web", cfg.Web, players && cfg.Web != ""},
+	} {
 		if *tcp.listener == nil && tcp.needed {
 			if *tcp.listener, err = net.Listen("tcp", tcp.address); err != nil {
 				return explainListen(tcp.flag, tcp.address, err)
@@ -36,7 +39,7 @@ func (l *Listeners) open(cfg *Config) (err error) {
 }
 
 func (l *Listeners) close() {
-	for _, socket := range []io.Closer{l.Login, l.Feed, l.Admin, l.Events} {
+	for _, socket := range []io.Closer{l.Login, l.Feed, l.Admin, l.Events, l.Web} {
 		if socket != nil {
 			socket.Close()
 		}
@@ -63,13 +66,18 @@ func explainListen(flag, address string, err error) error {
 // Addrs are the addresses on which a server listens. A manager has only Admin.
 type Addrs struct {
 	Login, Events, Feed, Admin net.Addr
+	Web                        net.Addr // nil unless the page is served
 }
 
 func (l *Listeners) addrs() Addrs {
 	if l.Login == nil {
 		return Addrs{Admin: l.Admin.Addr()}
 	}
-	return Addrs{Login: l.Login.Addr(), Events: l.Events.LocalAddr(), Feed: l.Feed.Addr(), Admin: l.Admin.Addr()}
+	addrs := Addrs{Login: l.Login.Addr(), Events: l.Events.LocalAddr(), Feed: l.Feed.Addr(), Admin: l.Admin.Addr()}
+	if l.Web != nil {
+		addrs.Web = l.Web.Addr()
+	}
+	return addrs
 }
 
 func addrPort(a net.Addr) netip.AddrPort {

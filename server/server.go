@@ -22,6 +22,7 @@ import (
 	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/web"
 	"github.com/superserver/superserver/manager"
 )
 
@@ -44,6 +45,7 @@ type Server struct {
 	certificate *certs.Pair
 	gateway     *gateway.Gateway
 	login       *handshake.Server
+	site        *web.Site // nil without Config.Web too
 	kicks       *accounts.Kicks
 	uplink      *cluster.Uplink // nil in a whole server too
 	drained     atomic.Bool
@@ -73,6 +75,9 @@ func (s *Server) open(ctx context.Context) (err error) {
 		return err
 	}
 	s.addrs = cfg.Listeners.addrs()
+	if err := s.openSite(); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(cfg.Data, 0o700); err != nil {
 		return fmt.Errorf("cannot make the data folder (%w): choose another with --data DIR", err)
 	}

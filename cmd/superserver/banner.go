@@ -30,6 +30,9 @@ func (c *process) announce(s *server.Server) string {
 		tell("events", "udp ", a.Events)
 		tell("feed", "tcp ", a.Feed)
 	}
+	if a.Web != nil {
+		tell("web", "http://", a.Web)
+	}
 	tell("admin", "http://", a.Admin)
 	if c.role != server.RoleGateway {
 		tell("world", "", cmp.Or(c.World, "the sample world"))
@@ -42,6 +45,9 @@ func (c *process) announce(s *server.Server) string {
 		c.log.Info("serving", attrs...)
 		return ""
 	}
+	if a.Web != nil {
+		fmt.Fprintf(&banner, "To play in a browser:\n  %s\n", pageLink(a))
+	}
 	if a.Login != nil {
 		join := invocation() + " play --server https://" + reachable(a.Login)
 		if s.CAFile() != "" {
@@ -50,6 +56,15 @@ func (c *process) announce(s *server.Server) string {
 		fmt.Fprintf(&banner, "To join:\n  %s --name ana --register\n", join)
 	}
 	return fmt.Sprintf("%s is running.\n%s", title, &banner)
+}
+
+// pageLink is the page's address. A web port that is not on loopback serves only
+// its proxies, whose address is not known here, so the link is then the login's.
+func pageLink(a server.Addrs) string {
+	if tcp, ok := a.Web.(*net.TCPAddr); ok && tcp.IP.IsLoopback() {
+		return "http://" + a.Web.String() + "/"
+	}
+	return "https://" + reachable(a.Login) + "/"
 }
 
 // reachable turns "all addresses" into one that can be dialled.

@@ -105,7 +105,7 @@ func (c *process) takeFromSystemd(cfg *server.Config, given origins) error {
 	if err != nil {
 		return err
 	}
-	cfg.Listeners = server.Listeners(sockets)
+	cfg.Listeners = server.Listeners{Login: sockets.Login, Events: sockets.Events, Feed: sockets.Feed, Admin: sockets.Admin}
 	for key, passed := range map[string]bool{
 		"login": sockets.Login != nil, "events": sockets.Events != nil, "feed": sockets.Feed != nil, "admin": sockets.Admin != nil,
 	} {

@@ -42,9 +42,10 @@ type playerFlags struct {
 	Login          string  `env:"SUPERSERVER_LOGIN" default:"127.0.0.1:9733" help:"Where to listen for logins (HTTPS)."`
 	Events         string  `env:"SUPERSERVER_EVENTS" default:"127.0.0.1:9731" help:"Where to listen for events (UDP)."`
 	Feed           string  `env:"SUPERSERVER_FEED" default:"127.0.0.1:9732" help:"Where to listen for feeds (TCP)."`
+	Web            string  `env:"SUPERSERVER_WEB" placeholder:"HOST:PORT" help:"Where to serve a page that plays the world in a browser (HTTP), such as 127.0.0.1:9730 (default: nowhere)."`
 	PublicEvents   string  `env:"SUPERSERVER_PUBLIC_EVENTS" placeholder:"HOST:PORT" help:"The events address to tell players, behind NAT."`
 	PublicFeed     string  `env:"SUPERSERVER_PUBLIC_FEED" placeholder:"HOST:PORT" help:"The feed address to tell players, behind NAT."`
-	TrustedProxies proxies `env:"SUPERSERVER_TRUSTED_PROXIES" placeholder:"CIDR,..." help:"The login's proxies, whose X-Forwarded-For is believed."`
+	TrustedProxies proxies `env:"SUPERSERVER_TRUSTED_PROXIES" placeholder:"CIDR,..." help:"The proxies before the login and --web, whose X-Forwarded-For is believed."`
 
 	MaxPlayers           int  `env:"SUPERSERVER_MAX_PLAYERS" default:"20000" help:"The most players at once."`
 	MaxPlayersPerAddress int  `env:"SUPERSERVER_MAX_PLAYERS_PER_ADDRESS" default:"5000" help:"The most players from one IPv4 address or IPv6 /64, loopback aside."`
@@ -72,7 +73,7 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 	}
 	cfg = server.Config{
 		Role: role, Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
-		PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
+		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
 		CloseRegistration: s.CloseRegistration, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
