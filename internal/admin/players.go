@@ -18,7 +18,7 @@ type Player struct {
 	Name      string  `json:"name"` // empty until it has entered the world
 	Zone      string  `json:"zone"`
 	Address   string  `json:"address"`
-	Path      string  `json:"path"` // "udp", "tcp", or "none" while it has no feed
+	Path      string  `json:"path"` // "udp", "tcp", "websocket", or "none" while it has no feed
 	Online    float64 `json:"online_seconds"`
 	RoundTrip float64 `json:"round_trip_seconds"` // 0 until it is measured
 	Loss      float64 `json:"loss"`
@@ -46,6 +46,8 @@ func (s *Server) sessions(context.Context, struct{}) ([]Player, error) {
 		}
 		if !session.Attached {
 			p.Path = "none"
+		} else if session.WebSocket {
+			p.Path = "websocket"
 		} else if session.Tunnelled {
 			p.Path = "tcp"
 		}

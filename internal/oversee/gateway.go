@@ -45,4 +45,5 @@ type Player struct {
 	RoundTrip time.Duration
 	Loss      float64 // from 0 to 1
 	Tunnelled bool    // its datagrams go by the feed
+	WebSocket bool    // it has a WebSocket in place of datagrams and a feed
 }
