@@ -1,6 +1,7 @@
 // Package gateway holds the players' sessions. It takes their events from UDP
 // and passes them up a link to the manager; it sends verdicts back by UDP, and
-// what each player sees by the TCP feed. It knows no zones, Lua or SQL.
+// what each player sees by the TCP feed. A session on a WebSocket has all
+// three on its one connection. The gateway knows no zones, Lua or SQL.
 // Programs run one through package server.
 //
 // Sessions are divided among shards, each of which is one goroutine that owns
@@ -56,8 +57,8 @@ type Config struct {
 	MaxPlayers int
 	// MaxPlayersPerAddress bounds those of one source; see [Gateway.Admit]. Zero means 5,000.
 	MaxPlayersPerAddress int
-	// MaxConnections bounds the feed's connections, attached or not, for a process
-	// that is short of files. It should exceed MaxPlayers. Zero means no bound.
+	// MaxConnections bounds the feed's connections, attached or not, and the WebSockets,
+	// for a process that is short of files. It should exceed MaxPlayers. Zero means no bound.
 	MaxConnections int
 	// EventRate is how many events, other than steps, a session may send each
 	// second; ten seconds' worth may come at once. Zero means 100.

@@ -19,6 +19,8 @@ func (s shards) Attach(c *feed.Conn, last uint32) bool { return s.of(c.Session).
 func (s shards) Drained(c *feed.Conn)                  { s.of(c.Session).Drained(c) }
 func (s shards) Lost(c *feed.Conn)                     { s.of(c.Session).Lost(c) }
 
+func (s shards) Received(c *feed.Conn, m feed.Message) bool { return s.of(c.Session).PostMessage(c, m) }
+
 func (s shards) Tunnelled(c *feed.Conn, datagram []byte) {
 	owner := s.of(c.Session)
 	owner.Counts.Add(counters.Tunnelled, 1)

@@ -1,5 +1,6 @@
 // Package handshake is the HTTPS login: it registers players, checks passwords
-// and tokens, and hands out the sessions that a gateway makes.
+// and tokens, and hands out the sessions that a gateway makes. It also accepts
+// WebSockets, and hands each to the gateway once it has logged in.
 //
 // The database owns accounts and tokens, and the gateway owns sessions. A [Server]
 // owns its connections, its hashing pool and its memory of failed attempts.
@@ -28,6 +29,7 @@ import (
 	"github.com/superserver/superserver/handshake/internal/sessions"
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/websock"
 )
 
 const (
@@ -74,6 +76,8 @@ type Config struct {
 	// Granted, if set, is told which of an account's logins a session belongs to,
 	// before the player is.
 	Granted func(session, account, login uint64)
+	// Play lists the subprotocols of GET /v1/play. With none, there is no such route.
+	Play []websock.Subprotocol
 
 	// PublicEvents and PublicFeed are the host:port given to players. Without them
 	// players get the host that they asked for, with EventsPort (9731 if zero) and
@@ -145,7 +149,7 @@ func checkPublic(what, address string) error {
 func (s *Server) Run(ctx context.Context) error {
 	work, stop := context.WithCancel(ctx)
 	server := &http.Server{
-		Handler:        s.handler(s.route),
+		Handler:        s.routes(),
 		BaseContext:    func(net.Listener) context.Context { return work },
 		ConnState:      s.conns.Track,
 		ErrorLog:       s.httpLog(),
@@ -161,7 +165,7 @@ func (s *Server) Run(ctx context.Context) error {
 		<-work.Done()
 		_ = s.cfg.Listener.Close()
 	})
-	listener := s.cfg.Listener
+	listener := websock.Listener(s.cfg.Listener)
 	if s.cfg.MaxConnections < maxConnections {
 		listener = s.conns.Patient(listener)
 	}

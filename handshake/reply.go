@@ -1,6 +1,7 @@
 package handshake
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"github.com/superserver/superserver/handshake/internal/request"
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/protocol/login"
+	"github.com/superserver/superserver/internal/websock"
 )
 
 // The least waits that clients are told. Each is lengthened at random to at most
@@ -34,16 +36,16 @@ func (s *Server) handler(serve route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		reply, err := serve(r)
 		if err != nil {
-			refusal := s.refusal(r, err)
+			refusal := s.refusal(r.Context(), err)
 			reply = success{refusal.Code, refusal.Status, refusal.Failure}
 		}
 		header := w.Header()
 		header.Set("Content-Type", "application/json")
 		header.Set("Cache-Control", "no-store")
-		switch reply.status {
-		case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-			header.Set("Retry-After", strconv.Itoa(int((retryAfter(err)+time.Second-1)/time.Second)))
-		case http.StatusMethodNotAllowed:
+		if seconds := retrySeconds(reply.status, err); seconds > 0 {
+			header.Set("Retry-After", strconv.Itoa(seconds))
+		}
+		if reply.status == http.StatusMethodNotAllowed {
 			header.Set("Allow", http.MethodPost)
 		}
 		if r.Context().Err() != nil {
@@ -53,6 +55,14 @@ func (s *Server) handler(serve route) http.Handler {
 		w.WriteHeader(reply.status)
 		_ = json.NewEncoder(w).Encode(reply.body) // fails only if the client has gone
 	})
+}
+
+// retrySeconds is how long to wait after a refusal, or 0 if waiting does not help.
+func retrySeconds(status int, err error) int {
+	if status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
+		return 0
+	}
+	return max(int((retryAfter(err)+time.Second-1)/time.Second), 1)
 }
 
 func retryAfter(err error) time.Duration {
@@ -65,7 +75,7 @@ func retryAfter(err error) time.Duration {
 	return retryBusy + rand.N(2*retryBusy)
 }
 
-func (s *Server) refusal(r *http.Request, err error) *request.Refusal {
+func (s *Server) refusal(ctx context.Context, err error) *request.Refusal {
 	if refusal, ok := errors.AsType[*request.Refusal](err); ok {
 		return refusal
 	}
@@ -93,6 +103,7 @@ func (s *Server) refusal(r *http.Request, err error) *request.Refusal {
 		{accounts.ErrTooManyAttempts, http.StatusTooManyRequests, login.TooManyAttempts},
 		{ErrFull, http.StatusServiceUnavailable, login.Full},
 		{ErrAddressFull, http.StatusServiceUnavailable, login.Full},
+		{websock.ErrNoSession, http.StatusNotFound, login.NoSession},
 		{accounts.ErrBusy, http.StatusServiceUnavailable, login.Busy},
 	} {
 		if errors.Is(err, known.err) {
@@ -104,7 +115,7 @@ func (s *Server) refusal(r *http.Request, err error) *request.Refusal {
 		}
 	}
 	// Anything else is the server's own trouble, whose details are not for clients.
-	if r.Context().Err() == nil {
+	if ctx.Err() == nil {
 		s.trouble.write(s.cfg.Log, slog.LevelWarn, "logins are being refused as busy", err)
 	}
 	return request.Refuse(http.StatusServiceUnavailable, login.Busy, "the server cannot take logins just now: wait and try again")

@@ -2,6 +2,7 @@ package handshake
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -16,6 +17,29 @@ import (
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/protocol/login"
 )
+
+// routes is all that the login port serves.
+func (s *Server) routes() http.Handler {
+	posts := s.handler(s.route)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == login.PlayPath && len(s.cfg.Play) > 0 {
+			s.play(w, r)
+			return
+		}
+		// A page from anywhere may log in, since no cookie or other credential of the browser's counts here.
+		header := w.Header()
+		header.Set("Access-Control-Allow-Origin", "*")
+		if r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != "" {
+			header.Set("Access-Control-Allow-Methods", http.MethodPost)
+			header.Set("Access-Control-Allow-Headers", "Content-Type")
+			header.Set("Access-Control-Max-Age", "7200")
+			w.WriteHeader(http.StatusNoContent)
+			return
+		}
+		header.Set("Access-Control-Expose-Headers", "Retry-After")
+		posts.ServeHTTP(w, r)
+	})
+}
 
 func (s *Server) route(r *http.Request) (success, error) {
 	switch r.URL.Path {
@@ -40,16 +64,22 @@ func (s *Server) register(r *http.Request) (success, error) {
 	if err != nil {
 		return success{}, err
 	}
-	if s.cfg.CloseRegistration {
-		return success{}, request.Refuse(http.StatusForbidden, login.RegistrationClosed, "registration is closed: ask the server's operator for an account")
-	}
-	from := request.Client(r, s.cfg.TrustedProxies)
-	a, err := s.accounts.Register(r.Context(), body.Name, body.Password, from)
+	a, err := s.makeAccount(r.Context(), body, request.Client(r, s.cfg.TrustedProxies))
 	if err != nil {
 		return success{}, err
 	}
-	s.cfg.Log.Debug("account registered", "name", a.Name, "uid", a.Character, "address", from)
 	return success{"registered", http.StatusCreated, map[string]string{"name": a.Name}}, nil
+}
+
+func (s *Server) makeAccount(ctx context.Context, body login.Request, from netip.Addr) (accounts.Account, error) {
+	if s.cfg.CloseRegistration {
+		return accounts.Account{}, request.Refuse(http.StatusForbidden, login.RegistrationClosed, "registration is closed: ask the server's operator for an account")
+	}
+	a, err := s.accounts.Register(ctx, body.Name, body.Password, from)
+	if err == nil {
+		s.cfg.Log.Debug("account registered", "name", a.Name, "uid", a.Character, "address", from)
+	}
+	return a, err
 }
 
 func (s *Server) login(r *http.Request) (success, error) {
@@ -57,47 +87,62 @@ func (s *Server) login(r *http.Request) (success, error) {
 	if err != nil {
 		return success{}, err
 	}
-	if body.ReturnTo != 0 && body.Token == "" {
-		return success{}, request.Refuse(http.StatusBadRequest, login.BadRequest, `send "return_to" only with a "token"`)
+	in, err := s.logIn(r.Context(), body, request.Client(r, s.cfg.TrustedProxies))
+	if err != nil {
+		return success{}, err
 	}
-	var session Session
-	began, from := s.order.Applied(), request.Client(r, s.cfg.TrustedProxies)
+	host := request.Host(r)
+	return success{in.outcome, http.StatusOK, login.Reply{
+		Protocol:  login.Protocol,
+		Session:   in.id(),
+		Key:       in.session.Key[:],
+		Token:     in.grant.Token,
+		Events:    cmp.Or(s.cfg.PublicEvents, net.JoinHostPort(host, strconv.Itoa(s.cfg.EventsPort))),
+		Feed:      cmp.Or(s.cfg.PublicFeed, net.JoinHostPort(host, strconv.Itoa(s.cfg.FeedPort))),
+		TimeoutMS: int(in.session.Timeout.Milliseconds()),
+		Login:     in.grant.Login,
+	}}, nil
+}
+
+// loggedIn is a login that succeeded, by HTTPS or on a WebSocket.
+type loggedIn struct {
+	outcome string
+	session Session
+	grant   accounts.Grant
+}
+
+func (in loggedIn) id() string { return fmt.Sprintf("%016x", in.session.ID) }
+
+func (s *Server) logIn(ctx context.Context, body login.Request, from netip.Addr) (in loggedIn, err error) {
+	if body.ReturnTo != 0 && body.Token == "" {
+		return in, request.Refuse(http.StatusBadRequest, login.BadRequest, `send "return_to" only with a "token"`)
+	}
+	began := s.order.Applied()
 	admit := func(a accounts.Account) error {
-		return s.order.Admit(r.Context(), a.Character, began, a.LastChange, func() (err error) {
-			session, err = s.admit(a.Character, from)
+		return s.order.Admit(ctx, a.Character, began, a.LastChange, func() (err error) {
+			in.session, err = s.admit(a.Character, from)
 			return err
 		})
 	}
 
-	var grant accounts.Grant
-	ctx, outcome := r.Context(), "password_login"
 	if body.Token == "" {
-		grant, err = s.accounts.PasswordLogin(ctx, body.Name, body.Password, from, admit)
+		in.outcome = "password_login"
+		in.grant, err = s.accounts.PasswordLogin(ctx, body.Name, body.Password, from, admit)
 	} else {
-		outcome = "token_login"
-		grant, err = s.accounts.TokenLogin(ctx, body.Token, body.ReturnTo, from, admit)
+		in.outcome = "token_login"
+		in.grant, err = s.accounts.TokenLogin(ctx, body.Token, body.ReturnTo, from, admit)
 	}
 	if errors.Is(err, sessions.ErrStale) {
 		err = accounts.ErrBusy // the next try reads what the change was
 	}
 	if err != nil {
-		return success{}, err
+		return loggedIn{}, err
 	}
 	if s.cfg.Granted != nil {
-		s.cfg.Granted(session.ID, grant.Account.ID, grant.Login)
+		s.cfg.Granted(in.session.ID, in.grant.Account.ID, in.grant.Login)
 	}
-	s.cfg.Log.Debug("logged in", "name", grant.Account.Name, "uid", grant.Account.Character, "address", from)
-	host := request.Host(r)
-	return success{outcome, http.StatusOK, login.Reply{
-		Protocol:  login.Protocol,
-		Session:   fmt.Sprintf("%016x", session.ID),
-		Key:       session.Key[:],
-		Token:     grant.Token,
-		Events:    cmp.Or(s.cfg.PublicEvents, net.JoinHostPort(host, strconv.Itoa(s.cfg.EventsPort))),
-		Feed:      cmp.Or(s.cfg.PublicFeed, net.JoinHostPort(host, strconv.Itoa(s.cfg.FeedPort))),
-		TimeoutMS: int(session.Timeout.Milliseconds()),
-		Login:     grant.Login,
-	}}, nil
+	s.cfg.Log.Debug("logged in", "name", in.grant.Account.Name, "uid", in.grant.Account.Character, "address", from)
+	return in, nil
 }
 
 // admit asks the gateway for a session, and fails with what the player is to be told.

@@ -11,6 +11,8 @@ import (
 	"github.com/superserver/superserver/handshake"
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/protocol/login"
+	"github.com/superserver/superserver/internal/websock"
 )
 
 // openGateway makes the parts that face players.
@@ -26,12 +28,26 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	s.kicks = accounts.NewKicks(s.store, cfg.Log)
 	s.login, err = handshake.New(handshake.Config{
 		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(), MaxConnections: files.logins,
-		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick,
+		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick, Play: s.subprotocols(),
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
 		CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
 	})
 	return err
+}
+
+// subprotocols lists what a WebSocket may speak.
+func (s *Server) subprotocols() []websock.Subprotocol {
+	host := s.gateway.WebSockets()
+	return []websock.Subprotocol{{
+		Name: login.Subprotocol,
+		Open: func(c *websock.Conn, session uint64, reply login.PlayReply) error {
+			return host.Open(c, session, reply)
+		},
+		Resume: func(c *websock.Conn, session uint64, resume login.Resume) error {
+			return host.Resume(c, session, resume)
+		},
+	}}
 }
 
 // admit is how the login reaches the gateway.

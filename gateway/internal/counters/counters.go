@@ -61,6 +61,9 @@ const (
 	FeedForged
 	FeedMalformed
 	FeedAttachRate
+	WebSocketMalformed
+	WebSocketTooLarge
+	WebSocketFiles
 
 	numCounters
 )
@@ -79,6 +82,7 @@ func DropNames() map[Counter]string {
 		NoticeGap: "notice_gap", TunnelSlowFeed: "tunnel_slow_feed", FeedAccept: "feed_accept",
 		FeedEvicted: "feed_evicted", FeedUnattached: "feed_unattached", FeedRefused: "feed_refused",
 		FeedForged: "feed_forged", FeedMalformed: "feed_malformed", FeedAttachRate: "feed_attach_rate",
+		WebSocketMalformed: "websocket_malformed", WebSocketTooLarge: "websocket_too_large", WebSocketFiles: "websocket_files",
 	}
 }
 

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// maxRecord leaves room in a frame for the tick record.
-	maxRecord = wire.MaxSealed - 8
+	// maxRecord leaves room in a frame, or in a WebSocket's message, for the tick record.
+	maxRecord    = wire.MaxSealed - 8
+	maxWebRecord = wire.MaxMessage - 8
 	// writeSize is the most that gathers for one write; a socket takes no more at once.
 	writeSize = 2 * kernelBuffer
 )
@@ -20,6 +21,7 @@ type Composer struct {
 
 	records []byte // of the frame being filled
 	frames  []byte // sealed, and not yet written
+	held    int    // bytes of messages that a WebSocket holds, in place of frames
 
 	gathering bool
 	gathered  []gatheredWrite
@@ -41,11 +43,23 @@ func (c *Composer) Gather() { c.gathering = true }
 func (c *Composer) Scatter() {
 	start := 0
 	for _, w := range c.gathered {
-		w.conn.write(c.data[start:w.end])
+		if w.conn.web != nil {
+			w.conn.web.release()
+		} else {
+			w.conn.write(c.data[start:w.end])
+		}
 		start = w.end
 	}
 	clear(c.gathered)
 	c.gathering, c.gathered, c.data = false, c.gathered[:0], c.data[:0]
+}
+
+// sizes returns where the connection's frames are cut, and its largest record.
+func (s *Stream) sizes() (frame, record int) {
+	if s.conn.web != nil {
+		return messageSize, maxWebRecord
+	}
+	return wire.MaxSealed, maxRecord
 }
 
 // addView copies a view, in one frame if any frame can hold it.
@@ -57,10 +71,11 @@ func (s *Stream) addView(data []byte, ranges []link.Range) {
 	if size == 0 {
 		return
 	}
-	if len(c.records)+size > wire.MaxSealed {
+	frameSize, _ := s.sizes()
+	if len(c.records)+size > frameSize {
 		s.endFrame()
 	}
-	if size > wire.MaxSealed {
+	if size > frameSize {
 		for _, r := range ranges {
 			s.addRecords(data[r.Start:r.End])
 		}
@@ -85,14 +100,15 @@ func (s *Stream) noteTick(record wire.Record) bool {
 // addRecords copies records one by one. Each frame that it starts begins with the tick.
 func (s *Stream) addRecords(data []byte) {
 	c := s.composer
+	frameSize, recordSize := s.sizes()
 	for len(data) > 0 {
 		record, rest, err := wire.SplitRecord(data)
 		whole := data[:len(data)-len(rest)]
-		if data = rest; err != nil || len(whole) > maxRecord {
+		if data = rest; err != nil || len(whole) > recordSize {
 			c.Counts.Add(counters.RecordOversized, 1)
 			continue
 		}
-		if len(c.records)+len(whole) > wire.MaxSealed {
+		if len(c.records)+len(whole) > frameSize {
 			s.endFrame()
 		}
 		if !s.noteTick(record) && len(c.records) == 0 && s.hasTick {
@@ -112,25 +128,31 @@ func (s *Stream) endFrame() {
 func (s *Stream) seal(command wire.Command, plain []byte) {
 	c := s.composer
 	var err error
-	if c.frames, err = s.conn.cipher.Seal(c.frames, command, plain); err != nil {
+	if web := s.conn.web; web != nil {
+		web.hold(plain)
+		c.held += len(plain)
+	} else if c.frames, err = s.conn.cipher.Seal(c.frames, command, plain); err != nil {
 		s.conn.Close() // out of frame numbers: the client attaches again, with new keys
 	}
-	if len(c.frames) >= writeSize {
+	if len(c.frames)+c.held >= writeSize {
 		s.write(false)
 	}
 }
 
 // write sends the sealed frames. With mayWait, nothing depends on the outcome.
 func (s *Stream) write(mayWait bool) {
-	if c := s.composer; len(c.frames) > 0 {
+	if c := s.composer; len(c.frames)+c.held > 0 {
 		c.Counts.Add(counters.FeedWrites, 1)
-		c.Counts.Add(counters.FeedBytesOut, len(c.frames))
-		if mayWait && c.gathering {
+		c.Counts.Add(counters.FeedBytesOut, len(c.frames)+c.held)
+		switch {
+		case mayWait && c.gathering:
 			c.data = append(c.data, c.frames...)
 			c.gathered = append(c.gathered, gatheredWrite{s.conn, len(c.data)})
-		} else {
+		case c.held > 0:
+			s.conn.web.release()
+		default:
 			s.conn.write(c.frames)
 		}
-		c.frames = c.frames[:0]
+		c.frames, c.held = c.frames[:0], 0
 	}
 }

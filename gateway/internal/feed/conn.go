@@ -18,7 +18,8 @@ type Conn struct {
 
 	door   *Door
 	socket net.Conn
-	cipher *wire.FeedCipher
+	cipher *wire.FeedCipher // of a feed
+	web    *webSocket       // of a WebSocket
 
 	raw     syscall.RawConn       // nil if every write needs the goroutine
 	attempt func(fd uintptr) bool // writes what it can of unsent
@@ -137,7 +138,12 @@ func (c *Conn) closeWrite() {
 }
 
 // Remote returns the client's address.
-func (c *Conn) Remote() netip.AddrPort { return remote(c.socket) }
+func (c *Conn) Remote() netip.AddrPort {
+	if c.web != nil {
+		return c.web.Remote()
+	}
+	return remote(c.socket)
+}
 
 func remote(socket net.Conn) netip.AddrPort {
 	tcp, _ := socket.RemoteAddr().(*net.TCPAddr)

@@ -26,6 +26,9 @@ type Host interface {
 	Attach(c *Conn, lastNotice uint32) bool
 	// Tunnelled passes a datagram, which is valid until it returns.
 	Tunnelled(c *Conn, datagram []byte)
+	// Received passes a WebSocket's message, which is valid until it returns.
+	// It reports false if there is no room for it now.
+	Received(c *Conn, message Message) bool
 	// Drained says that a slow connection has caught up.
 	Drained(c *Conn)
 	Lost(c *Conn)

@@ -1,7 +1,8 @@
 // Package feed is the server's side of the TCP feed. A Door accepts connections
 // and proves their sessions, with one parked goroutine reading each Conn. A
 // Stream, which belongs to the goroutine that owns its session, turns views and
-// notices into frames and writes them without ever waiting.
+// notices into frames and writes them without ever waiting. A WebSocket is
+// a Conn too, whose messages stand in for frames and carry the replies as well.
 package feed
 
 import "time"
@@ -27,6 +28,15 @@ const (
 	// kernelBuffer keeps the system from hoarding megabytes of old ticks for a
 	// stalled reader, and still carries 400 KiB a second at a 300 ms round trip.
 	kernelBuffer = 128 << 10
+)
+
+// WebSockets.
+const (
+	// messageSize is where a message is cut. One record or reply may take it a little further.
+	messageSize = 32 << 10
+	// supersededTimeout is short, since a connection that its client has replaced is mostly dead.
+	supersededTimeout = 250 * time.Millisecond
+	mailboxPause      = 5 * time.Millisecond
 )
 
 // Slow readers.

@@ -161,7 +161,7 @@ func (s *Stream) Flush(now time.Time) {
 	if s.conn != nil {
 		s.addNotices()
 		s.endFrame()
-		if now.Sub(s.lastWorld) >= heartbeat {
+		if now.Sub(s.lastWorld) >= heartbeat && s.conn.web == nil {
 			if s.lastWorld = now; s.conn.backlog.Load() == 0 {
 				s.seal(wire.FrameWorld, nil)
 			}
@@ -173,8 +173,8 @@ func (s *Stream) Flush(now time.Time) {
 	s.Notices.trim(now, owed)
 }
 
-// HeartbeatAt returns when Flush is next needed, if there is a connection.
+// HeartbeatAt returns when Flush is next needed, if there is a feed. A WebSocket has ACKs instead.
 func (s *Stream) HeartbeatAt() (time.Time, bool) {
 	late := time.Duration(s.lastWorld.Nanosecond()) % heartbeatGrid
-	return s.lastWorld.Add(heartbeat + (heartbeatGrid-late)%heartbeatGrid), s.conn != nil
+	return s.lastWorld.Add(heartbeat + (heartbeatGrid-late)%heartbeatGrid), s.conn != nil && s.conn.web == nil
 }

@@ -46,7 +46,7 @@ func (s *Shard) Prepare(id, character uint64, key [16]byte) (Ticket, error) {
 	}
 	return Ticket{&session{
 		shard: s, id: id, character: character, key: key, since: now, heard: now, stageBy: now.Add(enterTimeout),
-		peer: peer, stream: feed.NewStream(&s.composer),
+		peer: peer, udp: peer, stream: feed.NewStream(&s.composer),
 	}}, nil
 }
 
@@ -131,6 +131,7 @@ type Player struct {
 	RoundTrip time.Duration
 	Loss      float64
 	Tunnelled bool
+	WebSocket bool
 }
 
 // Players calls visit, under the shard's lock, for each such session.
@@ -144,7 +145,7 @@ func (s *Shard) Players(visit func(Player)) {
 		stats, conn := session.peer.Stats(), session.stream.Conn()
 		p := Player{
 			Character: session.character, Since: session.since, InWorld: session.inWorld, Attached: conn != nil,
-			Address: stats.Path.Remote, RoundTrip: stats.RoundTrip, Loss: stats.Loss, Tunnelled: stats.Path.Tunnel,
+			Address: stats.Path.Remote, RoundTrip: stats.RoundTrip, Loss: stats.Loss, Tunnelled: stats.Path.Tunnel, WebSocket: session.web != nil,
 		}
 		if !p.Address.IsValid() && conn != nil {
 			p.Address = conn.Remote()

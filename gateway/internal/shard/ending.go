@@ -57,7 +57,7 @@ func (s *session) released(reason cryptoudp.Reason, text string) {
 		s.reportKick()
 	}
 	s.stream.End()
-	if s.stageBy = s.shard.now; s.shard.now.Sub(s.lastNotice) < noticeLead {
+	if s.stageBy = s.shard.now; s.web == nil && s.shard.now.Sub(s.lastNotice) < noticeLead {
 		s.stageBy = s.lastNotice.Add(noticeLead)
 	}
 	s.touch()
@@ -128,7 +128,7 @@ func (s *session) followPeer() {
 	}
 	if s.stage == closing {
 		s.bury()
-	} else if s.tunnelled {
+	} else if s.tunnelled || s.web != nil {
 		s.finishFeed()
 	}
 	if s.peer.Finished(sh.now) {
@@ -137,6 +137,9 @@ func (s *session) followPeer() {
 }
 
 func (s *session) finishFeed() {
+	if s.web != nil {
+		s.finishWeb()
+	}
 	s.stream.Finish()
 	s.peer.SetTunnel(s.shard.now, false)
 }

@@ -39,7 +39,7 @@ func (s *session) receive(from cryptoudp.Path, datagram []byte) {
 		counts.Add(counters.DatagramRate, 1)
 		return
 	}
-	if err := s.peer.Receive(now, from, datagram, s.deliver); err != nil {
+	if err := s.udp.Receive(now, from, datagram, s.deliver); err != nil {
 		counter := DropCounter(err)
 		if counts.Add(counter, 1); counter != counters.DatagramMalformed && counter != counters.DatagramWindow {
 			return
@@ -104,6 +104,8 @@ func (s *session) screen(event *events.Event, size int) (counter counters.Counte
 	switch {
 	case s.stage != playing:
 		return counters.EventStale, events.ReasonStale, "the session is ending"
+	case !s.joined && s.web != nil:
+		return counters.EventStale, events.ReasonStale, "the player is not in the world until ENTER"
 	case !s.joined:
 		return counters.EventStale, events.ReasonStale, "the player is not in the world until the feed attaches"
 	case !count.take(limit, age, 1):

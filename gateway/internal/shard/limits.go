@@ -19,6 +19,7 @@ const (
 // What a shard's mailbox holds.
 const (
 	maxQueuedDatagrams = 8192     // more are dropped, and their senders resend
+	maxQueuedParts     = 1 << 20  // bytes, of anything urgent; past that, WebSockets are read no further
 	maxQueuedViews     = 16 << 20 // bytes; later views are discarded, and their sessions resync
 	maxQueuedMessages  = 64 << 20 // bytes of replies or of notices; more end their sessions as overloaded
 	itemCost           = 64       // bookkeeping, counted with each item's bytes

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/feed"
 	"github.com/superserver/superserver/internal/link"
 )
 
@@ -20,6 +21,7 @@ type mailbox struct {
 // urgent is what a player is waiting on. Every turn takes it.
 type urgent struct {
 	datagrams []datagram
+	messages  []message
 	replies   []link.Reply
 	data      []byte
 	overflow  map[link.Session]struct{} // sessions that lost a reply or a notice
@@ -30,6 +32,13 @@ type datagram struct {
 	session uint64
 	from    cryptoudp.Path
 	bytes   link.Range
+}
+
+// message is a feed.Message whose parts have been copied.
+type message struct {
+	from           *feed.Conn
+	parts          link.Range
+	text, tooLarge bool
 }
 
 // feedWork is what goes to feeds. It is taken only once the last has been written,
@@ -69,13 +78,16 @@ func (u *urgent) keep(bytes []byte) link.Range {
 	return link.Range{Start: uint32(start), End: uint32(len(u.data))}
 }
 
-func (u *urgent) size() int { return len(u.data) + itemCost*(len(u.datagrams)+len(u.replies)) }
+func (u *urgent) size() int {
+	return len(u.data) + itemCost*(len(u.datagrams)+len(u.messages)+len(u.replies))
+}
 
 func (u *urgent) reset(now time.Time) {
 	if u.usage.wasteful(now, u.size()) {
 		*u = urgent{}
 	}
-	u.datagrams, u.replies, u.data, u.overflow = u.datagrams[:0], u.replies[:0], u.data[:0], nil
+	clear(u.messages)
+	u.datagrams, u.messages, u.replies, u.data, u.overflow = u.datagrams[:0], u.messages[:0], u.replies[:0], u.data[:0], nil
 }
 
 func (w *feedWork) viewSize() int {

@@ -3,6 +3,7 @@ package shard
 import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway/internal/counters"
+	"github.com/superserver/superserver/gateway/internal/feed"
 	"github.com/superserver/superserver/gateway/internal/udp"
 	"github.com/superserver/superserver/internal/link"
 )
@@ -18,6 +19,19 @@ func (s *Shard) PostDatagram(session uint64, from udp.Route, tunnelled bool, byt
 	}
 	path := cryptoudp.Path{Remote: from.Remote, Local: from.Local, Tunnel: tunnelled}
 	u.datagrams = append(u.datagrams, datagram{session, path, u.keep(bytes)})
+}
+
+// PostMessage queues a WebSocket's message, and reports false if there is no room.
+func (s *Shard) PostMessage(from *feed.Conn, m feed.Message) bool {
+	defer s.Wake()
+	s.mail.mu.Lock()
+	defer s.mail.mu.Unlock()
+	u := &s.mail.urgent
+	if u.size() > maxQueuedParts {
+		return false
+	}
+	u.messages = append(u.messages, message{from, u.keep(m.Parts), m.Text, m.TooLarge})
+	return true
 }
 
 // PostBatch copies what a batch holds for this shard's sessions.

@@ -88,6 +88,9 @@ func (s *session) serve(w *feedWork) {
 			break
 		}
 	}
+	if s.web != nil {
+		s.addParts()
+	}
 	s.stream.Flush(now)
 	if s.stream.NeedsSnapshot() {
 		s.touch()

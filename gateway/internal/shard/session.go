@@ -11,11 +11,26 @@ import (
 	"github.com/superserver/superserver/internal/link"
 )
 
+// peer is what carries a session's replies and knows when it is over: a
+// cryptoudp.Peer, or a webpeer.Peer.
+type peer interface {
+	Send(channel uint8, message []byte) error
+	SetTunnel(now time.Time, attached bool)
+	Disconnect(now time.Time, reason cryptoudp.Reason, text string)
+	DisconnectNow(now time.Time, reason cryptoudp.Reason, text string)
+	Deadline() time.Time
+	State() cryptoudp.State
+	Stats() cryptoudp.Stats
+	Finished(now time.Time) bool
+}
+
 // session is one login's state. It belongs to whoever holds its shard's lock.
 // What each step and each view needs comes first, to share cache lines.
 type session struct {
 	shard  *Shard
-	peer   *cryptoudp.Peer
+	peer   peer
+	udp    *cryptoudp.Peer // the peer, on the main way
+	web    *webSession     // the peer, on a WebSocket
 	handle link.Session
 	slot   int32 // in the shard's timers
 
@@ -64,8 +79,10 @@ func (s *session) input(kind link.InputKind) {
 func (s *session) service() {
 	now := s.shard.now
 	s.expire()
-	if s.tunnelled = false; !s.peer.Deadline().After(now) {
-		s.peer.Flush(now, s.send)
+	if s.tunnelled = false; s.web != nil {
+		s.serviceWeb()
+	} else if !s.udp.Deadline().After(now) {
+		s.udp.Flush(now, s.send)
 	}
 	s.stream.Flush(now)
 	if s.followPeer(); s.stage == forgotten {
@@ -106,6 +123,9 @@ func (s *session) send(to cryptoudp.Path, datagram []byte) {
 
 func (s *session) attach(c *feed.Conn, lastNotice uint32) bool {
 	now := s.shard.now
+	if s.web != nil {
+		return false
+	}
 	if !s.attaches.take(s.shard.quotas.attaches, s.age(), 1) {
 		s.shard.Counts.Add(counters.FeedAttachRate, 1)
 		return false
@@ -118,13 +138,18 @@ func (s *session) attach(c *feed.Conn, lastNotice uint32) bool {
 	case s.stage == closed:
 		s.stageBy = now.Add(lateFeed)
 	case s.stage == playing && !s.joined:
-		s.joined, s.inWorld = true, true
-		s.input(link.Join)
-		s.stream.AskedForSnapshot()
+		s.join()
 	case s.stage == playing:
 		s.askForSnapshot()
 	}
 	return true
+}
+
+// join puts the player in the world.
+func (s *session) join() {
+	s.joined, s.inWorld = true, true
+	s.input(link.Join)
+	s.stream.AskedForSnapshot()
 }
 
 func (s *session) askForSnapshot() bool {

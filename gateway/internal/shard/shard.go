@@ -1,6 +1,6 @@
 // Package shard runs a share of a gateway's sessions on one goroutine, with one
-// timer. The goroutine works in turns under the shard's lock. Datagrams and the
-// manager's batches reach it through a mailbox; rarer things, such as a login or
+// timer. The goroutine works in turns under the shard's lock. Datagrams, WebSocket
+// messages and the manager's batches reach it through a mailbox; rarer things, such as a login or
 // an attach, take the lock between turns. Sessions are given the time, and read no clock.
 package shard
 
@@ -160,10 +160,16 @@ func (s *Shard) takeUrgent() {
 	u := &s.urgent
 	for i := range u.datagrams {
 		d := &u.datagrams[i]
-		if session := s.byID[d.session]; session != nil {
+		if session := s.byID[d.session]; session != nil && session.udp != nil {
 			session.receive(d.from, u.data[d.bytes.Start:d.bytes.End])
 		} else {
 			s.Counts.Add(counters.DatagramSession, 1)
+		}
+	}
+	for i := range u.messages {
+		m := &u.messages[i]
+		if session := s.byID[m.from.Session]; session != nil {
+			session.receiveMessage(m.from, feed.Message{Parts: u.data[m.parts.Start:m.parts.End], Text: m.text, TooLarge: m.tooLarge})
 		}
 	}
 	for _, reply := range u.replies {

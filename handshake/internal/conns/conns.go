@@ -26,6 +26,7 @@ type Table struct {
 	bySource map[netip.Prefix]*list.List // of net.Conn, longest in its state first
 	turn     uint64
 	evicted  uint64
+	stopping bool
 }
 
 type entry struct {
@@ -34,6 +35,7 @@ type entry struct {
 	state  http.ConnState
 	since  uint64 // the turn at which it reached that state
 	opened time.Time
+	leave  func() // if set, it is called in place of closing the connection
 }
 
 // New returns a Table with room for limit connections.
@@ -41,7 +43,7 @@ func New(limit int) *Table {
 	return &Table{limit: limit, conns: map[net.Conn]*entry{}, bySource: map[netip.Prefix]*list.List{}}
 }
 
-// Track is the server's [http.Server.ConnState].
+// Track is the server's [http.Server.ConnState]. A handler that hijacks a connection must call Hold.
 func (t *Table) Track(c net.Conn, state http.ConnState) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -57,9 +59,11 @@ func (t *Table) Track(c net.Conn, state http.ConnState) {
 		if t.bySource[source] == nil {
 			t.bySource[source] = list.New()
 		}
-		t.conns[c] = &entry{source, t.bySource[source].PushBack(c), state, t.turn, time.Now()}
-	case http.StateClosed, http.StateHijacked:
+		t.conns[c] = &entry{source: source, place: t.bySource[source].PushBack(c), state: state, since: t.turn, opened: time.Now()}
+	case http.StateClosed:
 		t.forget(c)
+		t.serving.Done()
+	case http.StateHijacked:
 		t.serving.Done()
 	default:
 		if e := t.conns[c]; e != nil {
@@ -67,6 +71,23 @@ func (t *Table) Track(c net.Conn, state http.ConnState) {
 			t.bySource[e.source].MoveToBack(e.place)
 		}
 	}
+}
+
+// Hold goes on counting a hijacked connection, until release. When
+// its room is needed, leave is called: it must not wait, and must have the
+// connection closed at once.
+func (t *Table) Hold(c net.Conn, leave func()) (release func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	e := t.conns[c]
+	if e == nil || t.stopping {
+		t.forget(c)
+		leave()
+		return func() {}
+	}
+	e.state, e.leave = http.StateHijacked, leave
+	t.serving.Add(1)
+	return func() { t.Track(c, http.StateClosed) }
 }
 
 func (t *Table) victim() (victim net.Conn) {
@@ -96,7 +117,11 @@ func (t *Table) forget(c net.Conn) {
 
 // drop closes the socket under TLS, whose own Close could wait for the peer.
 func (t *Table) drop(c net.Conn) {
-	t.forget(c)
+	leave := t.conns[c].leave
+	if t.forget(c); leave != nil {
+		leave()
+		return
+	}
 	if secured, ok := c.(*tls.Conn); ok {
 		c = secured.NetConn()
 	}
@@ -112,6 +137,7 @@ func (t *Table) CloseAll() { t.close(true) }
 func (t *Table) close(active bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.stopping = true
 	for c, e := range t.conns {
 		if active || e.state != http.StateActive {
 			t.drop(c)

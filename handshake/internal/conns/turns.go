@@ -48,6 +48,9 @@ type turnConn struct {
 	answered atomic.Bool
 }
 
+// NetConn returns the connection beneath.
+func (c *turnConn) NetConn() net.Conn { return c.Conn }
+
 func (c *turnConn) Read(p []byte) (int, error) {
 	c.endTurn()
 	n, err := c.Conn.Read(p)

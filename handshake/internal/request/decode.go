@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/superserver/superserver/internal/protocol/login"
@@ -40,12 +41,17 @@ func malformed(format string, args ...any) error {
 // Missing returns the refusal of a body that lacks a field.
 func Missing(field string) error { return malformed("the field %q is missing or empty", field) }
 
-// Decode reads one JSON object into a struct of strings and integers. Its errors
+// TooLarge returns the refusal of a body of over MaxBytes.
+func TooLarge() error {
+	return Refuse(http.StatusRequestEntityTooLarge, login.TooLarge, "the body is too large: send at most %d bytes", MaxBytes)
+}
+
+// Decode reads one JSON object into a struct of strings, integers and booleans. Its errors
 // are Refusals and never quote the body, which holds secrets.
 func Decode(body io.Reader, into any) error {
 	text, err := io.ReadAll(io.LimitReader(body, MaxBytes+1))
 	if len(text) > MaxBytes {
-		return Refuse(http.StatusRequestEntityTooLarge, login.TooLarge, "the body is too large: send at most %d bytes", MaxBytes)
+		return TooLarge()
 	}
 	if err != nil {
 		return malformed("the body did not arrive whole: send it again")
@@ -63,10 +69,14 @@ func Decode(body io.Reader, into any) error {
 	}
 	err = json.Unmarshal(text, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if wrong.Type.Kind() == reflect.String {
-			return malformed("the field %q must be a string", wrong.Field)
+		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:] // without the names of embedded structs
+		switch wrong.Type.Kind() {
+		case reflect.String:
+			return malformed("the field %q must be a string", field)
+		case reflect.Bool:
+			return malformed("the field %q must be true or false", field)
 		}
-		return malformed("the field %q must be a whole number", wrong.Field)
+		return malformed("the field %q must be a whole number", field)
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return malformed("the body is not valid JSON: look near byte %d", syntax.Offset)
@@ -75,38 +85,64 @@ func Decode(body io.Reader, into any) error {
 }
 
 // Register reads the body of a registration.
-func Register(body io.Reader) (login.Request, error) {
-	r, err := versioned(body)
-	if err != nil {
+func Register(body io.Reader) (r login.Request, err error) {
+	if err := versioned(body, &r, &r.Protocol); err != nil {
 		return r, err
 	}
 	return r, needPassword(r)
 }
 
 // Login reads the body of a login, which has either a token or a name and a password.
-func Login(body io.Reader) (login.Request, error) {
-	r, err := versioned(body)
-	switch {
-	case err != nil:
+func Login(body io.Reader) (r login.Request, err error) {
+	if err := versioned(body, &r, &r.Protocol); err != nil {
 		return r, err
-	case r.Token != "" && r.Password != "":
-		return r, malformed(`send either "token" or "name" and "password", not both`)
-	case r.Token != "":
-		return r, nil
-	case r.Name == "" && r.Password == "":
-		return r, malformed(`the fields "name" and "password", or else "token", are missing`)
 	}
-	return r, needPassword(r)
+	return r, needCredentials(r)
 }
 
-func versioned(body io.Reader) (r login.Request, err error) {
-	err = Decode(body, &r)
-	// This comes before a field's type, which another version may have changed.
-	if r.Protocol != 0 && r.Protocol != login.Protocol {
-		return r, Refuse(http.StatusBadRequest, login.WrongProtocol,
-			"this server speaks protocol %d, not %d: use a client that matches it", login.Protocol, r.Protocol)
+// First is the first message on a WebSocket: a login or a resume.
+type First struct {
+	login.PlayRequest
+	login.Resume
+}
+
+// Resumes reports which of the two it is.
+func (f *First) Resumes() bool { return f.Session != "" || f.Secret != "" }
+
+// Play reads the first message on a WebSocket.
+func Play(body io.Reader) (f First, err error) {
+	switch err := versioned(body, &f, &f.Protocol); {
+	case err != nil:
+		return f, err
+	case !f.Resumes():
+		return f, needCredentials(f.Request)
+	case f.Token != "" || f.Password != "":
+		return f, malformed(`send either a login or "session" and "secret", not both`)
 	}
-	return r, err
+	return f, nil
+}
+
+// versioned decodes into a struct that has the field protocol.
+func versioned(body io.Reader, into any, protocol *int) error {
+	err := Decode(body, into)
+	// This comes before a field's type, which another version may have changed.
+	if *protocol != 0 && *protocol != login.Protocol {
+		return Refuse(http.StatusBadRequest, login.WrongProtocol,
+			"this server speaks protocol %d, not %d: use a client that matches it", login.Protocol, *protocol)
+	}
+	return err
+}
+
+func needCredentials(r login.Request) error {
+	switch {
+	case r.Token != "" && r.Password != "":
+		return malformed(`send either "token" or "name" and "password", not both`)
+	case r.Token != "":
+		return nil
+	case r.Name == "" && r.Password == "":
+		return malformed(`the fields "name" and "password", or else "token", are missing`)
+	}
+	return needPassword(r)
 }
 
 func needPassword(r login.Request) error {

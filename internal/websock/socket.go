@@ -1,0 +1,63 @@
+package websock
+
+import (
+	"net"
+	"sync/atomic"
+	"time"
+)
+
+// Listener returns a listener to put beneath TLS. It lets a Conn divert its bytes
+// after they are sealed, so that a gateway can write them with one system call
+// that never blocks. Without TLS, it is not needed.
+func Listener(l net.Listener) net.Listener { return listener{l} }
+
+type listener struct{ net.Listener }
+
+func (l listener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return &socket{Conn: conn}, nil
+}
+
+// socket is a connection whose writes can be diverted.
+type socket struct {
+	net.Conn
+	outlet atomic.Pointer[Outlet]
+}
+
+// socketUnder looks through the layers of a connection for a Listener's socket.
+func socketUnder(conn net.Conn) *socket {
+	for {
+		switch layer := conn.(type) {
+		case *socket:
+			return layer
+		case interface{ NetConn() net.Conn }:
+			conn = layer.NetConn()
+		default:
+			return nil
+		}
+	}
+}
+
+func (s *socket) Write(data []byte) (int, error) {
+	if out := s.outlet.Load(); out != nil {
+		(*out).Put(data)
+		return len(data), nil
+	}
+	return s.Conn.Write(data)
+}
+
+// SetWriteDeadline is for the outlet's owner to call, once there is one.
+func (s *socket) SetWriteDeadline(t time.Time) error {
+	if s.outlet.Load() != nil {
+		return nil
+	}
+	return s.Conn.SetWriteDeadline(t)
+}
+
+func (s *socket) behind() bool {
+	out := s.outlet.Load()
+	return out != nil && (*out).Behind()
+}
