@@ -29,6 +29,7 @@ import (
 	"github.com/superserver/superserver/handshake/internal/sessions"
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/web"
 	"github.com/superserver/superserver/internal/websock"
 )
 
@@ -78,6 +79,8 @@ type Config struct {
 	Granted func(session, account, login uint64)
 	// Play lists the subprotocols of GET /v1/play. With none, there is no such route.
 	Play []websock.Subprotocol
+	// Site, if set, adds the playable page, and a plain port that shares the bound on connections.
+	Site *web.Site
 
 	// PublicEvents and PublicFeed are the host:port given to players. Without them
 	// players get the host that they asked for, with EventsPort (9731 if zero) and
@@ -158,7 +161,16 @@ func (s *Server) Run(ctx context.Context) error {
 		WriteTimeout:   writeTimeout,
 		IdleTimeout:    idleTimeout,
 	}
-	var wg sync.WaitGroup
+	var wg, plain sync.WaitGroup
+	if site := s.cfg.Site; site != nil {
+		server.Handler = site.Wrap(server.Handler)
+		defer context.AfterFunc(work, func() { _ = site.Listener().Close() })()
+		plain.Go(func() {
+			if err := server.Serve(site.Listener()); work.Err() == nil {
+				s.cfg.Log.Error("the web port stopped listening", "error", err)
+			}
+		})
+	}
 	wg.Go(func() { s.watchChanges(work) })
 	wg.Go(func() { s.sweep(work) })
 	wg.Go(func() {
@@ -172,6 +184,7 @@ func (s *Server) Run(ctx context.Context) error {
 	err := server.Serve(tls.NewListener(conns.TakingTurns(listener, runtime.GOMAXPROCS(0)), s.cfg.TLS))
 
 	stop()
+	plain.Wait()
 	s.conns.CloseWaiting()
 	deadline := time.AfterFunc(stopGrace, s.conns.CloseAll)
 	defer deadline.Stop()

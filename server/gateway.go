@@ -28,7 +28,7 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	s.kicks = accounts.NewKicks(s.store, cfg.Log)
 	s.login, err = handshake.New(handshake.Config{
 		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(), MaxConnections: files.logins,
-		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick, Play: s.subprotocols(),
+		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick, Play: s.subprotocols(), Site: s.site,
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
 		CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
