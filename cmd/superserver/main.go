@@ -19,7 +19,7 @@ type commands struct {
 	ConfigFile string           `name:"config" env:"SUPERSERVER_CONFIG" placeholder:"FILE" help:"A TOML file of settings, for serve, gateway, manager and the operator's commands."`
 	Version    kong.VersionFlag `help:"Print the version."`
 
-	Demo  demoCommand  `cmd:"" group:"Run" help:"Play among bots on a throwaway server; without a terminal, watch them."`
+	Demo  demoCommand  `cmd:"" group:"Run" help:"Play among bots on a throwaway server, in the terminal or a browser."`
 	Serve serveCommand `cmd:"" group:"Run" help:"Run the server."`
 	Play  playCommand  `cmd:"" group:"Run" help:"Join a server as a player."`
 

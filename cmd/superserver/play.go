@@ -50,7 +50,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	}
 	ctx, stop := untilHangUp(ctx)
 	defer stop()
-	return terminal.Play(ctx, player)
+	return terminal.Play(ctx, player, "")
 }
 
 // untilHangUp also ends at the signals that would otherwise leave the terminal raw and the player in the world.

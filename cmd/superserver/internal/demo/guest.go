@@ -14,6 +14,18 @@ const townPace = 3 * time.Second
 
 // Host fills the town with bots, and has play move one more player among them until it returns.
 func (s *Stage) Host(ctx context.Context, play func(context.Context, *client.Client) error) error {
+	return s.Fill(ctx, func(ctx context.Context) error {
+		visitor, err := s.Join(ctx, "Guest")
+		if err != nil {
+			return err
+		}
+		defer visitor.Close()
+		return play(ctx, visitor.Client)
+	})
+}
+
+// Fill fills the town with bots, and keeps them there until meanwhile returns.
+func (s *Stage) Fill(ctx context.Context, meanwhile func(context.Context) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	town, ctx := errgroup.WithContext(ctx)
@@ -34,13 +46,8 @@ func (s *Stage) Host(ctx context.Context, play func(context.Context, *client.Cli
 		})
 	}
 	town.Go(func() error {
-		visitor, err := s.Join(ctx, "Guest")
-		if err != nil {
-			return err
-		}
 		defer stop()
-		defer visitor.Close()
-		return play(ctx, visitor.Client)
+		return meanwhile(ctx)
 	})
 	return town.Wait()
 }

@@ -8,12 +8,16 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"sync"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/server"
 )
+
+// usualWeb is where the page is, if that port is free.
+const usualWeb = "127.0.0.1:9730"
 
 // Stage is a running server on free ports of loopback, with its data in a temporary folder.
 type Stage struct {
@@ -29,7 +33,11 @@ func Start(ctx context.Context) (*Stage, error) {
 		return nil, fmt.Errorf("making a temporary folder: %w", err)
 	}
 	const anyPort = "127.0.0.1:0"
-	s, err := server.New(ctx, server.Config{Data: dir, Login: anyPort, Events: anyPort, Feed: anyPort, Admin: anyPort})
+	cfg := server.Config{Data: dir, Login: anyPort, Events: anyPort, Feed: anyPort, Admin: anyPort, Web: anyPort}
+	if usual, err := net.Listen("tcp", usualWeb); err == nil {
+		cfg.Listeners.Web = usual
+	}
+	s, err := server.New(ctx, cfg)
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
@@ -44,6 +52,9 @@ func Start(ctx context.Context) (*Stage, error) {
 
 // Close stops the server and removes its folder. Close its clients first.
 func (s *Stage) Close() error { return s.close() }
+
+// Link is where a browser comes into the world, with nothing to type.
+func (s *Stage) Link() string { return "http://" + s.server.Addrs().Web.String() + "/#guest" }
 
 // ClientConfig is how a player of that name joins, registering if need be.
 func (s *Stage) ClientConfig(name string) client.Config {

@@ -52,6 +52,11 @@ func (g *game) draw() {
 	} else {
 		g.drawHints(footer, others, asked)
 	}
+	if g.note != "" && body.h >= 10 {
+		var note area
+		body, note = body.bottom(1)
+		note.write(0, 0, clip(g.note, note.w), strong)
+	}
 	hasPanel := all.w >= 2*panelWidth+10 && all.h >= 12
 	if body.h >= 4 {
 		var header area

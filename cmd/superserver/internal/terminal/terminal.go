@@ -22,7 +22,7 @@ func Available() bool {
 }
 
 // Play takes over the process's terminal for Run, and restores it however that ends.
-func Play(ctx context.Context, c *client.Client) error {
+func Play(ctx context.Context, c *client.Client, note string) error {
 	screen, err := tcell.NewScreen()
 	if err == nil {
 		err = screen.Init()
@@ -31,7 +31,7 @@ func Play(ctx context.Context, c *client.Client) error {
 		return fmt.Errorf("cannot draw on this terminal (%w): try TERM=xterm-256color", err)
 	}
 	defer screen.Fini()
-	return Run(ctx, c, screen)
+	return Run(ctx, c, screen, note)
 }
 
 // game is all that the player sees and has half done.
@@ -40,6 +40,7 @@ type game struct {
 	canvas canvas
 	now    time.Time // when the key, happening or frame in hand came
 
+	note    string
 	journal journal
 	status  []reading
 	spells  []string
@@ -73,7 +74,8 @@ type game struct {
 
 // Run plays on an initialised screen. It returns nil when the player quits or ctx
 // ends, and an error if the client is put out for good. The caller logs off.
-func Run(ctx context.Context, c *client.Client, screen tcell.Screen) error {
+// A note, if there is one, stays on a row of its own.
+func Run(ctx context.Context, c *client.Client, screen tcell.Screen, note string) error {
 	var readers sync.WaitGroup
 	defer readers.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -84,6 +86,7 @@ func Run(ctx context.Context, c *client.Client, screen tcell.Screen) error {
 
 	screen.EnablePaste()
 	g := newGame(c, screen)
+	g.note = note
 	frame := time.NewTimer(0)
 	defer frame.Stop()
 	var drawn time.Time

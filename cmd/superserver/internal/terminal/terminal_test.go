@@ -24,6 +24,8 @@ type seat struct {
 	screen tcell.SimulationScreen
 }
 
+const note = "Play in a browser too: http://127.0.0.1:9730/#guest"
+
 func sit(t *testing.T, test func(*seat)) { sitIn(t, server.Config{}, test) }
 
 func sitIn(t *testing.T, cfg server.Config, test func(*seat)) {
@@ -35,7 +37,7 @@ func sitIn(t *testing.T, cfg server.Config, test func(*seat)) {
 		}
 		var running sync.WaitGroup
 		running.Go(func() {
-			if err := Run(t.Context(), s.ana.Client, s.screen); err != nil {
+			if err := Run(t.Context(), s.ana.Client, s.screen, note); err != nil {
 				t.Error(err)
 			}
 		})
@@ -86,6 +88,13 @@ func TestAPlayerShopsCastsAndSendsEvents(t *testing.T) {
 		s.see(`gold 35`)
 		s.keys(":buy {oops\r")
 		s.see(`(?s)Not sent: write.*Event {JSON}: buy {oops`)
+	})
+}
+
+func TestTheNoteStaysWhileMessagesScrollBy(t *testing.T) {
+	sit(t, func(s *seat) {
+		s.keys("/help\r")
+		s.see(`(?s)/trade.*` + note)
 	})
 }
 
