@@ -8,6 +8,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
 // Client is one player's place in a world, through any number of sessions.
@@ -15,6 +17,7 @@ import (
 type Client struct {
 	dial  func(ctx context.Context, network, address string) (net.Conn, error)
 	gate  *gate
+	carry func(wire.Record)  // takes the place of the gate and the sessions; see Carried
 	abort context.CancelFunc // ends run without waiting for the server
 	done  chan struct{}      // closed once run has ended
 

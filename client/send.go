@@ -105,7 +105,7 @@ func (c *Client) submit(channel uint8, e events.Event) (*Ticket, error) {
 	if e.Kind == events.KindWalk {
 		c.mirror.avatar.endWalk("a step was sent")
 	}
-	c.session.kick()
+	c.kick()
 	return ticket, nil
 }
 
@@ -134,7 +134,7 @@ func (c *Client) send(now time.Time, channel uint8, e events.Event) (*Ticket, er
 		}
 		e.Ref = max(c.lastRef+1, 1)
 	}
-	switch err := c.session.peer.Send(channel, wire.AppendEvent(nil, &e)); {
+	switch err := c.transmit(channel, wire.AppendEvent(nil, &e)); {
 	case errors.Is(err, cryptoudp.ErrQueueFull):
 		return nil, ErrBackedUp
 	case errors.Is(err, cryptoudp.ErrClosed):

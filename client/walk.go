@@ -82,7 +82,7 @@ func (c *Client) startWalk(x, y float64) (*walk, error) {
 	if a.walk == nil || a.walk.x != at.X || a.walk.y != at.Y || a.walk.halted {
 		a.endWalk("another walk began")
 		a.walk = &walk{x: at.X, y: at.Y, done: make(chan struct{})}
-		c.session.kick()
+		c.kick()
 	}
 	return a.walk, nil
 }
