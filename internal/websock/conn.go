@@ -104,6 +104,12 @@ func (c *Conn) WriteText(message []byte) error {
 	return c.ws.Write(context.Background(), websocket.MessageText, message)
 }
 
+// Ping sends a ping, and waits for the pong, which only a Read under way can take.
+func (c *Conn) Ping(ctx context.Context) error { return c.ws.Ping(ctx) }
+
+// ClosedByClient reports whether Read failed at a close frame, and not at a lost connection.
+func ClosedByClient(err error) bool { return websocket.CloseStatus(err) != -1 }
+
 // Close implements Carrier. The text is cut to what a close frame holds.
 func (c *Conn) Close(code int, text string) {
 	defer time.AfterFunc(closeTimeout, func() { c.socket.Close() }).Stop()
