@@ -34,6 +34,7 @@ func (s *Server) Run(ctx context.Context) error {
 	if s.cfg.Role == RoleManager {
 		return parts.Wait()
 	}
+	defer s.jsonSockets.Wait()
 	parts.Go(func() error { return s.login.Run(serving) })
 	parts.Go(func() error { return s.runGateway(delivering) })
 	parts.Go(func() error {

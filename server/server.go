@@ -20,6 +20,7 @@ import (
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/cluster"
+	"github.com/superserver/superserver/internal/jsonplay"
 	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/internal/web"
@@ -45,6 +46,7 @@ type Server struct {
 	certificate *certs.Pair
 	gateway     *gateway.Gateway
 	login       *handshake.Server
+	jsonSockets *jsonplay.Sockets
 	site        *web.Site // nil without Config.Web too
 	kicks       *accounts.Kicks
 	uplink      *cluster.Uplink // nil in a whole server too

@@ -1,7 +1,8 @@
 // Package jsonplay makes any language a client: it reads one event a line, as
-// JSON, and prints one line for each thing that happens.
+// JSON, and prints one line for each thing that happens. [Run] does so for
+// `play --json`, and [Sockets] for the WebSockets that ask a server for JSON.
 //
-// Run's goroutine owns all state. Two others only wait, for input and for happenings.
+// One goroutine owns all of a player's state. Others only wait, for input and for happenings.
 package jsonplay
 
 import (
@@ -30,11 +31,11 @@ const (
 	retryPause = 20 * time.Millisecond
 )
 
-// player is the state of one Run.
+// player is the state of one Run, or of one WebSocket.
 type player struct {
 	client *client.Client
 	out    *printer
-	pace   pace
+	pace   *pace // nil if input leaves as it comes
 
 	held      *command         // read, but not yet sent
 	retry     <-chan time.Time // when to try that again
@@ -82,7 +83,7 @@ func Run(ctx context.Context, c *client.Client, in io.Reader, out io.Writer) err
 			})
 		}
 		input := lines
-		if p.inputOver || p.held != nil || p.verdicts.open >= maxUnprinted {
+		if !p.wantsInput() {
 			input = nil
 		}
 		select {
@@ -103,6 +104,10 @@ func Run(ctx context.Context, c *client.Client, in io.Reader, out io.Writer) err
 		p.sendHeld()
 	}
 	return fmt.Errorf("cannot write the output: %w", p.out.err)
+}
+
+func (p *player) wantsInput() bool {
+	return !p.inputOver && p.held == nil && p.verdicts.open < maxUnprinted
 }
 
 func (p *player) read(l line) {

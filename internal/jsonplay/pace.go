@@ -13,8 +13,8 @@ import (
 // pace slows piped input to what a gateway allows by default, so that it is not rejected as rate_limited.
 type pace struct{ events, steps, bytes *rate.Limiter }
 
-func newPace() pace {
-	return pace{
+func newPace() *pace {
+	return &pace{
 		events: under(rates.DefaultEvents, rates.DefaultEvents*rates.EventBurstSeconds),
 		steps:  under(rates.Steps, rates.StepBurst),
 		bytes:  under(rates.Bytes, rates.ByteBurst),
@@ -27,7 +27,10 @@ func under(perSecond rate.Limit, burst int) *rate.Limiter {
 }
 
 // turn returns when an event may leave.
-func (p pace) turn(now time.Time, e *events.Event) time.Time {
+func (p *pace) turn(now time.Time, e *events.Event) time.Time {
+	if p == nil {
+		return now
+	}
 	count := p.events
 	if e.Kind == events.KindWalk {
 		count = p.steps
