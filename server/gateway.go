@@ -10,6 +10,7 @@ import (
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
 	"github.com/superserver/superserver/internal/accounts"
+	"github.com/superserver/superserver/internal/jsonplay"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/websock"
@@ -39,7 +40,8 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 // subprotocols lists what a WebSocket may speak.
 func (s *Server) subprotocols() []websock.Subprotocol {
 	host := s.gateway.WebSockets()
-	return []websock.Subprotocol{{
+	s.jsonSockets = jsonplay.NewSockets(host)
+	return []websock.Subprotocol{s.jsonSockets.Subprotocol(), {
 		Name: login.Subprotocol,
 		Open: func(c *websock.Conn, session uint64, reply login.PlayReply) error {
 			return host.Open(c, session, reply)
