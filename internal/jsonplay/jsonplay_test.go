@@ -1,4 +1,4 @@
-package jsonplay
+package jsonplay_test
 
 import (
 	"bytes"
@@ -18,6 +18,7 @@ import (
 	utf16 "golang.org/x/text/encoding/unicode"
 
 	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/internal/jsonplay"
 	"github.com/superserver/superserver/internal/testing/servertest"
 	"github.com/superserver/superserver/internal/testing/testnet"
 	"github.com/superserver/superserver/server"
@@ -35,6 +36,12 @@ npc "smith" {
 event "count" { args = { text = { "string", default = "" } }, run = function(player) return { count = player:add("count", 1) } end }
 event "wave" { run = function(player) player:emit("waved", { hand = "left" }) player:show("tired", true) end }
 event "home" { run = function(player) player:teleport(0, -1) end }
+event "notify" {
+  args = { count = "integer", text = "string" },
+  run = function(player, args) for _ = 1, args.count do player:send("n", { text = args.text }) end end,
+}
+event "large" { run = function() return { text = string.rep("a", 29000) } end }
+event "go" { args = { zone = "string" }, run = function(player, args) player:travel(args.zone) end }
 event "kick" { run = function(player) player:kick("go away") end }
 `
 
@@ -48,7 +55,7 @@ func inTown(t *testing.T, test func(*testing.T, *servertest.Server)) {
 
 func play(t *testing.T, s *servertest.Server, in io.Reader) (lines []string, err error) {
 	var out bytes.Buffer
-	err = Run(t.Context(), s.Join("ana").Client, in, &out)
+	err = jsonplay.Run(t.Context(), s.Join("ana").Client, in, &out)
 	for line := range strings.Lines(out.String()) {
 		if lines = append(lines, strings.TrimSuffix(line, "\n")); !json.Valid([]byte(line)) {
 			t.Errorf("printed %q", line)
@@ -121,7 +128,7 @@ func TestABadLineIsNamedAndPlayGoesOn(t *testing.T) {
 		{`{"event":"answer"}`, `needs \"choice\"`},
 		{`{"event":"answer","choice":1}`, "no prompt is open"},
 		{`{"event":"count","args":[1]}`, "must be a JSON object"},
-		{strings.Repeat("x", 3*maxLine), "longer than the limit"},
+		{strings.Repeat("x", 3*jsonplay.MaxLine), "longer than the limit"},
 	} {
 		input, want = input+c[0]+"\n", append(want, fmt.Sprintf(`{"type":"error","line":%d,`, i+1), c[1])
 	}
@@ -205,12 +212,12 @@ func TestAnInterruptLogsOffAndABrokenOutputIsAnError(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		var out bytes.Buffer
-		if err := Run(ctx, s.Join("ana").Client, in, &out); err != nil || !strings.HasSuffix(out.String(), loggedOff+"\n") {
+		if err := jsonplay.Run(ctx, s.Join("ana").Client, in, &out); err != nil || !strings.HasSuffix(out.String(), loggedOff+"\n") {
 			t.Errorf("%v: %s", err, &out)
 		}
 		reader, broken := io.Pipe()
 		_ = reader.Close()
-		if err := Run(t.Context(), s.Join("ana").Client, strings.NewReader(""), broken); !errors.Is(err, io.ErrClosedPipe) {
+		if err := jsonplay.Run(t.Context(), s.Join("ana").Client, strings.NewReader(""), broken); !errors.Is(err, io.ErrClosedPipe) {
 			t.Error(err)
 		}
 	})
@@ -219,9 +226,9 @@ func TestAnInterruptLogsOffAndABrokenOutputIsAnError(t *testing.T) {
 func TestOthersTextCannotReachTheTerminalAsControls(t *testing.T) {
 	const text = "a\x1b[2J\u009b\x7f\u202e\nb"
 	var out bytes.Buffer
-	p := newPrinter(&out)
-	p.happening(client.Talk{Text: text})
-	p.happening(client.Notice{Data: "{\n\"text\": \"a\\u001b[2J\u009b\x7f\u202e\\nb\"}"})
+	show := jsonplay.NewPrinter(&out)
+	show(client.Talk{Text: text})
+	show(client.Notice{Data: "{\n\"text\": \"a\\u001b[2J\u009b\x7f\u202e\\nb\"}"})
 	var talk, notice struct {
 		Text string
 		Data struct{ Text string }
@@ -235,13 +242,13 @@ func TestOthersTextCannotReachTheTerminalAsControls(t *testing.T) {
 
 func TestARefreshIsPrintedAsDifferences(t *testing.T) {
 	var out bytes.Buffer
-	p, self := newPrinter(&out), client.Entity{ID: 1}
-	p.happening(client.Welcome{Self: self})
+	show, self := jsonplay.NewPrinter(&out), client.Entity{ID: 1}
+	show(client.Welcome{Self: self})
 	for id := range client.EntityID(3) {
-		p.happening(client.Enter{Entity: client.Entity{ID: id + 2}})
+		show(client.Enter{Entity: client.Entity{ID: id + 2}})
 	}
 	out.Reset()
-	p.happening(client.Refresh{Self: self, Entities: []client.Entity{{ID: 3}, {ID: 4, Position: client.Position{X: 1}}, {ID: 5}}})
+	show(client.Refresh{Self: self, Entities: []client.Entity{{ID: 3}, {ID: 4, Position: client.Position{X: 1}}, {ID: 5}}})
 	lines := slices.Collect(strings.Lines(out.String()))
 	if expect(t, lines, `"gap"`, `"leave","id":2`, `"move","id":4`, `"enter","id":5`); len(lines) != 4 {
 		t.Errorf("%q", lines)

@@ -21,6 +21,8 @@ type line struct {
 	err error // if that was a failure
 }
 
+func (l line) blank() bool { return len(l.text) == 0 && l.problem == nil && !l.end }
+
 // readLines passes on each line, and then the end.
 func readLines(ctx context.Context, in io.Reader, lines chan<- line) {
 	pass := func(l line) bool {
@@ -41,7 +43,7 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- line) {
 			l.problem = fmt.Errorf("the line is longer than the limit of %d bytes", maxLine)
 			_, err = reader.ReadSlice('\n')
 		}
-		if (len(l.text) > 0 || l.problem != nil) && !pass(l) {
+		if !l.blank() && !pass(l) {
 			return
 		}
 		if err != nil {

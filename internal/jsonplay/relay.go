@@ -218,16 +218,8 @@ func (r *relay) logOff() {
 func (r *relay) readClient(ctx context.Context) error {
 	for number := 1; ; number++ {
 		message, isText, err := r.conn.Read()
-		l := line{number: number, text: bytes.Clone(bytes.TrimSpace(message))}
-		switch {
-		case errors.Is(err, websock.ErrTooLarge):
-			l.problem = fmt.Errorf("the message is longer than the limit of %d bytes", wire.MaxMessage)
-		case err != nil:
-			l = line{end: true, err: err}
-		case !isText:
-			l.problem = errors.New("the message is binary: send each line as text")
-		}
-		if r.heard.Store(true); len(l.text) > 0 || l.problem != nil || l.end {
+		l := lineOf(number, message, isText, err)
+		if r.heard.Store(true); !l.blank() {
 			select {
 			case r.input <- l:
 			case <-ctx.Done():
@@ -237,6 +229,20 @@ func (r *relay) readClient(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// lineOf makes a line of what a socket's Read returned.
+func lineOf(number int, message []byte, isText bool, err error) line {
+	l := line{number: number, text: bytes.Clone(bytes.TrimSpace(message))}
+	switch {
+	case errors.Is(err, websock.ErrTooLarge):
+		l.problem = fmt.Errorf("the message is longer than the limit of %d bytes", wire.MaxMessage)
+	case err != nil:
+		l.end, l.err = true, err
+	case !isText:
+		l.problem = errors.New("the message is binary: send each line as text")
+	}
+	return l
 }
 
 // ping needs nothing of a game: browsers and WebSocket libraries answer by themselves.
