@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/oversee"
+	"github.com/superserver/superserver/internal/store"
 )
 
 const (
@@ -37,7 +38,10 @@ func (s *Server) probe(check func(context.Context) error) http.HandlerFunc {
 func (s *Server) database(ctx context.Context, stats oversee.WorldStats) error {
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
-	if s.cfg.Store.Ping(ctx) != nil {
+	switch err := s.cfg.Store.Ping(ctx); {
+	case errors.Is(err, store.ErrFilesGone):
+		return store.ErrFilesGone
+	case err != nil:
 		return errors.New("the database does not answer")
 	}
 	// A database that is locked, full or read-only still answers a read.

@@ -47,11 +47,11 @@ func onEachCarefulServer(t *testing.T, test func(t *testing.T, kind testdb.Kind,
 }
 
 // These change rows without naming a key, which sql_safe_updates forbids.
-const tallyScript = `
-event "tally" { run = function(p)
+const counterScript = `
+event "counter" { run = function(p)
   p:task(function()
-    db.exec("UPDATE tally SET n = n + 1")
-    p:send("tally", db.query("SELECT n FROM tally"))
+    db.exec("UPDATE counter SET n = n + 1")
+    p:send("counter", db.query("SELECT n FROM counter"))
   end)
 end }
 `
@@ -77,26 +77,26 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 				t.Fatalf("%s: %+v", line, got)
 			}
 		}
-		world := bankWorld(t, tallyScript)
+		world := bankWorld(t, counterScript)
 		noError(t, os.CopyFS(world, servertest.World(map[string]string{
-			"migrations/1.sql": "CREATE TABLE tally (n INT); INSERT INTO tally VALUES (0), (5); DELETE FROM tally WHERE n = 5;",
+			"migrations/1.sql": "CREATE TABLE counter (n INT); INSERT INTO counter VALUES (0), (5); DELETE FROM counter WHERE n = 5;",
 		})))
 		b := bankOn(t, proctest.Serve(t, "--world", world, "--database", url), db.URL("world"), 3)
-		tally := func(want string) {
+		counter := func(want string) {
 			t.Helper()
 			p := b.traders[0].player.Load()
-			p.Do("tally", nil)
+			p.Do("counter", nil)
 			if got := servertest.Await[client.Notice](p, nil).Data; got != `[{"n":`+want+`}]` {
-				t.Fatalf("the tally is %s, not %s", got, want)
+				t.Fatalf("the counter is %s, not %s", got, want)
 			}
 		}
-		tally("1")
+		counter("1")
 		stop := b.flow("trade", b.traders...)
 		b.awaitPayments(30)
 		stop()
 		run(commands[0])
 
-		tally("2")
+		counter("2")
 		succeeds(t, proctest.Command{Args: []string{"account", "ban", "trader0", "--database", url}})
 		db.Exec(t, "CREATE TABLE world.later (n INT)")
 		b.Stop()
@@ -106,7 +106,7 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 		b.Start()
 		b.join(b.traders...)
 		b.auditLive()
-		tally("2")
+		counter("2")
 		db.Exec(t, "CREATE TABLE world.later (n INT)") // the restore dropped it
 		b.neverReloaded()
 	})

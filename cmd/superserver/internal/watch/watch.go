@@ -21,7 +21,7 @@ const (
 	// lookEvery is also how long the files must stay the same for a save to count
 	// as finished. Editors write, rename and delete in quick succession.
 	lookEvery = 150 * time.Millisecond
-	// restFactor stretches the pause after a long look, up to maxRest, so that a
+	// restFactor lengthens the pause after a long look, up to maxRest, so that a
 	// large world costs about a twentieth of a core.
 	restFactor = 20
 	maxRest    = 5 * time.Second
