@@ -37,7 +37,7 @@ func TestPlayersAreBackAtAnotherAddressSoonAfterAFailover(t *testing.T) {
 }
 
 // A password login revokes the token, but two copies of a game may both hold a valid one.
-func TestACopyThatMissedItsReplacementReturnsOnceAndTheTwoDoNotFight(t *testing.T) {
+func TestACopyThatMissedItsReplacementStaysOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		network := testnet.New(1)
 		s := servertest.StartOn(t, network.Host("127.0.0.1", "localhost"), server.Config{})
@@ -52,11 +52,11 @@ func TestACopyThatMissedItsReplacementReturnsOnceAndTheTwoDoNotFight(t *testing.
 		away.SetOutage(false)
 		time.Sleep(time.Minute)
 
-		if closed := servertest.Await[client.Closed](second, nil); closed.Reason != "replaced" || !closed.Final {
-			t.Errorf("the second copy: %+v", closed)
+		if closed := servertest.Await(first, func(h client.Closed) bool { return h.Final }); closed.Reason != "replaced" {
+			t.Errorf("the first copy: %+v", closed)
 		}
-		if stats := first.Stats(); !stats.InWorld || stats.Sessions != 2 {
-			t.Errorf("the first copy: %+v", stats)
+		if stats := second.Stats(); !stats.InWorld || stats.Sessions != 1 {
+			t.Errorf("the second copy: %+v", stats)
 		}
 	})
 }

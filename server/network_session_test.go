@@ -3,6 +3,7 @@ package server_test
 import (
 	"errors"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/superserver/superserver/client"
@@ -95,6 +96,7 @@ func TestAClientStaysOutOnceItIsNotWanted(t *testing.T) {
 					w.t.Errorf("%+v", closed)
 				}
 				<-ana.Done()
+				synctest.Wait() // net/http closes the refused login's connection in the background
 				before := ana.host.Traffic()
 				time.Sleep(time.Minute)
 				_, errSend := ana.Talk("let me in")
