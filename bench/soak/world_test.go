@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,15 +42,16 @@ func startWorld(t *testing.T, p plan, split bool) *world {
 	w := &world{dir: t.TempDir(), database: testdb.MariaDB(t)}
 	must(t, os.CopyFS(w.dir, scripts.World()))
 	flags := []string{"--world", w.dir, "--speed", fmt.Sprint(p.speed)}
+	room := []string{"--max-players", "5000"} // or a low limit of open files would be warned of
 	if split {
 		cluster := proctest.NewCluster(t, w.database)
 		w.processes = []process{{cluster.Manager(flags...), "manager"}}
 		for _, name := range []string{"gateway-1", "gateway-2"} {
-			gateway := cluster.Gateway()
+			gateway := cluster.Gateway(room...)
 			w.processes, w.gateways = append(w.processes, process{gateway, name}), append(w.gateways, gateway)
 		}
 	} else {
-		serve := proctest.Serve(t, append(flags, "--database", w.database)...)
+		serve := proctest.Serve(t, slices.Concat(flags, room, []string{"--database", w.database})...)
 		w.processes, w.gateways = []process{{serve, "serve"}}, []*proctest.Server{serve}
 	}
 	var err error
