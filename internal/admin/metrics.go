@@ -148,7 +148,7 @@ func (m scrape) world(stats oversee.WorldStats) {
 		m.counter("script_seconds_total", "Time in the handlers and tasks that a file defines, partly sampled.", script.Time.Seconds(), "file", file)
 	}
 	for event, took := range stats.EventTimes {
-		m.counter("event_seconds_total", "Time that zones spent on an event, with the handlers that it set off.", took.Seconds(), "event", event)
+		m.counter("event_seconds_total", "Time that zones spent on an event, with the handlers and tasks that it set off.", took.Seconds(), "event", event)
 	}
 	m.drops(stats.Drops)
 }

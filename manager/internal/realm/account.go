@@ -9,7 +9,8 @@ import (
 // A zone's work runs in order of arrival, except that of a player who has lately
 // used more than fairShare of the zone's time. Such a player's work waits in a
 // backlog, in its own order, and the backlogs take turns with everything else.
-// Publications count as one more player.
+// A player's work is their events and posts, and the tasks that those start.
+// Publications count as one more player, so that they keep their order.
 
 // account is one player's use of a zone's time. Times count from the realm's origin.
 type account struct {

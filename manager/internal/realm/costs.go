@@ -5,14 +5,11 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/oversee"
+	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// Work that is no declared event is booked under these names, which no event can have.
-const (
-	postCost      = "$post"
-	subscribeCost = "$subscribe"
-	otherCost     = "$other"
-)
+// otherCost is the name for work that has none, or one that a player made up.
+const otherCost = "$other"
 
 // costs is what a zone's time has gone to since its last report.
 type costs struct {
@@ -35,9 +32,11 @@ func (r *runner) book(it *item, took time.Duration) {
 	name := otherCost
 	switch e := &it.input.Event; {
 	case it.kind == publicationItem:
-		name = subscribeCost
+		name = zone.SubscribeWork
 	case it.kind == deliveryItem:
-		name = postCost
+		name = zone.PostWork
+	case it.kind == taskItem:
+		name = e.Name
 	case it.kind != eventItem || e.Kind > events.KindGame:
 	case e.Kind != events.KindGame || r.scripts.Declares(e.Name):
 		name = e.Label()

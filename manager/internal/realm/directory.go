@@ -188,8 +188,10 @@ func (r *Realm) evict(run *runner) {
 func (r *Realm) posted(posts []store.Post) {
 	r.lock()
 	defer r.unlock()
+	told := map[uint64]bool{}
 	for _, post := range posts {
-		if s := r.directory.seats[post.To]; s != nil && s.current.runner != nil {
+		if s := r.directory.seats[post.To]; s != nil && s.current.runner != nil && !told[post.To] {
+			told[post.To] = true
 			s.current.runner.post(item{kind: postsItem, session: s.current})
 		}
 	}

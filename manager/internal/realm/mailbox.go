@@ -28,6 +28,7 @@ const (
 	postsItem       // the player has new posts
 	deliveryItem    // fn runs their handlers
 	publicationItem // fn runs the subscribers
+	taskItem        // fn runs a turn of a task, which the event in input.Event.Name started
 )
 
 // mailbox is a zone's queue. Any goroutine may add to it.

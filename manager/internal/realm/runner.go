@@ -37,6 +37,7 @@ type runner struct {
 	next    int // the first of batch that is not yet handled
 
 	publications account
+	leftBehind   account // for the tasks of players who have left
 	debtors      debtors
 	costs        costs
 
@@ -72,7 +73,8 @@ func (r *runner) open(stored store.Zone) error {
 		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
 	}, now)
 	r.zone, r.visits, r.lost = h.zone, map[*zone.Session]*visit{}, nil
-	r.memory, r.publications, r.costs = memoryWatch{}, account{}, costs{since: now, byEvent: map[string]*time.Duration{}}
+	r.realm.counters.unpublished.Add(uint64(len(r.publications.backlog))) // if the zone is reopened
+	r.memory, r.publications, r.leftBehind, r.costs = memoryWatch{}, account{}, account{}, costs{since: now, byEvent: map[string]*time.Duration{}}
 	r.debtors.clear()
 	r.gauges.scriptBytes.Store(0)
 	r.scripts = script.New(script.Config{

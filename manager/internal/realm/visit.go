@@ -45,8 +45,12 @@ func (h *host) Departed(d zone.Departure) {
 	v := r.visits[d.Session]
 	delete(r.visits, d.Session)
 	for len(v.backlog) > 0 {
-		if it := r.debtors.take(&v.account); it.kind == eventItem {
+		switch it := r.debtors.take(&v.account); it.kind {
+		case eventItem:
 			zone.Refuse(d.Session, &it.input, events.ReasonStale)
+		case taskItem:
+			it.session = nil
+			r.debtors.add(&r.leftBehind, &it)
 		}
 	}
 	var t *traveller

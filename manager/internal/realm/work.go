@@ -82,8 +82,9 @@ func (r *runner) arrive(it *item, now time.Time) time.Time {
 
 // serveBacklog runs the next item of the account that owes least.
 func (r *runner) serveBacklog(now time.Time) time.Time {
-	it := r.debtors.take(r.debtors.accounts[0])
-	a, v := r.payer(&it)
+	a := r.debtors.accounts[0]
+	it := r.debtors.take(a)
+	_, v := r.payer(&it)
 	elapsed := now.Sub(r.realm.origin)
 	r.costs.waited(elapsed-it.putOff, v)
 	if late := elapsed-it.putOff > maxBacklogWait || v != nil && v.leaveBy != 0 && elapsed > v.leaveBy; late && r.refuse(&it) {
@@ -92,7 +93,33 @@ func (r *runner) serveBacklog(now time.Time) time.Time {
 	return r.run(&it, a, v, now)
 }
 
-// refuse gives up an event or a publication. Other items must run, and are few.
+// RunFor runs a task within the tick, unless its payer is over their share.
+func (h *host) RunFor(payer zone.Payer, turn func()) {
+	r := h.runner
+	it := item{kind: taskItem, fn: turn}
+	it.input.Event.Name = payer.Name
+	a := &r.publications
+	if v := r.visits[payer.Session]; v != nil {
+		a, it.session = &v.account, v.session
+	} else if payer.Session != nil {
+		a = &r.leftBehind
+	}
+	began := r.realm.clock()
+	if it.putOff = began.Sub(r.realm.origin); a.mustWait(it.putOff) {
+		r.debtors.add(a, &it)
+		return
+	}
+	turn()
+	r.charge(a, &it, began, r.realm.clock())
+}
+
+func (r *runner) charge(a *account, it *item, began, now time.Time) {
+	took := now.Sub(began)
+	r.debtors.charge(a, took, now.Sub(r.realm.origin))
+	r.book(it, took)
+}
+
+// refuse gives up an event or a publication. Other items must run, and are bounded otherwise.
 func (r *runner) refuse(it *item) (refused bool) {
 	switch it.kind {
 	case eventItem:
@@ -117,9 +144,7 @@ func (r *runner) run(it *item, a *account, v *visit, began time.Time) (now time.
 		now = r.realm.clock()
 	}
 	if a != nil {
-		took := now.Sub(began)
-		r.debtors.charge(a, took, now.Sub(r.realm.origin))
-		r.book(it, took)
+		r.charge(a, it, began, now)
 	}
 	if now = r.tickIfDue(now); now.Sub(r.flushed) >= flushEvery {
 		r.flushed = now

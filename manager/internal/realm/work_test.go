@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
@@ -24,10 +25,22 @@ event "look" { run = function() end }
 event "hiccup" { run = function() spend(20) end }
 event "go" { run = function(player, args) player:travel(args.to) end }
 event "shout" { run = function() publish("shout") end }
-subscribe("shout", function() if zone.name == "a" then spend(12) zone:add("shouts", 1) end end)
+subscribe("shout", function()
+  if zone.name ~= "a" then return end
+  spend(12)
+  zone.state.shouts = (zone.state.shouts or 0) + 1
+  if zone.state.shouts % 20 == 0 then zone:set("shouts", zone.state.shouts) end
+end)
 event "mail" { run = function(player) for _ = 1, 300 do post(player.uid, "mail") end end }
 on("post", function(player) spend(12) zone:add("mail", 1) end)
 event "later" { run = function() for _ = 1, 300 do task(function() spend(12) zone:add("tasks", 1) end) end end }
+event "soon" { run = function(player) task(function() player:add("soon", 1) end) end }
+event "doors" { run = function()
+  for i = 1, 3 do
+    after(0.11 + (3 - i) / 1000, function() spend(30) zone:set("doors", zone:get("doors", "") .. "o" .. i) end)
+    after(0.14, function() zone:set("doors", zone:get("doors", "") .. "c" .. i) end)
+  end
+end }
 every(0.05, function() zone:add("beats", 1) end)`
 
 type costlyFixture struct {
@@ -139,11 +152,62 @@ func TestCostlySubscribersPostsAndTasksHoldUpNobodyElse(t *testing.T) {
 			if slowest := f.slowestVerdict(); slowest > 200*time.Millisecond {
 				t.Errorf("a bystander waited %s", slowest)
 			}
-			if beats = f.number("a", "beats") - beats; beats < 12 {
+			if beats = f.number("a", "beats") - beats; beats < 35 {
 				t.Errorf("a timer ran %d times in two seconds", beats)
 			}
 			f.runUntil(func() bool { return f.number("a", c.counter) == 900 })
 		})
+	}
+}
+
+func TestTasksCountAgainstThePlayerWhoseEventStartedThem(t *testing.T) {
+	f := newCostlyFixture(t, 1)
+	f.flood("later", 1)
+	f.verdictTakes(f.bystander, "soon")
+	if took := f.runUntil(func() bool { return f.Zone("a").Players()[0].Values.Get("soon") != "" }); took > 100*time.Millisecond {
+		t.Errorf("a bystander's task waited %s", took)
+	}
+	f.runUntil(func() bool { return f.number("a", "tasks") == 220 })
+	if log := f.log.String(); !strings.Contains(log, "event=later") || !strings.Contains(log, "player=hog0") {
+		t.Errorf("the log is %q", log)
+	}
+	f.hogs[0].input(link.Input{Kind: link.Leave})
+	f.runUntil(func() bool { return f.number("a", "tasks") == 300 })
+}
+
+func TestTheTasksOfAPlayerWhoHasLeftStillRunAndHoldUpNobody(t *testing.T) {
+	f := newCostlyFixture(t, 1)
+	f.flood("later", 1)
+	f.hogs[0].send("go", travelTo("b"))
+	f.turn(f.runner("a"))
+	f.now = f.now.Add(50 * time.Millisecond)
+	f.turn(f.runner("a")) // they are due, and in the backlog, before the player has been saved
+	if slowest := f.slowestVerdict(); slowest > 150*time.Millisecond || f.hogs[0].placement.Zone != "b" {
+		t.Errorf("a bystander waited %s, with the hog in %s", slowest, f.hogs[0].placement.Zone)
+	}
+	f.runUntil(func() bool { return f.number("a", "tasks") == 300 })
+}
+
+func TestTimersKeepTheirOrderWhenTheZoneIsSlow(t *testing.T) {
+	f := newCostlyFixture(t, 0)
+	f.verdictTakes(f.bystander, "doors")
+	if f.Advance(time.Second); f.Zone("a").Values.Get("doors") != `"o3o2o1c1c2c3"` {
+		t.Error(f.Zone("a").Values.Get("doors"))
+	}
+}
+
+func TestAZoneThatStopsFirstHandlesThePublicationsInItsBacklog(t *testing.T) {
+	f := newCostlyFixture(t, 1)
+	f.flood("shout", 20)
+	f.hogs[0].input(link.Input{Kind: link.Leave})
+	f.bystander.input(link.Input{Kind: link.Leave})
+	f.round()
+	f.lock()
+	f.stopRunner(f.runner("a"))
+	f.unlock()
+	f.runUntil(func() bool { return f.runner("a") == nil })
+	if shouts := must(f.lease.LoadZone(t.Context(), "a")).Values["shouts"]; shouts != "20" {
+		t.Errorf("%s were stored", shouts)
 	}
 }
 

@@ -119,7 +119,7 @@ func (r *Realm) stopRunner(run *runner) {
 
 // finished reports whether a zone that is stopping has nothing left to do.
 func (r *runner) finished() bool {
-	return r.draining && len(r.visits) == 0 && r.length() == 0 && r.next == len(r.batch) && r.zone.Saved()
+	return r.draining && len(r.visits) == 0 && r.length() == 0 && r.next == len(r.batch) && r.debtors.Len() == 0 && r.zone.Saved()
 }
 
 // retire takes a zone off the list and frees it.

@@ -28,6 +28,7 @@ func (z *Zone) Event(session *Session, in *link.Input, arrived time.Duration) {
 		Refuse(session, in, events.ReasonStale)
 		return
 	}
+	defer z.workFor(z.workFor(Payer{session, e.Label()}))
 	var reply string
 	var rejection *Rejection
 	z.txn.needs = 0

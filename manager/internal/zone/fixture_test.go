@@ -231,7 +231,8 @@ func (h testHost) Answered(t []Timing) {
 		h.f.answered = append(h.f.answered, t...)
 	}
 }
-func (h testHost) Overrun() bool { return false }
+func (h testHost) RunFor(_ Payer, turn func()) { turn() }
+func (h testHost) Overrun() bool               { return false }
 
 type testRules struct {
 	Rules

@@ -79,6 +79,7 @@ func (z *Zone) fetchPosts(p *Player) {
 // deliver runs a post's handler. If that is undone, the post stays stored and
 // is offered again when the player next enters a zone.
 func (z *Zone) deliver(p *Player, post store.Post) {
+	defer z.workFor(z.workFor(Payer{p.session, PostWork}))
 	l := listener{"post", post.Topic}
 	handled := z.handle(l, always, &handling{Chain: chainOf(post), ofPost: true}, func() error {
 		z.txn.writes = true

@@ -50,46 +50,58 @@ func (z *Zone) Tasks() iter.Seq[*Task] { return maps.Keys(z.scheduler.live) }
 // runTasks resumes the tasks that were due when it began, as far as time allows.
 func (z *Zone) runTasks() {
 	s := &z.scheduler
-	var previous any // the code of the last task that had its turn
 	for last, ran := s.order, 0; len(s.queue) > 0; ran++ {
 		t := s.queue[0]
-		if t.due.After(z.now) || t.order > last {
+		if t.due.After(z.now) || t.order > last || ran > 0 && z.host.Overrun() {
 			return
 		}
-		if ran > 0 && z.host.Overrun() {
-			s.sendToBack(previous, z.now)
-			return
-		}
-		previous = t.Code
 		heap.Pop(&s.queue)
-		switch held := s.suspects.heldUntil(t.Code); {
-		case t.family.stopped:
-			t.end()
-		case held.After(z.now):
-			z.enqueue(t, held, t.wake)
-		case t.heavy && z.backlogFull() || z.backlogPast(backlogCeiling):
-			z.enqueue(t, z.now.Add(pausedPoll), t.wake)
-		default:
-			z.begin()
-			z.txn.cause = t.cause
-			done, err := z.resume(t, t.wake)
-			s.suspects.note(t.Code, err, z.now)
-			_ = z.finishStretch(t, done, err) // no event waits for this one
-			z.runFollowUps()
+		if t.payer == (Payer{}) {
+			z.runTask(t)
+		} else {
+			z.host.RunFor(t.payer, func() { z.runTask(t) })
 		}
 	}
 }
 
-// sendToBack puts the due tasks of one function behind the other due tasks. The
-// function that runs out a tick's time is most often the costly one, so a
-// thousand of its tasks do not hold up every NPC until they are all done.
-func (s *scheduler) sendToBack(code any, now time.Time) {
-	for _, t := range s.queue {
-		if t.Code == code && t.due.Before(now) {
-			t.due = now
-		}
+// runTask gives a task that was due its turn.
+func (z *Zone) runTask(t *Task) {
+	s := &z.scheduler
+	switch held := s.suspects.heldUntil(t.Code); {
+	case t.ended: // while its host put it off
+	case t.family.stopped:
+		t.end()
+	case held.After(z.now):
+		z.enqueue(t, held, t.wake)
+	case t.heavy && z.backlogFull() || z.backlogPast(backlogCeiling):
+		z.enqueue(t, z.now.Add(pausedPoll), t.wake)
+	default:
+		defer z.workFor(z.workFor(t.payer))
+		z.begin()
+		z.txn.cause = t.cause
+		done, err := z.resume(t, t.wake)
+		s.suspects.note(t.Code, err, z.now)
+		_ = z.finishStretch(t, done, err) // no event waits for this one
+		z.runFollowUps()
 	}
-	heap.Init(&s.queue)
+}
+
+// Payer is whose doing a task is. The zero value is the world's own, such as an NPC's life.
+type Payer struct {
+	Session *Session // nil for a subscriber's
+	Name    string   // the event that started it, or else PostWork or SubscribeWork
+}
+
+// The names of work that is no event. No event can have them.
+const (
+	PostWork      = "$post"
+	SubscribeWork = "$subscribe"
+)
+
+// workFor sets the payer of the tasks that are started from now on, and returns the last one.
+func (z *Zone) workFor(payer Payer) (last Payer) {
+	last, z.payer = z.payer, payer
+	return last
 }
 
 type taskHeap []*Task

@@ -36,6 +36,7 @@ type Task struct {
 	body   Body // nil between runs
 	family *family
 	cause  cause // the message that started it, until it pauses
+	payer  Payer
 	setup  setup // shared with a Renewed task, if it is that or was set up by it
 
 	due      time.Time
@@ -99,7 +100,7 @@ func (z *Zone) newTask(cfg TaskConfig) (*Task, error) {
 		t.family = s.running.family
 	}
 	if !cfg.Retry {
-		t.cause = z.txn.cause
+		t.cause, t.payer = z.txn.cause, z.payer
 	}
 	if t.family.live >= maxFamily {
 		t.family.stopped = true

@@ -47,6 +47,8 @@ type Host interface {
 	Dropped(what string)
 	// Answered reports the timed events whose verdicts have just been sent.
 	Answered([]Timing)
+	// RunFor runs a turn of a task, now or later. One payer's turns keep their order.
+	RunFor(payer Payer, turn func())
 	// Overrun reports whether the tick, or the callback in progress, has had its
 	// share of time, so that scripts that can wait should.
 	Overrun() bool
@@ -85,6 +87,7 @@ type Zone struct {
 	paths     *pathfind.Finder
 	motions   []*motion
 	noticing  noticing
+	payer     Payer  // of the work in progress
 	prompts   uint32 // the last prompt's id
 	queries   int    // those without a result yet
 }
