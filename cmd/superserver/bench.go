@@ -17,6 +17,7 @@ import (
 
 type benchCommand struct {
 	Scenario  string        `default:"town" enum:"town,crowd,npcs,sleepers,shop" help:"town: groups of 50 walk. crowd: all walk in one view. npcs, sleepers: a town among NPCs that walk, or only wait. shop: all buy without pause."`
+	Transport string        `default:"udp" enum:"udp,websocket" help:"udp: datagrams and the feed. websocket: one WebSocket over TLS for each player."`
 	Players   int           `placeholder:"N" help:"How many log in (default: 1000 in town, 500 in crowd and shop, 200 among NPCs)."`
 	Walking   []int         `placeholder:"N" help:"How many of them are active (default: all). Several numbers make one phase each."`
 	NPCs      int           `name:"npcs" default:"10000" help:"How many NPCs, where the scenario has them."`
@@ -43,7 +44,7 @@ func withScheme(scheme, url string) string {
 
 func (c *benchCommand) config() (cfg bench.Config, err error) {
 	cfg = bench.Config{
-		Scenario: c.Scenario, Players: c.Players, Walking: c.Walking, NPCs: c.NPCs, RoundTrip: c.RoundTrip,
+		Scenario: c.Scenario, Transport: c.Transport, Players: c.Players, Walking: c.Walking, NPCs: c.NPCs, RoundTrip: c.RoundTrip,
 		Duration: time.Duration(c.Seconds * float64(time.Second)), Pin: c.Pin, Gateways: c.Gateways, Database: c.Database,
 		Server: withScheme("https", c.Server), Admin: withScheme("http", c.Admin),
 	}

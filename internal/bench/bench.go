@@ -33,10 +33,17 @@ const (
 	MaxGateways = 16
 )
 
+// The transports.
+const (
+	UDP       = "udp" // with the feed
+	WebSocket = "websocket"
+)
+
 // Config describes a run. Zero values take the scenario's defaults.
 type Config struct {
-	Scenario string // town, crowd, npcs, sleepers or shop
-	Players  int
+	Scenario  string // town, crowd, npcs, sleepers or shop
+	Transport string // empty means UDP
+	Players   int
 	// Walking lists phases, each with that many players active. Empty means one with all.
 	Walking   []int
 	NPCs      int
@@ -175,7 +182,7 @@ func measure(ctx context.Context, cfg Config, s scenario, gateways int) (reports
 			return reports, err
 		}
 		report := Report{
-			Scenario: cfg.Scenario, Result: result, Pinned: cfg.Pin, Ungrouped: players.foreign, SessionsLost: players.lost,
+			Scenario: cfg.Scenario, Transport: cmp.Or(cfg.Transport, UDP), Result: result, Pinned: cfg.Pin, Ungrouped: players.foreign, SessionsLost: players.lost,
 			RSSPerPlayer: result.GrowthPerPlayer(idle.total()),
 		}
 		report.addTraffic(marks[0], marks[1])

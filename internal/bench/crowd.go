@@ -39,6 +39,7 @@ type crowd struct {
 	entities  []entity // by id
 	swept     time.Time
 	message   []byte
+	part      []byte
 
 	placed    int
 	lost      int  // sessions that ended
@@ -94,8 +95,11 @@ func (c *crowd) close() {
 	c.stopJoining()
 	c.joining.Wait()
 	for range len(c.arrivals) {
-		if a := <-c.arrivals; a.feed != nil {
-			a.feed.Close()
+		(<-c.arrivals).close()
+	}
+	for _, p := range c.players {
+		if p != nil && p.web != nil {
+			p.web.close()
 		}
 	}
 	for _, p := range c.bySession {
@@ -123,7 +127,7 @@ func (c *crowd) Poll() (more bool) {
 	if now := time.Now(); now.Sub(c.swept) >= sweepInterval {
 		c.swept = now
 		for _, p := range c.players {
-			if p != nil && !p.ended && !p.due.After(now) {
+			if p != nil && p.web == nil && !p.ended && !p.due.After(now) {
 				p.flush(now)
 			}
 		}
@@ -133,12 +137,14 @@ func (c *crowd) Poll() (more bool) {
 
 func (c *crowd) admit(a arrival) (err error) {
 	if a.err != nil {
-		if a.feed != nil {
-			a.feed.Close()
-		}
+		a.close()
 		return a.err
 	}
 	p := newPlayer(c, a.number, a.cipher)
+	if p.web = a.web; p.web != nil {
+		c.players[a.number] = p
+		return p.web.play(p)
+	}
 	if _, err = c.sockets.Add(a.feed, p.readFeed); err != nil {
 		return err
 	}

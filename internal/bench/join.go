@@ -25,7 +25,18 @@ type arrival struct {
 	peer   cryptoudp.Config
 	feed   net.Conn
 	cipher *wire.FeedCipher
+	web    *webSocket // in place of the three above
 	err    error
+}
+
+// close frees an arrival who will not play.
+func (a arrival) close() {
+	if a.feed != nil {
+		a.feed.Close()
+	}
+	if a.web != nil {
+		a.web.close()
+	}
 }
 
 // router gives the address to use for one of the server's, through a relay if there is one.
@@ -52,6 +63,9 @@ func (r *router) route(network, address string) (_ string, err error) {
 }
 
 func (c *crowd) join(ctx context.Context, number int) (a arrival, err error) {
+	if c.server.cfg.Transport == WebSocket {
+		return c.joinByWebSocket(ctx, number)
+	}
 	reply, err := c.server.logIn(ctx, number)
 	if err != nil {
 		return a, err

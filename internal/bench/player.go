@@ -34,6 +34,8 @@ type player struct {
 	cipher *wire.FeedCipher
 	unread []byte // the start of a frame
 
+	web *webSocket // in place of the peer and the feed
+
 	id         events.EntityID
 	generation uint32
 	home       events.Position
@@ -53,7 +55,10 @@ func (p *player) send(e events.Event) {
 		channel = events.ChannelSteps
 	}
 	c.message = wire.AppendEvent(c.message[:0], &e)
-	if p.peer.Send(channel, c.message) == nil { // else it shows as never confirmed
+	if p.web != nil {
+		c.part = wire.AppendPart(c.part[:0], wire.PartEvent, c.message)
+		p.web.send(c.part)
+	} else if p.peer.Send(channel, c.message) == nil { // else it shows as never confirmed
 		p.flush(time.Now())
 	}
 }
@@ -120,7 +125,15 @@ func (p *player) readFeed(data []byte) {
 
 func (p *player) readFrame(frame wire.Frame) error {
 	records, err := p.cipher.Open(frame)
-	for err == nil && len(records) > 0 && frame.Command() == wire.FrameWorld {
+	if err != nil || frame.Command() != wire.FrameWorld {
+		return err
+	}
+	return p.readRecords(records)
+}
+
+// readRecords reads a frame's records, or a WebSocket message's parts.
+func (p *player) readRecords(records []byte) (err error) {
+	for err == nil && len(records) > 0 {
 		var record wire.Record
 		size := len(records)
 		if record, records, err = wire.SplitRecord(records); err != nil {
@@ -148,6 +161,9 @@ func (p *player) readMove(record wire.Record) error {
 
 func (p *player) readRecord(record wire.Record) (err error) {
 	switch record.Kind {
+	case wire.PartReply:
+		p.web.replies++
+		p.reply(0, record.Body)
 	case wire.RecordWelcome:
 		var welcome wire.Welcome
 		if err = welcome.Parse(record); err == nil {

@@ -12,14 +12,15 @@ import (
 
 // Report is one phase's figures.
 type Report struct {
-	Scenario string `json:"scenario"`
+	Scenario  string `json:"scenario"`
+	Transport string `json:"transport"`
 	load.Result
 	// RSSPerPlayer is the server's growth since before the first login.
 	RSSPerPlayer float64 `json:"rss_kb_per_player"`
 	SessionsLost int     `json:"sessions_lost"`
 
 	BytesPerMove     float64 `json:"bytes_per_move"`      // of a record, for one viewer
-	FeedBytesPerMove float64 `json:"feed_bytes_per_move"` // with framing, seals and all other records
+	FeedBytesPerMove float64 `json:"feed_bytes_per_move"` // with framing, seals and all other records; on a WebSocket, replies too
 	FeedKBPerPlayer  float64 `json:"feed_kb_per_player_s"`
 
 	TicksPerSec     float64 `json:"ticks_per_s"` // over all zones
@@ -65,7 +66,11 @@ func (r *Report) Print(out io.Writer) {
 	row := func(title, format string, args ...any) {
 		fmt.Fprintf(out, "  %-11s %s\n", title, fmt.Sprintf(format, args...))
 	}
-	fmt.Fprintf(out, "%s: %d players, %d active, for %g s\n", r.Scenario, r.Players, r.Walking, r.Seconds)
+	title := r.Scenario
+	if r.Transport == WebSocket {
+		title += " by WebSocket"
+	}
+	fmt.Fprintf(out, "%s: %d players, %d active, for %g s\n", title, r.Players, r.Walking, r.Seconds)
 	if r.Split != nil {
 		r.printBesideSplit(out)
 		r.printCaveats(out, "serve: ")

@@ -29,6 +29,8 @@ const (
 	roleNATS    = "nats-server"
 )
 
+const callTimeout = 30 * time.Second
+
 // process is one of a target's. NATS has neither URL, and a manager no login.
 type process struct {
 	role         string
@@ -40,6 +42,7 @@ type process struct {
 type target struct {
 	cfg       Config
 	http      *http.Client
+	trust     *tls.Config
 	processes []*process // in the order of their starting
 	world     *process   // the one that runs the zones
 	doors     []*process // those that take logins
@@ -60,13 +63,13 @@ func openTarget(ctx context.Context, cfg Config, gateways int) (_ *target, err e
 	} else if err := t.start(ctx, gateways); err != nil {
 		return nil, err
 	}
-	trust := &tls.Config{}
+	t.trust = &tls.Config{}
 	if t.cfg.CAFile != "" {
-		if trust.RootCAs, err = certs.Pool(t.cfg.CAFile); err != nil {
+		if t.trust.RootCAs, err = certs.Pool(t.cfg.CAFile); err != nil {
 			return nil, err
 		}
 	}
-	t.http = &http.Client{Transport: &http.Transport{TLSClientConfig: trust, MaxIdleConnsPerHost: joiners}, Timeout: 30 * time.Second}
+	t.http = &http.Client{Transport: &http.Transport{TLSClientConfig: t.trust, MaxIdleConnsPerHost: joiners}, Timeout: callTimeout}
 	return t, nil
 }
 
@@ -125,14 +128,20 @@ func (t *target) post(ctx context.Context, p *process, url string, body, reply a
 	return json.Unmarshal(answer, reply)
 }
 
-// logIn gets a player's token from the admin port, which costs no password hash, and uses it.
-func (t *target) logIn(ctx context.Context, player int) (reply login.Reply, err error) {
+// token gets a player's token from the admin port, which costs no password hash, and says where to use it.
+func (t *target) token(ctx context.Context, player int) (door *process, _ login.Request, err error) {
 	// Each group is spread over all gateways, as when clients pick one at random.
-	door := t.doors[player%len(t.doors)]
+	door = t.doors[player%len(t.doors)]
 	var grant login.Request
 	who := map[string]string{"identity": fmt.Sprint("bench:", player), "name": fmt.Sprint("bench-", player)}
-	if err = t.post(ctx, door, door.admin+"/v1/tokens", who, &grant); err == nil {
-		err = t.post(ctx, door, door.login+login.LoginPath, login.Request{Token: grant.Token, Protocol: login.Protocol}, &reply)
+	err = t.post(ctx, door, door.admin+"/v1/tokens", who, &grant)
+	return door, login.Request{Token: grant.Token, Protocol: login.Protocol}, err
+}
+
+func (t *target) logIn(ctx context.Context, player int) (reply login.Reply, err error) {
+	door, request, err := t.token(ctx, player)
+	if err == nil {
+		err = t.post(ctx, door, door.login+login.LoginPath, request, &reply)
 	}
 	return reply, err
 }
