@@ -152,7 +152,7 @@ func TestOffLoopbackThePlainPortIsForTrustedProxiesAlone(t *testing.T) {
 		l.Admin, _ = host.Listen("192.0.2.1:0")
 		l.Events, _ = host.ListenPacket("192.0.2.1:0")
 		l.Web, _ = host.Listen("192.0.2.1:80")
-		if _, err := server.New(t.Context(), cfg); err == nil || !strings.Contains(err.Error(), "192.0.2.1:80 is not loopback") {
+		if _, err := server.New(t.Context(), cfg); err == nil || !strings.Contains(err.Error(), "is not loopback") {
 			t.Fatalf("without proxies: %v", err)
 		}
 

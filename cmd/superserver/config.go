@@ -64,12 +64,15 @@ func (c *configCommand) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for i, address := range []*string{&cfg.Login, &cfg.Events, &cfg.Feed, &cfg.Admin} {
+	for i, address := range []*string{&cfg.Login, &cfg.Events, &cfg.Feed, &cfg.Admin, &cfg.Web} {
 		_, port, err := net.SplitHostPort(*address)
 		if _, notPort := strconv.ParseUint(port, 10, 16); *address != "" && (err != nil || notPort != nil) {
-			return fmt.Errorf(`%s is %q: write host:port, or ":port" for every address`, []string{"login", "events", "feed", "admin"}[i], *address)
+			return fmt.Errorf(`%s is %q: write host:port, or ":port" for every address`, []string{"login", "events", "feed", "admin", "web"}[i], *address)
 		}
 		*address = "127.0.0.1:0"
+	}
+	if host, _, err := net.SplitHostPort(c.Web); err == nil && len(cfg.TrustedProxies) == 0 {
+		cfg.Web = net.JoinHostPort(host, "0") // the server checks that this is loopback
 	}
 	if !config.IsSQLite(cfg.Database) {
 		// With a context that has ended, the store reads the URL and connects to nothing.

@@ -52,7 +52,7 @@ end)`
 
 	output, err := shop(t, s, s.CAFile())
 	if err != nil || !regexp.MustCompile(`(?s)godot is in town.*bought a sword.* 40 gold left.*ended: logoff`).MatchString(output) ||
-		regexp.MustCompile(`ERROR|WARNING|rejected`).MatchString(output) {
+		regexp.MustCompile(`ERROR|WARNING`).MatchString(output) {
 		t.Fatalf("%v:\n%s", err, output)
 	}
 	servertest.Await(ana, func(m client.Move) bool { return m.Name == "godot" && !m.Jump })

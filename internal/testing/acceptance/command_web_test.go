@@ -59,3 +59,22 @@ func TestTheWebDemoServesItsTownWithoutATerminalEvenIfItsPortIsTaken(t *testing.
 		t.Errorf("%+v", r)
 	}
 }
+
+func TestConfigChecksTheWebAddressWithoutTakingItsPort(t *testing.T) {
+	t.Parallel()
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taken.Close()
+	for settings, says := range map[string]string{
+		`web = "` + taken.Addr().String() + `"`:                           "",
+		`web = "192.0.2.1:80"` + "\n" + `trusted_proxies = ["192.0.2.2"]`: "",
+		`web = ":9730"`: "is not loopback",
+		`web = "9730"`:  `web is "9730": write host:port`,
+	} {
+		if r := withSettings(t, settings).Run(t); (r.Status == 0) != (says == "") || !strings.Contains(r.Stderr, says) {
+			t.Errorf("%s: status %d, %s", settings, r.Status, r.Stderr)
+		}
+	}
+}
