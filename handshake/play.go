@@ -23,7 +23,7 @@ const (
 	firstMessageTimeout = 10 * time.Second
 	// hurriedClose is all the time that a connection has for its close frame once
 	// its room is needed. Writing one takes none, unless the client reads nothing.
-	hurriedClose = 50 * time.Millisecond
+	hurriedClose = time.Second
 )
 
 // play serves GET /v1/play, with or without TLS. Until it has logged in, a
@@ -91,6 +91,7 @@ func (s *Server) greet(ctx context.Context, c *websock.Conn, sub websock.Subprot
 	case ctx.Err() != nil:
 		c.Close(wire.CloseTryLater, "the server has no room for this connection: try again later")
 	case err != nil:
+		s.counts.add("no_login")
 		c.Close(wire.CloseNoLogin, "send a login within 10 seconds")
 	case !text:
 		s.refuse(ctx, c, sub, request.Refuse(http.StatusBadRequest, login.BadRequest, "the first message is binary: send the login as text"))

@@ -104,6 +104,7 @@ func (s *Server) refusal(ctx context.Context, err error) *request.Refusal {
 		{ErrFull, http.StatusServiceUnavailable, login.Full},
 		{ErrAddressFull, http.StatusServiceUnavailable, login.Full},
 		{websock.ErrNoSession, http.StatusNotFound, login.NoSession},
+		{websock.ErrOutdated, http.StatusBadRequest, login.BadRequest},
 		{accounts.ErrBusy, http.StatusServiceUnavailable, login.Busy},
 	} {
 		if errors.Is(err, known.err) {

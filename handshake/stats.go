@@ -19,7 +19,8 @@ const logEvery = time.Minute
 // Stats are a Server's counts since it was made.
 type Stats struct {
 	// Requests counts answers by outcome: "registered", "password_login",
-	// "token_login", "external_token", or a failure's error code.
+	// "token_login", "external_token", a failure's error code, or "no_login" for
+	// a WebSocket that sent no first message.
 	Requests    map[string]uint64
 	TLSFailures uint64 // connections that ended in the TLS handshake
 	Evicted     uint64 // connections closed to make room

@@ -86,7 +86,7 @@ func (c *Conn) Hijacked() net.Conn { return c.hijacked }
 func (c *Conn) Socket() net.Conn { return c.socket.Conn }
 
 // Divert implements Carrier.
-func (c *Conn) Divert(out Outlet) { c.socket.outlet.Store(&out) }
+func (c *Conn) Divert(out Outlet) { c.socket.divert(out) }
 
 // Remote returns the client's address.
 func (c *Conn) Remote() netip.AddrPort { return c.remote }

@@ -57,7 +57,7 @@ type farEnd struct {
 }
 
 func (f *farEnd) Socket() net.Conn               { return f.socket.Conn }
-func (f *farEnd) Divert(out Outlet)              { f.socket.outlet.Store(&out) }
+func (f *farEnd) Divert(out Outlet)              { f.socket.divert(out) }
 func (f *farEnd) Remote() netip.AddrPort         { return f.remote }
 func (f *farEnd) WriteText(message []byte) error { return f.Write(message) }
 

@@ -2,6 +2,7 @@ package websock
 
 import (
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -24,7 +25,8 @@ func (l listener) Accept() (net.Conn, error) {
 // socket is a connection whose writes can be diverted.
 type socket struct {
 	net.Conn
-	outlet atomic.Pointer[Outlet]
+	outlet  atomic.Pointer[Outlet]
+	writing sync.RWMutex // read-locked by each write that is not diverted
 }
 
 // socketUnder looks through the layers of a connection for a Listener's socket.
@@ -42,11 +44,27 @@ func socketUnder(conn net.Conn) *socket {
 }
 
 func (s *socket) Write(data []byte) (int, error) {
+	if s.outlet.Load() == nil {
+		s.writing.RLock()
+		defer s.writing.RUnlock()
+	}
 	if out := s.outlet.Load(); out != nil {
 		(*out).Put(data)
 		return len(data), nil
 	}
 	return s.Conn.Write(data)
+}
+
+// divert closes the socket if a write is under way. That is a pong for a client
+// that has filled its buffers during the login, and later writes would wait behind it.
+func (s *socket) divert(out Outlet) {
+	if !s.writing.TryLock() {
+		s.outlet.Store(&out)
+		s.Close()
+		return
+	}
+	defer s.writing.Unlock()
+	s.outlet.Store(&out)
 }
 
 // SetWriteDeadline is for the outlet's owner to call, once there is one.

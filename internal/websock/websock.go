@@ -16,6 +16,7 @@ import (
 // Why a Host does not take a connection.
 var (
 	ErrNoSession = errors.New("this gateway has no such session, or the secret is wrong: log in again with the token")
+	ErrOutdated  = errors.New(`"replies" is below a count that the client has given since: resume with the number received by now`)
 	ErrTryLater  = errors.New("the gateway cannot take this connection just now: try again")
 )
 

@@ -36,7 +36,9 @@ const (
 	messageSize = 32 << 10
 	// supersededTimeout is short, since a connection that its client has replaced is mostly dead.
 	supersededTimeout = 250 * time.Millisecond
-	mailboxPause      = 5 * time.Millisecond
+	// maxStray bounds what TLS answers by itself, such as key updates, to a client that reads nothing.
+	maxStray     = 4 << 10
+	mailboxPause = 5 * time.Millisecond
 )
 
 // Slow readers.

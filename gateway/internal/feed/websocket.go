@@ -24,8 +24,9 @@ type webSocket struct {
 	websock.Carrier
 	conn *Conn
 
-	mu   sync.Mutex // the reader writes too: pongs, and TLS's own records
-	held *[]byte    // bytes gathering for one write; nil while they go straight out
+	mu    sync.Mutex // the reader writes too: pongs, and TLS's own records
+	held  *[]byte    // bytes gathering for one write; nil while they go straight out
+	stray int        // bytes that went straight out since the client last kept up
 }
 
 var heldBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -75,7 +76,7 @@ func (d *Door) readMessages(c *Conn) {
 }
 
 func (d *Door) hangUp(c *Conn, cause error) {
-	d.host.Lost(c)
+	defer d.host.Lost(c)
 	if errors.Is(cause, websock.ErrMalformed) {
 		d.counts.Add(counters.WebSocketMalformed, 1)
 	} else {
@@ -106,6 +107,13 @@ func (w *webSocket) Put(data []byte) {
 	defer w.mu.Unlock()
 	if w.held != nil {
 		*w.held = append(*w.held, data...)
+		return
+	}
+	if w.stray += len(data); !w.Behind() {
+		w.stray = 0
+	}
+	if w.stray > maxStray {
+		w.conn.Close()
 	} else {
 		w.conn.write(data)
 	}

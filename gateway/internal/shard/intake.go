@@ -75,6 +75,9 @@ func (s *session) deliver(channel uint8, message []byte) {
 		s.end(cryptoudp.ReasonLogoff, "")
 		return
 	}
+	if s.web != nil {
+		s.web.walking = event.Kind == events.KindWalk && !event.Stop
+	}
 	channel = min(channel, events.ChannelUnordered) // a verdict needs a reliable one
 	if counter, reason, detail := s.screen(&event, len(message)); reason != "" {
 		sh.Counts.Add(counter, 1)

@@ -19,7 +19,7 @@ const (
 // What a shard's mailbox holds.
 const (
 	maxQueuedDatagrams = 8192     // more are dropped, and their senders resend
-	maxQueuedParts     = 1 << 20  // bytes, of anything urgent; past that, WebSockets are read no further
+	maxQueuedParts     = 1 << 20  // bytes of WebSockets' messages; more wait in their sockets
 	maxQueuedViews     = 16 << 20 // bytes; later views are discarded, and their sessions resync
 	maxQueuedMessages  = 64 << 20 // bytes of replies or of notices; more end their sessions as overloaded
 	itemCost           = 64       // bookkeeping, counted with each item's bytes
@@ -55,6 +55,8 @@ const (
 	leaveTimeout = 5 * time.Second // for the manager to answer open events
 	// noticeLead lets the last notice, on TCP, arrive before the CLOSE, on UDP.
 	noticeLead = 100 * time.Millisecond
+	// nextTick is how long after a tick the next is still expected: a tick, and some slack.
+	nextTick = 70 * time.Millisecond
 	// lateFeed is how long a feed that attaches to an ended session stays to carry its CLOSE.
 	lateFeed = 5 * time.Second
 

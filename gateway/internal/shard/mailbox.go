@@ -20,12 +20,13 @@ type mailbox struct {
 
 // urgent is what a player is waiting on. Every turn takes it.
 type urgent struct {
-	datagrams []datagram
-	messages  []message
-	replies   []link.Reply
-	data      []byte
-	overflow  map[link.Session]struct{} // sessions that lost a reply or a notice
-	usage     usage
+	datagrams    []datagram
+	messages     []message
+	messageBytes int
+	replies      []link.Reply
+	data         []byte
+	overflow     map[link.Session]struct{} // sessions that lost a reply or a notice
+	usage        usage
 }
 
 type datagram struct {
@@ -87,6 +88,7 @@ func (u *urgent) reset(now time.Time) {
 		*u = urgent{}
 	}
 	clear(u.messages)
+	u.messageBytes = 0
 	u.datagrams, u.messages, u.replies, u.data, u.overflow = u.datagrams[:0], u.messages[:0], u.replies[:0], u.data[:0], nil
 }
 

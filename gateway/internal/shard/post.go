@@ -27,9 +27,10 @@ func (s *Shard) PostMessage(from *feed.Conn, m feed.Message) bool {
 	s.mail.mu.Lock()
 	defer s.mail.mu.Unlock()
 	u := &s.mail.urgent
-	if u.size() > maxQueuedParts {
+	if u.messageBytes > maxQueuedParts {
 		return false
 	}
+	u.messageBytes += len(m.Parts) + itemCost
 	u.messages = append(u.messages, message{from, u.keep(m.Parts), m.Text, m.TooLarge})
 	return true
 }

@@ -82,6 +82,9 @@ func (s *session) serve(w *feedWork) {
 			if it.kind == itemSnapshot && s.stage == playing {
 				s.stageBy = time.Time{}
 			}
+			if s.web != nil && it.kind == itemView {
+				s.web.viewed = now
+			}
 			s.stream.View(now, w.data[it.base:], w.ranges[it.first:it.end], it.kind == itemSnapshot)
 		}
 		if it.next == 0 {

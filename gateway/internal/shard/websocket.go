@@ -25,6 +25,9 @@ type webSession struct {
 	source *feed.Conn
 	secret string
 
+	viewed  time.Time // when it was last sent a tick
+	walking bool      // its last event was a step that does not stop
+
 	tooLarge bool      // that is why the session ends
 	least    int64     // the fewest unwritten bytes since the client became a slow reader
 	progress time.Time // when it was not slow, or that number last fell
@@ -46,7 +49,7 @@ func (s *Shard) Open(c *feed.Conn, reply login.PlayReply) error {
 		if session.stage >= closing { // a ban or a newer login was quicker
 			web.Disconnect(s.now, session.reason, session.text)
 		}
-		session.peer, session.udp, session.web = web.Peer, nil, web
+		session.peer, session.udp, session.web = web, nil, web
 		session.carry(c, answer, login.Resume{})
 		err = nil
 	})
@@ -59,6 +62,8 @@ func (s *Shard) Resume(c *feed.Conn, resume login.Resume) error {
 	s.with(c.Session, func(session *session) {
 		switch web := session.web; {
 		case web == nil || subtle.ConstantTimeCompare([]byte(web.secret), []byte(resume.Secret)) == 0:
+		case web.Outdated(resume.Replies):
+			err = websock.ErrOutdated
 		case !session.attaches.take(s.quotas.attaches, session.age(), 1):
 			s.Counts.Add(counters.FeedAttachRate, 1)
 			err = websock.ErrTryLater
@@ -129,7 +134,7 @@ func (s *session) receivePart(part wire.Record) error {
 	switch part.Kind {
 	case wire.PartEvent:
 		s.web.CountEvent()
-		channel := uint8(events.ChannelOrdered)
+		channel := events.ChannelOrdered // the manager gives it back with the verdict
 		if len(part.Body) > 0 && events.Kind(part.Body[0]) == events.KindWalk {
 			channel = events.ChannelSteps
 		}
@@ -149,6 +154,16 @@ func (s *session) receivePart(part wire.Record) error {
 		s.web.Ping(number)
 	}
 	return nil
+}
+
+// Send queues a reply. A walking player has nothing to learn from a step's being
+// accepted, so while ticks are coming, that verdict shares the next one's write.
+func (w *webSession) Send(channel uint8, message []byte) error {
+	var latest time.Time
+	if channel == events.ChannelSteps && w.walking && wire.Accepts(message) {
+		latest = w.viewed.Add(nextTick)
+	}
+	return w.SendBy(latest, message)
 }
 
 // serviceWeb is the part of service that a session on a WebSocket has in place of flushing datagrams.
@@ -182,7 +197,7 @@ func (s *session) finishWeb() {
 	if s.web.source = nil; s.stream.Conn() == nil {
 		return
 	}
-	s.web.Flush(now, false, s.stream.Parts)
+	s.web.Flush(now, true, s.stream.Parts)
 	s.stream.Flush(now)
 	s.stream.Parts((&wire.Closed{Reason: uint8(why.Reason), Text: why.Text}).Append(nil))
 	s.stream.Flush(now)

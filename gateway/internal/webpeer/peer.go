@@ -31,7 +31,7 @@ const (
 )
 
 // ErrCount is returned for a count of replies that the client cannot have.
-var ErrCount = errors.New("the client counts replies that were not sent, or fewer than it had acked")
+var ErrCount = errors.New("the client counts replies that were not sent")
 
 // Peer is the server's side of a session.
 type Peer struct {
@@ -49,8 +49,9 @@ type Peer struct {
 	written uint32 // to this connection, or had by the client before it
 	offered uint32 // to any connection
 	queued  uint32
-	replies []byte // the parts of those after acked
-	unsent  int    // where in replies those after written begin
+	replies []byte    // the parts of those after acked
+	unsent  int       // where in replies those after written begin
+	sendBy  time.Time // when those go even alone; zero for at once
 	pongs   []byte
 
 	reason   cryptoudp.Reason
@@ -95,14 +96,20 @@ func (p *Peer) forget(through uint32) {
 		_, rest, _ = wire.SplitRecord(rest) // they are the Peer's own
 	}
 	p.unsent -= len(p.replies) - len(rest)
-	if cap(p.replies) > keptBytes {
-		p.replies = rest // so an ack costs no more than what it acks; append will move the rest
-		if len(rest) == 0 {
-			p.replies = nil
-		}
-	} else {
+	switch {
+	case len(rest) > keptBytes:
+		p.replies = rest // not moved, so that an ack costs no more than what it acks
+	case cap(p.replies) > keptBytes:
+		p.replies = append([]byte(nil), rest...)
+	default:
 		p.replies = append(p.replies[:0], rest...)
 	}
+}
+
+// Outdated reports whether the client has acked more replies than these. The
+// network can deliver a resume that the client has long given up on.
+func (p *Peer) Outdated(replies uint32) bool {
+	return replies < p.acked && p.state != cryptoudp.Disconnected
 }
 
 // Attach starts a connection whose client has this many replies. After an error
@@ -114,7 +121,7 @@ func (p *Peer) Attach(now time.Time, replies uint32) error {
 		return ErrCount
 	}
 	p.forget(replies)
-	p.written, p.unsent = replies, 0
+	p.written, p.unsent, p.sendBy = replies, 0, time.Time{}
 	return nil
 }
 
@@ -126,7 +133,10 @@ func (p *Peer) dropReplies() {
 func (p *Peer) SetTunnel(_ time.Time, attached bool) { p.attached = attached }
 
 // Send queues a reply. There are no channels.
-func (p *Peer) Send(_ uint8, message []byte) error {
+func (p *Peer) Send(_ uint8, message []byte) error { return p.SendBy(time.Time{}, message) }
+
+// SendBy queues a reply that may wait until then for other bytes to ride with.
+func (p *Peer) SendBy(latest time.Time, message []byte) error {
 	switch {
 	case p.state >= cryptoudp.Disconnecting:
 		return cryptoudp.ErrClosed
@@ -134,6 +144,9 @@ func (p *Peer) Send(_ uint8, message []byte) error {
 		return cryptoudp.ErrTooLarge
 	case len(p.replies)+len(message) > p.maxBytes:
 		return cryptoudp.ErrQueueFull
+	}
+	if p.written == p.queued || latest.Before(p.sendBy) {
+		p.sendBy = latest
 	}
 	p.replies = wire.AppendPart(p.replies, wire.PartReply, message)
 	p.queued++
@@ -146,11 +159,13 @@ func (p *Peer) Flush(now time.Time, riding bool, write func(parts []byte)) {
 	if !p.attached {
 		return
 	}
-	if p.written != p.queued {
+	since := now.Sub(p.lastAck)
+	riding = riding || since >= ackAlone || len(p.pongs) > 0
+	if p.written != p.queued && (riding || !now.Before(p.sendBy)) {
 		write(p.replies[p.unsent:])
 		p.written, p.offered, p.unsent, riding = p.queued, p.queued, len(p.replies), true
 	}
-	if since := now.Sub(p.lastAck); since >= ackAlone || since >= ackRide && (riding || len(p.pongs) > 0) {
+	if riding && since >= ackRide {
 		p.pongs, p.lastAck = wire.AppendNumberPart(p.pongs, wire.PartAck, p.events), now
 	}
 	if len(p.pongs) > 0 {
@@ -160,7 +175,7 @@ func (p *Peer) Flush(now time.Time, riding bool, write func(parts []byte)) {
 }
 
 // Skip takes the place of Flush while the connection has no room.
-func (p *Peer) Skip(now time.Time) { p.lastAck = now }
+func (p *Peer) Skip(now time.Time) { p.lastAck, p.sendBy = now, time.Time{} }
 
 // Advance ends a session that is silent or has used up a count.
 func (p *Peer) Advance(now time.Time) {
@@ -183,9 +198,12 @@ func (p *Peer) Deadline() time.Time {
 		return p.deadline
 	}
 	due := p.heard.Add(p.timeout)
-	ack := p.lastAck.Add(ackAlone + ackGrid - time.Duration(p.lastAck.Nanosecond())%ackGrid)
-	if p.attached && ack.Before(due) {
-		return ack
+	write := p.lastAck.Add(ackAlone + ackGrid - time.Duration(p.lastAck.Nanosecond())%ackGrid)
+	if p.written != p.queued && !p.sendBy.IsZero() && p.sendBy.Before(write) {
+		write = p.sendBy
+	}
+	if p.attached && write.Before(due) {
+		return write
 	}
 	return due
 }

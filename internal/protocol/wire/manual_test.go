@@ -10,6 +10,11 @@ import (
 	"github.com/superserver/superserver/events"
 )
 
+// encoded is an example that has no type of its own.
+type encoded []byte
+
+func (e encoded) Append(dst []byte) []byte { return append(dst, e...) }
+
 func TestTheManualsExamplesAreWhatIsSent(t *testing.T) {
 	at := events.Position{X: 12.5, Y: 8, Facing: 90}
 	brom := events.Entity{ID: 17, Kind: "smith", Name: "Brom", Position: at, Speed: 3, Properties: `{"hp":9}`}
@@ -45,6 +50,13 @@ func TestTheManualsExamplesAreWhatIsSent(t *testing.T) {
 		"Notice":      &Notice{Number: 7, Name: "xp", Data: "50"},
 		"NoticeGap":   &NoticeGap{Through: 6},
 		"Clock":       &Clock{Time: 5_000_000_000},
+		"EVENT":       encoded(AppendPart(nil, PartEvent, AppendEvent(nil, &events.Event{Kind: events.KindTalk, Ref: 3, Generation: 1, Text: "hi"}))),
+		"ENTER":       encoded(AppendPart(nil, PartEnter, nil)),
+		"ACK":         encoded(AppendNumberPart(nil, PartAck, 300)),
+		"PING":        encoded(AppendNumberPart(nil, PartPing, 7)),
+		"REPLY":       encoded(AppendPart(nil, PartReply, (&Verdict{Ref: 6, Tick: 1000, Accepted: true, Reply: "40"}).Append(nil))),
+		"PONG":        encoded(AppendNumberPart(nil, PartPong, 7)),
+		"CLOSED":      &Closed{Reason: 3, Text: "bye"},
 	}
 	manual, err := os.ReadFile("../../../docs/protocol.md")
 	if err != nil {

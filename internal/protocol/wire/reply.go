@@ -44,6 +44,13 @@ func (v *Verdict) Parse(message []byte) error {
 	return r.err()
 }
 
+// Accepts reports whether a message is the verdict of an event that was accepted.
+func Accepts(message []byte) bool {
+	r := openReply(message, ReplyVerdict)
+	_, _ = r.uint32(), r.uint32()
+	return r.byte()&1 != 0
+}
+
 // Cause tells why a player was placed.
 type Cause uint8
 

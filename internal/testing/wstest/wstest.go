@@ -68,12 +68,13 @@ func (to Target) TryOpen(t testing.TB) (*Conn, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	var raw net.Conn
 	transport := &http.Transport{DialTLSContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 		socket, err := dial(ctx, network, address)
 		if err != nil {
 			return nil, err
 		}
-		t.Cleanup(func() { socket.Close() })
+		raw = socket
 		host, _, _ := net.SplitHostPort(address)
 		c.Raw = noEOF{tls.Client(socket, &tls.Config{RootCAs: roots, ServerName: host})}
 		return c.Raw, nil
@@ -87,6 +88,10 @@ func (to Target) TryOpen(t testing.TB) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.Cleanup(func() {
+		raw.Close() // first, so that TLS writes no last words
+		_ = c.CloseNow()
+	})
 	c.SetReadLimit(wire.MaxMessage)
 	return c, nil
 }
