@@ -52,6 +52,7 @@ type fixture struct {
 	t        *testing.T
 	network  *testnet.Network
 	trust    *tls.Config
+	caFile   string
 	client   *http.Client
 	operator *accounts.Service // shares only the database, as another process would
 	stop     func()
@@ -69,7 +70,7 @@ func bubble(t *testing.T, cfg Config, test func(*testing.T, *fixture)) {
 
 func start(t *testing.T, cfg Config) *fixture {
 	dir := t.TempDir()
-	f := &fixture{t: t, network: testnet.New(1)}
+	f := &fixture{t: t, caFile: filepath.Join(dir, "ca.pem"), network: testnet.New(1)}
 	if cfg.Store == nil {
 		cfg.Store = must(store.OpenMemory(t.Context()))
 	}
@@ -79,7 +80,7 @@ func start(t *testing.T, cfg Config) *fixture {
 	f.Server = must(New(cfg))
 	cheap := accounts.Config{Store: cfg.Store, Processors: 2, Derive: cheapHash}
 	f.accounts, f.operator = accounts.New(cheap), accounts.New(cheap)
-	f.trust = &tls.Config{RootCAs: must(certs.Pool(filepath.Join(dir, "ca.pem"))), ServerName: "game.example"}
+	f.trust = &tls.Config{RootCAs: must(certs.Pool(f.caFile)), ServerName: "game.example"}
 	f.client = &http.Client{Transport: &http.Transport{DialContext: f.network.Host("198.51.100.1").Dial, TLSClientConfig: f.trust}}
 
 	ctx, cancel := context.WithCancel(context.Background())

@@ -65,6 +65,23 @@ func FuzzLogin(f *testing.F) {
 	})
 }
 
+func FuzzFirstMessage(f *testing.F) {
+	f.Add([]byte(`{"name":"ana","password":"p","register":true,"protocol":1}`))
+	f.Add([]byte(`{"session":"0123456789abcdef","secret":"s","replies":41,"notice":3}`))
+	f.Add([]byte(`{"session":"0","token":"t","register":1,"replies":-1}`))
+	f.Fuzz(func(t *testing.T, body []byte) {
+		got, err := Play(bytes.NewReader(body))
+		if err != nil {
+			r, ok := errors.AsType[*Refusal](err)
+			if !ok || r.Status/100 != 4 || len(r.Message) > 200 || strings.ContainsFunc(r.Message, unicode.IsControl) || strings.Contains(r.Message, "Request") {
+				t.Fatalf("the refusal is %#v", err)
+			}
+		} else if got.Resumes() == (got.Token != "" || got.Password != "") {
+			t.Fatalf("accepted %+v", got)
+		}
+	})
+}
+
 func TestOnlyTrustedProxiesSayWhoTheClientIs(t *testing.T) {
 	proxies := []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}
 	for _, c := range [][3]string{

@@ -243,7 +243,10 @@ func FuzzEvent(f *testing.F) { fuzzDecoders(f, &event{}) }
 
 func FuzzReply(f *testing.F) { fuzzDecoders(f, &Verdict{}, &Placement{}, &Pace{}) }
 
-func FuzzPart(f *testing.F) { fuzzDecoders(f, &Closed{}) }
+func FuzzClosed(f *testing.F) {
+	f.Add((&Closed{Reason: 3, Text: "bye"}).Append(nil))
+	fuzzDecoders(f, &Closed{})
+}
 
 func FuzzRecord(f *testing.F) {
 	fuzzDecoders(f, &Tick{}, &Welcome{}, &Walls{}, &Enter{}, &Leave{}, &Move{}, &Talk{}, &Cast{}, &Change{}, &Emit{}, &Notice{}, &NoticeGap{}, &Clock{})

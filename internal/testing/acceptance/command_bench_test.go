@@ -18,10 +18,11 @@ func bench(flags string, more ...string) proctest.Command {
 func TestBenchMeasuresEachScenario(t *testing.T) {
 	walking := []string{"cpu_us_per_move", "delivered_pct", "confirm_p99_ms", "seen_p99_ms", "rss_kb_per_player", "bytes_per_move", "ticks_per_s"}
 	for flags, figures := range map[string][]string{
-		"--scenario town --players 53":                    walking,
-		"--scenario crowd --players 5 --round-trip 120ms": walking,
-		"--scenario npcs --players 5 --npcs 300":          walking,
-		"--scenario shop --players 5":                     {"confirmed_per_s", "events_per_commit"},
+		"--scenario town --players 53":                         walking,
+		"--scenario crowd --players 5 --round-trip 120ms":      walking,
+		"--transport websocket --players 5 --round-trip 120ms": walking,
+		"--scenario npcs --players 5 --npcs 300":               walking,
+		"--scenario shop --players 5":                          {"confirmed_per_s", "events_per_commit"},
 	} {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()

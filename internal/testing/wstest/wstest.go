@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -18,14 +19,18 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/protocol/wire"
-	"github.com/superserver/superserver/internal/testing/servertest"
+)
+
+const (
+	// Password is that of every player that LogIn makes.
+	Password = "correct horse"
+	patience = time.Minute // only a failing test waits that long
 )
 
 // Target is how to reach a login port.
 type Target struct {
 	URL, CAFile string
 	Dial        func(ctx context.Context, network, address string) (net.Conn, error) // nil for the real network
-	Header      http.Header
 }
 
 // Answer has the fields of every answer to a first message.
@@ -76,14 +81,15 @@ func (to Target) TryOpen(t testing.TB) (*Conn, error) {
 		}
 		raw = socket
 		host, _, _ := net.SplitHostPort(address)
-		c.Raw = noEOF{tls.Client(socket, &tls.Config{RootCAs: roots, ServerName: host})}
-		return c.Raw, nil
+		secured := tls.Client(socket, &tls.Config{RootCAs: roots, ServerName: host})
+		c.Raw = noEOF{secured}
+		return c.Raw, secured.HandshakeContext(ctx)
 	}}
-	ctx, cancel := context.WithTimeout(context.Background(), servertest.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	//nolint:bodyclose // the library closes it
 	c.Conn, _, err = websocket.Dial(ctx, to.URL+login.PlayPath, &websocket.DialOptions{
-		HTTPClient: &http.Client{Transport: transport}, HTTPHeader: to.Header, Subprotocols: []string{"chat", login.Subprotocol},
+		HTTPClient: &http.Client{Transport: transport}, Subprotocols: []string{"chat", login.Subprotocol},
 	})
 	if err != nil {
 		return nil, err
@@ -119,7 +125,7 @@ func (to Target) Ask(t testing.TB, first any) *Conn {
 // LogIn logs in, registering if need be.
 func (to Target) LogIn(t testing.TB, name string) *Conn {
 	t.Helper()
-	c := to.Ask(t, login.PlayRequest{Request: login.Request{Name: name, Password: servertest.Password}, Register: true})
+	c := to.Ask(t, login.PlayRequest{Request: login.Request{Name: name, Password: Password}, Register: true})
 	if c.Answer.Code != "" {
 		t.Fatalf("%s was refused: %+v", name, c.Answer.Failure)
 	}
@@ -136,7 +142,7 @@ func (to Target) Enter(t testing.TB, name string) *Conn {
 }
 
 func (c *Conn) read() (websocket.MessageType, []byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), servertest.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	return c.Read(ctx)
 }
