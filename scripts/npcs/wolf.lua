@@ -59,6 +59,7 @@ npc "wolf" {
 
   on_spawn = function(self)
     self:show("glyph", self.properties.hp and "W" or "w")
+    if self.properties.hp then self:show("look", "direwolf") end
     come_to_life(self)
   end,
 
