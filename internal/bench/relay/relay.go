@@ -1,9 +1,10 @@
-// Package relay puts a slow or lossy link between real loopback sockets, for the
+// Package relay puts a slow, lossy or broken link between real loopback sockets, for the
 // benchmark and for tests. Every method may be called from any goroutine.
 package relay
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"math/rand/v2"
 	"net"
@@ -30,12 +31,20 @@ type Relay struct {
 	mu      sync.Mutex
 	luck    *rand.Rand
 	dropped int
+	refused int
+
+	fault        Fault
+	faultChanged chan struct{}   // closed and replaced by SetFault
+	untilCut     context.Context // of the connections that are open; ended and replaced by Cut
+	cutAll       context.CancelFunc
 }
 
 // New returns a relay that forwards nothing yet. Close it.
 func New(seed uint64, conditions Conditions) *Relay {
 	luck := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // Seeded on purpose.
-	return &Relay{conditions: conditions, done: make(chan struct{}), luck: luck}
+	r := &Relay{conditions: conditions, done: make(chan struct{}), luck: luck, faultChanged: make(chan struct{})}
+	r.untilCut, r.cutAll = context.WithCancel(context.Background())
+	return r
 }
 
 // Close ends all forwarding and waits for it.
@@ -73,11 +82,11 @@ func (r *Relay) UDP(target string) (string, error) {
 			backs[sender] = back
 			r.closeAtEnd(back.Close)
 			r.readDatagrams(back, func(data []byte, _ netip.AddrPort) {
-				r.carry(func() { _, _ = front.WriteToUDPAddrPort(data, sender) })
+				r.carry(down, func() { _, _ = front.WriteToUDPAddrPort(data, sender) })
 			})
 		}
 		back := backs[sender]
-		r.carry(func() { _, _ = back.Write(data) })
+		r.carry(up, func() { _, _ = back.Write(data) })
 	})
 	return front.LocalAddr().String(), nil
 }
@@ -98,12 +107,13 @@ func (r *Relay) readDatagrams(conn *net.UDPConn, handle func([]byte, netip.AddrP
 }
 
 // carry calls write for each copy of a datagram that arrives, when it does.
-func (r *Relay) carry(write func()) {
+func (r *Relay) carry(d direction, write func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	copies := r.conditions.Copies(r.luck)
-	if copies == 0 {
+	if copies == 0 || r.fault.stops(d) {
 		r.dropped++
+		return
 	}
 	for range copies {
 		at := time.Now().Add(r.conditions.Trip(r.luck))
@@ -133,21 +143,37 @@ func (r *Relay) TCP(target string) (string, error) {
 			if err != nil {
 				return
 			}
-			r.closeAtEnd(front.Close)
-			back, err := net.DialTCP("tcp", nil, net.TCPAddrFromAddrPort(to))
-			if err != nil {
+			if !r.connect(front, to) {
 				_ = front.Close()
-				continue
 			}
-			r.closeAtEnd(back.Close)
-			r.pipe(front, back)
-			r.pipe(back, front)
 		}
 	})
 	return l.Addr().String(), nil
 }
 
-func (r *Relay) pipe(from, to net.Conn) {
+// connect joins a new connection to the target, unless either the relay or the target refuses.
+func (r *Relay) connect(front net.Conn, target netip.AddrPort) bool {
+	untilCut, admitted := r.admit()
+	if !admitted {
+		return false
+	}
+	back, err := net.DialTCP("tcp", nil, net.TCPAddrFromAddrPort(target))
+	if err != nil {
+		return false
+	}
+	r.running.Go(func() {
+		select {
+		case <-r.done:
+		case <-untilCut.Done():
+		}
+		_, _ = front.Close(), back.Close()
+	})
+	r.pipe(untilCut, up, front, back)
+	r.pipe(untilCut, down, back, front)
+	return true
+}
+
+func (r *Relay) pipe(untilCut context.Context, d direction, from, to net.Conn) {
 	chunks := make(chan chunk, heldChunks)
 	r.running.Go(func() {
 		defer close(chunks)
@@ -166,10 +192,11 @@ func (r *Relay) pipe(from, to net.Conn) {
 	r.running.Go(func() {
 		// A failed write needs no handling: the opposite pipe's read fails too, and closes from.
 		for s := range chunks {
-			if r.sleepUntil(s.at) {
+			if r.sleepUntil(s.at) && r.awaitPassage(untilCut, d) {
 				_, _ = to.Write(s.data)
 			}
 		}
+		r.awaitPassage(untilCut, d)
 		_ = to.Close()
 	})
 }

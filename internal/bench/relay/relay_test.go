@@ -43,3 +43,40 @@ func TestARelayDelaysStreamsAndLosesDatagrams(t *testing.T) {
 		t.Errorf("got %v, with %d dropped", b, r.Dropped())
 	}
 }
+
+func TestAFaultHoldsOneWayOfAStreamAndACutLosesWhatIsHeld(t *testing.T) {
+	r := New(1, Conditions{})
+	defer r.Close()
+	l := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer l.Close()
+	address := must(r.TCP(l.Addr().String()))
+	near, far := must(net.Dial("tcp", address)), must(l.Accept())
+	defer near.Close()
+	defer far.Close()
+	read := func(conn net.Conn) string {
+		one := make([]byte, 1)
+		must(conn.Read(one))
+		return string(one)
+	}
+
+	r.SetFault(Fault{Up: true})
+	must(near.Write([]byte("a")))
+	must(far.Write([]byte("b")))
+	passed := read(near)
+	r.SetFault(Fault{Down: true, Refuse: true})
+	if held := read(far); passed != "b" || held != "a" {
+		t.Errorf("%q passed, and %q was held", passed, held)
+	}
+
+	must(far.Write([]byte("c")))
+	refused := must(net.Dial("tcp", address))
+	defer refused.Close()
+	if _, _ = io.ReadAll(refused); r.Refused() != 1 {
+		t.Errorf("%d connections were refused", r.Refused())
+	}
+	r.Cut()
+	r.SetFault(Fault{})
+	if rest, _ := io.ReadAll(near); len(rest) > 0 {
+		t.Errorf("%q came after the cut", rest)
+	}
+}
