@@ -54,7 +54,11 @@ func (a *avatar) place(now time.Time, generation uint32, p Position, correction 
 	}
 }
 
-func (a *avatar) endSession() {
+// endSession undoes the steps that were never confirmed.
+func (a *avatar) endSession(now time.Time) {
+	if len(a.steps) > 0 && !a.hold {
+		a.track.divert(now, a.Position)
+	}
 	a.generation, a.entry, a.early, a.steps = 0, 0, wire.Placement{}, nil
 	a.endWalk("the session ended")
 }

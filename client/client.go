@@ -26,6 +26,7 @@ type Client struct {
 	stats   Stats
 
 	entering chan struct{} // closed by Enter
+	feedErr  error         // why the last feed did not attach, until one does
 	leaving  bool
 	err      error // why the client is out for good
 
@@ -90,9 +91,9 @@ func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, defaultPatience)
 }
 
-// Enter puts the player in the world, and returns once they see it. It waits
-// until ctx's deadline or, without one, for 30 s. After a failure the client
-// keeps trying, until it is closed.
+// Enter puts the player in the world, and returns once they see it. It outlasts
+// failed connections until ctx's deadline or, without one, for 30 s, and then
+// fails with ErrUnreachable. After that the client keeps trying, until it is closed.
 func (c *Client) Enter(ctx context.Context) error {
 	ctx, cancel := bounded(ctx)
 	defer cancel()
@@ -105,11 +106,9 @@ func (c *Client) Enter(ctx context.Context) error {
 		if err := c.ready(); !errors.Is(err, ErrNotInWorld) {
 			return err
 		}
-		if s := c.session; s != nil && s.feedFailures >= enterDials {
-			return fmt.Errorf("%w (the login worked, but not the feed at %s: %w)", ErrUnreachable, oneLine(s.grant.feed), s.feedErr)
-		}
 		if err := c.wait(ctx, nil); err != nil {
-			return fmt.Errorf("the login worked, but the server did not show the world: %w", err)
+			cause := cmp.Or(c.feedErr, errors.New("the server did not show the world"))
+			return fmt.Errorf("%w (the login worked, but %w; %w)", ErrUnreachable, cause, err)
 		}
 	}
 }
@@ -186,7 +185,7 @@ func (c *Client) Err() error {
 }
 
 // Logoff delivers the events already sent, waits for their verdicts, and leaves.
-// It gives up when ctx ends, or after 8 s, and then returns an error. Either way
+// It gives up when ctx ends, or after 8 s, and then returns ErrUnreachable. Either way
 // the client is closed, and its last happenings can still be taken.
 func (c *Client) Logoff(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, logoffTimeout)
@@ -206,7 +205,7 @@ func (c *Client) Logoff(ctx context.Context) error {
 	c.abort()
 	<-c.done
 	if s != nil && !c.Stats().ClosedByPeer {
-		return fmt.Errorf("the server did not confirm the logoff, and will end the session by itself: %w", cmp.Or(ctx.Err(), ErrUnreachable))
+		return unconfirmedLogoff{ctx.Err()}
 	}
 	return nil
 }

@@ -59,6 +59,16 @@ type badEvent struct{ error }
 
 func (b badEvent) Unwrap() []error { return []error{ErrBadEvent, b.error} }
 
+// unconfirmedLogoff is ErrUnreachable, and also the context's error if that ended the wait.
+type unconfirmedLogoff struct{ ended error }
+
+func (u unconfirmedLogoff) Unwrap() error      { return u.ended }
+func (unconfirmedLogoff) Is(target error) bool { return target == ErrUnreachable }
+
+func (unconfirmedLogoff) Error() string {
+	return "the server did not confirm the logoff, and will end the session by itself"
+}
+
 // refusal is a failed request that may be worth repeating.
 type refusal struct {
 	error

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net"
 	"sync"
 	"time"
@@ -33,17 +34,15 @@ func (s *session) keepFeed(ctx context.Context) {
 
 		c.mu.Lock()
 		now := time.Now()
-		if s.tunnel == nil {
-			s.feedFailures++
-		} else if now.Sub(began) > lastFeedWait {
+		if s.tunnel == nil && ctx.Err() == nil {
+			c.feedErr = fmt.Errorf("not the feed at %s: %w", oneLine(s.grant.feed), err)
+		} else if s.tunnel != nil && now.Sub(began) > lastFeedWait {
 			waits.reset()
 		}
-		if errors.Is(err, errRefused) {
-			if s.feedFailures = 0; s.refusedAt.IsZero() {
-				s.refusedAt = now
-			}
+		if errors.Is(err, errRefused) && s.refusedAt.IsZero() {
+			s.refusedAt = now
 		}
-		s.feed, s.tunnel, s.feedErr, c.mirror.snapshot = nil, nil, err, nil
+		s.feed, s.tunnel, c.mirror.snapshot = nil, nil, nil
 		s.peer.SetTunnel(now, false)
 		over := s.peer.State() == cryptoudp.Disconnected
 		c.notify()
@@ -134,7 +133,7 @@ func (s *session) takeFrame(frame wire.Frame, plain []byte, conn net.Conn, tunne
 	defer c.mu.Unlock()
 	now := time.Now()
 	if s.tunnel != tunnel {
-		s.feed, s.tunnel, s.feedFailures, s.refusedAt = conn, tunnel, 0, time.Time{}
+		s.feed, s.tunnel, s.refusedAt, c.feedErr = conn, tunnel, time.Time{}, nil
 		host, _, _ := net.SplitHostPort(s.grant.feed)
 		s.reached[host] = addressOf(conn.RemoteAddr()).Addr()
 		s.peer.SetTunnel(now, true)

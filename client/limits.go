@@ -50,8 +50,6 @@ const (
 	// In a hurry, it then has tokenWait to answer, or passwordWait, which outlasts its queue for a hash.
 	greetingWait            = 2 * time.Second
 	tokenWait, passwordWait = 3 * time.Second, 6 * time.Second
-	// enterDials failures of the feed in a row make Enter give up.
-	enterDials = 3
 	// logoffTimeout outlasts the server's own wait for open verdicts.
 	logoffTimeout = 8 * time.Second
 	closeTimeout  = 2 * time.Second

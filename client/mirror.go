@@ -38,11 +38,11 @@ func newMirror(delay time.Duration, holdSteps bool) *mirror {
 }
 
 // endSession keeps the world as it was last seen, for the game to draw meanwhile.
-func (m *mirror) endSession() {
+func (m *mirror) endSession(now time.Time) {
 	m.playout.flush()
 	m.playout.prompt = nil
 	m.welcomed, m.snapshot, m.lastNotice = false, nil, 0
-	m.avatar.endSession()
+	m.avatar.endSession(now)
 }
 
 // due is when the current tick is played.

@@ -56,7 +56,7 @@ func (c *Client) end(closed Closed) (final bool) {
 	}
 	c.session, c.striding = nil, false
 	now := time.Now()
-	c.mirror.endSession()
+	c.mirror.endSession(now)
 	c.abandon(now)
 	if c.leaving && !closed.Final {
 		closed = Closed{Reason: cryptoudp.ReasonLogoff.String(), Final: true}

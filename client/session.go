@@ -30,11 +30,9 @@ type session struct {
 	freshPort  bool           // the server has yet to challenge the socket
 	challenges uint64
 
-	feed         net.Conn    // nil while it is away
-	tunnel       chan []byte // datagrams for the feed, once it has attached
-	heardByFeed  bool        // the last datagram came that way
-	feedFailures int         // in a row
-	feedErr      error
+	feed        net.Conn    // nil while it is away
+	tunnel      chan []byte // datagrams for the feed, once it has attached
+	heardByFeed bool        // the last datagram came that way
 }
 
 func newSession(c *Client, granted grant) (*session, error) {
