@@ -43,7 +43,8 @@ func (a *avatar) endWalkIfDone() {
 // WalkToward sets the player walking straight to a point, ten steps a second at
 // their own speed, sliding along walls. It finds no way round them. The walk
 // goes on in the background until it arrives or can get no nearer, or until a
-// placement, a rejected step, Step or Halt. Call it as often as the goal changes.
+// placement, a rejected step, Step or Halt. It pauses while 12 steps are
+// unconfirmed. Call it as often as the goal changes.
 func (c *Client) WalkToward(x, y float64) error {
 	_, err := c.startWalk(x, y)
 	return err

@@ -158,10 +158,12 @@ func TestALogoffDeliversWhatWasSent(t *testing.T) {
 
 func TestALogoffThatIsNotConfirmedFailsAndClosesAllTheSame(t *testing.T) {
 	eachSDK(t, func(t *testing.T, s *stage) {
-		ana := s.join("ana")
+		ana, ben := s.join("ana"), s.join("ben")
 		s.relay.SetFault(outage)
-		lost := ana.send("count", fields{})
-		ana.do("logoff", nil).fails("unreachable", "")
+		lost, logoff := ana.send("count", fields{}), ana.do("logoff", nil)
+		ben.do("close", nil).ok()
+		ben.closes("logoff", "", true)
+		logoff.fails("unreachable", "")
 		equal(t, "the open event", lost.verdict().Reason, "unknown")
 		ana.closes("logoff", "", true)
 		ana.staysOut("")

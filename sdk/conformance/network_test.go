@@ -3,6 +3,7 @@ package conformance_test
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -50,20 +51,21 @@ func meet(t *testing.T, players ...*player) {
 
 func TestPlayersOnEverySDKMeet(t *testing.T) {
 	t.Parallel()
-	t.Run("all", func(t *testing.T) {
-		var present []*sdk
-		for _, each := range sdks {
-			t.Run(each.name, func(t *testing.T) { // an SDK without its tools skips only itself
-				each.start(t)
-				present = append(present, each)
-			})
-		}
-		s := newStage(t, nil)
-		meet(t, each(present, func(of *sdk) *player {
-			s.sdk = of
-			return s.join("on" + of.name)
-		})...)
-	})
+	var present []*sdk
+	for _, of := range sdks {
+		t.Run(of.name, func(t *testing.T) { // so that an SDK which lacks its tools, or which -run leaves out, is only absent
+			of.start(t)
+			present = append(present, of)
+		})
+	}
+	if len(present) < 2 {
+		t.Skip("it takes two SDKs")
+	}
+	s := newStage(t, nil, lossy)
+	meet(t, each(present, func(of *sdk) *player {
+		s.sdk = of
+		return s.join("on" + of.name)
+	})...)
 }
 
 func TestPlayersMeetThroughALossyRelay(t *testing.T) {
@@ -126,7 +128,8 @@ func TestAfterACutComeTheMissedNoticesAndWhatChanged(t *testing.T) {
 		ana.await("enter", func(h happening) bool { return h.Entity.Name == "dan" })
 		ana.until("all is drawn where it is", func(now state) bool { return reflect.DeepEqual(now.World, now.Newest) })
 		equal(t, "the notices", each(ana.all("notice", "gap"), data), numbers(6))
-		equal(t, "entries: Brom, ben, cat and dan", len(ana.all("enter")), 4)
+		entered := each(ana.all("enter"), func(h happening) string { return h.Entity.Name })
+		equal(t, "who entered", slices.Sorted(slices.Values(entered)), []string{"Brom", "ben", "cat", "dan"})
 		equal(t, "one each of a welcome, a move, a change and a leave", len(ana.all("welcome", "move", "change", "leave", "closed")), 4)
 	})
 }

@@ -148,6 +148,8 @@ func TestALostSessionLeavesItsEventsUnknownAndNeverRepeatsThem(t *testing.T) {
 		ana.next("welcome")
 		ana.next("welcome")
 		equal(t, "the count", ana.play("count", fields{}), "2")
-		equal(t, "sessions", ana.state().Sessions, 2)
+		if now := ana.state(); now.Sessions != 2 || !s.sdk.webSocket && now.Feeds != 2 {
+			t.Errorf("it took %d sessions and %d feeds", now.Sessions, now.Feeds)
+		}
 	})
 }

@@ -123,7 +123,11 @@ func TestAPortalOrATeleportEndsAWalk(t *testing.T) {
 	eachSDK(t, func(t *testing.T, s *stage) {
 		ana, ben := s.join("ana"), s.join("ben")
 		ana.sees("ben")
-		ana.walkTo(0.1, 0.1).fails("stopped", "")
+		s.relay.SetFault(outage) // so the steps beyond the portal are sent too, and only their verdicts tell
+		walk := ana.walkTo(0.1, 0.1)
+		ana.until("the last step is sent", func(now state) bool { return now.Position.ground() == at(0.1, 0.1) })
+		s.mend()
+		walk.fails("stopped", "")
 		welcome := ana.await("welcome", func(h happening) bool { return h.Zone == "mine" })
 		now := ana.state()
 		if welcome.Map != "mine.tmj" || now.World.Zone != "mine" || now.Walking || now.Position.ground() != spawn || now.World.named("ben").ID != 0 {
@@ -134,7 +138,7 @@ func TestAPortalOrATeleportEndsAWalk(t *testing.T) {
 		ana.none("placed")
 
 		ana.play("pace", fields{"speed": 0.2})
-		walk := ana.walkTo(18, 7.5)
+		walk = ana.walkTo(18, 7.5)
 		ana.until("she walks", func(now state) bool { return now.Walking })
 		ana.play("go", fields{"zone": "mine", "x": 30, "y": 3})
 		walk.fails("stopped", "")

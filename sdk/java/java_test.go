@@ -69,7 +69,7 @@ func java(t *testing.T, args ...string) *exec.Cmd {
 	return exec.CommandContext(t.Context(), "java", append(options, args...)...)
 }
 
-// A request is one line from Driver.java. Each gets one line of JSON in reply.
+// A request is one line from Runner.java. Each gets one line of JSON in reply.
 type request struct {
 	Do      string
 	Who     string
@@ -112,7 +112,7 @@ func (c checks) serve(t *testing.T, answer func(request) any) {
 
 // run makes a subtest of each check in some Java classes.
 func run(t *testing.T, each func(*testing.T, checks), names ...string) {
-	cmd := java(t, append([]string{"superserver.client.Driver"}, names...)...)
+	cmd := java(t, append([]string{"superserver.client.Runner"}, names...)...)
 	cmd.Stderr = os.Stderr
 	stdin, err := cmd.StdinPipe()
 	must(t, err)

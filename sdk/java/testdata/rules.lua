@@ -1,9 +1,7 @@
 -- The world that the Java SDK's checks play in.
 event "echo" { run = function(_, args) return args end }
-event "refuse" { run = function() reject("no", "Not now.") end }
 event "count" { run = function(player) return player:add("count", 1) end }
 event "go" { run = function(player, args) player:travel(args.zone, args.x, args.y) end }
-event "show" { run = function(player, args) player:show(args.key, args.value) end }
 event "pace" { run = function(player, args) player.speed = args.speed end }
 event "wave" { run = function(player) player:emit("wave", 3) end }
 event "kick" { run = function(player)
@@ -17,7 +15,7 @@ end }
 npc "smith" {
   name = "Brom",
   dialogue = function(self, player)
-    player:send("chose", self:ask(player, "A blade?", { "Yes", "No" }) or "nothing")
+    self:ask(player, "A blade?", { "Yes", "No" })
   end,
 }
 

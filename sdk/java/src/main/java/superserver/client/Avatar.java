@@ -39,6 +39,10 @@ final class Avatar {
     return lateSteps;
   }
 
+  int openSteps() {
+    return open.size();
+  }
+
   Position accepted() {
     return accepted;
   }
@@ -102,11 +106,14 @@ final class Avatar {
     }
   }
 
-  /** Takes any event's verdict. Later steps outlive a rejection without a placement, and may yet be accepted. */
-  void takeVerdict(long now, long ref, boolean ok) {
+  /**
+   * Takes any event's verdict, and reports whether it is for a step since the last placement. Later steps outlive a
+   * rejection without a placement, and may yet be accepted.
+   */
+  boolean takeVerdict(long now, long ref, boolean ok) {
     Step step = open.stream().filter(candidate -> candidate.ref() == ref).findFirst().orElse(null);
     if (step == null) {
-      return;
+      return false;
     }
     boolean wasLast = step == open.getLast();
     open.remove(step);
@@ -119,6 +126,7 @@ final class Avatar {
     } else if (!ok && !hold && wasLast) {
       redraw();
     }
+    return true;
   }
 
   private void play(long now, Step step) {

@@ -158,7 +158,7 @@ public final class Client implements AutoCloseable {
   /**
    * Sets the player walking straight to a point, ten steps a second at their own speed, sliding along walls. It finds
    * no way round them. The walk goes on until it arrives or can get no nearer, or until a placement, a rejected step,
-   * {@link #step} or {@link #halt}. Call it as often as the goal changes.
+   * {@link #step} or {@link #halt}. It pauses while 12 steps are unconfirmed. Call it as often as the goal changes.
    */
   public void walkToward(double x, double y) throws ClientException {
     act(now -> player.walk(x, y));

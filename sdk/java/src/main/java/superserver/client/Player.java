@@ -212,11 +212,11 @@ final class Player implements Session.Listener {
     if (ticket == null) {
       return;
     }
-    avatar.takeVerdict(now, ref, ok);
+    boolean current = avatar.takeVerdict(now, ref, ok);
     Verdict verdict =
         new Verdict(ref, ticket.event, ok, ok ? text : "", ok ? "" : text, detail, tick, avatar.accepted());
     if (Event.WALK.equals(ticket.event)) {
-      walker.takeVerdict(verdict);
+      walker.takeVerdict(verdict, current);
     }
     playout.playFirst(now, verdict, text.length() + detail.length());
     ticket.complete(verdict);

@@ -7,6 +7,8 @@ import superserver.client.transport.Time;
 /** Walks the player toward a goal, a step at a time. */
 final class Walker {
   private static final long PERIOD = 100 * Time.MS;
+  /** This many unconfirmed steps pause a walk. They may arrive at once, and the server banks only 1.5 s of walking. */
+  private static final int MAX_STEPS_AHEAD = 12;
 
   /** Sends a step, and returns its ref. */
   interface Legs {
@@ -61,10 +63,10 @@ final class Walker {
     moving = false;
   }
 
-  void takeVerdict(Verdict verdict) {
+  /** Takes a step's verdict. A step that is not current is from before a placement, which has ended its walk. */
+  void takeVerdict(Verdict verdict, boolean current) {
     lastOpen &= verdict.ref() != lastRef;
-    // A stale step is from before a placement, which has ended its walk already.
-    if (!verdict.accepted() && !"stale".equals(verdict.reason())) {
+    if (!verdict.accepted() && current) {
       fail("a step was rejected as " + verdict.reason());
     }
     conclude();
@@ -72,7 +74,7 @@ final class Walker {
 
   /** Takes a step if one is due, and returns when the next is. */
   long advance(long now, Bounds bounds, Walls walls) {
-    if (goal == null && !moving || avatar.travelling()) {
+    if (goal == null && !moving || avatar.travelling() || avatar.openSteps() >= MAX_STEPS_AHEAD) {
       return Time.NEVER;
     }
     if (now >= nextStep) {

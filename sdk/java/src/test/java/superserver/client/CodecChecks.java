@@ -1,9 +1,9 @@
 package superserver.client;
 
-import static superserver.client.Driver.check;
-import static superserver.client.Driver.equal;
-import static superserver.client.Driver.fails;
-import static superserver.client.Driver.thrown;
+import static superserver.client.Runner.check;
+import static superserver.client.Runner.equal;
+import static superserver.client.Runner.fails;
+import static superserver.client.Runner.thrown;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class CodecChecks {
 
   private byte[] example(String name) {
     if (examples.isEmpty()) {
-      String manual = (String) Driver.ask("read", "", "../../docs/protocol.md");
+      String manual = (String) Runner.ask("read", "", "../../docs/protocol.md");
       Pattern.compile("(?m)^\\| ([^|]+) \\|[^|]*\\| `([0-9a-f ]+)` \\|").matcher(manual).results()
           .forEach(row -> examples.put(row.group(1), row.group(2).replace(" ", "")));
     }
@@ -147,7 +147,7 @@ final class CodecChecks {
   }
 
   public void anEventThatDoesNotFitIsRefused() {
-    for (Driver.Failing bad : List.<Driver.Failing>of(() -> Event.talk(""), () -> Event.talk("ż".repeat(1001)),
+    for (Runner.Failing bad : List.<Runner.Failing>of(() -> Event.talk(""), () -> Event.talk("ż".repeat(1001)),
         () -> Event.walk(new Position(Double.NaN, 0), true), () -> Event.castAt("a", new Position(0, 1e7)),
         () -> Event.cast("a".repeat(65), 0), () -> Event.interact(-1), () -> Event.game("$prompt", Map.of()),
         () -> Event.game("walk", Map.of()), () -> Event.game("a", Map.of("b", new Object())),

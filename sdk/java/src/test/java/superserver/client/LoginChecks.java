@@ -1,10 +1,10 @@
 package superserver.client;
 
-import static superserver.client.Driver.ask;
-import static superserver.client.Driver.check;
-import static superserver.client.Driver.equal;
-import static superserver.client.Driver.fails;
-import static superserver.client.Driver.thrown;
+import static superserver.client.Runner.ask;
+import static superserver.client.Runner.check;
+import static superserver.client.Runner.equal;
+import static superserver.client.Runner.fails;
+import static superserver.client.Runner.thrown;
 
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -13,30 +13,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.HttpsURLConnection;
 import superserver.client.ClientException.Kind;
-import superserver.client.Happening.Closed;
 
-/** Each way in which a login ends. */
+/** The ways in which a login ends that the conformance suite does not show. */
 final class LoginChecks {
   private static String refused(Kind kind, Config config) {
     return fails(kind, () -> Client.connect(config).close());
-  }
-
-  public void theAccountsErrors() throws Exception {
-    Loopback server = new Loopback("");
-    Client.login(server.as("ana")).close();
-    Config wrong = server.aim(Config.password("ana", "wrong horse"));
-    refused(Kind.WRONG_PASSWORD, wrong);
-    refused(Kind.NAME_TAKEN, wrong.register(true));
-    refused(Kind.BAD_NAME, server.as("🐢"));
-    refused(Kind.BAD_PASSWORD, server.aim(Config.password("ben", "short")).register(true));
-    refused(Kind.BAD_TOKEN, server.aim(Config.token("nonsense")));
-    ask("ban", "ana", "gold selling");
-    equal(refused(Kind.BANNED, server.as("ana")), "this account is banned: ask the server's operator (gold selling)");
   }
 
   public void theReasonForABanIsItsFieldOrAnOlderServersMessage() {
@@ -47,35 +32,10 @@ final class LoginChecks {
     }
   }
 
-  public void closedRegistration() throws Exception {
-    refused(Kind.REGISTRATION_CLOSED, new Loopback("closed").as("ana"));
-  }
-
   public void anOldAccountIsTriedWhateverTheServerHasAgainstANewOne() throws Exception {
     Loopback server = new Loopback("");
     refused(Kind.BANNED, server.as("ana").server(server.get("faulty") + "/throttled/403/banned"));
     refused(Kind.BUSY, server.as("ana").server(server.get("faulty") + "/throttled/401/wrong_credentials"));
-  }
-
-  public void aTokenLogsInAndReplacesTheEarlierSession() throws Exception {
-    Loopback server = new Loopback("");
-    try (Client first = Client.connect(server.as("ana"));
-        Client second = Client.connect(server.aim(Config.token(first.token() + "\r\n")))) {
-      Closed closed = Loopback.await(first, Closed.class);
-      check("replaced".equals(closed.reason()) && closed.isFinal(), closed);
-      equal(second.self().name(), "ana");
-    }
-  }
-
-  public void aFullServerIsWaitedFor() throws Exception {
-    Loopback server = new Loopback("small");
-    Client ben = Client.login(server.as("ben"));
-    ben.close();
-    Config again = server.aim(Config.token(ben.token()));
-    Client ana = Client.connect(server.as("ana"));
-    equal(thrown(Refusal.class, () -> new Login(again, new Random(1)).again(ben.token(), 0, false)).kind, Kind.FULL);
-    CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS).execute(ana::close);
-    Client.connect(again).close();
   }
 
   public void certificatesAreAlwaysChecked() throws Exception {

@@ -1,6 +1,6 @@
 package superserver.client;
 
-import static superserver.client.Driver.check;
+import static superserver.client.Runner.check;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ final class Loopback {
   private final Map<?, ?> facts;
 
   Loopback(String condition) {
-    facts = (Map<?, ?>) Driver.ask("serve", "", condition);
+    facts = (Map<?, ?>) Runner.ask("serve", "", condition);
   }
 
   String get(String fact) {

@@ -1,9 +1,9 @@
 package superserver.client;
 
-import static superserver.client.Driver.at;
-import static superserver.client.Driver.check;
-import static superserver.client.Driver.equal;
-import static superserver.client.Driver.thrown;
+import static superserver.client.Runner.at;
+import static superserver.client.Runner.check;
+import static superserver.client.Runner.equal;
+import static superserver.client.Runner.thrown;
 import static superserver.client.transport.Time.MS;
 import static superserver.client.transport.Time.SECOND;
 

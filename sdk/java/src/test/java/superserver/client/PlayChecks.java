@@ -1,24 +1,20 @@
 package superserver.client;
 
-import static superserver.client.Driver.ask;
-import static superserver.client.Driver.at;
-import static superserver.client.Driver.check;
-import static superserver.client.Driver.equal;
+import static superserver.client.Runner.ask;
+import static superserver.client.Runner.at;
+import static superserver.client.Runner.check;
+import static superserver.client.Runner.equal;
 import static superserver.client.transport.Time.MS;
 import static superserver.client.transport.Time.SECOND;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import superserver.client.Happening.Cast;
-import superserver.client.Happening.Change;
 import superserver.client.Happening.Emit;
 import superserver.client.Happening.Move;
-import superserver.client.Happening.Notice;
 import superserver.client.Happening.Placed;
 import superserver.client.Happening.Prompt;
 import superserver.client.Happening.PromptEnd;
@@ -149,17 +145,6 @@ final class PlayChecks {
     at(last.position(), 5.5, 2.5);
   }
 
-  public void aRejectedStepIsUndone() throws Exception {
-    Actor ana = sim.join("ana");
-    ana.player.step(sim.now, new Position(2.5, 3), false);
-    Ticket through = ana.player.step(sim.now, new Position(2.5, 7.5), false);
-    Ticket after = ana.player.step(sim.now, new Position(2.5, 8), true);
-    equal(ana.await(through).reason(), "blocked");
-    equal(ana.await(after).reason(), "stale");
-    equal(ana.all(Placed.class), List.of(new Placed(new Position(2.5, 3), true)));
-    at(ana.player.world(sim.now).self().position(), 2.5, 3);
-  }
-
   public void stepsGoOnAfterARejectionWithoutAPlacement() throws Exception {
     Actor ana = sim.join("ana");
     for (int i = 1; i <= 2000; i++) {
@@ -176,34 +161,6 @@ final class PlayChecks {
     equal(ana.player.position(), believed);
   }
 
-  public void aPromptEndsByItsAnswerOrIsWithdrawn() throws Exception {
-    Actor ana = sim.join("ana");
-    long brom = ana.player.newest().named("Brom").orElseThrow().id();
-    ana.player.send(Peer.ORDERED, Event.interact(brom));
-    Prompt prompt = ana.nth(Prompt.class, 1);
-    equal(prompt, new Prompt(prompt.id(), brom, "Brom", "A blade?", List.of("Yes", "No")));
-    equal(ana.await(ana.player.answer(prompt.id(), 3)).reason(), "bad_args");
-    equal(ana.player.prompt(sim.now), Optional.of(prompt));
-    ana.player.answer(prompt.id(), 2);
-    equal(ana.player.prompt(sim.now), Optional.empty());
-    equal(ana.nth(Notice.class, 1), new Notice("chose", "\"No\""));
-    sim.run(SECOND);
-    equal(ana.all(PromptEnd.class), List.of());
-
-    ana.player.send(Peer.ORDERED, Event.interact(brom));
-    long second = ana.nth(Prompt.class, 2).id();
-    ana.walk(14, 2.5);
-    equal(ana.nth(PromptEnd.class, 1).id(), second);
-    equal(ana.player.prompt(sim.now), Optional.empty());
-
-    ana.walk(6, 2.5);
-    ana.player.send(Peer.ORDERED, Event.interact(brom));
-    ana.nth(Prompt.class, 3);
-    ana.play("go", Map.of("zone", "mine", "x", 8, "y", 8));
-    ana.nth(PromptEnd.class, 2);
-    equal(ana.player.prompt(sim.now), Optional.empty());
-  }
-
   public void aPromptOpensAndEndsAsItsHappeningIsPlayed() throws Exception {
     Actor ana = sim.join("ana");
     ana.player.send(Peer.ORDERED, Event.interact(ana.player.newest().named("Brom").orElseThrow().id()));
@@ -212,30 +169,6 @@ final class PlayChecks {
     ana.player.walk(14, 2.5);
     sim.until(() -> ana.player.prompt(sim.now).isEmpty());
     equal(ana.all(PromptEnd.class).size(), 1);
-  }
-
-  public void aSecondAnswerOrTheSessionsEndClosesAPrompt() throws Exception {
-    Actor ana = sim.join("ana");
-    long brom = ana.player.newest().named("Brom").orElseThrow().id();
-    ana.player.send(Peer.ORDERED, Event.interact(brom));
-    long id = ana.nth(Prompt.class, 1).id();
-    ana.player.answer(id, 9);
-    ana.await(ana.player.answer(id, 1));
-    equal(ana.player.prompt(sim.now), Optional.empty());
-    ana.player.send(Peer.ORDERED, Event.interact(brom));
-    ana.nth(Prompt.class, 2);
-    ana.suffer("outage");
-    sim.until(ana.player::betweenSessions);
-    equal(ana.player.prompt(sim.now), Optional.empty());
-  }
-
-  public void propertiesAreMerged() throws Exception {
-    Actor ana = sim.join("ana");
-    ana.play("show", Map.of("key", "hp", "value", 9));
-    ana.play("show", Map.of("key", "hat", "value", List.of("red")));
-    ana.play("show", Map.of("key", "hp"));
-    equal(ana.nth(Change.class, 3).changed(), Collections.singletonMap("hp", null));
-    equal(ana.player.world(sim.now).self().properties(), Map.of("hat", List.of("red")));
   }
 
   public void travelShowsOneZoneAtATime() throws Exception {
@@ -261,17 +194,5 @@ final class PlayChecks {
     sim.run(SECOND);
     ana.play("go", Map.of("zone", "mine", "x", 4, "y", 4));
     check(ana.nth(Welcome.class, 3).self().id() != welcome.self().id(), "a new visit has the old id");
-  }
-
-  public void largeAndDeepArgumentsCrossALossyLink() throws Exception {
-    Actor ana = sim.join("ana", 0.2, config -> config);
-    Map<String, Object> large = Map.of("text", "żółw🐢".repeat(2500));
-    equal(Json.object(ana.play("echo", large)), large);
-    Map<String, Object> deep = Map.of("a", 1L);
-    for (int levels = 1; levels < 32; levels++) {
-      deep = Map.of("a", deep);
-    }
-    equal(Json.object(ana.play("echo", deep)), deep);
-    equal(ana.await(ana.send("echo", Map.of("a", deep))).reason(), "bad_args");
   }
 }

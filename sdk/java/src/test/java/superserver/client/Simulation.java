@@ -1,7 +1,7 @@
 package superserver.client;
 
-import static superserver.client.Driver.ask;
-import static superserver.client.Driver.check;
+import static superserver.client.Runner.ask;
+import static superserver.client.Runner.check;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,27 +1,18 @@
 package superserver.client;
 
-import static superserver.client.Driver.ask;
-import static superserver.client.Driver.at;
-import static superserver.client.Driver.check;
-import static superserver.client.Driver.equal;
-import static superserver.client.Driver.fails;
+import static superserver.client.Runner.ask;
+import static superserver.client.Runner.check;
+import static superserver.client.Runner.equal;
+import static superserver.client.Runner.fails;
 import static superserver.client.transport.Time.MS;
 import static superserver.client.transport.Time.SECOND;
 
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import superserver.client.ClientException.Kind;
-import superserver.client.Happening.Change;
 import superserver.client.Happening.Closed;
-import superserver.client.Happening.Enter;
-import superserver.client.Happening.Gap;
-import superserver.client.Happening.Leave;
-import superserver.client.Happening.Move;
 import superserver.client.Happening.Notice;
-import superserver.client.Happening.Verdict;
-import superserver.client.Happening.Welcome;
 import superserver.client.Simulation.Actor;
 
 /** A network that fails, in fake time. */
@@ -96,38 +87,6 @@ final class TroubleChecks {
     check(sim.now - start < limit, "it took " + (sim.now - start));
   }
 
-  public void aResumedFeedGivesEachNoticeOnceAndWhatChanged() throws Exception {
-    Actor ana = sim.join("ana");
-    Actor ben = sim.join("ben");
-    Actor cat = sim.join("cat");
-    ana.play("notes", Map.of("from", 1, "to", 3));
-    ana.nth(Notice.class, 3);
-    ana.suffer("kill feed");
-    ana.play("notes", Map.of("from", 4, "to", 6));
-    ben.walk(6, 3);
-    ben.play("show", Map.of("key", "hp", "value", 9));
-    cat.player.leave(sim.now + SECOND);
-    sim.join("dan");
-    ana.nth(Notice.class, 6);
-    sim.run(SECOND);
-    equal(ana.all(Notice.class), IntStream.rangeClosed(1, 6).mapToObj(n -> new Notice("note", "" + n)).toList());
-    equal(ana.all(Welcome.class).size(), 1);
-    equal(ana.all(Enter.class).stream().map(e -> e.entity().name()).toList(), List.of("Brom", "ben", "cat", "dan"));
-    equal(ana.nth(Leave.class, 1).name(), "cat");
-    at(ana.nth(Move.class, 1).position(), 6, 3);
-    equal(ana.all(Change.class).stream().map(Change::changed).toList(), List.of(Map.of("hp", 9L)));
-    equal(ana.player.world(sim.now), ana.player.newest());
-  }
-
-  public void noticesThatTheServerCouldNotKeepAreCounted() throws Exception {
-    Actor ana = sim.join("ana");
-    ana.suffer("kill feed");
-    ana.play("notes", Map.of("from", 1, "to", 300));
-    long lost = ana.nth(Gap.class, 1).notices();
-    equal(ana.nth(Notice.class, 1).data(), String.valueOf(lost + 1));
-    equal(ana.nth(Notice.class, 300 - (int) lost).data(), "300");
-  }
-
   public void aWalkOutlivesAnOutage() throws Exception {
     Actor ana = sim.join("ana");
     var walk = ana.player.walk(38, 2.5);
@@ -137,29 +96,6 @@ final class TroubleChecks {
     ana.suffer("mend");
     sim.until(walk::isDone);
     equal(walk.join(), "");
-  }
-
-  public void aLostSessionLeavesItsEventsUnknownAndNeverRepeatsThem() throws Exception {
-    Actor ana = sim.join("ana");
-    ana.suffer("outage");
-    ana.player.step(sim.now, new Position(3, 3), true);
-    for (int i = 1; i < 1024; i++) {
-      ana.send("count", Map.of());
-    }
-    fails(Kind.BACKED_UP, () -> ana.send("count", Map.of()));
-    sim.until(ana.player::betweenSessions);
-    equal(ana.seen.get(ana.seen.size() - 1), new Closed("timeout", "", false));
-    equal(ana.all(Verdict.class).stream().filter(v -> Verdict.UNKNOWN.equals(v.reason())).count(), 1024L);
-    at(ana.player.world(sim.now).self().position(), 2.5, 2.5);
-    fails(Kind.NOT_IN_WORLD, () -> ana.send("count", Map.of()));
-    check(ana.nth(Verdict.class, 1).detail().contains("may or may not have run"), "no detail");
-    final long feeds = ana.player.stats().feeds();
-    sim.run(2 * SECOND);
-    ana.suffer("mend");
-    ana.login(Map.of("token", ana.player.token()));
-    equal(ana.play("count", Map.of()), "1");
-    equal(ana.all(Welcome.class).size(), 2);
-    equal(ana.player.stats().feeds(), feeds + 1);
   }
 
   public void aServerThatForgotTheSessionIsBelievedAfterTwoSeconds() throws Exception {
@@ -192,21 +128,5 @@ final class TroubleChecks {
     equal(ana.nth(Closed.class, 1), new Closed("kicked", "Out.", true));
     equal(ana.nth(Notice.class, 1).name(), "farewell");
     check(fails(Kind.CLOSED, () -> ana.player.walk(1, 1)).contains("kicked: Out."), "no cause");
-  }
-
-  public void aLogoffDeliversWhatWasSentOrGivesUp() throws Exception {
-    Actor ana = sim.join("ana", 0.2, config -> config);
-    Actor ben = sim.join("ben");
-    for (int i = 0; i < 50; i++) {
-      ana.send("count", Map.of());
-    }
-    ana.player.leave(sim.now + 8 * SECOND);
-    ben.suffer("outage");
-    ben.player.leave(sim.now + 2 * SECOND);
-    equal(ana.nth(Closed.class, 1).reason(), "logoff");
-    equal(ana.all(Verdict.class).stream().map(Verdict::reply).toList(),
-        IntStream.rangeClosed(1, 50).mapToObj(String::valueOf).toList());
-    equal(ben.nth(Closed.class, 1), new Closed("logoff", "", true));
-    check(!ana.player.gaveUp() && ben.player.gaveUp(), "the wrong one gave up");
   }
 }

@@ -1,8 +1,8 @@
 package superserver.client.transport;
 
-import static superserver.client.Driver.check;
-import static superserver.client.Driver.equal;
-import static superserver.client.Driver.thrown;
+import static superserver.client.Runner.check;
+import static superserver.client.Runner.equal;
+import static superserver.client.Runner.thrown;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import superserver.client.Driver;
+import superserver.client.Runner;
 import superserver.client.Json;
 
 /** Datagrams and frames, against the protocol's vectors. */
@@ -18,7 +18,7 @@ public final class WireChecks {
   private static final HexFormat HEX = HexFormat.of();
 
   private static Map<String, Object> vectors() {
-    return Json.object((String) Driver.ask("read", "", "../../testdata/vectors.json"));
+    return Json.object((String) Runner.ask("read", "", "../../testdata/vectors.json"));
   }
 
   private static byte[] bytes(Object vector, String field) {

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Runs each public method of some classes as a check, for java_test.go, which answers its requests. */
-public final class Driver {
+public final class Runner {
   private static final BufferedReader IN = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
 
   /** Code that is expected to throw. */
@@ -24,7 +24,7 @@ public final class Driver {
     void run() throws Exception;
   }
 
-  private Driver() { }
+  private Runner() { }
 
   public static void main(String[] classes) throws ReflectiveOperationException {
     for (String name : classes) {
