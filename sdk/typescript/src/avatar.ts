@@ -73,7 +73,11 @@ export class Avatar implements Figure {
     }
   }
 
-  endSession(): void {
+  /** Undoes the steps that were never confirmed. */
+  endSession(now: number): void {
+    if (this.steps.length > 0 && !this.#hold) {
+      this.track.divert(now, this.entity.position);
+    }
     this.generation = this.entry = 0;
     this.steps = [];
     this.endWalk("the session ended");

@@ -51,12 +51,12 @@ export class Mirror {
   }
 
   /** Keeps the world as it was last seen, for the game to draw meanwhile. */
-  endSession(): void {
+  endSession(now: number): void {
     this.playout.advance(Infinity);
     this.playout.prompt = this.#snapshot = this.#early = undefined;
     this.welcomed = false;
     this.lastNotice = 0;
-    this.avatar.endSession();
+    this.avatar.endSession(now);
   }
 
   read(now: number, r: WorldRecord): void {

@@ -158,7 +158,7 @@ export class Presence {
     const now = performance.now();
     this.session = undefined;
     this.walker.endSession();
-    this.mirror.endSession();
+    this.mirror.endSession(now);
     this.tickets.abandon(now);
     this.mirror.playout.tell(now, ending);
     this.bell.ring();
