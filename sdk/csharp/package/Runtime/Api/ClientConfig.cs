@@ -1,0 +1,49 @@
+#nullable enable
+using System;
+
+namespace SuperServer
+{
+    /// <summary>Where to play and as whom. It needs a name and a password, or a token. A login reads it once.</summary>
+    public sealed class ClientConfig
+    {
+        /// <summary>
+        /// The login's "host", "host:port" or URL. Of several, separated by commas, one is picked at random.
+        /// A ws:// URL has no TLS, so it is refused unless it names this computer.
+        /// </summary>
+        public string Server { get; set; } = "localhost";
+        /// <summary>A PEM file of the authorities to trust. With neither this nor <see cref="CaPem"/>, the system's are trusted.</summary>
+        public string? CaFile { get; set; }
+        /// <summary>The text of such a file, for a game that carries it as an asset.</summary>
+        public string? CaPem { get; set; }
+
+        public string? Name { get; set; }
+        public string? Password { get; set; }
+        /// <summary>From <see cref="Client.Token"/>. It is used if there is no password.</summary>
+        public string? Token { get; set; }
+        /// <summary>Creates the account if there is none.</summary>
+        public bool Register { get; set; }
+
+        /// <summary>How late others are played, so that they move smoothly: from zero to 5 s.</summary>
+        public TimeSpan PlayoutDelay { get; set; } = TimeSpan.FromMilliseconds(200);
+        /// <summary>
+        /// Plays the player's own steps the playout delay after they reach the server, and never before they are confirmed.
+        /// Otherwise they are played at once, and undone if rejected.
+        /// </summary>
+        public bool HoldSteps { get; set; }
+        /// <summary>How long logging in may take, and then entering: up to a day.</summary>
+        public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(30);
+
+        internal void Check()
+        {
+            Require(!string.IsNullOrEmpty(Password) ? !string.IsNullOrEmpty(Name) : !string.IsNullOrWhiteSpace(Token), "give a name and a password, or a token");
+            Require(string.IsNullOrEmpty(CaFile) || string.IsNullOrEmpty(CaPem), "give CaFile or CaPem, not both");
+            Require(PlayoutDelay >= TimeSpan.Zero && PlayoutDelay.TotalSeconds <= Limits.PlayoutDelay, "give a playout delay from 0 to 5 s");
+            Require(Timeout > TimeSpan.Zero && Timeout.TotalDays <= 1, "give a timeout above 0 and of at most a day");
+        }
+
+        static void Require(bool holds, string advice)
+        {
+            if (!holds) throw new ClientException(ErrorKind.BadConfig, advice);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+#nullable enable
+using System;
+using System.Globalization;
+using System.Linq;
+
+namespace SuperServer
+{
+    /// <summary>What went wrong. Later versions may add kinds.</summary>
+    public enum ErrorKind
+    {
+        /// <summary>The <see cref="ClientConfig"/> cannot be used.</summary>
+        BadConfig,
+        WrongPassword,
+        BadToken,
+        NameTaken,
+        BadName,
+        BadPassword,
+        RegistrationClosed,
+        Banned,
+        Full,
+        Busy,
+        WrongProtocol,
+        Untrusted,
+        Unreachable,
+        /// <summary>The server found fault with the login's request itself.</summary>
+        BadRequest,
+        /// <summary>The client is out for good. The message says why.</summary>
+        Closed,
+        /// <summary>Before entering, and between sessions.</summary>
+        NotInWorld,
+        /// <summary>1,024 events, or 256 KiB of them, await the server.</summary>
+        BackedUp,
+        /// <summary>A field is empty, too long or out of range. The message names it.</summary>
+        BadEvent,
+        /// <summary>A walk ended short of its goal.</summary>
+        Stopped,
+    }
+
+    /// <summary>A failure whose message is one line that a game can show.</summary>
+    public sealed class ClientException : Exception
+    {
+        internal ClientException(ErrorKind kind, string detail = "", Exception? cause = null) : base(Describe(kind, OneLine(detail)), cause)
+        {
+            Kind = kind;
+        }
+
+        public ErrorKind Kind { get; }
+
+        /// <summary>The seconds after which the server said to try again, or 0.</summary>
+        internal double RetryAfter { get; set; }
+        /// <summary>The server was given up on for being slow.</summary>
+        internal bool Slow { get; set; }
+        /// <summary>The answer came from something other than the login, such as a proxy, and so decides nothing.</summary>
+        internal bool FromStranger { get; private set; }
+        /// <summary>How a returning client ends on this refusal, or null if it tries again.</summary>
+        internal Closed? Ending { get; set; }
+
+        internal static ClientException Stranger(string detail) => new ClientException(ErrorKind.WrongProtocol, detail) { FromStranger = true };
+
+        /// <summary>Makes another's text safe to show in one line.</summary>
+        static string OneLine(string text)
+        {
+            int length = text.Length <= Limits.ErrorDetail ? text.Length : Limits.ErrorDetail - (char.IsLowSurrogate(text[Limits.ErrorDetail]) ? 1 : 0);
+            return new string(text.Take(length).Select(c => char.GetUnicodeCategory(c) switch
+            {
+                UnicodeCategory.Control or UnicodeCategory.Format or UnicodeCategory.LineSeparator or UnicodeCategory.ParagraphSeparator => ' ',
+                _ => c,
+            }).ToArray());
+        }
+
+        static string Describe(ErrorKind kind, string detail)
+        {
+            string words = kind switch
+            {
+                ErrorKind.WrongPassword => "wrong name or password: check both, or register first",
+                ErrorKind.BadToken => "the saved login is no longer valid: log in with the password",
+                ErrorKind.NameTaken => "that name is taken: choose another, or check the password if it is yours",
+                ErrorKind.BadName => "that name is not allowed",
+                ErrorKind.BadPassword => "that password is not allowed",
+                ErrorKind.RegistrationClosed => "this server takes no new accounts: ask its operator for one, or check the name and password",
+                ErrorKind.Banned => "this account is banned: ask the server's operator",
+                ErrorKind.Full => "the server is full: try again later",
+                ErrorKind.Busy => "the server is busy, or has seen too many attempts: try again shortly",
+                ErrorKind.WrongProtocol => "the server speaks another protocol: check its address and port, or update the game",
+                ErrorKind.Untrusted => "the server's certificate is not trusted",
+                ErrorKind.Unreachable => "cannot reach the server: check its address, and that it is running",
+                ErrorKind.BadRequest => "the server refused the request",
+                ErrorKind.Closed => "the client is closed",
+                ErrorKind.NotInWorld => "the player is not in the world just now: wait for the next welcome",
+                ErrorKind.BackedUp => "too many events await the server: wait for verdicts",
+                ErrorKind.Stopped => "the walk ended short",
+                _ => "",
+            };
+            return words.Length == 0 || detail.Length == 0 ? words + detail : $"{words} ({detail})";
+        }
+    }
+}

@@ -1,0 +1,61 @@
+#nullable enable
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.IO;
+
+namespace SuperServer
+{
+    /// <summary>Gathers all that the player sees, from a Welcome record on, so that the game never meets half of it.</summary>
+    sealed class Snapshot
+    {
+        BitArray? tiles;
+
+        /// <summary>Stands for the world before the first snapshot.</summary>
+        public Snapshot() { }
+
+        public Snapshot(Reader r, uint tick, double began)
+        {
+            (Self, Generation, Zone, Bounds) = (r.Entity(), r.UInt(), r.Text(), new ZoneBounds(r.Int(), r.Int(), r.Int(), r.Int()));
+            (View, TickRate, Time, Map) = (r.Length(), r.UInt(), r.Time(), r.Text());
+            (Tick, Began) = (tick, began);
+        }
+
+        public Entity Self { get; }
+        public uint Generation { get; }
+        public string Zone { get; } = "";
+        public ZoneBounds Bounds { get; }
+        public double View { get; }
+        public uint TickRate { get; }
+        public DateTimeOffset Time { get; }
+        public string Map { get; } = "";
+        public uint Tick { get; }
+        public double Began { get; }
+        public Walls Walls { get; private set; } = Walls.None;
+        public SortedDictionary<uint, Entity> Entities { get; } = new SortedDictionary<uint, Entity>();
+
+        public void AddWalls(Reader r)
+        {
+            long tile = 0;
+            for (uint runs = r.UInt(); runs > 0; runs--)
+            {
+                if (tiles == null)
+                {
+                    if (Math.Min(Bounds.Width, Bounds.Height) < 1 || Math.Max(Bounds.Width, Bounds.Height) > Limits.MapSide) throw new InvalidDataException("a map has no such size");
+                    tiles = new BitArray(Bounds.Width * Bounds.Height);
+                    Walls = new Walls(Bounds, tiles);
+                }
+                tile += r.UInt();
+                long end = tile + r.UInt();
+                if (end > tiles.Length) throw new InvalidDataException("a wall is outside its map");
+                for (; tile < end; tile++) tiles[(int)tile] = true;
+            }
+        }
+
+        public void Add(Entity entity)
+        {
+            if (Entities.Count >= Limits.Entities) throw new InvalidDataException("too many entities are in view");
+            Entities[entity.Id] = entity;
+        }
+    }
+}
