@@ -10,7 +10,7 @@ import (
 )
 
 var _ = register(&sdk{name: "typescript", webSocket: true, command: func(t *testing.T, folder, ca string) *exec.Cmd {
-	node := testtool.Need(t, "node", "install Node.js 20.10 or later")
+	node := testtool.Need(t, "node", "install Node.js 20.19 or later")
 	tsc := testtool.Need(t, "tsc", "npm install --global typescript@7")
 	// The driver imports the SDK by the name in package.json. Copying also shows the sources to Go's test cache.
 	for _, name := range []string{"package.json", "tsconfig.json"} {

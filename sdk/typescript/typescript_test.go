@@ -55,7 +55,7 @@ var compile = sync.OnceValue(func() error {
 
 func needSDK(t *testing.T) {
 	t.Helper()
-	testtool.Need(t, "node", "install Node.js 20.10 or later")
+	testtool.Need(t, "node", "install Node.js 20.19 or later")
 	testtool.Need(t, "tsc", "npm install --global typescript@7")
 	t.Parallel()
 	must(t, compile())

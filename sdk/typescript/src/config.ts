@@ -13,7 +13,7 @@ export interface WebSocketLike {
   addEventListener(type: "close", listener: (event: { code: number }) => void): void;
 }
 
-/** Where to play and as whom. It needs a name and a password, or a token. Its `signal` bounds only the login. */
+/** Where to play and as whom. It needs a name and a password, or a token. Its `signal` bounds only the call that takes it. */
 export interface Config extends Wait {
   /**
    * The login's URL, "host:port" or "host"; "localhost" if left out. `ws://` and `http://` are for loopback only.

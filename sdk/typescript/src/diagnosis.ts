@@ -1,6 +1,7 @@
 // Explains a WebSocket that did not open. The standard one gives no cause, so plain requests, which carry no secret, look for it.
 import { ClientError, failure, messageOf, oneLine } from "./errors.js";
 import * as limits from "./limits.js";
+import { alarm } from "./waiting.js";
 
 /** Explains one of Node's errors, which have codes, if the server was reached. */
 export function explain(cause: unknown): ClientError | undefined {
@@ -25,16 +26,15 @@ export function explain(cause: unknown): ClientError | undefined {
 }
 
 /** Returns a better error than "unreachable" for the WebSocket at a URL, if it finds one. */
-export async function diagnose(play: string, signal: AbortSignal | undefined): Promise<ClientError | undefined> {
-  const url = play.replace(/^ws/, "http");
-  const { origin } = new URL(url);
-  const answer = await probe(url, signal);
+export async function diagnose(play: string, deadline: number, signal: AbortSignal | undefined): Promise<ClientError | undefined> {
+  const { href, origin, protocol, hostname, port } = new URL(play.replace(/^ws/, "http"));
+  const answer = await probe(href, deadline, signal);
   if (answer instanceof Response) {
     // A proxy gives 5xx while its server is away. A browser hides the status.
     const detail = `${origin} answers HTTP but takes no WebSocket: it may be an older server, or a proxy that cannot pass one on`;
     return answer.status >= 500 ? undefined : failure("wrong_protocol", detail);
   }
-  if (!(answer instanceof TypeError) || !url.startsWith("https:")) {
+  if (!(answer instanceof TypeError) || protocol !== "https:") {
     return undefined;
   }
   if (answer.cause) {
@@ -42,15 +42,10 @@ export async function diagnose(play: string, signal: AbortSignal | undefined): P
   }
   // Only a browser gets here. The login answers plain HTTP with an error page, which proves that TLS is what failed.
   const advice = `make the browser trust the server's CA (data/ca.pem for a development server), or start the server with --web and use that address; open ${origin} to see the browser's reason`;
-  if ((await probe(url.replace(/^https:\/\/[^/]*/, `http://${hostAndPort(url)}`), signal)) instanceof Response) {
+  if ((await probe(`http://${hostname}:${port || "443"}/`, deadline, signal)) instanceof Response) {
     return untrusted(advice);
   }
   return new ClientError("unreachable", `${failure("unreachable").message}. A browser hides the cause, which may also be the certificate: open ${origin} to see`);
-}
-
-function hostAndPort(url: string): string {
-  const { hostname, port } = new URL(url);
-  return `${hostname}:${port || "443"}`;
 }
 
 function untrusted(advice: string): ClientError {
@@ -58,10 +53,10 @@ function untrusted(advice: string): ClientError {
 }
 
 /** Returns the response, or why there is none. */
-async function probe(url: string, signal: AbortSignal | undefined): Promise<unknown> {
+async function probe(url: string, deadline: number, signal: AbortSignal | undefined): Promise<unknown> {
   const request = new AbortController();
   const abort = (): void => request.abort();
-  const timer = setTimeout(abort, limits.diagnosisWait);
+  const timer = alarm(deadline, abort);
   signal?.addEventListener("abort", abort);
   try {
     return await fetch(url, { method: "HEAD", mode: "no-cors", credentials: "omit", cache: "no-store", signal: request.signal });

@@ -1,6 +1,6 @@
 import type { Settings, SocketClass } from "./config.js";
 import { diagnose, explain } from "./diagnosis.js";
-import { failure, type ClientError } from "./errors.js";
+import { ClientError, failure, oneLine } from "./errors.js";
 import * as limits from "./limits.js";
 import { describe, Link } from "./link.js";
 import { numberOf, stringOf } from "./json.js";
@@ -69,7 +69,7 @@ export class Gate {
         refused = outcome.error;
         await pause(wait, signal);
       } else if (outcome.hope === Hope.away) {
-        throw (await this.#diagnose(signal)) ?? outcome.error;
+        throw (await this.#diagnose(Math.min(now + limits.requestTimeout, deadline), signal)) ?? outcome.error;
       } else {
         throw refused && outcome.hope === Hope.slow ? refused : outcome.error;
       }
@@ -102,16 +102,19 @@ export class Gate {
         return outcome;
       }
       refusals.push(outcome);
+      if (performance.now() >= deadline) {
+        break;
+      }
     }
     return refusals.reduce((best, r) => (r.hope > best.hope || (r.retryAfter ?? Infinity) < (best.retryAfter ?? 0) ? r : best));
   }
 
-  async #diagnose(signal: AbortSignal | undefined): Promise<ClientError | undefined> {
+  async #diagnose(deadline: number, signal: AbortSignal | undefined): Promise<ClientError | undefined> {
     // A game's own class may trust other authorities than fetch does, and reports its own causes.
     if (this.#WebSocket !== globalThis.WebSocket) {
       return undefined;
     }
-    const findings = await Promise.all(this.#servers.map((url) => diagnose(url, signal)));
+    const findings = await Promise.all(this.#servers.map((url) => diagnose(url, deadline, signal)));
     return findings.find((error) => error && error.kind !== "unreachable") ?? findings.find((error) => error);
   }
 }
@@ -161,6 +164,9 @@ function refusalOf(code: string, answer: Properties): Refusal {
       return final(failure(code, message));
     case "wrong_protocol":
       return { ...final(failure(code, message)), reason: message };
+    case "bad_request":
+    case "too_large":
+      return final(new ClientError("bad_config", `the server refused the login: ${oneLine(message)}`));
     default:
       return final(failure("wrong_protocol", `it refused the login: ${message || code}`));
   }

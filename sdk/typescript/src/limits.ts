@@ -45,8 +45,6 @@ export const openWait = 6000;
 /** In a hurry it then has this long to answer. The wait for a password outlasts the server's queue for a hash. */
 export const tokenWait = 3000;
 export const passwordWait = 6000;
-/** Bounds the search for why a connection did not open. */
-export const diagnosisWait = 3000;
 /** Outlasts the server's own wait for open verdicts. */
 export const logoffTimeout = 8000;
 export const closeTimeout = 2000;
@@ -55,6 +53,9 @@ export const closeTimeout = 2000;
 export const ackInterval = 500;
 /** A connection is dead after this silence, since the server speaks every second. */
 export const silence = 4000;
+/** Follows each wait for the server, so that what has arrived is read first. */
+export const lastMoment = 50;
+/** A resume has this long to connect, and as long again for its answer. */
 export const resumeWait = 3000;
 export const firstResumePause = 100;
 export const lastResumePause = 1000;

@@ -1,6 +1,7 @@
 import type { SocketClass, WebSocketLike } from "./config.js";
 import { messageOf } from "./errors.js";
 import { isObject } from "./json.js";
+import * as limits from "./limits.js";
 import { Bell } from "./waiting.js";
 import type { Json, Properties } from "./world.js";
 
@@ -17,10 +18,11 @@ const broken = 1006;
 
 /** One WebSocket connection: a request and its answer in text, and then binary messages. */
 export class Link {
-  opened = false;
-  /** The server's first message; empty if that was not a JSON object. */
-  answer: Properties | undefined;
   loss: Loss | undefined;
+  #opened = false;
+  /** The server's first message; empty if that was not a JSON object. */
+  #answer: Properties | undefined;
+  #heardAt = 0;
   readonly #bell = new Bell();
   #socket: (WebSocketLike & { terminate?(): void }) | undefined;
   /** Messages may follow the answer before anyone has looked at it. */
@@ -36,7 +38,7 @@ export class Link {
     }
     this.#socket.binaryType = "arraybuffer";
     this.#socket.addEventListener("open", () => {
-      this.opened = true;
+      this.#opened = true;
       this.#bell.ring();
     });
     this.#socket.addEventListener("message", ({ data }) => this.#take(data));
@@ -50,27 +52,27 @@ export class Link {
    * Without an answer it closes the connection, so that a request which was given up cannot succeed later.
    */
   async ask(request: object, openWait: number, answerWait: number, deadline: number, signal?: AbortSignal): Promise<Properties | undefined> {
-    const wait = (holds: () => boolean, time: number): Promise<boolean> =>
-      this.#bell.until(() => holds() || !!this.loss, Math.min(performance.now() + time, deadline), signal);
+    const after = (wait: number): number => Math.min(performance.now() + wait, deadline);
     try {
-      if (await wait(() => this.opened, openWait)) {
+      if (await this.#until(() => this.#opened, after(openWait), signal)) {
         this.send(JSON.stringify(request));
-        await wait(() => !!this.answer, answerWait);
+        await this.#until(() => !!this.#answer, after(answerWait), signal);
       }
-      return this.answer;
+      return this.#answer;
     } finally {
-      if (!this.answer) {
+      if (!this.#answer) {
         this.close();
       }
     }
   }
 
-  /** Passes on each binary message until the connection ends, or the silence that `deadline` allows is over. */
-  async serve(receive: (message: Uint8Array) => void, deadline: () => number): Promise<void> {
+  /** Passes on each binary message until the connection ends, or falls silent. */
+  async serve(receive: (message: Uint8Array) => void): Promise<void> {
     this.#receive = receive;
     this.#early.splice(0).forEach(receive);
-    while (this.#socket && performance.now() < deadline()) {
-      await this.#bell.wait(deadline());
+    for (let heardAt; this.#socket && heardAt !== this.#heardAt; ) {
+      heardAt = this.#heardAt;
+      await this.#until(() => false, heardAt + limits.silence);
     }
     this.close();
   }
@@ -96,12 +98,22 @@ export class Link {
     this.#bell.ring();
   }
 
+  /**
+   * Waits for a condition or the connection's end. A program that was busy runs its overdue
+   * timers before it reads its sockets, so the socket gets a last moment after the deadline.
+   */
+  async #until(holds: () => boolean, deadline: number, signal?: AbortSignal): Promise<boolean> {
+    const over = (): boolean => holds() || !this.#socket;
+    return (await this.#bell.until(over, deadline, signal)) || this.#bell.until(over, performance.now() + limits.lastMoment, signal);
+  }
+
   #take(data: unknown): void {
     if (!this.#socket) {
       return;
     }
-    if (!this.answer) {
-      this.answer = parseAnswer(data);
+    this.#heardAt = performance.now();
+    if (!this.#answer) {
+      this.#answer = parseAnswer(data);
       this.#bell.ring();
     } else if (typeof data !== "string") {
       this.#receive(new Uint8Array(data as ArrayBuffer));

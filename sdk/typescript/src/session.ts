@@ -140,10 +140,7 @@ export class Session {
     this.#written = 0;
     this.#enterWritten = false;
     this.#flush();
-    await link.serve(
-      (message) => this.#receive(message),
-      () => this.#heardAt + limits.silence,
-    );
+    await link.serve((message) => this.#receive(message));
     this.#link = undefined;
     const reason = (link.loss?.code ?? 0) - 4000;
     if (reason >= 1 && reason <= 255) {

@@ -76,6 +76,28 @@ test("a malformed message ends the client, and open events are unknown", async (
   }
 });
 
+test("a program that was busy reads what has come before it judges the connection dead", async (t) => {
+  let now = 0;
+  t.mock.method(performance, "now", () => now);
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const pass = (time) => {
+    now += time;
+    t.mock.timers.tick(time);
+    return setImmediate();
+  };
+  const [config, sockets] = scripted([grant], [{ events: 0 }, "45 02 03 00"]);
+  const client = await login(config);
+  await pass(6000);
+  sockets[0].say("42 01 00");
+  await pass(100);
+  assert.equal(sockets.length, 1);
+
+  await pass(4000);
+  await pass(100);
+  assert.equal(sockets.length, 2);
+  await client.done;
+});
+
 test("a signal ends each kind of wait with its own reason", async () => {
   const aborts = async (call) => {
     const controller = new AbortController();
