@@ -1,0 +1,42 @@
+import { contextOf, make } from "./dom.js";
+import * as limits from "./limits.js";
+export async function fetchArt(map) {
+    const response = await fetch(`v1/maps/${encodeURIComponent(map)}`, { signal: AbortSignal.timeout(limits.artTimeout) });
+    const json = (await response.json());
+    if (!response.ok) {
+        throw new Error(json.message ?? response.statusText);
+    }
+    const [layers, tilesets] = await Promise.all([
+        Promise.all(json.layers.map(unpack)),
+        Promise.all(json.tilesets.map((tileset) => withPictures(tileset, response.url))),
+    ]);
+    return { ...json, layers, tilesets };
+}
+async function unpack({ data, ...layer }) {
+    const packed = new Blob([Uint8Array.from(atob(data), (character) => character.charCodeAt(0))]);
+    const bytes = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+    return { ...layer, bounds: { minX: layer.x, minY: layer.y, width: layer.width, height: layer.height }, cells: new Uint32Array(bytes) };
+}
+async function withPictures(tileset, base) {
+    const names = new Set([tileset, ...(tileset.tiles ?? [])].flatMap(({ image }) => image ?? []));
+    const load = async (name) => {
+        const image = Object.assign(new Image(), { src: new URL(name, base).href });
+        await image.decode();
+        return [name, tileset.transparent ? without(tileset.transparent, image) : image];
+    };
+    return { ...tileset, pictures: new Map(await Promise.all([...names].map(load))) };
+}
+function without(colour, image) {
+    const { width, height } = image;
+    const context = contextOf(Object.assign(make("canvas"), { width, height }));
+    context.drawImage(image, 0, 0);
+    const pixels = context.getImageData(0, 0, width, height);
+    const [view, unwanted] = [new DataView(pixels.data.buffer), Number.parseInt(colour.slice(1, 7), 16)];
+    for (let i = 0; i < view.byteLength; i += 4) {
+        if (view.getUint32(i) >>> 8 === unwanted) {
+            view.setUint32(i, 0);
+        }
+    }
+    context.putImageData(pixels, 0, 0);
+    return context.canvas;
+}

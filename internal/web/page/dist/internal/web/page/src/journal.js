@@ -1,0 +1,40 @@
+import { make, part } from "./dom.js";
+import * as limits from "./limits.js";
+import { printable } from "./text.js";
+export class Journal {
+    #list = part("journal");
+    #following = true;
+    #scrolling = false;
+    constructor() {
+        this.#list.replaceChildren();
+    }
+    add(tone, text, speaker = "") {
+        const list = this.#list;
+        this.#scrollSoon();
+        const entry = make("p", ...(speaker ? [make("bdi", printable(speaker)), ": "] : []), printable(text));
+        entry.className = tone;
+        const last = list.lastElementChild;
+        if (last instanceof HTMLElement && last.className === tone && last.textContent === entry.textContent) {
+            last.dataset.times = String(Number(last.dataset.times ?? 1) + 1);
+            return;
+        }
+        list.append(entry);
+        if (list.childElementCount > limits.journalLines) {
+            list.firstElementChild?.remove();
+        }
+    }
+    #scrollSoon() {
+        const list = this.#list;
+        if (this.#scrolling) {
+            return;
+        }
+        this.#scrolling = true;
+        this.#following = !list.matches(":hover, :focus") || list.scrollHeight - list.scrollTop - list.clientHeight < 24;
+        requestAnimationFrame(() => {
+            this.#scrolling = false;
+            if (this.#following) {
+                list.scrollTop = list.scrollHeight;
+            }
+        });
+    }
+}

@@ -1,0 +1,9 @@
+export const journalLines = 500;
+export const earlierLines = 50;
+export const nameLength = 24;
+export const speechLength = 120;
+export const effectsAtOnce = 200;
+export const pathTiles = 20_000;
+export const roofTiles = 4096;
+export const tileReach = 32;
+export const artTimeout = 30_000;

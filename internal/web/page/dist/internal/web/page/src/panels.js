@@ -1,0 +1,73 @@
+import { keyButton, make, part, write } from "./dom.js";
+import { brief, explain, printable } from "./text.js";
+import { fieldsOf, healthOf, isList, nameOf, textOf } from "./values.js";
+export class Panels {
+    #client;
+    #actions;
+    #shown = new Map();
+    #status = {};
+    constructor(client, actions) {
+        this.#client = client;
+        this.#actions = actions;
+        this.#setSpells([]);
+        this.update();
+    }
+    take({ name, data }) {
+        const fields = fieldsOf(data);
+        if (name === "status" && fields) {
+            this.#status = fields;
+        }
+        else if (name === "spells" && isList(data) && data.every(textOf)) {
+            this.#setSpells(data.map(textOf));
+        }
+        else if (name === "spells" && fields && Object.keys(fields).length === 0) {
+            this.#setSpells([]);
+        }
+        else {
+            return false;
+        }
+        return true;
+    }
+    update() {
+        const { self, zone } = this.#client.world();
+        write("player-name", printable(self.name));
+        write("place", `${zone} ${Math.floor(self.position.x)}, ${Math.floor(self.position.y)}`);
+        this.#list("readings", { ...healthOf(self), ...this.#status });
+        const { target } = this.#actions;
+        part("target").hidden = !target;
+        if (target) {
+            write("target-name", printable(nameOf(target)));
+            write("target-kind", `id ${target.id}`);
+            this.#list("target-readings", { ...healthOf(target) });
+        }
+        const { inWorld, connected, roundTrip, loginError } = this.#client.stats();
+        part("game").classList.toggle("away", !inWorld || !connected);
+        write("round-trip", connected ? `${Math.round(roundTrip)} ms` : "offline");
+        write("connection", connected ? "" : `Reconnecting… ${loginError ? explain(loginError) : ""}`);
+    }
+    #setSpells(spells) {
+        this.#actions.spells = spells;
+        const buttons = spells.slice(0, 9).map((spell, i) => keyButton(String(i + 1), printable(spell), () => { this.#actions.cast(spell); }));
+        part("spells").replaceChildren(...buttons);
+    }
+    #list(id, fields) {
+        const json = JSON.stringify(fields);
+        if (this.#shown.get(id) !== json) {
+            this.#shown.set(id, json);
+            const isMaximum = (name) => name.startsWith("max_") && typeof fields[name.slice(4)] === "number";
+            const entries = Object.entries(fields).filter(([name]) => !isMaximum(name));
+            const rows = entries.map(([name, value]) => reading(name, value, fields[`max_${name}`]));
+            part(id).replaceChildren(...rows.toSorted((a, b) => b.childElementCount - a.childElementCount));
+        }
+    }
+}
+function reading(name, value, most) {
+    const figure = make("b", brief(textOf(value) || JSON.stringify(value), 60));
+    const row = make("div", make("span", brief(name, 30)), figure);
+    row.className = name === "hp" ? "reading hp" : "reading";
+    if (typeof value === "number" && typeof most === "number") {
+        figure.append(` / ${most}`);
+        row.append(Object.assign(make("progress"), { max: most, value, ariaHidden: "true" }));
+    }
+    return row;
+}

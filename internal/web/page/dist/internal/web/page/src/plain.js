@@ -1,0 +1,22 @@
+const colours = { floor: "#5f8f5a", otherFloor: "#659660", wall: "#8b899a", face: "#55546c", shadow: "#4d7850" };
+export const plainScenery = {
+    drawGround(camera, { bounds, walls }) {
+        const { context, unit } = camera;
+        const paint = (colour, x, y, height) => {
+            context.fillStyle = colour;
+            context.fillRect(camera.x(x), camera.y(y), unit, unit * height);
+        };
+        camera.eachTile(bounds, 0, (x, y) => {
+            const wall = walls.at(x, y);
+            const floor = (x + y) % 2 ? colours.floor : colours.otherFloor;
+            paint(wall ? colours.wall : floor, x, y, 1);
+            if (wall && !walls.at(x, y + 1)) {
+                paint(colours.face, x, y + 0.625, 0.375);
+            }
+            else if (!wall && walls.at(x, y - 1)) {
+                paint(colours.shadow, x, y, 0.25);
+            }
+        });
+        return [];
+    },
+};

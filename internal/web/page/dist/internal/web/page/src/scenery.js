@@ -1,0 +1,86 @@
+import * as limits from "./limits.js";
+import { Tiles } from "./tiles.js";
+const roofFadeTime = 250;
+export class TiledScenery {
+    #art;
+    #tiles;
+    #lifted = new Map();
+    constructor(art) {
+        this.#art = art;
+        this.#tiles = new Tiles(art);
+    }
+    drawGround(camera, _world, now) {
+        const { context } = camera;
+        const uprights = [];
+        camera.fill(this.#art.background ?? "transparent");
+        context.imageSmoothingEnabled = camera.unit < this.#art.tile_width;
+        for (const layer of this.#art.layers.filter((each) => !isAbove(each))) {
+            context.globalAlpha = layer.opacity;
+            this.#eachCell(camera, layer, (cell, x, y) => {
+                const tile = this.#tiles.shown(cell, now);
+                if (tile && tile.height > this.#art.tile_height) {
+                    uprights.push({ y: y + 0.75, draw: () => {
+                            context.globalAlpha = layer.opacity;
+                            this.#tiles.draw(camera, layer, tile, cell, x, y);
+                            context.globalAlpha = 1;
+                        } });
+                }
+                else if (tile) {
+                    this.#tiles.draw(camera, layer, tile, cell, x, y);
+                }
+            });
+        }
+        context.globalAlpha = 1;
+        return uprights;
+    }
+    drawAbove(camera, { self }, now) {
+        for (const layer of this.#art.layers.filter(isAbove)) {
+            const lifted = /^roof/i.test(layer.name) ? this.#lift(layer, self.position, now) : undefined;
+            this.#eachCell(camera, layer, (cell, x, y) => {
+                const tile = this.#tiles.shown(cell, now);
+                const left = lifted?.cells.has(indexOf(layer, x, y)) ? 1 - (now - lifted.since) / roofFadeTime : 1;
+                if (tile && left > 0) {
+                    camera.context.globalAlpha = layer.opacity * left;
+                    this.#tiles.draw(camera, layer, tile, cell, x, y);
+                }
+            });
+        }
+        camera.context.globalAlpha = 1;
+    }
+    #eachCell(camera, layer, visit) {
+        const shift = Math.max(Math.abs(layer.offset_x) / this.#art.tile_width, Math.abs(layer.offset_y) / this.#art.tile_height);
+        camera.eachTile(layer.bounds, this.#tiles.reach + Math.min(Math.ceil(shift), limits.tileReach), (x, y) => {
+            const cell = layer.cells[indexOf(layer, x, y)];
+            if (cell) {
+                visit(cell, x, y);
+            }
+        });
+    }
+    #lift(layer, player, now) {
+        const over = indexOf(layer, Math.floor(player.x), Math.floor(player.y));
+        let lifted = this.#lifted.get(layer);
+        if (!lifted?.cells.has(over)) {
+            lifted = { cells: joinedTo(layer, over), since: now };
+            this.#lifted.set(layer, lifted);
+        }
+        return lifted;
+    }
+}
+function isAbove({ name }) {
+    return /^(above|roof)/i.test(name);
+}
+function indexOf({ x: left, y: top, width, height }, x, y) {
+    return x >= left && y >= top && x < left + width && y < top + height ? (y - top) * width + x - left : -1;
+}
+function joinedTo(layer, start) {
+    const joined = new Set(layer.cells[start] ? [start] : []);
+    for (const i of joined) {
+        const [x, y] = [layer.x + (i % layer.width), layer.y + Math.floor(i / layer.width)];
+        for (const next of [indexOf(layer, x - 1, y), indexOf(layer, x + 1, y), indexOf(layer, x, y - 1), indexOf(layer, x, y + 1)]) {
+            if (layer.cells[next] && joined.size < limits.roofTiles) {
+                joined.add(next);
+            }
+        }
+    }
+    return joined;
+}

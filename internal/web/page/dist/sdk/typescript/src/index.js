@@ -1,0 +1,3 @@
+export { ClientError } from "./errors.js";
+export { connect, login } from "./player.js";
+export { distance } from "./world.js";
