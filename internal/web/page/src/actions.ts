@@ -61,9 +61,10 @@ export class Actions {
     this.#target = others[others.findIndex(({ id }) => id === this.#target) + 1]?.id ?? 0;
   }
 
+  /** Without a target it prefers an NPC that has no health, since the others are mostly foes. */
   talk(): void {
     const npcs = this.#nearby().filter((entity) => !isPlayer(entity));
-    const npc = npcs.find(({ id }) => id === this.#target) ?? npcs[0];
+    const npc = npcs.find(({ id }) => id === this.#target) ?? npcs.find((each) => !healthOf(each)) ?? npcs[0];
     if (npc) {
       this.#visit(npc);
     } else {

@@ -67,7 +67,6 @@ export interface Art extends Omit<MapJSON, "layers" | "tilesets"> {
 
 export async function fetchArt(map: string): Promise<Art> {
   const response = await fetch(`v1/maps/${encodeURIComponent(map)}`, { signal: AbortSignal.timeout(limits.artTimeout) });
-  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the server that served this page wrote it
   const json = (await response.json()) as MapJSON & { message?: string };
   if (!response.ok) {
     throw new Error(json.message ?? response.statusText);

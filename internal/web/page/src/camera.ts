@@ -20,9 +20,7 @@ export class Camera {
     const { canvas } = this.context;
     this.density = devicePixelRatio;
     const [width, height] = [Math.round(canvas.clientWidth * this.density), Math.round(canvas.clientHeight * this.density)];
-    if (canvas.width !== width || canvas.height !== height) {
-      Object.assign(canvas, { width, height });
-    }
+    this.#resize(width, height);
     const unit = 16 * Math.max(1, Math.round(Math.max(2 * this.density, Math.max(width, height) / 600)));
     // The panels cover the screen's edges, so the camera may go a little past the zone's.
     const start = (centre: number, first: number, tiles: number, pixels: number, spare: number): number => {
@@ -32,6 +30,25 @@ export class Camera {
     this.unit = unit;
     this.#left = start(at.x, bounds.minX, bounds.width, width, 0);
     this.#top = start(at.y, bounds.minY, bounds.height, height, 3);
+  }
+
+  /** Takes in all that another camera shows, and so many tiles more on each side. */
+  surround(other: Camera, tiles: number): void {
+    const margin = tiles * other.unit;
+    this.#resize(other.context.canvas.width + 2 * margin, other.context.canvas.height + 2 * margin);
+    [this.unit, this.#left, this.#top] = [other.unit, other.#left - margin, other.#top - margin];
+  }
+
+  /** Whether this picture holds all that another camera shows. */
+  covers(other: Camera): boolean {
+    const [x, y] = [other.#left - this.#left, other.#top - this.#top];
+    const [mine, theirs] = [this.context.canvas, other.context.canvas];
+    return this.unit === other.unit && x >= 0 && y >= 0 && x + theirs.width <= mine.width && y + theirs.height <= mine.height;
+  }
+
+  /** Draws the picture of a camera that covers this one. */
+  copy(other: Camera): void {
+    this.context.drawImage(other.context.canvas, other.#left - this.#left, other.#top - this.#top);
   }
 
   x(x: number): number {
@@ -66,14 +83,27 @@ export class Camera {
     }
   }
 
-  fill(colour: string): void {
-    this.context.fillStyle = colour;
-    this.context.fillRect(0, 0, this.context.canvas.width, this.context.canvas.height);
+  /** Leaves only a colour, or with none the page's background. */
+  clear(colour?: string): void {
+    const { width, height } = this.context.canvas;
+    this.context.clearRect(0, 0, width, height);
+    if (colour) {
+      this.context.fillStyle = colour;
+      this.context.fillRect(0, 0, width, height);
+    }
   }
 
   /** Begins a path round a circle that lies on the ground. */
   oval({ x, y }: Point, radius: number): void {
     this.context.beginPath();
     this.context.ellipse(this.x(x), this.y(y), radius * this.unit, radius * this.unit * 0.5, 0, 0, 2 * Math.PI);
+  }
+
+  /** Setting a canvas's size clears it and is slow, even if the size is the same. */
+  #resize(width: number, height: number): void {
+    const { canvas } = this.context;
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+    }
   }
 }

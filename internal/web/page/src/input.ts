@@ -33,8 +33,8 @@ export function listen(controls: Controls, signal: AbortSignal): void {
     "open-help": () => { help.showModal(); },
     "close-hint": () => { part("hint").hidden = true; },
   };
-  for (const [id, press] of Object.entries(buttons)) {
-    part(id).addEventListener("click", press, { signal });
+  for (const [id, click] of Object.entries(buttons)) {
+    part(id).addEventListener("click", click, { signal });
   }
   // A clicked button takes no focus, so that Space and Enter stay the game's.
   part("game").addEventListener("mousedown", (event) => {

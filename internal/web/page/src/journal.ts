@@ -8,7 +8,6 @@ export type Tone = "plain" | "npc" | "notice" | "faint" | "bad" | "strong";
 /** The list of messages. */
 export class Journal {
   readonly #list = part("journal");
-  #following = true;
   #scrolling = false;
 
   constructor() {
@@ -39,10 +38,10 @@ export class Journal {
       return;
     }
     this.#scrolling = true;
-    this.#following = !list.matches(":hover, :focus") || list.scrollHeight - list.scrollTop - list.clientHeight < 24;
+    const following = !list.matches(":hover, :focus") || list.scrollHeight - list.scrollTop - list.clientHeight < 24;
     requestAnimationFrame(() => {
       this.#scrolling = false;
-      if (this.#following) {
+      if (following) {
         list.scrollTop = list.scrollHeight;
       }
     });

@@ -63,7 +63,7 @@ export class Scene {
     const [camera, now] = [this.#camera, performance.now()];
     const scenery = this.#zone.scenery ?? (now - this.#zone.since > patience ? plainScenery : undefined);
     camera.aim(world.self.position, world.bounds);
-    camera.fill("#1d1a2b");
+    camera.clear();
     const figures = this.#follow(world, now).filter(({ entity }) => camera.shows(entity.position));
     if (!scenery) {
       return;

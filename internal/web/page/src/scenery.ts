@@ -1,8 +1,9 @@
 import type { Art, Layer } from "./art.js";
-import type { Camera } from "./camera.js";
+import { Camera } from "./camera.js";
+import { make } from "./dom.js";
 import * as limits from "./limits.js";
 import type { Point, World } from "./sdk.js";
-import { Tiles } from "./tiles.js";
+import { type Tile, Tiles } from "./tiles.js";
 
 /** Something that stands on the ground. Those with a greater y are drawn later, and so in front. */
 export interface Upright {
@@ -18,11 +19,18 @@ export interface Scenery {
 }
 
 const roofFadeTime = 250;
+/** In tiles. */
+const backdropMargin = 3;
 
 /** A map's own layers. */
 export class TiledScenery implements Scenery {
   readonly #art: Art;
   readonly #tiles: Tiles;
+  /** The flat tiles, which are too many to draw in each frame. They are drawn again when the view leaves them or one of them changes. */
+  readonly #backdrop = new Camera(Object.assign(make("canvas"), { width: 0 }));
+  /** The backdrop's animated cells, with the tile that each shows in it. */
+  readonly #animated = new Map<number, Tile | undefined>();
+  #uprights: Upright[] = [];
   /** For each roof layer, the cells that are joined to the one over the player, and since when. */
   readonly #lifted = new Map<Layer, { cells: Set<number>; since: number }>();
 
@@ -32,27 +40,13 @@ export class TiledScenery implements Scenery {
   }
 
   drawGround(camera: Camera, _world: World, now: number): Upright[] {
-    const { context } = camera;
-    const uprights: Upright[] = [];
-    camera.fill(this.#art.background ?? "transparent");
-    context.imageSmoothingEnabled = camera.unit < this.#art.tile_width;
-    for (const layer of this.#art.layers.filter((each) => !isAbove(each))) {
-      context.globalAlpha = layer.opacity;
-      this.#eachCell(camera, layer, (cell, x, y) => {
-        const tile = this.#tiles.shown(cell, now);
-        if (tile && tile.height > this.#art.tile_height) {
-          uprights.push({ y: y + 0.75, draw: () => {
-            context.globalAlpha = layer.opacity;
-            this.#tiles.draw(camera, layer, tile, cell, x, y);
-            context.globalAlpha = 1;
-          } });
-        } else if (tile) {
-          this.#tiles.draw(camera, layer, tile, cell, x, y);
-        }
-      });
+    const changed = [...this.#animated].some(([cell, tile]) => this.#tiles.shown(cell, now) !== tile);
+    if (changed || !this.#backdrop.covers(camera)) {
+      this.#drawBackdrop(camera, now);
     }
-    context.globalAlpha = 1;
-    return uprights;
+    camera.context.imageSmoothingEnabled = this.#backdrop.context.imageSmoothingEnabled;
+    camera.copy(this.#backdrop);
+    return [...this.#uprights];
   }
 
   drawAbove(camera: Camera, { self }: World, now: number): void {
@@ -68,6 +62,34 @@ export class TiledScenery implements Scenery {
       });
     }
     camera.context.globalAlpha = 1;
+  }
+
+  #drawBackdrop(camera: Camera, now: number): void {
+    const backdrop = this.#backdrop;
+    backdrop.surround(camera, backdropMargin);
+    backdrop.clear(this.#art.background);
+    backdrop.context.imageSmoothingEnabled = camera.unit < this.#art.tile_width;
+    this.#uprights = [];
+    this.#animated.clear();
+    for (const layer of this.#art.layers.filter((each) => !isAbove(each))) {
+      backdrop.context.globalAlpha = layer.opacity;
+      this.#eachCell(backdrop, layer, (cell, x, y) => {
+        const tile = this.#tiles.shown(cell, now);
+        if (this.#tiles.isAnimated(cell)) {
+          this.#animated.set(cell, tile);
+        }
+        if (tile && tile.height > this.#art.tile_height) {
+          this.#uprights.push({ y: y + 0.75, draw: () => {
+            camera.context.globalAlpha = layer.opacity;
+            this.#tiles.draw(camera, layer, tile, cell, x, y);
+            camera.context.globalAlpha = 1;
+          } });
+        } else if (tile) {
+          this.#tiles.draw(backdrop, layer, tile, cell, x, y);
+        }
+      });
+    }
+    backdrop.context.globalAlpha = 1;
   }
 
   #eachCell(camera: Camera, layer: Layer, visit: (cell: number, x: number, y: number) => void): void {

@@ -31,6 +31,10 @@ export class Tiles {
     this.reach = Math.min(Math.ceil(pixels / Math.min(art.tile_width, art.tile_height)), limits.tileReach);
   }
 
+  isAnimated(cell: number): boolean {
+    return this.#find(cell & idBits)?.animation !== undefined;
+  }
+
   /** Returns what a layer's cell shows at this time. */
   shown(cell: number, now: number): Tile | undefined {
     const tile = this.#find(cell & idBits);

@@ -49,7 +49,7 @@ export class Actions {
     }
     talk() {
         const npcs = this.#nearby().filter((entity) => !isPlayer(entity));
-        const npc = npcs.find(({ id }) => id === this.#target) ?? npcs[0];
+        const npc = npcs.find(({ id }) => id === this.#target) ?? npcs.find((each) => !healthOf(each)) ?? npcs[0];
         if (npc) {
             this.#visit(npc);
         }

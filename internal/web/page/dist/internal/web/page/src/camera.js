@@ -12,9 +12,7 @@ export class Camera {
         const { canvas } = this.context;
         this.density = devicePixelRatio;
         const [width, height] = [Math.round(canvas.clientWidth * this.density), Math.round(canvas.clientHeight * this.density)];
-        if (canvas.width !== width || canvas.height !== height) {
-            Object.assign(canvas, { width, height });
-        }
+        this.#resize(width, height);
         const unit = 16 * Math.max(1, Math.round(Math.max(2 * this.density, Math.max(width, height) / 600)));
         const start = (centre, first, tiles, pixels, spare) => {
             const [low, high] = [(first - spare) * unit, (first + tiles + spare) * unit - pixels];
@@ -23,6 +21,19 @@ export class Camera {
         this.unit = unit;
         this.#left = start(at.x, bounds.minX, bounds.width, width, 0);
         this.#top = start(at.y, bounds.minY, bounds.height, height, 3);
+    }
+    surround(other, tiles) {
+        const margin = tiles * other.unit;
+        this.#resize(other.context.canvas.width + 2 * margin, other.context.canvas.height + 2 * margin);
+        [this.unit, this.#left, this.#top] = [other.unit, other.#left - margin, other.#top - margin];
+    }
+    covers(other) {
+        const [x, y] = [other.#left - this.#left, other.#top - this.#top];
+        const [mine, theirs] = [this.context.canvas, other.context.canvas];
+        return this.unit === other.unit && x >= 0 && y >= 0 && x + theirs.width <= mine.width && y + theirs.height <= mine.height;
+    }
+    copy(other) {
+        this.context.drawImage(other.context.canvas, other.#left - this.#left, other.#top - this.#top);
     }
     x(x) {
         return Math.round(x * this.unit) - this.#left;
@@ -48,12 +59,22 @@ export class Camera {
             }
         }
     }
-    fill(colour) {
-        this.context.fillStyle = colour;
-        this.context.fillRect(0, 0, this.context.canvas.width, this.context.canvas.height);
+    clear(colour) {
+        const { width, height } = this.context.canvas;
+        this.context.clearRect(0, 0, width, height);
+        if (colour) {
+            this.context.fillStyle = colour;
+            this.context.fillRect(0, 0, width, height);
+        }
     }
     oval({ x, y }, radius) {
         this.context.beginPath();
         this.context.ellipse(this.x(x), this.y(y), radius * this.unit, radius * this.unit * 0.5, 0, 0, 2 * Math.PI);
+    }
+    #resize(width, height) {
+        const { canvas } = this.context;
+        if (canvas.width !== width || canvas.height !== height) {
+            Object.assign(canvas, { width, height });
+        }
     }
 }

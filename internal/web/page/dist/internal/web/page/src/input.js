@@ -15,8 +15,8 @@ export function listen(controls, signal) {
         "open-help": () => { help.showModal(); },
         "close-hint": () => { part("hint").hidden = true; },
     };
-    for (const [id, press] of Object.entries(buttons)) {
-        part(id).addEventListener("click", press, { signal });
+    for (const [id, click] of Object.entries(buttons)) {
+        part(id).addEventListener("click", click, { signal });
     }
     part("game").addEventListener("mousedown", (event) => {
         if (event.target instanceof Element && event.target.closest("button")) {

@@ -3,7 +3,6 @@ import * as limits from "./limits.js";
 import { printable } from "./text.js";
 export class Journal {
     #list = part("journal");
-    #following = true;
     #scrolling = false;
     constructor() {
         this.#list.replaceChildren();
@@ -29,10 +28,10 @@ export class Journal {
             return;
         }
         this.#scrolling = true;
-        this.#following = !list.matches(":hover, :focus") || list.scrollHeight - list.scrollTop - list.clientHeight < 24;
+        const following = !list.matches(":hover, :focus") || list.scrollHeight - list.scrollTop - list.clientHeight < 24;
         requestAnimationFrame(() => {
             this.#scrolling = false;
-            if (this.#following) {
+            if (following) {
                 list.scrollTop = list.scrollHeight;
             }
         });

@@ -1,37 +1,28 @@
+import { Camera } from "./camera.js";
+import { make } from "./dom.js";
 import * as limits from "./limits.js";
 import { Tiles } from "./tiles.js";
 const roofFadeTime = 250;
+const backdropMargin = 3;
 export class TiledScenery {
     #art;
     #tiles;
+    #backdrop = new Camera(Object.assign(make("canvas"), { width: 0 }));
+    #animated = new Map();
+    #uprights = [];
     #lifted = new Map();
     constructor(art) {
         this.#art = art;
         this.#tiles = new Tiles(art);
     }
     drawGround(camera, _world, now) {
-        const { context } = camera;
-        const uprights = [];
-        camera.fill(this.#art.background ?? "transparent");
-        context.imageSmoothingEnabled = camera.unit < this.#art.tile_width;
-        for (const layer of this.#art.layers.filter((each) => !isAbove(each))) {
-            context.globalAlpha = layer.opacity;
-            this.#eachCell(camera, layer, (cell, x, y) => {
-                const tile = this.#tiles.shown(cell, now);
-                if (tile && tile.height > this.#art.tile_height) {
-                    uprights.push({ y: y + 0.75, draw: () => {
-                            context.globalAlpha = layer.opacity;
-                            this.#tiles.draw(camera, layer, tile, cell, x, y);
-                            context.globalAlpha = 1;
-                        } });
-                }
-                else if (tile) {
-                    this.#tiles.draw(camera, layer, tile, cell, x, y);
-                }
-            });
+        const changed = [...this.#animated].some(([cell, tile]) => this.#tiles.shown(cell, now) !== tile);
+        if (changed || !this.#backdrop.covers(camera)) {
+            this.#drawBackdrop(camera, now);
         }
-        context.globalAlpha = 1;
-        return uprights;
+        camera.context.imageSmoothingEnabled = this.#backdrop.context.imageSmoothingEnabled;
+        camera.copy(this.#backdrop);
+        return [...this.#uprights];
     }
     drawAbove(camera, { self }, now) {
         for (const layer of this.#art.layers.filter(isAbove)) {
@@ -46,6 +37,34 @@ export class TiledScenery {
             });
         }
         camera.context.globalAlpha = 1;
+    }
+    #drawBackdrop(camera, now) {
+        const backdrop = this.#backdrop;
+        backdrop.surround(camera, backdropMargin);
+        backdrop.clear(this.#art.background);
+        backdrop.context.imageSmoothingEnabled = camera.unit < this.#art.tile_width;
+        this.#uprights = [];
+        this.#animated.clear();
+        for (const layer of this.#art.layers.filter((each) => !isAbove(each))) {
+            backdrop.context.globalAlpha = layer.opacity;
+            this.#eachCell(backdrop, layer, (cell, x, y) => {
+                const tile = this.#tiles.shown(cell, now);
+                if (this.#tiles.isAnimated(cell)) {
+                    this.#animated.set(cell, tile);
+                }
+                if (tile && tile.height > this.#art.tile_height) {
+                    this.#uprights.push({ y: y + 0.75, draw: () => {
+                            camera.context.globalAlpha = layer.opacity;
+                            this.#tiles.draw(camera, layer, tile, cell, x, y);
+                            camera.context.globalAlpha = 1;
+                        } });
+                }
+                else if (tile) {
+                    this.#tiles.draw(backdrop, layer, tile, cell, x, y);
+                }
+            });
+        }
+        backdrop.context.globalAlpha = 1;
     }
     #eachCell(camera, layer, visit) {
         const shift = Math.max(Math.abs(layer.offset_x) / this.#art.tile_width, Math.abs(layer.offset_y) / this.#art.tile_height);

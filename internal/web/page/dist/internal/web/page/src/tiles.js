@@ -12,6 +12,9 @@ export class Tiles {
         }
         this.reach = Math.min(Math.ceil(pixels / Math.min(art.tile_width, art.tile_height)), limits.tileReach);
     }
+    isAnimated(cell) {
+        return this.#find(cell & idBits)?.animation !== undefined;
+    }
     shown(cell, now) {
         const tile = this.#find(cell & idBits);
         if (!tile?.animation) {
