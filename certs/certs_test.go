@@ -113,6 +113,26 @@ func TestOldClientsTrustEveryReissue(t *testing.T) {
 	})
 }
 
+func TestANewCAIsRSAAndAnEarlierECDSAOneIsKept(t *testing.T) {
+	p, dir := development(t)
+	leaf := func() *x509.Certificate { return must(p.TLSConfig().GetCertificate(nil)).Leaf }
+	if leaf().SignatureAlgorithm != x509.SHA256WithRSA || leaf().PublicKeyAlgorithm != x509.ECDSA {
+		t.Errorf("the CA signed with %v, and the server's key is %v", leaf().SignatureAlgorithm, leaf().PublicKeyAlgorithm)
+	}
+
+	key := read(dir, "server-key.pem")
+	dir = t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "ca-key.pem"), key, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	must(certs.Development(dir))
+	client := trusting(dir, "new.example")
+	p = must(certs.Development(dir, "new.example"))
+	if err := connect(p.TLSConfig(), client); err != nil || leaf().SignatureAlgorithm != x509.ECDSAWithSHA256 || !bytes.Equal(key, read(dir, "ca-key.pem")) {
+		t.Errorf("the earlier CA signed with %v: %v", leaf().SignatureAlgorithm, err)
+	}
+}
+
 func TestServersThatStartTogetherShareOneCA(t *testing.T) {
 	dir := t.TempDir()
 	pairs := make([]*certs.Pair, 8)

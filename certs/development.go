@@ -5,6 +5,7 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
+	"crypto/rsa"
 	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
@@ -29,6 +30,7 @@ const (
 	serverLifetime = 365 * day // Apple's systems refuse much longer ones
 	renewBefore    = 30 * day
 	backdate       = day // for clients whose clocks are behind
+	caKeyBits      = 2048
 )
 
 // Development returns a certificate for localhost, 127.0.0.1, ::1 and the given
@@ -37,7 +39,8 @@ const (
 //
 // It keeps ca.pem, ca-key.pem, server.pem and server-key.pem in dir, and makes
 // those that are missing. The server's certificate is issued again when the names
-// change or it has less than 30 days left. The CA's key is never replaced.
+// change or it has less than 30 days left. The CA's key is never replaced. A new one
+// is RSA, and one of another kind that is already there is used as it is.
 func Development(dir string, names ...string) (*Pair, error) {
 	hosts, err := hostList(names)
 	if err != nil {
@@ -114,7 +117,13 @@ func authorityKey(path string) (crypto.Signer, error) {
 			}
 			return os.Rename(from, to) // a file system without links
 		}
-		if _, err := newKey(path, keepFirst); err != nil {
+		// Mono, and so Unity, cannot check what an ECDSA CA has signed. The
+		// server's own key, which signs every handshake, is of the cheaper kind.
+		key, err := rsa.GenerateKey(rand.Reader, caKeyBits)
+		if err == nil {
+			err = writeKey(path, key, keepFirst)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -136,7 +145,10 @@ func serverCertificate(certFile, keyFile string, ca *tls.Certificate, hosts []st
 	if err == nil && fresh(old.Leaf) && old.Leaf.CheckSignatureFrom(ca.Leaf) == nil && slices.Equal(hostsOf(old.Leaf), hosts) {
 		return old, nil
 	}
-	key, err := newKey(keyFile, os.Rename)
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err == nil {
+		err = writeKey(keyFile, key, os.Rename)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -188,16 +200,12 @@ func issue(path string, template *x509.Certificate, lifetime time.Duration, key 
 	return cert, writePEM(path, &pem.Block{Type: "CERTIFICATE", Bytes: der}, 0o644, os.Rename)
 }
 
-func newKey(path string, place func(from, to string) error) (crypto.Signer, error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		return nil, err
-	}
+func writeKey(path string, key crypto.Signer, place func(from, to string) error) error {
 	der, err := x509.MarshalPKCS8PrivateKey(key)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return key, writePEM(path, &pem.Block{Type: "PRIVATE KEY", Bytes: der}, 0o600, place)
+	return writePEM(path, &pem.Block{Type: "PRIVATE KEY", Bytes: der}, 0o600, place)
 }
 
 // writePEM writes beside path and then calls place, so nobody sees half a file.
