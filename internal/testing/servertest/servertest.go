@@ -4,10 +4,17 @@ package servertest
 
 import (
 	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 	"testing/fstest"
@@ -56,7 +63,7 @@ func StartOn(t testing.TB, host *testnet.Host, cfg server.Config) *Server {
 		}
 	}
 	if cfg.Data == "" {
-		cfg.Data = t.TempDir()
+		cfg.Data = quickData(t)
 	}
 	s := &Server{Config: cfg, t: t, host: host, flushLog: func() {}}
 	if cfg.Log == nil {
@@ -71,6 +78,19 @@ func StartOn(t testing.TB, host *testnet.Host, cfg server.Config) *Server {
 	})
 	s.Start()
 	return s
+}
+
+// quickData returns a data folder that has an ECDSA key for its CA. That spares
+// each of many servers the tenth of a second that its own RSA key would take.
+func quickData(t testing.TB) string {
+	dir := t.TempDir()
+	key, errKey := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	der, errDER := x509.MarshalPKCS8PrivateKey(key)
+	text := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})
+	if err := errors.Join(errKey, errDER, os.WriteFile(filepath.Join(dir, "ca-key.pem"), text, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
 
 // Start starts a server that was stopped, on the same ports and data.
