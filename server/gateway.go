@@ -10,6 +10,7 @@ import (
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/handshake"
 	"github.com/superserver/superserver/internal/accounts"
+	"github.com/superserver/superserver/internal/jsonplay"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/websock"
@@ -28,7 +29,7 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	s.kicks = accounts.NewKicks(s.store, cfg.Log)
 	s.login, err = handshake.New(handshake.Config{
 		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(), MaxConnections: files.logins,
-		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick, Play: s.subprotocols(),
+		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick, Play: s.subprotocols(), Site: s.site,
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
 		CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
@@ -39,7 +40,8 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 // subprotocols lists what a WebSocket may speak.
 func (s *Server) subprotocols() []websock.Subprotocol {
 	host := s.gateway.WebSockets()
-	return []websock.Subprotocol{{
+	s.jsonSockets = jsonplay.NewSockets(host)
+	return []websock.Subprotocol{s.jsonSockets.Subprotocol(), {
 		Name: login.Subprotocol,
 		Open: func(c *websock.Conn, session uint64, reply login.PlayReply) error {
 			return host.Open(c, session, reply)
