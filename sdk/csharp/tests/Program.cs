@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.InteropServices;
 using System.Threading.Tasks;
 
 namespace SuperServer.Tests
@@ -11,6 +12,17 @@ namespace SuperServer.Tests
     static class Program
     {
         static int Main(string[] args)
+        {
+            int status = Run(args);
+            // Mono's own shutdown sometimes waits up to a minute for an idle thread of its pool.
+            if (Type.GetType("Mono.Runtime") != null && Environment.OSVersion.Platform == PlatformID.Unix) ExitAtOnce(status);
+            return status;
+        }
+
+        [DllImport("libc", EntryPoint = "_exit")]
+        static extern void ExitAtOnce(int status);
+
+        static int Run(string[] args)
         {
             // Players' computers write numbers in all sorts of ways, and none of that may reach the wire.
             var odd = (CultureInfo)CultureInfo.InvariantCulture.Clone();

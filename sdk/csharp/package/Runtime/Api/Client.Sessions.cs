@@ -77,7 +77,7 @@ namespace SuperServer
                 if (session != null) (stats, logoffUnconfirmed) = (session.AddTo(stats), !session.ClosedByServer);
                 session = null;
                 double now = Waiting.Now;
-                mirror.EndSession();
+                mirror.EndSession(now);
                 foreach (uint reference in open.Keys.OrderBy(key => key).ToList())
                 {
                     Judge(now, new Judgement { Ref = reference, Reason = Verdict.Unknown, Detail = "the session ended first: the event may or may not have run" });

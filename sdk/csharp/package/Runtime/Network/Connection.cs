@@ -13,16 +13,26 @@ namespace SuperServer
     /// <summary>One WebSocket. It allows one read and one write at a time, and disposing of it ends both.</summary>
     sealed class Connection : IDisposable
     {
+        public const string Subprotocol = "superserver.1";
+
         readonly Socket socket;
+        readonly ReadAhead stream;
         readonly WebSocket webSocket;
         // One byte more than a message may have, so that a larger one shows.
         readonly byte[] buffer = new byte[Limits.Message + 1];
 
-        public Connection(Socket socket, WebSocket webSocket) => (this.socket, this.webSocket, Remote) = (socket, webSocket, ((IPEndPoint)socket.RemoteEndPoint).Address);
+        public Connection(Socket socket, ReadAhead stream)
+        {
+            (this.socket, this.stream, Remote) = (socket, stream, ((IPEndPoint)socket.RemoteEndPoint).Address);
+            webSocket = WebSocket.CreateFromStream(stream, false, Subprotocol, Timeout.InfiniteTimeSpan);
+        }
 
         public IPAddress Remote { get; }
         /// <summary>The code of the server's close frame, or 0.</summary>
         public int CloseCode => (int?)webSocket.CloseStatus ?? 0;
+
+        /// <summary>Has an action called whenever bytes come, which on a slow link is long before a large message is whole.</summary>
+        public void OnHeard(Action action) => stream.Heard = action;
 
         /// <summary>Tells what a network can cause from what is a bug.</summary>
         public static bool Broke(Exception e) => e is IOException or SocketException or WebSocketException or ObjectDisposedException or OperationCanceledException or InvalidOperationException;

@@ -8,7 +8,6 @@ using System.Linq;
 using System.Net;
 using System.Net.Security;
 using System.Net.Sockets;
-using System.Net.WebSockets;
 using System.Security.Authentication;
 using System.Security.Cryptography;
 using System.Text;
@@ -20,8 +19,6 @@ namespace SuperServer
     /// <summary>Opens WebSockets to one login. It does without ClientWebSocket, which on Mono cannot be told to trust a private CA.</summary>
     sealed class Dialer
     {
-        const string Subprotocol = "superserver.1";
-
         readonly Address address;
         readonly Trust trust;
 
@@ -38,10 +35,10 @@ namespace SuperServer
             {
                 // Closing the socket is the one way to end every read and write on every runtime.
                 using CancellationTokenRegistration closing = cancellation.Register(socket.Dispose);
-                Stream stream = new NetworkStream(socket, true);
-                if (address.Secure) stream = await SecureAsync(stream).ConfigureAwait(false);
+                var plain = new NetworkStream(socket, true);
+                var stream = new ReadAhead(address.Secure ? await SecureAsync(plain).ConfigureAwait(false) : plain);
                 await UpgradeAsync(stream).ConfigureAwait(false);
-                return new Connection(socket, WebSocket.CreateFromStream(stream, false, Subprotocol, Timeout.InfiniteTimeSpan));
+                return new Connection(socket, stream);
             }
             catch
             {
@@ -129,7 +126,7 @@ namespace SuperServer
             using (var random = RandomNumberGenerator.Create()) random.GetBytes(nonce);
             string key = Convert.ToBase64String(nonce);
             await stream.WriteAsync(Encoding.ASCII.GetBytes($"GET {address.Path} HTTP/1.1\r\nHost: {address.Authority}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-                + $"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\nSec-WebSocket-Protocol: {Subprotocol}\r\n\r\n").AsMemory()).ConfigureAwait(false);
+                + $"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\nSec-WebSocket-Protocol: {Connection.Subprotocol}\r\n\r\n").AsMemory()).ConfigureAwait(false);
 
             string[] head = await ReadHeadAsync(stream).ConfigureAwait(false);
             string Header(string name) => head.FirstOrDefault(line => line.StartsWith(name + ":", StringComparison.OrdinalIgnoreCase))?.Remove(0, name.Length + 1).Trim() ?? "";
@@ -139,7 +136,7 @@ namespace SuperServer
             if (status != 101) throw Refusals.OfStatus(status, Number(Header("Retry-After")));
             using var sha1 = SHA1.Create();
             string accept = Convert.ToBase64String(sha1.ComputeHash(Encoding.ASCII.GetBytes(key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")));
-            if (Header("Sec-WebSocket-Accept") != accept || Header("Sec-WebSocket-Protocol") != Subprotocol) throw ClientException.Stranger("its WebSocket does not speak " + Subprotocol);
+            if (Header("Sec-WebSocket-Accept") != accept || Header("Sec-WebSocket-Protocol") != Connection.Subprotocol) throw ClientException.Stranger("its WebSocket does not speak " + Connection.Subprotocol);
         }
 
         // Reads a byte at a time, because what follows the head is the WebSocket's.

@@ -19,6 +19,8 @@ namespace SuperServer
 
         // Empty where the system's authorities are trusted.
         readonly X509Certificate2[] authorities = Array.Empty<X509Certificate2>();
+        // The last certificate that led to one of them. Mono takes a tenth of a second to find that out, which a resume is spared.
+        byte[] vouchedFor = Array.Empty<byte>();
 
         public Trust(ClientConfig config)
         {
@@ -54,7 +56,9 @@ namespace SuperServer
             }
             try
             {
-                return LeadsToAuthority(leaf, sent) ? null : "another CA signed it: " + GiveCa;
+                if (!vouchedFor.SequenceEqual(leaf.RawData) && !LeadsToAuthority(leaf, sent)) return "another CA signed it: " + GiveCa;
+                vouchedFor = leaf.RawData;
+                return null;
             }
             catch (Exception e) when (e is CryptographicException or NotSupportedException or NotImplementedException)
             {

@@ -139,6 +139,7 @@ namespace SuperServer
             const int SessionEnded = 4000, TooLarge = 1009;
             using CancellationTokenSource alive = Waiting.Within(Limits.Silence, cancellation);
             using CancellationTokenRegistration closing = alive.Token.Register(connection.Dispose);
+            connection.OnHeard(() => alive.CancelAfter(Waiting.Milliseconds(Limits.Silence)));
             Task writing = WriteAsync(connection, alive.Token);
             try
             {
@@ -155,7 +156,6 @@ namespace SuperServer
                         ClosedByServer = code > SessionEnded && code <= SessionEnded + byte.MaxValue;
                         return ClosedByServer ? Refusals.Ending(code - SessionEnded) : code == TooLarge ? Refusals.ProtocolError("a message was too large") : null;
                     }
-                    alive.CancelAfter(Waiting.Milliseconds(Limits.Silence));
                     if (Take(message, receiver) is Closed closed) return closed;
                 }
             }

@@ -45,8 +45,10 @@ namespace SuperServer
             EndWalk(correction ? "a step was rejected" : "the player was put elsewhere");
         }
 
-        public void EndSession()
+        /// <summary>Undoes the steps that were never confirmed.</summary>
+        public void EndSession(double now)
         {
+            if (steps.Count > 0 && !hold) Track.Divert(now, Entity.Position);
             (Generation, Entry, Striding) = (0, 0, false);
             steps.Clear();
             EndWalk("the session ended");

@@ -31,12 +31,12 @@ namespace SuperServer
         public uint LastNotice { get; private set; }
 
         /// <summary>Keeps the world as it was last seen, for the game to draw meanwhile.</summary>
-        public void EndSession()
+        public void EndSession(double now)
         {
             Playout.Flush();
             Playout.Prompt = null;
             (Welcomed, arriving, LastNotice, early) = (false, null, 0, default);
-            Avatar.EndSession();
+            Avatar.EndSession(now);
         }
 
         /// <summary>Takes one record, and skips a kind that it does not know.</summary>
