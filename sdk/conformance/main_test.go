@@ -25,6 +25,9 @@ var (
 	sdks []*sdk
 	// scratch is a folder for the drivers' builds, and for the CA and certificate that all servers share.
 	scratch string
+	// starting is held to build a driver or start a server. So on a busy machine
+	// scenarios start more slowly, and those under way keep their sessions alive.
+	starting sync.Mutex
 )
 
 // sdk says how to run one SDK's driver.
@@ -33,6 +36,8 @@ type sdk struct {
 	webSocket bool // it plays over WebSocket, and not UDP and the feed
 	// command builds the driver in a folder, and returns what runs it with a CA's file.
 	command func(t *testing.T, folder, ca string) *exec.Cmd
+
+	joining sync.Mutex // one player joins at a time, so that a crowd of logins does not stall the driver
 
 	mu     sync.Mutex
 	driver *driver
@@ -85,6 +90,8 @@ func (s *sdk) start(t *testing.T) *driver {
 		t.Fatalf("the %s driver could not be built or started: another scenario says why", s.name)
 	}
 	if s.driver == nil {
+		starting.Lock()
+		defer starting.Unlock()
 		defer func() { s.broken = s.driver == nil && !t.Skipped() }()
 		folder, err := os.MkdirTemp(scratch, s.name)
 		must(t, err)

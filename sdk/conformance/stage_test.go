@@ -48,6 +48,8 @@ func lossy(_ *server.Config, link *relay.Conditions) {
 }
 
 func newStage(t *testing.T, of *sdk, options ...option) *stage {
+	starting.Lock()
+	defer starting.Unlock()
 	cfg := server.Config{
 		World: testWorld(t), MaxPlayers: 100,
 		TLSCert: filepath.Join(scratch, "server.pem"), TLSKey: filepath.Join(scratch, "server-key.pem"),
@@ -162,6 +164,8 @@ func (s *stage) begin(how, name string, settings ...fields) *player {
 // join brings a player into the world.
 func (s *stage) join(name string, settings ...fields) *player {
 	s.t.Helper()
+	s.sdk.joining.Lock()
+	defer s.sdk.joining.Unlock()
 	p := s.begin("connect", name, append(settings, fields{"token": s.token(name)})...)
 	p.login.ok()
 	return p
