@@ -57,6 +57,9 @@ type Config struct {
 	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address
 	// or IPv6 /64, loopback aside; 5,000 by default.
 	MaxPlayersPerAddress int
+	// SessionTimeout is the silence that ends a session; 10 seconds by default. A test
+	// on a busy machine, or a game that is stopped in a debugger, may need longer.
+	SessionTimeout time.Duration
 
 	// StopWarning is how long before a stop the players are told of it, up to ten
 	// minutes. With zero, or with nobody in, the server stops at once. A gateway

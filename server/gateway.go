@@ -20,7 +20,7 @@ import (
 func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	cfg, files := &s.cfg, s.planFiles()
 	s.gateway, err = gateway.New(gateway.Config{
-		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: toManager, MaxConnections: files.feeds,
+		Events: cfg.Listeners.Events, Feed: cfg.Listeners.Feed, Link: toManager, MaxConnections: files.feeds, Timeout: cfg.SessionTimeout,
 		MaxPlayers: files.players, MaxPlayersPerAddress: cfg.MaxPlayersPerAddress, EventRate: cfg.EventRate, Log: cfg.Log,
 	})
 	if err != nil {
