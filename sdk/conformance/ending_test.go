@@ -54,8 +54,7 @@ func TestAServerThatForgotTheSessionIsReturnedTo(t *testing.T) {
 		s.server.Stop()
 		lost := ana.send("count", fields{})
 		s.start()
-		// On a busy machine the restart may outlast the session's timeout.
-		if end := ana.next("closed"); end.Reason != "refused" && end.Reason != "timeout" || end.Final {
+		if end := ana.next("closed"); end.Reason != "refused" || end.Final {
 			t.Errorf("the session ended with %v", end)
 		}
 		equal(t, "the open event", lost.verdict().Reason, "unknown")
@@ -128,7 +127,7 @@ func TestAPlayerKickedOrReplacedWhileCutOffStaysOut(t *testing.T) {
 		ana.staysOut("")
 		ben.staysOut("spam")
 		equal(t, "the newer login's count", newer.Do("count", nil), "1")
-	})
+	}, usualTimeout)
 }
 
 func TestAKickDuringAShortCutIsLearned(t *testing.T) {

@@ -180,7 +180,7 @@ func TestAPlayerMayIdleBeforeAndAfterEntering(t *testing.T) {
 		ben.sees("ana")
 		ana.none("closed")
 		ben.none("closed")
-	})
+	}, usualTimeout)
 }
 
 func TestEnteringOutlastsFailedConnections(t *testing.T) {

@@ -149,7 +149,7 @@ func TestNoticesThatTheServerCouldNotKeepAreCounted(t *testing.T) {
 	})
 }
 
-// The outage outlasts a WebSocket client's wait for a silent connection, and stays well within the session's timeout.
+// The outage outlasts a WebSocket client's wait for a silent connection.
 func TestASilentLinkCostsNoSession(t *testing.T) {
 	eachSDK(t, func(t *testing.T, s *stage) {
 		ana := s.join("ana")

@@ -47,12 +47,16 @@ func lossy(_ *server.Config, link *relay.Conditions) {
 	*link = relay.Conditions{Delay: 20 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.2, Duplicate: 0.05}
 }
 
+// usualTimeout is for a scenario that is about the 10 s of silence which end a session.
+func usualTimeout(cfg *server.Config, _ *relay.Conditions) { cfg.SessionTimeout = 0 }
+
 func newStage(t *testing.T, of *sdk, options ...option) *stage {
 	starting.Lock()
 	defer starting.Unlock()
 	cfg := server.Config{
 		World: testWorld(t), MaxPlayers: 100,
-		TLSCert: filepath.Join(scratch, "server.pem"), TLSKey: filepath.Join(scratch, "server-key.pem"),
+		SessionTimeout: servertest.Patience, // so that a busy machine ends no session
+		TLSCert:        filepath.Join(scratch, "server.pem"), TLSKey: filepath.Join(scratch, "server-key.pem"),
 	}
 	var link relay.Conditions
 	for _, change := range options {

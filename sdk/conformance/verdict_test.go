@@ -151,5 +151,5 @@ func TestALostSessionLeavesItsEventsUnknownAndNeverRepeatsThem(t *testing.T) {
 		if now := ana.state(); now.Sessions != 2 || !s.sdk.webSocket && now.Feeds != 2 {
 			t.Errorf("it took %d sessions and %d feeds", now.Sessions, now.Feeds)
 		}
-	})
+	}, usualTimeout)
 }
