@@ -99,6 +99,7 @@ func TestParts(t *testing.T) {
 		{"Codec.ADamagedRecordIsTakenOrCalledMalformed", manual},
 		{"Parts.JsonIsReadAndWrittenExactly"},
 		{"Parts.OnlyThisComputerIsReachedWithoutTLS"},
+		{"Parts.AnEventIsKeptUntilTheServerIsKnownToHaveIt"},
 		{"Parts.AFullQueueShedsMovesFirstAndCountsTheRest"},
 	} {
 		t.Run(args[0], func(t *testing.T) {

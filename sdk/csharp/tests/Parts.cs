@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 
 namespace SuperServer.Tests
@@ -37,6 +38,27 @@ namespace SuperServer.Tests
             {
                 Check.Equal(Check.Throws<ClientException>(() => _ = new Address(bad), bad).Kind, ErrorKind.BadConfig);
             }
+        }
+
+        public static void AnEventIsKeptUntilTheServerIsKnownToHaveIt()
+        {
+            var outbox = new Outbox();
+            string Written()
+            {
+                var message = new Writer();
+                outbox.WriteTo(message);
+                return string.Concat(message.ToArray().Where((_, i) => i % 3 == 2));
+            }
+            for (byte n = 1; n <= 5; n++) outbox.Add(n, new[] { n });
+            Check.Equal(Written(), "12345");
+            outbox.Judged(2);
+            outbox.Judged(1);
+            outbox.Acknowledge(1);
+            Check.Equal(outbox.Bytes, 3);
+            outbox.Rewind(3);
+            Check.Equal(Written(), "45");
+            Check.Throws<InvalidDataException>(() => outbox.Acknowledge(6), "more events than were sent");
+            Check.Throws<InvalidDataException>(() => outbox.Rewind(2), "a server that has lost an event");
         }
 
         public static void AFullQueueShedsMovesFirstAndCountsTheRest()

@@ -50,7 +50,7 @@ namespace SuperServer
         {
             if (!InWorld) throw NotReady();
             uint reference = e.Channel == Channel.SendOnly ? 0 : lastRef % uint.MaxValue + 1;
-            if ((reference != 0 && open.Count >= Limits.OpenEvents) || !session!.TrySend(e.Channel, e.Encode(reference, mirror.Avatar.Generation)))
+            if ((reference != 0 && open.Count >= Limits.OpenEvents) || !session!.TrySend(e.Channel, reference, e.Encode(reference, mirror.Avatar.Generation)))
             {
                 throw new ClientException(ErrorKind.BackedUp);
             }
@@ -63,6 +63,7 @@ namespace SuperServer
         void Judge(double now, Judgement judgement)
         {
             if (!open.Remove(judgement.Ref, out Ticket ticket)) return;
+            session?.Judged(judgement.Ref);
             mirror.Avatar.Judge(now, Trip, judgement);
             // With these reasons an answer never reached its prompt. Any other verdict has used the prompt up, and no PromptEnd follows.
             if (ticket.Answers != 0 && !(judgement.Reason is "bad_args" or "rate_limited" or "busy")) mirror.Playout.EndPrompt(ticket.Answers);

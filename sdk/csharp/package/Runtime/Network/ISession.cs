@@ -13,8 +13,11 @@ namespace SuperServer
         /// <summary>The server itself said that the session is over.</summary>
         bool ClosedByServer { get; }
 
-        /// <summary>Queues an event, unless too many bytes await the server. Like Enter and Logoff, it never waits or calls the receiver.</summary>
-        bool TrySend(Channel channel, byte[] message);
+        /// <summary>Queues an event, unless too many bytes await the server. Like all but RunAsync, it never waits or calls the receiver.</summary>
+        bool TrySend(Channel channel, uint reference, byte[] message);
+
+        /// <summary>Says that an event has its verdict, which proves that the server has it.</summary>
+        void Judged(uint reference);
 
         void Enter();
 

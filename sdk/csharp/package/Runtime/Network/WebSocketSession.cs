@@ -36,20 +36,25 @@ namespace SuperServer
 
         static uint Stamp => (uint)(long)(Waiting.Now * 10_000);
 
-        public bool TrySend(Channel channel, byte[] message)
+        public bool TrySend(Channel channel, uint reference, byte[] message)
         {
             lock (sync)
             {
                 if (outbox.Bytes + message.Length > Limits.Backlog) return false;
-                outbox.Add(message);
+                outbox.Add(reference, message);
             }
             work.Raise();
             return true;
         }
 
+        public void Judged(uint reference)
+        {
+            lock (sync) outbox.Judged(reference);
+        }
+
         public void Logoff(byte[] message)
         {
-            lock (sync) outbox.Add(message);
+            lock (sync) outbox.Add(0, message);
             work.Raise();
         }
 
