@@ -37,6 +37,7 @@ type sdk struct {
 	// command builds the driver in a folder, and returns what runs it with a CA's file.
 	command func(t *testing.T, folder, ca string) *exec.Cmd
 
+	warm    sync.Once  // the first login is made alone, since it has the driver load and compile its TLS
 	joining sync.Mutex // one player joins at a time, so that a crowd of logins does not stall the driver
 
 	mu     sync.Mutex
@@ -115,6 +116,7 @@ func eachSDK(t *testing.T, scenario func(*testing.T, *stage), options ...option)
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			s.start(t)
+			s.warm.Do(func() { newStage(t, s).join("first") })
 			scenario(t, newStage(t, s, options...))
 		})
 	}
