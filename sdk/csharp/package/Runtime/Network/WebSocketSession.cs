@@ -36,20 +36,25 @@ namespace SuperServer
 
         static uint Stamp => (uint)(long)(Waiting.Now * 10_000);
 
-        public bool TrySend(Channel channel, byte[] message)
+        public bool TrySend(Channel channel, uint reference, byte[] message)
         {
             lock (sync)
             {
                 if (outbox.Bytes + message.Length > Limits.Backlog) return false;
-                outbox.Add(message);
+                outbox.Add(reference, message);
             }
             work.Raise();
             return true;
         }
 
+        public void Judged(uint reference)
+        {
+            lock (sync) outbox.Judged(reference);
+        }
+
         public void Logoff(byte[] message)
         {
-            lock (sync) outbox.Add(message);
+            lock (sync) outbox.Add(0, message);
             work.Raise();
         }
 
@@ -139,6 +144,7 @@ namespace SuperServer
             const int SessionEnded = 4000, TooLarge = 1009;
             using CancellationTokenSource alive = Waiting.Within(Limits.Silence, cancellation);
             using CancellationTokenRegistration closing = alive.Token.Register(connection.Dispose);
+            connection.OnHeard(() => alive.CancelAfter(Waiting.Milliseconds(Limits.Silence)));
             Task writing = WriteAsync(connection, alive.Token);
             try
             {
@@ -155,7 +161,6 @@ namespace SuperServer
                         ClosedByServer = code > SessionEnded && code <= SessionEnded + byte.MaxValue;
                         return ClosedByServer ? Refusals.Ending(code - SessionEnded) : code == TooLarge ? Refusals.ProtocolError("a message was too large") : null;
                     }
-                    alive.CancelAfter(Waiting.Milliseconds(Limits.Silence));
                     if (Take(message, receiver) is Closed closed) return closed;
                 }
             }
