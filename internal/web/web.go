@@ -45,7 +45,7 @@ type Site struct {
 func New(cfg Config) (*Site, error) {
 	s := &Site{cfg: cfg, local: isLoopback(cfg.Listener.Addr().String()), gallery: newGallery(cfg.World, cfg.Log)}
 	if !s.local && len(cfg.TrustedProxies) == 0 {
-		return nil, errors.New("the web port is plain HTTP, and its address is not loopback: give --web 127.0.0.1:9730, which also puts the page "+
+		return nil, errors.New("the web port is plain HTTP, and its address is not loopback: give --web 127.0.0.1:9730, which also puts the page " +
 			"on the login port for other machines; or name the HTTPS proxy in front of it with --trusted-proxies")
 	}
 	return s, nil

@@ -28,7 +28,7 @@ func followLink(t *testing.T, p *proctest.Process, text string) (link string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer c.CloseNow()
+	defer func() { _ = c.CloseNow() }()
 	_ = c.Write(t.Context(), websocket.MessageText, []byte(`{"name":"visitor","password":"correct horse","register":true}`))
 	servertest.Eventually(t, "a line has "+text, func() bool {
 		_, line, err := c.Read(t.Context())
