@@ -6,8 +6,11 @@ import (
 	"net/netip"
 	"slices"
 	"testing"
+	"testing/synctest"
 
+	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
+	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/protocol/wire"
 	"github.com/superserver/superserver/internal/websock"
@@ -67,6 +70,38 @@ func TestASessionThatEndedBeforeItsWebSocketOpenedSaysWhy(t *testing.T) {
 		r.End(1, 0, "go away")
 		r.await("its end", func() bool { return r.Stats().Ended["kicked"] == 1 })
 		equal(r, "CLOSED", readClosed(r, must(r.piped(session.ID))), wire.Closed{Reason: 3, Text: "go away"})
+	})
+}
+
+func TestAResumeCountsExactlyTheEventsThatWereTakenFromTheOldConnection(t *testing.T) {
+	simulated(t, gateway.Config{EventRate: 1_000_000}, func(r *rig) {
+		event := wire.AppendPart(nil, wire.PartEvent, wire.AppendEvent(nil, &events.Event{Kind: events.KindTalk, Text: "hi"}))
+		session := must(r.Admit(1, uncounted)).ID
+		near, far := websock.Pipe(netip.AddrPort{})
+		var reply login.PlayReply
+		if err := errors.Join(r.WebSockets().Open(far, session, reply), json.Unmarshal(must(near.Read()), &reply), near.Write([]byte{byte(wire.PartEnter), 0})); err != nil {
+			r.Fatal(err)
+		}
+		for range 15 {
+			busy := make(chan struct{})
+			go func(old *websock.PipeEnd) {
+				defer old.Close()
+				for n := 0; n < 200 && old.Write(event) == nil; n++ {
+					if n == 20 {
+						close(busy)
+					}
+				}
+			}(near)
+			<-busy
+			near, far = websock.Pipe(netip.AddrPort{})
+			var resumed login.Resumed
+			if err := errors.Join(r.WebSockets().Resume(far, session, login.Resume{Secret: reply.Secret}), json.Unmarshal(must(near.Read()), &resumed)); err != nil {
+				r.Fatal(err)
+			}
+			synctest.Wait()
+			equal(r, "events that ran", len(r.got(link.Event)), int(resumed.Events))
+		}
+		near.Close()
 	})
 }
 
