@@ -109,6 +109,7 @@ func TestAResumeCountsExactlyTheEventsThatWereTakenFromTheOldConnection(t *testi
 func FuzzWebSocketMessage(f *testing.F) {
 	f.Add([]byte{65, 0, 64, 6, 3, 3, 1, 2, 'h', 'i', 66, 1, 0, 67, 1, 7, 200, 1, 0})
 	f.Add([]byte{64, 3, 6, 0, 1, 66, 1, 9, 64, 9})
+	f.Add([]byte("@\x06\x030z\x021%A\x830"))
 	f.Fuzz(func(t *testing.T, message []byte) {
 		simulated(t, gateway.Config{Workers: 1}, func(r *rig) {
 			near := must(r.piped(must(r.Admit(1, uncounted)).ID))
@@ -118,6 +119,7 @@ func FuzzWebSocketMessage(f *testing.F) {
 			if closed := readClosed(r, near); !slices.Contains([]uint8{1, 5, 128}, closed.Reason) {
 				r.Fatalf("it ended as %+v", closed)
 			}
+			synctest.Wait() // the pipe closes a moment before the gauges fall
 			stats := r.Stats()
 			equal(r, "what is left", stats.Sessions+stats.Feeds+stats.OpenEvents, 0)
 		})
