@@ -6,8 +6,11 @@ import (
 	"net/netip"
 	"slices"
 	"testing"
+	"testing/synctest"
 
+	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/gateway"
+	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/protocol/wire"
 	"github.com/superserver/superserver/internal/websock"
@@ -70,10 +73,43 @@ func TestASessionThatEndedBeforeItsWebSocketOpenedSaysWhy(t *testing.T) {
 	})
 }
 
+func TestAResumeCountsExactlyTheEventsThatWereTakenFromTheOldConnection(t *testing.T) {
+	simulated(t, gateway.Config{EventRate: 1_000_000}, func(r *rig) {
+		event := wire.AppendPart(nil, wire.PartEvent, wire.AppendEvent(nil, &events.Event{Kind: events.KindTalk, Text: "hi"}))
+		session := must(r.Admit(1, uncounted)).ID
+		near, far := websock.Pipe(netip.AddrPort{})
+		var reply login.PlayReply
+		if err := errors.Join(r.WebSockets().Open(far, session, reply), json.Unmarshal(must(near.Read()), &reply), near.Write([]byte{byte(wire.PartEnter), 0})); err != nil {
+			r.Fatal(err)
+		}
+		for range 15 {
+			busy := make(chan struct{})
+			go func(old *websock.PipeEnd) {
+				defer old.Close()
+				for n := 0; n < 200 && old.Write(event) == nil; n++ {
+					if n == 20 {
+						close(busy)
+					}
+				}
+			}(near)
+			<-busy
+			near, far = websock.Pipe(netip.AddrPort{})
+			var resumed login.Resumed
+			if err := errors.Join(r.WebSockets().Resume(far, session, login.Resume{Secret: reply.Secret}), json.Unmarshal(must(near.Read()), &resumed)); err != nil {
+				r.Fatal(err)
+			}
+			synctest.Wait()
+			equal(r, "events that ran", len(r.got(link.Event)), int(resumed.Events))
+		}
+		near.Close()
+	})
+}
+
 // FuzzWebSocketMessage holds that whatever a client sends, it is sent whole parts and its session ends in good order.
 func FuzzWebSocketMessage(f *testing.F) {
 	f.Add([]byte{65, 0, 64, 6, 3, 3, 1, 2, 'h', 'i', 66, 1, 0, 67, 1, 7, 200, 1, 0})
 	f.Add([]byte{64, 3, 6, 0, 1, 66, 1, 9, 64, 9})
+	f.Add([]byte("@\x06\x030z\x021%A\x830"))
 	f.Fuzz(func(t *testing.T, message []byte) {
 		simulated(t, gateway.Config{Workers: 1}, func(r *rig) {
 			near := must(r.piped(must(r.Admit(1, uncounted)).ID))
@@ -83,6 +119,7 @@ func FuzzWebSocketMessage(f *testing.F) {
 			if closed := readClosed(r, near); !slices.Contains([]uint8{1, 5, 128}, closed.Reason) {
 				r.Fatalf("it ended as %+v", closed)
 			}
+			synctest.Wait() // the pipe closes a moment before the gauges fall
 			stats := r.Stats()
 			equal(r, "what is left", stats.Sessions+stats.Feeds+stats.OpenEvents, 0)
 		})
