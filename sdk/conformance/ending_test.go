@@ -99,7 +99,7 @@ func TestABanIsFinalInASessionAndOnTheWayBack(t *testing.T) {
 
 func TestARevokedTokenEndsTheWayBack(t *testing.T) {
 	eachSDK(t, func(t *testing.T, s *stage) {
-		ana := s.begin("connect", "ana", password("ana", "correct horse"), registering)
+		ana := s.byPassword("ana", "correct horse", registering)
 		ana.login.ok()
 		s.stop()
 		must(t, s.accounts.SetPassword(t.Context(), "ana", "another horse"))

@@ -20,9 +20,17 @@ import (
 	"github.com/superserver/superserver/server"
 )
 
-func password(name, password string) fields { return fields{"name": name, "password": password} }
+const registering = true
 
-var registering = fields{"register": true}
+// byPassword connects a new client, and returns once that has worked or failed.
+func (s *stage) byPassword(name, password string, register bool) *player {
+	s.t.Helper()
+	heavyWork.Lock()
+	defer heavyWork.Unlock()
+	p := s.begin("connect", name, fields{"name": name, "password": password, "register": register})
+	p.login.wait()
+	return p
+}
 
 // hurried logs in with a short timeout, so that what follows gives up soon. It
 // starts again with a longer one whenever the machine is too busy for that.
@@ -69,7 +77,7 @@ func TestARegisteredAccountOpensByPasswordAndByToken(t *testing.T) {
 	eachSDK(t, func(t *testing.T, s *stage) {
 		var last *player
 		for _, register := range []bool{true, true, false} {
-			last = s.begin("connect", "żaneta", password("żaneta", "correct 🐎 battery"), fields{"register": register})
+			last = s.byPassword("żaneta", "correct 🐎 battery", register)
 			last.login.ok()
 		}
 		saved := s.begin("connect", "żaneta", fields{"token": last.state().Token + "\r\n"})
@@ -85,14 +93,13 @@ func TestAnAccountsErrorsAreOnesThatAGameCanShow(t *testing.T) {
 	eachSDK(t, func(t *testing.T, s *stage) {
 		_, err := s.accounts.Add(t.Context(), "ana", "correct horse", "player")
 		must(t, err)
-		refusal := func(settings ...fields) *call { return s.begin("connect", "ana", settings...).login }
-		refusal(password("ana", "wrong horse")).fails("wrong_password", "password")
-		refusal(password("ana", "wrong horse"), registering).fails("name_taken", "taken")
-		refusal(password("🐢", "correct horse"), registering).fails("bad_name", "name")
-		refusal(password("ben", "short"), registering).fails("bad_password", "password")
-		refusal(fields{"token": "nonsense"}).fails("bad_token", "password")
+		s.byPassword("ana", "wrong horse", !registering).login.fails("wrong_password", "password")
+		s.byPassword("ana", "wrong horse", registering).login.fails("name_taken", "taken")
+		s.byPassword("🐢", "correct horse", registering).login.fails("bad_name", "name")
+		s.byPassword("ben", "short", registering).login.fails("bad_password", "password")
+		s.begin("connect", "ana", fields{"token": "nonsense"}).login.fails("bad_token", "password")
 		s.ban("ana", "gold selling")
-		refusal(password("ana", "correct horse"), registering).fails("banned", "this account is banned: ask the server's operator (gold selling)")
+		s.byPassword("ana", "correct horse", registering).login.fails("banned", "this account is banned: ask the server's operator (gold selling)")
 	})
 }
 
@@ -100,8 +107,8 @@ func TestClosedRegistrationKeepsOutOnlyNewAccounts(t *testing.T) {
 	eachSDK(t, func(t *testing.T, s *stage) {
 		_, err := s.accounts.Add(t.Context(), "ana", "correct horse", "player")
 		must(t, err)
-		s.begin("connect", "ana", password("ana", "correct horse"), registering).login.ok()
-		s.begin("connect", "ben", password("ben", "correct horse"), registering).login.fails("registration_closed", "new accounts")
+		s.byPassword("ana", "correct horse", registering).login.ok()
+		s.byPassword("ben", "correct horse", registering).login.fails("registration_closed", "new accounts")
 	}, func(cfg *server.Config, _ *relay.Conditions) { cfg.CloseRegistration = true })
 }
 

@@ -25,9 +25,9 @@ var (
 	sdks []*sdk
 	// scratch is a folder for the drivers' builds, and for the CA and certificate that all servers share.
 	scratch string
-	// starting is held to build a driver or start a server. So on a busy machine
-	// scenarios start more slowly, and those under way keep their sessions alive.
-	starting sync.Mutex
+	// heavyWork is held to build a driver, start a server or log in by password. So a
+	// busy machine starts scenarios more slowly, and has time for those under way.
+	heavyWork sync.Mutex
 )
 
 // sdk says how to run one SDK's driver.
@@ -91,8 +91,8 @@ func (s *sdk) start(t *testing.T) *driver {
 		t.Fatalf("the %s driver could not be built or started: another scenario says why", s.name)
 	}
 	if s.driver == nil {
-		starting.Lock()
-		defer starting.Unlock()
+		heavyWork.Lock()
+		defer heavyWork.Unlock()
 		defer func() { s.broken = s.driver == nil && !t.Skipped() }()
 		folder, err := os.MkdirTemp(scratch, s.name)
 		must(t, err)

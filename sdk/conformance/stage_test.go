@@ -51,8 +51,8 @@ func lossy(_ *server.Config, link *relay.Conditions) {
 func usualTimeout(cfg *server.Config, _ *relay.Conditions) { cfg.SessionTimeout = 0 }
 
 func newStage(t *testing.T, of *sdk, options ...option) *stage {
-	starting.Lock()
-	defer starting.Unlock()
+	heavyWork.Lock()
+	defer heavyWork.Unlock()
 	cfg := server.Config{
 		World: testWorld(t), MaxPlayers: 100,
 		SessionTimeout: servertest.Patience, // so that a busy machine ends no session
@@ -160,7 +160,7 @@ func (s *stage) begin(how, name string, settings ...fields) *player {
 	for _, more := range settings {
 		maps.Copy(command, more)
 	}
-	p := newPlayer(s.t, s.sdk.start(s.t), name)
+	p := newPlayer(s.t, s.sdk.driver, name)
 	p.login = p.do(how, command)
 	return p
 }

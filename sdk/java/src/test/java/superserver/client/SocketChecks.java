@@ -1,13 +1,12 @@
 package superserver.client;
 
-import static superserver.client.Runner.ask;
-import static superserver.client.Runner.at;
-import static superserver.client.Runner.check;
-import static superserver.client.Runner.equal;
-import static superserver.client.Runner.fails;
 import static superserver.client.Loopback.await;
 import static superserver.client.Loopback.eventually;
 import static superserver.client.Loopback.verdict;
+import static superserver.client.Runner.ask;
+import static superserver.client.Runner.check;
+import static superserver.client.Runner.equal;
+import static superserver.client.Runner.fails;
 
 import java.io.IOException;
 import java.net.InetAddress;

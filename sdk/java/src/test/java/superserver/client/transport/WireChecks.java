@@ -10,8 +10,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import superserver.client.Runner;
 import superserver.client.Json;
+import superserver.client.Runner;
 
 /** Datagrams and frames, against the protocol's vectors. */
 public final class WireChecks {
