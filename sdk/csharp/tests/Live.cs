@@ -14,7 +14,7 @@ namespace SuperServer.Tests
             {
                 try
                 {
-                    await using Client client = await Client.LoginAsync(Config(server, ca));
+                    await using Client client = await Patiently(Client.LoginAsync, Config(server, ca));
                     Console.WriteLine("ok");
                 }
                 catch (ClientException e)
@@ -26,8 +26,8 @@ namespace SuperServer.Tests
 
         public static void AQuietFrameAllocatesNothing(string server, string ca)
         {
-            using Client client = Client.ConnectAsync(Config(server, ca)).Result;
-            using Client other = Client.ConnectAsync(Config(server, ca, "bob")).Result;
+            using Client client = Patiently(Client.ConnectAsync, Config(server, ca)).Result;
+            using Client other = Patiently(Client.ConnectAsync, Config(server, ca, "bob")).Result;
             var world = new World();
             double seen = 0;
             void Frame()
@@ -55,7 +55,7 @@ namespace SuperServer.Tests
         public static void AStalledGameStaysLoggedIn(string server, string ca)
         {
             SynchronizationContext.SetSynchronizationContext(new Stalled());
-            using Client client = Client.ConnectAsync(Config(server, ca)).Result;
+            using Client client = Patiently(Client.ConnectAsync, Config(server, ca)).Result;
             Ticket ticket = client.Talk("loading");
             Thread.Sleep(12_000); // longer than the session's timeout
             Check.That(ticket.Verdict!.Accepted && client.Talk("loaded").WaitAsync().Result.Accepted, "both lines were said");
@@ -73,7 +73,7 @@ namespace SuperServer.Tests
                 Check.Throws<OperationCanceledException>(() => task.GetAwaiter().GetResult(), what);
             }
             Cancelled(token => Client.ConnectAsync(Config(silent, ca), token), "a login that gets no answer");
-            await using Client client = await Client.LoginAsync(Config(server, ca));
+            await using Client client = await Patiently(Client.LoginAsync, Config(server, ca));
             Cancelled(client.NextAsync, "a happening before entering");
             await client.EnterAsync();
             Check.That(await client.NextAsync() is Welcome, "the welcome comes first");
@@ -89,6 +89,21 @@ namespace SuperServer.Tests
             await client.LogoffAsync();
             while (await client.NextAsync() is not Closed { IsFinal: true }) Check.Equal(client.Error!.Kind, ErrorKind.Closed);
             Check.Equal(Check.Throws<ClientException>(() => client.NextAsync().GetAwaiter().GetResult(), "after the end").Kind, ErrorKind.Closed);
+        }
+
+        // On a crowded machine, a runtime's first TLS handshake can outlast one try at a login.
+        static async Task<Client> Patiently(Func<ClientConfig, CancellationToken, Task<Client>> login, ClientConfig config)
+        {
+            for (int tries = 1; ; tries++)
+            {
+                try
+                {
+                    return await login(config, CancellationToken.None).ConfigureAwait(false);
+                }
+                catch (ClientException e) when (e.Slow && tries < 4)
+                {
+                }
+            }
         }
 
         static ClientConfig Config(string server, string ca, string name = "ana")
