@@ -3,6 +3,7 @@ using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Security.Cryptography.X509Certificates;
 using System.Text;
 using System.Text.RegularExpressions;
 using System.Threading;
@@ -18,6 +19,8 @@ namespace SuperServer.Tests
 
         public static void Run(string ca)
         {
+            // A runtime loads the system's CAs when it first builds a chain. On a crowded machine that must not count against a login.
+            using (var chain = new X509Chain { ChainPolicy = { RevocationMode = X509RevocationMode.NoCheck } }) chain.Build(new X509Certificate2(ca));
             new Thread(Frames) { IsBackground = true }.Start();
             using var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8);
             while (input.ReadLine() is string line) _ = AnswerAsync(Json.Parse(line), ca);
