@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/testing/browsertest"
@@ -71,8 +72,19 @@ func (p gamePage) register(name string) {
 	p.Shows("#journal", "You are in")
 }
 
-// press types at whatever has the focus.
-func (p gamePage) press(keys string) { p.Do(chromedp.KeyEvent(keys)) }
+// press presses a key. Unlike chromedp.KeyEvent, it types nothing if the page takes the key for itself.
+func (p gamePage) press(r rune) {
+	key := kb.Keys[r]
+	down := input.DispatchKeyEventParams{Type: "keyDown", Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows}
+	p.Do(call(input.DispatchKeyEvent, down), call(input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Key: key.Key, Code: key.Code}))
+}
+
+// send opens the chat line with a key, types the text and presses Enter.
+func (p gamePage) send(key rune, text string) {
+	p.press(key)
+	p.Do(call(input.InsertText, input.InsertTextParams{Text: text}))
+	p.press('\r')
+}
 
 // hold keeps a key down until the page shows the text.
 func (p gamePage) hold(code, selector, text string) {

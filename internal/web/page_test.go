@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/testing/servertest"
@@ -23,17 +22,17 @@ func TestANewcomerRegistersBuysFromBromAndTravelsByKeyboard(t *testing.T) {
 	p.Shows("#readings", "gold50")
 	p.Shows("#readings", "hp40 / 40")
 
-	p.press("e")
+	p.press('e')
 	p.Shows("#dialogue", "What will it be?")
-	p.press("1")
+	p.press('1')
 	p.Shows("#journal", "You buy")
-	p.press(":inventory\r")
+	p.send(':', "inventory")
 	p.Shows("#journal", `"sword":1`)
-	p.press(`:buy {"item":"moon"}` + "\r")
+	p.send(':', `buy {"item":"moon"}`)
 	p.Shows("#journal", "Brom sells swords and potions. (no_such_item)")
-	p.press(":buy moon\r")
+	p.send(':', "buy moon")
 	p.Shows("#journal", "Not sent. Write the event's name and then a JSON object")
-	p.press(kb.Escape)
+	p.press('\x1b') // Esc
 
 	// Brom wanders, so a click and not a timed key brings the player back to the road.
 	bo := p.server.Join("bo")
@@ -61,11 +60,11 @@ func TestABrowserAndAPlayerOnUDPSeeEachOtherAndHostileTextStaysText(t *testing.T
 
 	p.clickBeside(-2, -0.6)
 	p.Shows("#target", name)
-	p.press("2")
+	p.press('2')
 	if cast := servertest.Await[client.Cast](mallory, nil); cast.Spell != "heal" || cast.Target != mallory.Self().ID {
 		t.Errorf("got %+v", cast)
 	}
-	p.press("\rwe see <i>you</i>\r")
+	p.send('\r', "we see <i>you</i>")
 	servertest.Await(mallory, func(talk client.Talk) bool { return talk.Name == "ana" && talk.Text == "we see <i>you</i>" })
 	p.Await(`!document.querySelector("img, svg, #journal :is(b, i)")`)
 }
@@ -104,14 +103,14 @@ func TestAGuestPlaysByTouchOnAPhone(t *testing.T) {
 func TestThePlayerOutlastsARestartAndAReloadAndIsToldWhyTheyAreOut(t *testing.T) {
 	p := openPage(t, server.Config{})
 	p.register("ana")
-	p.press("/buy potion\r")
+	p.send('/', "buy potion")
 	p.Shows("#journal", "You buy")
 
 	p.server.Stop()
 	p.Shows("#connection", "Reconnecting")
 	p.server.Start()
 	p.Await(`!connection.checkVisibility() && journal.textContent.split("You are in town").length === 3`)
-	p.press(":inventory\r")
+	p.send(':', "inventory")
 	p.Shows("#journal", `"potion":1`)
 
 	p.Do(chromedp.Reload())
@@ -143,10 +142,11 @@ func TestAWorldWithoutAMapIsPlayable(t *testing.T) {
 	p.Shows("#announcement", "Back in five")
 	p.writes("Nibbles")
 	p.writes("r")
-	p.press("f:cast zap\r")
+	p.press('f')
+	p.send(':', "cast zap")
 	p.Shows("#target", "2 / 9")
 	p.writes("−7")
-	p.press(":leave_now\r")
+	p.send(':', "leave_now")
 	p.Shows("#door-message", "You were kicked. <b>rude</b>")
 }
 

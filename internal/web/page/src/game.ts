@@ -12,6 +12,7 @@ import { Steering } from "./steering.js";
 
 /** How often the walk and the panels are brought up to date. It is well under a step's 100 ms. */
 const beat = 40;
+const [slowFrame, longestRest] = [40, 300];
 
 /** Joins the page's parts to one client, from its login until it is out for good. */
 export class Game {
@@ -71,15 +72,26 @@ export class Game {
     // Otherwise the player would stand there until the session timed out.
     addEventListener("pagehide", () => void client.close(), { signal });
 
-    const frame = (): void => {
-      if (!signal.aborted) {
-        requestAnimationFrame(frame);
-        scene.draw(client.world(), actions.target?.id, steering.goal);
-      }
-    };
     part("game").hidden = false;
     part("world").focus();
-    frame();
+    this.#frame();
+  }
+
+  /** After a slow frame it rests for as long again, so that a slow machine still has time to send steps and read verdicts. */
+  #frame(): void {
+    const start = performance.now();
+    const next = (): void => { requestAnimationFrame(() => { this.#frame(); }); };
+    if (!this.#end.signal.aborted) {
+      setTimeout(() => {
+        const took = performance.now() - start; // a timer runs after the browser has painted
+        if (took > slowFrame) {
+          setTimeout(next, Math.min(took, longestRest));
+        } else {
+          next();
+        }
+      });
+      this.#scene.draw(this.#client.world(), this.#actions.target?.id, this.#steering.goal);
+    }
   }
 
   #happen(happening: Happening): void {

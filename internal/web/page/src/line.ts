@@ -62,7 +62,7 @@ export class Line {
       }
       this.#earlier = [text, ...this.#earlier].slice(0, limits.earlierLines);
     }
-    if (/^[/:]/.test(text)) {
+    if (/^(\/|:\p{L})/u.test(text)) {
       this.#command = text;
       this.#journal.add("faint", `> ${text}`);
       part("again").replaceChildren(make("kbd", "Space"), text);
@@ -73,7 +73,7 @@ export class Line {
     part("world").focus();
   }
 
-  /** An event's name begins with a letter, so a smiley is talk. */
+  /** An event's name begins with a letter, so ":)" is talk. */
   #send(text: string): Ticket {
     const [, name, rest = ""] = /^:(\p{L}[^\s{]*)\s*(.*)$/su.exec(text) ?? [];
     if (name === undefined) {

@@ -9,6 +9,7 @@ import { Panels } from "./panels.js";
 import { Scene } from "./scene.js";
 import { Steering } from "./steering.js";
 const beat = 40;
+const [slowFrame, longestRest] = [40, 300];
 export class Game {
     #client;
     #end = new AbortController();
@@ -61,15 +62,25 @@ export class Game {
             void client.close();
         }, { signal });
         addEventListener("pagehide", () => void client.close(), { signal });
-        const frame = () => {
-            if (!signal.aborted) {
-                requestAnimationFrame(frame);
-                scene.draw(client.world(), actions.target?.id, steering.goal);
-            }
-        };
         part("game").hidden = false;
         part("world").focus();
-        frame();
+        this.#frame();
+    }
+    #frame() {
+        const start = performance.now();
+        const next = () => { requestAnimationFrame(() => { this.#frame(); }); };
+        if (!this.#end.signal.aborted) {
+            setTimeout(() => {
+                const took = performance.now() - start;
+                if (took > slowFrame) {
+                    setTimeout(next, Math.min(took, longestRest));
+                }
+                else {
+                    next();
+                }
+            });
+            this.#scene.draw(this.#client.world(), this.#actions.target?.id, this.#steering.goal);
+        }
     }
     #happen(happening) {
         this.#steering.happen(happening);

@@ -50,7 +50,7 @@ export class Line {
             }
             this.#earlier = [text, ...this.#earlier].slice(0, limits.earlierLines);
         }
-        if (/^[/:]/.test(text)) {
+        if (/^(\/|:\p{L})/u.test(text)) {
             this.#command = text;
             this.#journal.add("faint", `> ${text}`);
             part("again").replaceChildren(make("kbd", "Space"), text);
