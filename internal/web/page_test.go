@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -101,12 +102,13 @@ func TestAGuestPlaysByTouchOnAPhone(t *testing.T) {
 }
 
 func TestThePlayerOutlastsARestartAndAReloadAndIsToldWhyTheyAreOut(t *testing.T) {
-	p := openPage(t, server.Config{})
+	p := openPage(t, server.Config{StopWarning: time.Second})
 	p.register("ana")
 	p.send('/', "buy potion")
 	p.Shows("#journal", "You buy")
 
 	p.server.Stop()
+	p.Shows("#journal", "Announcement: The server is restarting")
 	p.Shows("#connection", "Reconnecting")
 	p.server.Start()
 	p.Await(`!connection.checkVisibility() && journal.textContent.split("You are in town").length === 3`)
@@ -118,7 +120,8 @@ func TestThePlayerOutlastsARestartAndAReloadAndIsToldWhyTheyAreOut(t *testing.T)
 	p.server.Join("ana")
 	p.Shows("#door-message", "logged in somewhere else")
 	p.Click("#continue")
-	p.Shows("#player-name", "ana")
+	p.Shows("#door-message", "log in with the password") // the other login revoked the token
+	p.register("ana")
 	p.Click("#log-off")
 	p.Shows("#door-message", "logged off")
 
@@ -133,13 +136,11 @@ func TestAWorldWithoutAMapIsPlayable(t *testing.T) {
 		on("join", function(player)
 			zone:spawn("rat", player)
 			player:send("weather", { rain = true })
-			player:send("$announcement", { text = "Back in five" })
 		end)
 		on("cast", function(_, _, target) target:show("hp", 2) end)
 		event "leave_now" { run = function(player) player:kick("<b>rude</b>") end }`})})
 	p.visit("#guest")
 	p.Shows("#journal", `weather {"rain":true}`)
-	p.Shows("#announcement", "Back in five")
 	p.writes("Nibbles")
 	p.writes("r")
 	p.press('f')
@@ -148,6 +149,8 @@ func TestAWorldWithoutAMapIsPlayable(t *testing.T) {
 	p.writes("−7")
 	p.send(':', "leave_now")
 	p.Shows("#door-message", "You were kicked. <b>rude</b>")
+	p.Click("#continue")
+	p.Shows("#player-name", "Guest")
 }
 
 // yard is a map of 3 by 3 tiles with the player in the middle. Its tileset is one tile.

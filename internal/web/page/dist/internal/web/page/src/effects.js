@@ -9,21 +9,21 @@ export class Effects {
     clear() {
         this.#playing = [];
     }
-    spell(name, from, to) {
+    spell(name, from, to, now) {
         const hue = hues.find(([words]) => words.test(name))?.[1] ?? hash(name) % 360;
         if (to) {
-            this.#add(0, flightTime, (camera, progress) => {
+            this.#add(now, flightTime, (camera, progress) => {
                 for (let i = 7; i >= 0; i--) {
                     const along = Math.max(progress - i * 0.035, 0);
                     spark(camera, from.x + (to.x - from.x) * along, from.y + (to.y - from.y) * along - lift, 0.42 - i * 0.04, hue, 1 - i / 8);
                 }
             });
         }
-        this.#add(to ? flightTime : 0, 650, (camera, progress) => { burst(camera, to ?? from, hue, progress); });
+        this.#add(to ? now + flightTime : now, 650, (camera, progress) => { burst(camera, to ?? from, hue, progress); });
     }
-    health({ x, y }, change) {
+    health({ x, y }, change, now) {
         const text = `${change > 0 ? "+" : "−"}${Number(Math.abs(change).toFixed(1))}`;
-        this.#add(0, 1100, (camera, progress) => {
+        this.#add(now, 1100, (camera, progress) => {
             const { context, density } = camera;
             context.globalAlpha = Math.min(1, 3 * (1 - progress));
             context.scale(density, density);
@@ -39,8 +39,8 @@ export class Effects {
             camera.context.restore();
         }
     }
-    #add(delay, duration, draw) {
-        this.#playing.push({ start: performance.now() + delay, duration, draw });
+    #add(start, duration, draw) {
+        this.#playing.push({ start, duration, draw });
         if (this.#playing.length > limits.effectsAtOnce) {
             this.#playing.shift();
         }

@@ -43,7 +43,7 @@ export class Scene {
         else if (h.type === "cast") {
             const [from, to] = [h.id, h.target].map((id) => this.#figures.get(id)?.entity.position);
             if (from) {
-                this.#effects.spell(h.spell, from, to ?? h.point);
+                this.#effects.spell(h.spell, from, to ?? h.point, performance.now());
             }
         }
     }
@@ -84,7 +84,7 @@ export class Scene {
             const figure = this.#figures.get(entity.id) ?? new Figure(entity);
             const [before, after] = [healthOf(figure.entity), healthOf(entity)];
             if (before && after && before.hp !== after.hp) {
-                this.#effects.health(entity.position, after.hp - before.hp);
+                this.#effects.health(entity.position, after.hp - before.hp, now);
             }
             figure.update(entity, now);
             return figure;
