@@ -8,9 +8,9 @@ import (
 	"image/png"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/testing/servertest"
@@ -23,17 +23,17 @@ func TestANewcomerRegistersBuysFromBromAndTravelsByKeyboard(t *testing.T) {
 	p.Shows("#readings", "gold50")
 	p.Shows("#readings", "hp40 / 40")
 
-	p.press("e")
+	p.press('e')
 	p.Shows("#dialogue", "What will it be?")
-	p.press("1")
+	p.press('1')
 	p.Shows("#journal", "You buy")
-	p.press(":inventory\r")
+	p.send(':', "inventory")
 	p.Shows("#journal", `"sword":1`)
-	p.press(`:buy {"item":"moon"}` + "\r")
+	p.send(':', `buy {"item":"moon"}`)
 	p.Shows("#journal", "Brom sells swords and potions. (no_such_item)")
-	p.press(":buy moon\r")
+	p.send(':', "buy moon")
 	p.Shows("#journal", "Not sent. Write the event's name and then a JSON object")
-	p.press(kb.Escape)
+	p.press('\x1b') // Esc
 
 	// Brom wanders, so a click and not a timed key brings the player back to the road.
 	bo := p.server.Join("bo")
@@ -61,11 +61,11 @@ func TestABrowserAndAPlayerOnUDPSeeEachOtherAndHostileTextStaysText(t *testing.T
 
 	p.clickBeside(-2, -0.6)
 	p.Shows("#target", name)
-	p.press("2")
+	p.press('2')
 	if cast := servertest.Await[client.Cast](mallory, nil); cast.Spell != "heal" || cast.Target != mallory.Self().ID {
 		t.Errorf("got %+v", cast)
 	}
-	p.press("\rwe see <i>you</i>\r")
+	p.send('\r', "we see <i>you</i>")
 	servertest.Await(mallory, func(talk client.Talk) bool { return talk.Name == "ana" && talk.Text == "we see <i>you</i>" })
 	p.Await(`!document.querySelector("img, svg, #journal :is(b, i)")`)
 }
@@ -102,16 +102,17 @@ func TestAGuestPlaysByTouchOnAPhone(t *testing.T) {
 }
 
 func TestThePlayerOutlastsARestartAndAReloadAndIsToldWhyTheyAreOut(t *testing.T) {
-	p := openPage(t, server.Config{})
+	p := openPage(t, server.Config{StopWarning: time.Second})
 	p.register("ana")
-	p.press("/buy potion\r")
+	p.send('/', "buy potion")
 	p.Shows("#journal", "You buy")
 
 	p.server.Stop()
+	p.Shows("#journal", "Announcement: The server is restarting")
 	p.Shows("#connection", "Reconnecting")
 	p.server.Start()
 	p.Await(`!connection.checkVisibility() && journal.textContent.split("You are in town").length === 3`)
-	p.press(":inventory\r")
+	p.send(':', "inventory")
 	p.Shows("#journal", `"potion":1`)
 
 	p.Do(chromedp.Reload())
@@ -119,7 +120,8 @@ func TestThePlayerOutlastsARestartAndAReloadAndIsToldWhyTheyAreOut(t *testing.T)
 	p.server.Join("ana")
 	p.Shows("#door-message", "logged in somewhere else")
 	p.Click("#continue")
-	p.Shows("#player-name", "ana")
+	p.Shows("#door-message", "log in with the password") // the other login revoked the token
+	p.register("ana")
 	p.Click("#log-off")
 	p.Shows("#door-message", "logged off")
 
@@ -134,20 +136,21 @@ func TestAWorldWithoutAMapIsPlayable(t *testing.T) {
 		on("join", function(player)
 			zone:spawn("rat", player)
 			player:send("weather", { rain = true })
-			player:send("$announcement", { text = "Back in five" })
 		end)
 		on("cast", function(_, _, target) target:show("hp", 2) end)
 		event "leave_now" { run = function(player) player:kick("<b>rude</b>") end }`})})
 	p.visit("#guest")
 	p.Shows("#journal", `weather {"rain":true}`)
-	p.Shows("#announcement", "Back in five")
 	p.writes("Nibbles")
 	p.writes("r")
-	p.press("f:cast zap\r")
+	p.press('f')
+	p.send(':', "cast zap")
 	p.Shows("#target", "2 / 9")
 	p.writes("−7")
-	p.press(":leave_now\r")
+	p.send(':', "leave_now")
 	p.Shows("#door-message", "You were kicked. <b>rude</b>")
+	p.Click("#continue")
+	p.Shows("#player-name", "Guest")
 }
 
 // yard is a map of 3 by 3 tiles with the player in the middle. Its tileset is one tile.
