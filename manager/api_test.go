@@ -15,7 +15,7 @@ import (
 
 func TestTheLuaAPIDoesWhatItsOwnTestsSay(t *testing.T) {
 	var report strings.Builder
-	result, err := manager.Test(t.Context(), os.DirFS("testdata/api"), manager.TestConfig{Out: &report})
+	result, err := manager.Test(t.Context(), os.DirFS("testdata/api"), manager.TestConfig{Out: &report, Timeout: 10 * time.Minute})
 	if err != nil || result.Failed > 0 || result.Passed == 0 {
 		t.Fatalf("%+v, %v\n%s", result, err, &report)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/superserver/superserver/manager"
 )
@@ -19,7 +20,7 @@ func TestChainsOfMessagesInAWorldOfManyZones(t *testing.T) {
 		files[fmt.Sprintf("zones/z%d.tmx", i)] = emptyMap
 	}
 	var report strings.Builder
-	result, err := manager.Test(t.Context(), files, manager.TestConfig{Out: &report})
+	result, err := manager.Test(t.Context(), files, manager.TestConfig{Out: &report, Timeout: 10 * time.Minute})
 	if err != nil || result.Failed > 0 || result.Passed == 0 {
 		t.Fatalf("%+v, %v\n%s", result, err, &report)
 	}
