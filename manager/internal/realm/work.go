@@ -31,15 +31,24 @@ func (r *runner) work() (busy bool) {
 		r.next++
 		now = r.arrive(&r.batch[r.next-1], now)
 	}
+	if r.debtors.Len() > 0 { // what was just done must not wait for a costly item
+		r.flush(now)
+	}
 	// The backlogs get as long as the arrivals took, so that neither can starve the other.
 	for until := now.Add(now.Sub(began)); r.debtors.Len() > 0 && r.mayWork() && !now.After(until); {
 		now = r.serveBacklog(now)
 	}
 	now = r.tickIfDue(now)
-	r.zone.Flush()
-	r.commit()
+	r.flush(now)
 	r.searchIfIdle(now)
 	return busy
+}
+
+// flush sends the verdicts so far, and starts a commit.
+func (r *runner) flush(now time.Time) {
+	r.flushed = now
+	r.zone.Flush()
+	r.commit()
 }
 
 func (r *runner) mayWork() bool { return r.lost == nil && r.realm.ctx.Err() == nil }
@@ -147,9 +156,7 @@ func (r *runner) run(it *item, a *account, v *visit, began time.Time) (now time.
 		r.charge(a, it, began, now)
 	}
 	if now = r.tickIfDue(now); now.Sub(r.flushed) >= flushEvery {
-		r.flushed = now
-		r.zone.Flush()
-		r.commit()
+		r.flush(now)
 	}
 	return now
 }
