@@ -34,6 +34,7 @@ type Conn struct {
 	socket   *socket
 	remote   netip.AddrPort
 	in       intake
+	out      output
 }
 
 // Accept upgrades a request from any origin, or answers it with an error. The
@@ -74,6 +75,7 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 		c.socket = &socket{Conn: conn}
 		conn = c.socket
 	}
+	c.out.conn = conn
 	early, _ := buffers.Peek(buffers.Reader.Buffered())
 	c.in.Conn, c.in.source = conn, io.MultiReader(bytes.NewReader(bytes.Clone(early)), conn)
 	return &c.in, bufio.NewReadWriter(bufio.NewReaderSize(&c.in, readBuffer), bufio.NewWriterSize(conn, writeBuffer)), nil
@@ -94,11 +96,6 @@ func (c *Conn) Remote() netip.AddrPort { return c.remote }
 // SetWriteDeadline bounds the writes of a connection that is not diverted.
 func (c *Conn) SetWriteDeadline(t time.Time) error { return c.socket.SetWriteDeadline(t) }
 
-// Write sends a binary message.
-func (c *Conn) Write(message []byte) error {
-	return c.ws.Write(context.Background(), websocket.MessageBinary, message)
-}
-
 // WriteText sends a text message.
 func (c *Conn) WriteText(message []byte) error {
 	return c.ws.Write(context.Background(), websocket.MessageText, message)
@@ -113,6 +110,7 @@ func ClosedByClient(err error) bool { return websocket.CloseStatus(err) != -1 }
 // Close implements Carrier. The text is cut to what a close frame holds.
 func (c *Conn) Close(code int, text string) {
 	defer time.AfterFunc(closeTimeout, func() { c.socket.Close() }).Stop()
+	c.out.close()
 	_ = c.ws.Close(websocket.StatusCode(code), strings.ToValidUTF8(text[:min(len(text), maxCloseText)], ""))
 }
 

@@ -1,7 +1,7 @@
 // Package websock is where the login and the gateway meet over a WebSocket. The
 // login accepts a [Conn], reads its first message, and hands it to a
 // [Subprotocol]; the gateway is the [Host] that carries a session on it. The
-// framing is github.com/coder/websocket's. A connection belongs to whoever was
+// framing is github.com/coder/websocket's, but see write.go. A connection belongs to whoever was
 // handed it last, and the package has no other state.
 package websock
 

@@ -14,7 +14,7 @@ import (
 	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
-// costlyEvent's "top" sorts a leaderboard of 2,000 rows, which takes about 12 ms.
+// costlyEvent's "top" sorts a leaderboard of 2,000 rows, which takes 12 to 20 ms.
 const costlyEvent = `
 on("start", function()
   local rows = {}
