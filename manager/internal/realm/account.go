@@ -17,6 +17,7 @@ type account struct {
 	paidUntil time.Duration // when the time used so far will be within fairShare
 	backlog   []item
 	bytes     int
+	tasks     int // among the backlog
 	slot      int // in the runner's debtors, while there is a backlog
 }
 
@@ -44,6 +45,9 @@ func (d *debtors) hasRoom(a *account, it *item) bool {
 
 func (d *debtors) add(a *account, it *item) {
 	a.backlog, a.bytes = append(a.backlog, *it), a.bytes+it.bytes
+	if it.kind == taskItem {
+		a.tasks++
+	}
 	if d.items.Add(1); len(a.backlog) == 1 {
 		heap.Push(d, a)
 	}
@@ -54,6 +58,9 @@ func (d *debtors) take(a *account) item {
 	it := a.backlog[0]
 	a.backlog[0] = item{}
 	a.backlog, a.bytes = a.backlog[1:], a.bytes-it.bytes
+	if it.kind == taskItem {
+		a.tasks--
+	}
 	if d.items.Add(-1); len(a.backlog) == 0 {
 		a.backlog = nil
 		heap.Remove(d, a.slot)

@@ -22,6 +22,8 @@ const (
 	// capped at maxDebt, so that it is soon forgiven once they stop.
 	fairShare         = 0.01
 	freeDebt, maxDebt = 200 * time.Millisecond, 30 * time.Second
+	// Tasks join backlogs only after so many ticks in a row have run out of time.
+	maxSlowTicks = 3
 	// An event is refused once it has waited maxBacklogWait, or leaveGrace after its
 	// player was to leave, so that a backlog holds up no second login or shutdown.
 	maxBacklogWait, leaveGrace = time.Minute, time.Second

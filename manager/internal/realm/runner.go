@@ -44,6 +44,7 @@ type runner struct {
 	nextTick   time.Time
 	nextSearch time.Time
 	turnBegan  time.Time // when the tick or the item in progress did
+	slowTicks  int       // the latest ticks in a row that took more than tickShare
 	flushed    time.Time
 	failures   int   // counts scripts' mistakes
 	lost       error // why the zone's state can no longer be trusted
@@ -168,6 +169,9 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	r.measure(now)
 	r.reportCosts(now)
 	took := now.Sub(began)
+	if r.slowTicks++; took <= tickShare {
+		r.slowTicks = 0
+	}
 	r.realm.counters.ticks.Add(took)
 	r.gauges.tickTime.Add(int64(took))
 	r.gauges.ticks.Add(1)

@@ -102,7 +102,9 @@ func (r *runner) serveBacklog(now time.Time) time.Time {
 	return r.run(&it, a, v, now)
 }
 
-// RunFor runs a task within the tick, unless its payer is over their share.
+// RunFor runs a task within the tick. Scripts count on the order of tasks, whoever
+// started them, so one is put off only if its payer is over their share and tick
+// after tick has run out of time, or if the payer's earlier tasks still wait.
 func (h *host) RunFor(payer zone.Payer, turn func()) {
 	r := h.runner
 	it := item{kind: taskItem, fn: turn}
@@ -114,7 +116,7 @@ func (h *host) RunFor(payer zone.Payer, turn func()) {
 		a = &r.leftBehind
 	}
 	began := r.realm.clock()
-	if it.putOff = began.Sub(r.realm.origin); a.mustWait(it.putOff) {
+	if it.putOff = began.Sub(r.realm.origin); a.tasks > 0 || r.slowTicks >= maxSlowTicks && a.mustWait(it.putOff) {
 		r.debtors.add(a, &it)
 		return
 	}

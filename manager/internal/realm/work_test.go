@@ -35,6 +35,7 @@ event "mail" { run = function(player) for _ = 1, 300 do post(player.uid, "mail")
 on("post", function(player) spend(12) zone:add("mail", 1) end)
 event "later" { run = function() for _ = 1, 300 do task(function() spend(12) zone:add("tasks", 1) end) end end }
 event "soon" { run = function(player) task(function() player:add("soon", 1) end) end }
+event "sign" { run = function(player) task(function() zone:set("book", zone:get("book", "") .. player.name) end) end }
 event "doors" { run = function()
   for i = 1, 3 do
     after(0.11 + (3 - i) / 1000, function() spend(30) zone:set("doors", zone:get("doors", "") .. "o" .. i) end)
@@ -164,7 +165,7 @@ func TestTasksCountAgainstThePlayerWhoseEventStartedThem(t *testing.T) {
 	f := newCostlyFixture(t, 1)
 	f.flood("later", 1)
 	f.verdictTakes(f.bystander, "soon")
-	if took := f.runUntil(func() bool { return f.Zone("a").Players()[0].Values.Get("soon") != "" }); took > 100*time.Millisecond {
+	if took := f.runUntil(func() bool { return f.Zone("a").Players()[0].Values.Get("soon") != "" }); took > 250*time.Millisecond {
 		t.Errorf("a bystander's task waited %s", took)
 	}
 	f.runUntil(func() bool { return f.number("a", "tasks") == 220 })
@@ -179,13 +180,24 @@ func TestTheTasksOfAPlayerWhoHasLeftStillRunAndHoldUpNobody(t *testing.T) {
 	f := newCostlyFixture(t, 1)
 	f.flood("later", 1)
 	f.hogs[0].send("go", travelTo("b"))
-	f.turn(f.runner("a"))
-	f.now = f.now.Add(50 * time.Millisecond)
-	f.turn(f.runner("a")) // they are due, and in the backlog, before the player has been saved
+	for range maxSlowTicks + 2 { // so that they are in the backlog before the player has been saved
+		f.turn(f.runner("a"))
+		f.now = f.now.Add(50 * time.Millisecond)
+	}
 	if slowest := f.slowestVerdict(); slowest > 150*time.Millisecond || f.hogs[0].placement.Zone != "b" {
 		t.Errorf("a bystander waited %s, with the hog in %s", slowest, f.hogs[0].placement.Zone)
 	}
 	f.runUntil(func() bool { return f.number("a", "tasks") == 300 })
+}
+
+func TestTasksOfDifferentPlayersKeepTheirOrderAfterOneSlowEvent(t *testing.T) {
+	f := newCostlyFixture(t, 1)
+	f.verdictTakes(f.hogs[0], "hiccup")
+	f.verdictTakes(f.hogs[0], "sign")
+	f.verdictTakes(f.bystander, "sign")
+	if f.Advance(time.Second); f.Zone("a").Values.Get("book") != `"hog0bystander"` {
+		t.Error(f.Zone("a").Values.Get("book"))
+	}
 }
 
 func TestTimersKeepTheirOrderWhenTheZoneIsSlow(t *testing.T) {
