@@ -81,14 +81,8 @@ func (z *Zone) backlogPast(times int) bool {
 }
 
 // stalled reports whether the database has kept a commit for long.
-func (z *Zone) stalled() bool { return z.CommitWait() >= stallAfter }
-
-// CommitWait is how long the database has had the commit in progress, if any.
-func (z *Zone) CommitWait() time.Duration {
-	if z.ledger.sent == nil {
-		return 0
-	}
-	return z.now.Sub(z.ledger.sentAt)
+func (z *Zone) stalled() bool {
+	return z.ledger.sent != nil && z.now.Sub(z.ledger.sentAt) >= stallAfter
 }
 
 // NextCommit returns the next commit, or nil if there is nothing to write or

@@ -62,8 +62,8 @@ func TestSavesAreSeenThroughLinks(t *testing.T) {
 		expect(1, "that file", write("b.txt", "1"))
 		expect(1, "that file gone", os.Remove("b.txt"))
 		expect(1, "that file back", write("b.txt", "1"))
-		expect(1, "a link to a folder", write("shared/deep/c.lua", ""), os.Symlink("../shared", "v1/lib"))
-		expect(1, "deep in that folder", write("shared/deep/c.lua", "1"))
+		expect(1, "a link to a folder", write("common/deep/c.lua", ""), os.Symlink("../common", "v1/lib"))
+		expect(1, "deep in that folder", write("common/deep/c.lua", "1"))
 		expect(1, "a loop", os.Symlink(".", "v1/loop"))
 	})
 }
