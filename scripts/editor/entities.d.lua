@@ -48,6 +48,7 @@ function Values:keys(prefix) end
 ---@field is_player boolean Whether it is a player.
 ---@field valid boolean Whether it is still in the zone; check it after a wait.
 ---@field hidden boolean Whether others cannot see it.
+---@field rooted boolean Whether a root keeps it from walking.
 ---@field x number Units from the left.
 ---@field y number Units from the top.
 ---@field z number Height.
@@ -67,18 +68,35 @@ function Entity:show(key, value) end
 ---@return any
 function Entity:shown(key, default) end
 
----Says a line to all who see it.
+---Says a line to all who see it, or to one of them.
 ---@param text string|number
-function Entity:say(text) end
+---@param options? { to: Player? }
+function Entity:say(text, options) end
 
----Sends an emit to all who see it now. Unlike a notice, a client that is reconnecting misses it.
+---Sends an emit to all who see it now, or to one of them. Unlike a notice, a client that is reconnecting misses it.
 ---@param name string
 ---@param data? any
-function Entity:emit(name, data) end
+---@param options? { to: Player? }
+function Entity:emit(name, data, options) end
 
 ---Takes it out of everyone else's view or, with false, puts it back.
 ---@param hidden? boolean
 function Entity:hide(hidden) end
+
+---Lets a player, a uid or a group see, hear and target it while it is hidden; false ends that.
+---@param to Player|integer|string
+---@param revealed? boolean
+function Entity:reveal(to, revealed) end
+
+---Slides it to a point, or as far as a wall, over 0.25 seconds by default. It cannot walk meanwhile.
+---@param to Where
+---@param seconds? number
+---@overload fun(self: Entity, x: number, y: number, seconds?: number)
+function Entity:push(to, seconds) end
+
+---Stops its walking at once, for a time; 0 frees it.
+---@param seconds number
+function Entity:root(seconds) end
 
 ---Moves it at once, within the zone.
 ---@param to Where
@@ -91,16 +109,20 @@ function Entity:teleport(to, y) end
 ---@return number
 function Entity:distance(to, y) end
 
----Tells whether another is in view, with no wall in between.
----@param other Entity
+---Tells whether an entity or a point is in view, with no wall in between.
+---@param other Where
+---@param y? number
 ---@return boolean
-function Entity:can_see(other) end
+function Entity:can_see(other, y) end
 
 ---Lists the others within a radius, nearest first; with a kind, only those.
 ---@param radius? number
 ---@param kind? string
+---@param options? { hidden: boolean? }
 ---@return any[]
-function Entity:nearby(radius, kind) end
+---@overload fun(self: Entity, radius: number, options: { hidden: boolean? }): any[]
+---@overload fun(self: Entity, options: { hidden: boolean? }): any[]
+function Entity:nearby(radius, kind, options) end
 
 ---Starts a task that ends when the entity leaves.
 ---@generic T
@@ -211,9 +233,18 @@ function zone:players() end
 ---@param at Where
 ---@param radius? number
 ---@param kind? string
+---@param options? { hidden: boolean? }
 ---@return any[]
----@overload fun(self: Zone, x: number, y: number, radius?: number, kind?: string): any[]
-function zone:nearby(at, radius, kind) end
+---@overload fun(self: Zone, at: Where, radius: number, options: { hidden: boolean? }): any[]
+---@overload fun(self: Zone, at: Where, options: { hidden: boolean? }): any[]
+---@overload fun(self: Zone, x: number, y: number, radius?: number, kind?: string, options?: { hidden: boolean? }): any[]
+---@overload fun(self: Zone, x: number, y: number, radius: number, options: { hidden: boolean? }): any[]
+function zone:nearby(at, radius, kind, options) end
+
+---Lists the NPCs in the zone, hidden ones too; with a kind, only those.
+---@param kind? string
+---@return NPC[]
+function zone:npcs(kind) end
 
 ---Returns the map's object with a name, if there is one.
 ---@param name string
@@ -229,6 +260,21 @@ function zone:places() end
 ---@param y? number
 ---@return boolean
 function zone:is_free(at, y) end
+
+---Makes a wall of a tile, or of all of a named area; false clears it. Whoever stands there moves aside.
+---@param at Where
+---@param blocked? boolean
+---@overload fun(self: Zone, x: number, y: number, blocked?: boolean)
+function zone:block(at, blocked) end
+
+---Returns the last free point on a line, and whether a wall or the map's edge stopped it.
+---@param from Where
+---@param to Where
+---@return Position last
+---@return boolean stopped
+---@overload fun(self: Zone, from: Where, x: number, y: number): Position, boolean
+---@overload fun(self: Zone, x: number, y: number, to: Where, to_y?: number): Position, boolean
+function zone:ray(from, to) end
 
 ---Sends a notice to every player in the zone.
 ---@param name string

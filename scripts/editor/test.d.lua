@@ -107,6 +107,17 @@ function TestValues:set(key, value) end
 
 ---@class TestZone: TestValues
 ---@field name string The zone's name.
+local TestZone = {}
+
+---Tells whether a point is on the map and not in a wall.
+---@param at TestWhere
+---@return boolean
+function TestZone:is_free(at) end
+
+---Makes a wall of a tile, or of all of a named area; false clears it.
+---@param at TestWhere
+---@param blocked? boolean
+function TestZone:block(at, blocked) end
 
 ---@class TestEntity: TestValues
 ---@field id integer Its number in its zone.
@@ -117,6 +128,8 @@ function TestValues:set(key, value) end
 ---@field zone string The name of its zone.
 ---@field speed number Units a second.
 ---@field valid boolean Whether it is still in the world.
+---@field hidden boolean Whether others cannot see it.
+---@field rooted boolean Whether a root keeps it from walking.
 local TestEntity = {}
 
 ---Returns a public value, or the default.
@@ -133,6 +146,24 @@ function TestEntity:show(key, value) end
 ---Moves it at once, within its zone.
 ---@param to TestWhere
 function TestEntity:teleport(to) end
+
+---Takes it out of everyone else's view or, with false, puts it back.
+---@param hidden? boolean
+function TestEntity:hide(hidden) end
+
+---Lets a player or a group see it while it is hidden; false ends that.
+---@param to TestPlayer|string
+---@param revealed? boolean
+function TestEntity:reveal(to, revealed) end
+
+---Starts it sliding to a point, over 0.25 seconds by default.
+---@param to TestWhere
+---@param seconds? number
+function TestEntity:push(to, seconds) end
+
+---Stops its walking for a time; 0 frees it.
+---@param seconds number
+function TestEntity:root(seconds) end
 
 ---@class TestPlayer: TestEntity
 ---@field uid integer The character's number.

@@ -3,14 +3,11 @@
 // verdict.
 //
 // One tile is one world unit: tile (i, j) covers [i, i+1) × [j, j+1), with y
-// downward. Whoever builds a Grid owns it until the last Set or SetRun; after
-// that any number of goroutines may read it.
+// downward. Whoever builds a Grid owns it until its last change; after that any
+// number of goroutines may read it, or Fork it.
 package walls
 
-import (
-	"iter"
-	"math/bits"
-)
+import "slices"
 
 const (
 	// MaxSide is the most tiles along one side, which keeps a grid within 2 MiB.
@@ -24,8 +21,16 @@ const (
 // nil Grid.
 type Grid struct {
 	minX, minY, width, height int
-	words                     []uint64 // a bit for each tile, in row-major order
+	pages                     []*page // a bit for each tile, in row-major order
+	owned                     []bool  // by page; one that is not is shared, and is copied before a change
 }
+
+const (
+	pageWords = 64
+	pageTiles = pageWords * 64
+)
+
+type page [pageWords]uint64
 
 // New returns a grid without walls whose top left tile is (minX, minY). It
 // returns nil if a side is not from 1 to MaxSide or the grid would reach past
@@ -34,7 +39,14 @@ func New(minX, minY, width, height int) *Grid {
 	if !fits(minX, width) || !fits(minY, height) {
 		return nil
 	}
-	return &Grid{minX, minY, width, height, make([]uint64, (width*height+63)/64)}
+	count := (width*height + pageTiles - 1) / pageTiles
+	return &Grid{minX, minY, width, height, slices.Repeat([]*page{{}}, count), make([]bool, count)}
+}
+
+// Fork returns a grid with the same walls, to be changed in g's place. The two
+// share the memory of all that stays the same, so g must not change again.
+func (g *Grid) Fork() *Grid {
+	return &Grid{g.minX, g.minY, g.width, g.height, slices.Clone(g.pages), make([]bool, len(g.pages))}
 }
 
 func fits(start, side int) bool {
@@ -57,56 +69,47 @@ func (g *Grid) index(x, y int) (uint, bool) {
 }
 
 // Set makes a tile a wall. It ignores a tile outside the grid.
-func (g *Grid) Set(x, y int) {
+func (g *Grid) Set(x, y int) { g.Put(x, y, true) }
+
+// Put makes a tile a wall or not. It ignores a tile outside the grid.
+func (g *Grid) Put(x, y int, wall bool) {
 	if i, ok := g.index(x, y); ok {
-		g.words[i/64] |= 1 << (i % 64)
+		g.write(int(i), 1<<(i%64), wall)
+	}
+}
+
+// write sets or clears some bits of the word that holds tile i.
+func (g *Grid) write(i int, mask uint64, wall bool) {
+	n := i / pageTiles
+	if !g.owned[n] {
+		own := *g.pages[n]
+		g.pages[n], g.owned[n] = &own, true
+	}
+	if word := &g.pages[n][i/64%pageWords]; wall {
+		*word |= mask
+	} else {
+		*word &^= mask
 	}
 }
 
 // Wall reports whether a tile is a wall.
 func (g *Grid) Wall(x, y int) bool {
 	i, ok := g.index(x, y)
-	return ok && g.words[i/64]>>(i%64)&1 != 0
-}
-
-// Runs yields the start and length of each unbroken run of walls, counting
-// tiles in row-major order from 0. A run may go on into the next row.
-func (g *Grid) Runs() iter.Seq2[int, int] {
-	return func(yield func(start, length int) bool) {
-		if g == nil {
-			return
-		}
-		for end := 0; ; {
-			start := g.seek(end, 0)
-			end = g.seek(start, ^uint64(0))
-			if start == end || !yield(start, end-start) {
-				return
-			}
-		}
-	}
-}
-
-// seek returns the first index from i on whose bit differs from those of skip,
-// or the number of tiles.
-func (g *Grid) seek(i int, skip uint64) int {
-	tiles := g.width * g.height
-	for ; i < tiles; i += 64 - i%64 {
-		if rest := (g.words[i/64] ^ skip) >> (i % 64); rest != 0 {
-			return min(i+bits.TrailingZeros64(rest), tiles)
-		}
-	}
-	return tiles
+	return ok && g.pages[i/pageTiles][i/64%pageWords]>>(i%64)&1 != 0
 }
 
 // SetRun makes walls of a run as Runs gives it. If the run does not lie within
 // the grid, it changes nothing and returns false.
-func (g *Grid) SetRun(start, length int) bool {
+func (g *Grid) SetRun(start, length int) bool { return g.PutRun(start, length, true) }
+
+// PutRun is SetRun that can also clear the run.
+func (g *Grid) PutRun(start, length int, wall bool) bool {
 	if g == nil || start < 0 || length < 0 || length > g.width*g.height-start {
 		return false
 	}
 	for end := start + length; start < end; {
 		n := min(64-start%64, end-start)
-		g.words[start/64] |= ^uint64(0) >> (64 - n) << (start % 64)
+		g.write(start, ^uint64(0)>>(64-n)<<(start%64), wall)
 		start += n
 	}
 	return true

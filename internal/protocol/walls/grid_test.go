@@ -32,6 +32,41 @@ func TestRunsRebuildTheGrid(t *testing.T) {
 	}
 }
 
+func TestAForkDiffersFromItsOriginByWhatWasPut(t *testing.T) {
+	const side = 150 // several pages, the last one in part
+	r := rand.New(rand.NewPCG(2, 2))
+	all := func(g *Grid) (tiles [side * side]bool) {
+		for i := range tiles {
+			tiles[i] = g.Wall(i%side, i/side)
+		}
+		return tiles
+	}
+	g := New(0, 0, side, side)
+	for range 100 {
+		before, fork := all(g), g.Fork()
+		want := before
+		for range r.IntN(4) {
+			start, wall := r.IntN(side*side), r.IntN(2) == 0
+			length := r.IntN(min(side*side-start, 1<<r.IntN(14))) + 1
+			fork.PutRun(start, length, wall)
+			for i := range length {
+				want[start+i] = wall
+			}
+		}
+		rebuilt := g.Fork()
+		for start, length := range fork.RunsNotIn(g) {
+			rebuilt.PutRun(start, length, !before[start])
+		}
+		for start, length := range g.RunsNotIn(fork) {
+			rebuilt.PutRun(start, length, !before[start])
+		}
+		if all(g) != before || all(fork) != want || all(rebuilt) != want {
+			t.Fatalf("the origin is as it was: %v; the fork is right: %v; so are the runs: %v", all(g) == before, all(fork) == want, all(rebuilt) == want)
+		}
+		g = fork
+	}
+}
+
 func TestWhatLiesOutsideIsRefused(t *testing.T) {
 	g := New(0, 0, 3, 3)
 	for _, run := range [][2]int{{-1, 2}, {8, 2}, {10, 0}, {1, -1}, {1, math.MaxInt}, {math.MaxInt, math.MaxInt}} {

@@ -123,7 +123,7 @@ func TestBlocksAgreesWithBruteForce(t *testing.T) {
 			want := oracle(g, s)
 			outcomes[want]++
 			if g.Blocks(float64(s.x0)/1000, float64(s.y0)/1000, float64(s.x1)/1000, float64(s.y1)/1000) != want {
-				t.Fatalf("step %v over walls %016b: want %v", s, g.words[0], want)
+				t.Fatalf("step %v over walls %016b: want %v", s, g.pages[0][0], want)
 			}
 		}
 	}

@@ -24,6 +24,7 @@ const (
 	RecordNotice      RecordKind = 14
 	RecordNoticeGap   RecordKind = 15
 	RecordClock       RecordKind = 16
+	RecordWallChange  RecordKind = 17
 )
 
 // Record is a world record, not yet decoded. Its Body points into the bytes

@@ -59,6 +59,7 @@ const (
 	CauseEntry      Cause = 1 // the player entered a zone, by login or by travel
 	CauseCorrection Cause = 2 // a step was rejected; its verdict follows
 	CauseTeleport   Cause = 3 // a script moved the player
+	CausePush       Cause = 4 // the player slid here in the last tick
 )
 
 // Placement puts the player somewhere. Later events must carry its Generation,

@@ -37,45 +37,6 @@ func (w *Welcome) Parse(record Record) error {
 	return r.err()
 }
 
-// WallRun is a run of wall tiles. Tiles are numbered row by row from the
-// top left corner of the zone's Bounds.
-type WallRun struct{ Start, Length uint32 }
-
-// MaxWallRuns is the most runs in one Walls record, which so fits a frame.
-const MaxWallRuns = 4096
-
-// Walls gives some of the zone's walls, in rising order.
-type Walls struct{ Runs []WallRun }
-
-// Append encodes the record.
-func (w *Walls) Append(dst []byte) []byte {
-	dst, body := beginRecord(dst, RecordWalls)
-	dst = appendUint(dst, uint32(len(w.Runs)))
-	var end uint32
-	for _, run := range w.Runs {
-		dst = appendUint(appendUint(dst, run.Start-end), run.Length)
-		end = run.Start + run.Length
-	}
-	return endRecord(dst, body)
-}
-
-// Parse decodes a RecordWalls.
-func (w *Walls) Parse(record Record) error {
-	r := reader{data: record.Body}
-	w.Runs = nil
-	count := r.uint32()
-	if count > MaxWallRuns {
-		return ErrMalformed
-	}
-	var end uint32
-	for ; count > 0 && !r.failed; count-- {
-		run := WallRun{Start: end + r.uint32(), Length: r.uint32()}
-		w.Runs = append(w.Runs, run)
-		end = run.Start + run.Length
-	}
-	return r.err()
-}
-
 // SnapshotEnd says that the client now has all that the player sees.
 type SnapshotEnd struct{}
 

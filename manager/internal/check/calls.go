@@ -97,9 +97,11 @@ func (f *file) checkMethod(call *ast.FuncCallExpr) {
 		if inHandler && slices.Contains([]string{"ask", "follow", "walk_to"}, call.Method) {
 			f.reportWait(call, call.Method)
 		}
+		f.checkOptions(call, kindOf())
+		f.checkAction(call, kindOf())
 		first := argument(call, 0)
 		switch call.Method {
-		case "walk_to", "teleport", "distance", "is_free":
+		case "walk_to", "teleport", "distance", "is_free", "can_see":
 			f.checkPlace(first, f.report)
 		case "place": // nil is a fair answer
 			f.checkPlace(first, f.warn)

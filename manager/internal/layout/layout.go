@@ -34,6 +34,7 @@ type Layout struct {
 
 	places map[string]*tiled.Object
 	spawns []events.Position
+	shared shared
 }
 
 // Open returns the zone of a world without maps: no walls, and a spawn at 0, 0.

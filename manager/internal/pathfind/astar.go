@@ -28,7 +28,7 @@ const (
 
 type page [pageSide * pageSide]note
 
-// astar is one search between two tiles that are known to be connected.
+// astar is one search between two tiles.
 type astar struct {
 	goal     tile
 	arrived  bool
@@ -96,9 +96,15 @@ func (a *astar) back(c tile) tile {
 	return tile{c.x - (state&3 - 1), c.y - (state>>2&3 - 1)}
 }
 
+// stuck reports whether the search has been everywhere that it can, in vain.
+func (a *astar) stuck() bool { return !a.arrived && len(a.frontier) == 0 }
+
 // expand closes up to budget tiles and returns how many it took.
 func (a *astar) expand(t *terrain, budget int) int {
 	for spent := 1; spent <= budget; spent++ {
+		if len(a.frontier) == 0 {
+			return spent
+		}
 		best := a.frontier.pop()
 		c := tile{int(best.x), int(best.y)}
 		if c == a.goal {

@@ -23,10 +23,23 @@ const (
 // Point is a position in world units.
 type Point struct{ X, Y float64 }
 
-// Finder searches one grid, which must not change.
-type Finder struct {
+// Tables is what is worked out once for a grid. Any number of Finders may share it.
+type Tables struct {
 	terrain terrain
 	regions regions
+}
+
+// NewTables reads every tile of g once. g may be nil, and must not change.
+func NewTables(g *walls.Grid) *Tables {
+	t := &Tables{terrain: newTerrain(g)}
+	t.regions = newRegions(&t.terrain)
+	return t
+}
+
+// Finder searches one grid.
+type Finder struct {
+	terrain terrain
+	regions *regions // nil once the walls have changed
 	// Each lane runs one search at a time, and lanes share the budget equally. So
 	// another search delays this one by a few times what this one costs, however
 	// long that other is, and only one search in each lane holds memory.
@@ -46,6 +59,11 @@ type progress struct {
 	spent int
 	astar astar
 	route route
+
+	// Without regions, only searching shows that there is no way. A probe from the
+	// other end does as much work, so that the smaller side sets the cost.
+	probing bool
+	probe   astar
 }
 
 // Search is a request that has been queued.
@@ -56,16 +74,19 @@ type Search struct {
 	entry    *list.Element
 }
 
-// New returns a Finder for g, which may be nil. It reads every tile once.
-func New(g *walls.Grid) *Finder {
-	f := &Finder{terrain: newTerrain(g)}
-	f.regions = newRegions(&f.terrain)
+// New returns a Finder for the grid of some tables.
+func New(t *Tables) *Finder {
+	f := &Finder{terrain: t.terrain, regions: &t.regions}
 	for i, limit := 0, shortSearch; i < laneCount; i, limit = i+1, limit*laneGrowth {
 		f.lanes[i].limit = limit
 	}
 	f.lanes[laneCount-1].limit = math.MaxInt
 	return f
 }
+
+// SetWalls gives the Finder a grid of the same size that may change between calls.
+// Searches under way go on, so their paths may cross a wall that is newer than they are.
+func (f *Finder) SetWalls(g *walls.Grid) { f.terrain, f.regions = newTerrain(g), nil }
 
 // Direct reports whether walking straight is as safe as a leg of a path. Like
 // Find, it refuses ends outside the grid.
@@ -103,7 +124,8 @@ func (l *lane) add(s *Search) { s.lane, s.entry = l, l.queue.PushBack(s) }
 func (l *lane) remove(s *Search) {
 	if l.queue.Front() == s.entry && l.began {
 		l.astar.release()
-		l.began, l.spent, l.route = false, 0, route{}
+		l.probe.release()
+		l.began, l.probing, l.spent, l.route = false, false, 0, route{}
 	}
 	l.queue.Remove(s.entry)
 	s.lane, s.entry = nil, nil
@@ -152,7 +174,13 @@ func (f *Finder) advance(index, budget int) int {
 	}
 	if !l.astar.arrived {
 		cost := l.astar.expand(&f.terrain, budget)
-		if l.spent += cost; l.spent >= l.limit && !l.astar.arrived {
+		if l.probing && !l.astar.arrived {
+			cost += l.probe.expand(&f.terrain, cost)
+			l.probing = !l.probe.arrived
+		}
+		if l.spent += cost; l.astar.stuck() || l.probing && l.probe.stuck() {
+			s.finish(nil)
+		} else if l.spent >= l.limit && !l.astar.arrived {
 			l.promote(s, &f.lanes[index+1])
 		}
 		return cost
@@ -173,7 +201,7 @@ func (f *Finder) begin(l *lane, s *Search) int {
 		return overhead
 	}
 	from, to, ok := t.ends(s.from, s.to)
-	if !ok || f.regions.at(t.tileOf(from)) != f.regions.at(t.tileOf(to)) {
+	if !ok || f.regions != nil && f.regions.at(t.tileOf(from)) != f.regions.at(t.tileOf(to)) {
 		s.finish(nil)
 		return overhead
 	}
@@ -184,6 +212,9 @@ func (f *Finder) begin(l *lane, s *Search) int {
 		// Searching backwards leaves each tile pointing the way to go.
 		l.astar.start(t, t.tileOf(to), t.tileOf(from))
 		l.began, l.route = true, route{anchor: from, at: t.tileOf(from), to: to}
+		if l.probing = f.regions == nil; l.probing {
+			l.probe.start(t, t.tileOf(from), t.tileOf(to))
+		}
 	}
 	return overhead + cost
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/superserver/superserver/internal/protocol/walls"
 )
 
+func finderOf(g *walls.Grid) *Finder { return New(NewTables(g)) }
+
 func scatter(r *rand.Rand, minX, minY, side int, density float64) *walls.Grid {
 	g := walls.New(minX, minY, side, side)
 	for i := range side * side {
@@ -85,9 +87,13 @@ func TestAWalkablePathIsFoundExactlyWhenThereIsOne(t *testing.T) {
 		return float64((start+r.IntN(14))*1000+[]int{0, 0, 1, 500, 999, r.IntN(1000)}[r.IntN(6)]) / 1000
 	}
 	outcomes := map[bool]int{}
-	for range 150 {
+	for i := range 300 {
 		g := scatter(r, -9, -4, 14, r.Float64()*0.45)
-		f := New(g)
+		f := finderOf(g)
+		if i%2 == 1 { // the tables no longer fit the walls
+			g = scatter(r, -9, -4, 14, r.Float64()*0.45)
+			f.SetWalls(g)
+		}
 		for range 20 {
 			from, to := Point{coordinate(-9), coordinate(-4)}, Point{coordinate(-9), coordinate(-4)}
 			x, y := math.Floor(to.X), math.Floor(to.Y)
@@ -108,6 +114,23 @@ func TestAWalkablePathIsFoundExactlyWhenThereIsOne(t *testing.T) {
 	}
 	if outcomes[true] < 500 || outcomes[false] < 500 {
 		t.Errorf("the cases are lopsided: %v", outcomes)
+	}
+}
+
+func TestAClosedDoorCostsASearchOnlyTheSmallerSide(t *testing.T) {
+	cell := walls.New(0, 0, 1000, 1000)
+	f := finderOf(cell)
+	cell = cell.Fork()
+	for i := range 6 {
+		cell.Set(5, i)
+		cell.Set(i, 5)
+	}
+	f.SetWalls(cell)
+	inside, outside := Point{2.5, 2.5}, Point{900.5, 900.5}
+	for _, ends := range [][2]Point{{inside, outside}, {outside, inside}} {
+		if path, ticks := solve(f, ends[0], ends[1], 1000); path != nil || ticks > 2 {
+			t.Errorf("from %v: got %v after %d turns", ends[0], path, ticks)
+		}
 	}
 }
 
@@ -149,7 +172,7 @@ func TestPathsAreSmoothedAndClearOfCorners(t *testing.T) {
 	for y := range 6 {
 		g.Set(10, y)
 	}
-	f := New(g)
+	f := finderOf(g)
 	if path, _ := solve(f, Point{0.5, 0.5}, Point{20.5, 0.5}, 100); len(path) < 2 || len(path) > 4 {
 		t.Errorf("round one wall: %v", path)
 	}
@@ -161,7 +184,7 @@ func TestPathsAreSmoothedAndClearOfCorners(t *testing.T) {
 func TestAnUnreachableTargetIsKnownAtOnce(t *testing.T) {
 	g := snake(301)
 	g.Set(300, 297)
-	f := New(g)
+	f := finderOf(g)
 	for _, to := range []Point{{5, 300}, {5, 1}, {-1, 0}, {0, 302}, {math.NaN(), 0}, {math.Inf(1), 0}} {
 		if path, ticks := solve(f, Point{0.5, 0.5}, to, 1); path != nil || ticks != 1 {
 			t.Errorf("to %v: %d waypoints after %d ticks", to, len(path), ticks)
@@ -170,14 +193,14 @@ func TestAnUnreachableTargetIsKnownAtOnce(t *testing.T) {
 }
 
 func TestWithoutAGridEveryWalkIsStraight(t *testing.T) {
-	f, to := New(nil), Point{-1e5, 3}
+	f, to := finderOf(nil), Point{-1e5, 3}
 	if path, _ := solve(f, Point{}, to, 1); !slices.Equal(path, []Point{to}) || !f.Direct(Point{}, to) {
 		t.Errorf("got %v", path)
 	}
 }
 
 func TestHugeSearchesKeepToTheBudgetAndDoNotStarveShortOnes(t *testing.T) {
-	f := New(snake(261))
+	f := finderOf(snake(261))
 	huge, ticks := 0, 0
 	for range 2 {
 		f.Find(Point{0.5, 0.5}, Point{0.5, 260.5}, func(_ []Point, ok bool) {
@@ -206,8 +229,8 @@ func TestHugeSearchesKeepToTheBudgetAndDoNotStarveShortOnes(t *testing.T) {
 
 func TestACancelledSearchIsForgottenAtAnyStage(t *testing.T) {
 	g, from, to := snake(51), Point{0.5, 0.5}, Point{0.5, 50.5}
-	want, ticks := solve(New(g), from, to, 100)
-	f := New(g)
+	want, ticks := solve(finderOf(g), from, to, 100)
+	f := finderOf(g)
 	for stage := range ticks {
 		s := f.Find(from, to, func([]Point, bool) { t.Errorf("called at stage %d", stage) })
 		for range stage {
@@ -222,7 +245,7 @@ func TestACancelledSearchIsForgottenAtAnyStage(t *testing.T) {
 }
 
 func TestDoneMayFindAndCancel(t *testing.T) {
-	f, calls := New(nil), 0
+	f, calls := finderOf(nil), 0
 	var self, other *Search
 	var again func([]Point, bool)
 	again = func([]Point, bool) {
@@ -250,7 +273,7 @@ func crowd(f *Finder, n int, done func([]Point, bool)) {
 func TestTheSameCallsGiveTheSamePaths(t *testing.T) {
 	var runs [2][][]Point
 	for i := range runs {
-		f := New(scatter(rand.New(rand.NewPCG(4, 4)), 0, 0, 256, 0.3))
+		f := finderOf(scatter(rand.New(rand.NewPCG(4, 4)), 0, 0, 256, 0.3))
 		crowd(f, 100, func(path []Point, _ bool) { runs[i] = append(runs[i], path) })
 		for len(runs[i]) < 100 {
 			f.Work(500)
@@ -268,7 +291,7 @@ func BenchmarkWork(b *testing.B) {
 	field.SetRun(2000*walls.MaxSide, walls.MaxSide-1)
 	for name, g := range map[string]*walls.Grid{"maze": snake(walls.MaxSide), "field": field, "crowd": scatter(r, 0, 0, 256, 0.15)} {
 		b.Run(name, func(b *testing.B) {
-			f, waiting, found := New(g), 0, 0
+			f, waiting, found := finderOf(g), 0, 0
 			done := func([]Point, bool) { waiting--; found++ }
 			for b.Loop() {
 				if waiting < 500 && name == "crowd" {
@@ -288,7 +311,7 @@ func BenchmarkWork(b *testing.B) {
 func BenchmarkNewLargestMaze(b *testing.B) {
 	g := scatter(rand.New(rand.NewPCG(6, 6)), 0, 0, walls.MaxSide, 0.3)
 	for b.Loop() {
-		New(g)
+		finderOf(g)
 	}
 }
 
@@ -297,8 +320,8 @@ func TestATripWaitsByItsOwnLengthAndNotByOthers(t *testing.T) {
 	grid := snake(1023)
 	for _, rows := range []float64{2, 12, 40} {
 		from, to := Point{500.5, 0.5}, Point{500.5, rows + 0.5}
-		_, alone := solve(New(grid), from, to, budget)
-		f := New(grid)
+		_, alone := solve(finderOf(grid), from, to, budget)
+		f := finderOf(grid)
 		for range others {
 			f.Find(Point{0.5, 0.5}, Point{0.5, 1022.5}, func([]Point, bool) {})
 		}
@@ -311,8 +334,8 @@ func TestATripWaitsByItsOwnLengthAndNotByOthers(t *testing.T) {
 
 func TestASearchThatIsAloneNeverStartsAgain(t *testing.T) {
 	const side = 261
-	_, turns := solve(New(snake(side)), Point{0.5, 0.5}, Point{0.5, side - 0.5}, 100)
-	f := New(snake(side))
+	_, turns := solve(finderOf(snake(side)), Point{0.5, 0.5}, Point{0.5, side - 0.5}, 100)
+	f := finderOf(snake(side))
 	f.lanes[0].limit = math.MaxInt
 	if _, inOneLane := solve(f, Point{0.5, 0.5}, Point{0.5, side - 0.5}, 100); turns > inOneLane+laneCount {
 		t.Errorf("it took %d turns, and %d in one lane", turns, inOneLane)

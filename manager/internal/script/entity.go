@@ -2,12 +2,10 @@ package script
 
 import (
 	"maps"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/events"
-	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -59,6 +57,7 @@ func commonMembers() entityMembers {
 		"is_player": field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LBool(e.Player != nil) }),
 		"valid":     field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LBool(e.Valid()) }),
 		"hidden":    field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LBool(e.Hidden()) }),
+		"rooted":    field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LBool(e.Rooted()) }),
 		"x":         field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LNumber(e.Position().X) }),
 		"y":         field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LNumber(e.Position().Y) }),
 		"z":         field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LNumber(e.Position().Z) }),
@@ -84,8 +83,13 @@ func commonMembers() entityMembers {
 			return c.done(e.Show(key, c.encode(c.arg(2), key, events.MaxJSON)))
 		}),
 		"shown": method(func(c call, e *zone.Entity) int { return c.give(c.decode(e.Shown(c.key()), c.arg(2))) }),
-		"say":   method(func(c call, e *zone.Entity) int { return c.done(e.Say(c.toText(c.arg(1), "the text"))) }),
-		"emit":  method(func(c call, e *zone.Entity) int { return c.done(e.Emit(c.message())) }),
+		"say": method(func(c call, e *zone.Entity) int {
+			return c.done(e.SayTo(c.listener(2), c.toText(c.arg(1), "the text")))
+		}),
+		"emit": method(func(c call, e *zone.Entity) int {
+			name, data := c.message()
+			return c.done(e.EmitTo(c.listener(3), name, data))
+		}),
 		"hide": method(func(c call, e *zone.Entity) int {
 			return c.done(e.Hide(c.L.GetTop() == c.skip || lua.LVAsBool(c.arg(1))))
 		}),
@@ -97,13 +101,14 @@ func commonMembers() entityMembers {
 			to, _ := c.where(1, e.Position())
 			return c.give(lua.LNumber(e.Position().Distance(to)))
 		}),
-		"can_see": method(func(c call, e *zone.Entity) int {
-			return c.give(lua.LBool(e.CanSee(c.toEntity(c.arg(1), "the other"))))
-		}),
-		"nearby": method(func(c call, e *zone.Entity) int { return c.nearby(e.Position(), 1, e) }),
-		"task":   method(startTask),
-		"after":  method(startAfter),
-		"every":  method(startEvery),
+		"can_see": method(canSee),
+		"reveal":  method(reveal),
+		"push":    method(push),
+		"root":    method(root),
+		"nearby":  method(func(c call, e *zone.Entity) int { return c.nearby(e.Position(), 1, e) }),
+		"task":    method(startTask),
+		"after":   method(startAfter),
+		"every":   method(startEvery),
 	}
 	maps.Copy(m, valueMembers(func(e *zone.Entity) *zone.Values { return &e.Values }))
 	return m
@@ -120,20 +125,4 @@ func entityState(s *Scripts, e *zone.Entity) lua.LValue {
 // message reads the name and the data of a notice.
 func (c call) message() (name, data string) {
 	return c.toString(c.arg(1), "the name"), c.encode(c.arg(2), "the data", events.MaxJSON)
-}
-
-// nearby lists the entities around a point, given a radius and a kind from argument n on.
-func (c call) nearby(at events.Position, n int, except *zone.Entity) int {
-	radius := c.toNumberIn(c.arg(n), "the radius", c.zone.View(), 0, events.MaxCoordinate)
-	kind := ""
-	if c.arg(n+1) != lua.LNil {
-		kind = c.toString(c.arg(n+1), "the kind")
-	}
-	if kind != "" && kind != events.PlayerKind && c.loading == nil && c.program.kinds[kind] == nil {
-		c.fail("there is no kind %q%s", kind, suggest.Hint(kind, append(c.program.Kinds(), events.PlayerKind)))
-	}
-	found, looked := c.zone.Nearby(at, radius, kind)
-	c.vm.Spend(looked/looksPerStep + len(found)*sortSteps)
-	found = slices.DeleteFunc(found, func(e *zone.Entity) bool { return e == except })
-	return c.give(list(c.Scripts, found, c.entity))
 }

@@ -23,6 +23,7 @@ const (
 
 	// What the functions that list things cost a script, in steps of its budget.
 	looksPerStep = 2  // things passed over
+	tilesPerStep = 4  // tiles passed over
 	sortSteps    = 6  // for each thing sorted
 	tableSteps   = 40 // for each table of properties
 

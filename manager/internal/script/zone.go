@@ -22,6 +22,9 @@ func zoneMembers() members[*zone.Zone] {
 		},
 		"spawn":  method(spawnNPC),
 		"entity": method(findEntity),
+		"npcs":   method(listNPCs),
+		"block":  method(block),
+		"ray":    method(ray),
 		"players": method(func(c call, z *zone.Zone) int {
 			return c.give(list(c.Scripts, z.Players(), func(p *zone.Player) lua.LValue { return c.entity(&p.Entity) }))
 		}),
@@ -38,7 +41,7 @@ func zoneMembers() members[*zone.Zone] {
 		"places": method(func(c call, z *zone.Zone) int { return c.give(list(c.Scripts, z.Layout.Objects, c.place)) }),
 		"is_free": method(func(c call, z *zone.Zone) int {
 			at, _ := c.where(1, events.Position{})
-			return c.give(lua.LBool(at.Valid() && z.Layout.Free(at.Rounded())))
+			return c.give(lua.LBool(at.Valid() && z.Free(at.Rounded())))
 		}),
 		"emit": method(func(c call, z *zone.Zone) int {
 			name, data := c.message()

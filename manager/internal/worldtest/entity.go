@@ -59,7 +59,7 @@ func (c call) arrival(at lua.LValue, z *zone.Zone) events.Position {
 		return z.Layout.Spawn(z.Random)
 	}
 	p := c.position(at, z)
-	c.check(z.Layout.CheckFree(p))
+	c.check(z.CheckFree(p))
 	return p
 }
 
@@ -71,7 +71,7 @@ func (c call) key(v lua.LValue) string {
 }
 
 func entityMembers() members {
-	return members{
+	return withForces(members{
 		fields: map[string]function{
 			"id":    func(c call) lua.LValue { return lua.LNumber(c.entity().ID) },
 			"kind":  func(c call) lua.LValue { return lua.LString(c.entity().Kind) },
@@ -95,7 +95,7 @@ func entityMembers() members {
 				return c.change(func(e *zone.Entity) error { return e.Teleport(to) })
 			},
 		},
-	}
+	})
 }
 
 // change changes the call's own entity, and has that sent.
@@ -118,11 +118,11 @@ func zoneMembers() members {
 		z, _ := unwrap[*zone.Zone](c.L.Get(1))
 		return z
 	}
-	return members{
+	return withWalls(members{
 		fields: map[string]function{"name": func(c call) lua.LValue { return lua.LString(self(c).Layout.Name) }},
 		methods: map[string]function{
 			"get": func(c call) lua.LValue { return c.get(&self(c).Values) },
 			"set": func(c call) lua.LValue { return c.set(self(c), &self(c).Values) },
 		},
-	}
+	})
 }

@@ -49,7 +49,7 @@ func (c *client) walk(to events.Position, target *handle) (arrived bool, _ error
 			return true, nil
 		}
 		if len(path) == 0 {
-			path = c.stage.findPath(l, from, to)
+			path = findPath(c.handle.zone, from, to)
 		}
 		if len(path) == 0 || e.Speed() == 0 {
 			return false, nil
@@ -77,18 +77,15 @@ func (c *client) walk(to events.Position, target *handle) (arrived bool, _ error
 	return false, nil
 }
 
-func (s *suite) findPath(l *layout.Layout, from, to events.Position) (path []pathfind.Point) {
-	if !l.Free(to) {
+func findPath(z *zone.Zone, from, to events.Position) (path []pathfind.Point) {
+	if !z.Free(to) {
 		return nil
 	}
-	if s.finders[l] == nil {
-		s.finders[l] = pathfind.New(l.Walls)
-	}
-	done := false
-	s.finders[l].Find(pathfind.Point{X: from.X, Y: from.Y}, pathfind.Point{X: to.X, Y: to.Y},
+	finder, done := z.NewFinder(), false
+	finder.Find(pathfind.Point{X: from.X, Y: from.Y}, pathfind.Point{X: to.X, Y: to.Y},
 		func(found []pathfind.Point, _ bool) { path, done = found, true })
 	for !done {
-		s.finders[l].Work(math.MaxInt32)
+		finder.Work(math.MaxInt32)
 	}
 	return path
 }

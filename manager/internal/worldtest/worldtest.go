@@ -14,8 +14,6 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/text/printable"
-	"github.com/superserver/superserver/manager/internal/layout"
-	"github.com/superserver/superserver/manager/internal/pathfind"
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
@@ -63,17 +61,16 @@ var ErrNotLoaded = errors.New("the world does not load, so no test ran")
 type suite struct {
 	Config
 	report
-	world   *world.World
-	finders map[*layout.Layout]*pathfind.Finder
-	result  Result
-	cancel  context.CancelFunc
-	broken  error // see abort
+	world  *world.World
+	result Result
+	cancel context.CancelFunc
+	broken error // see abort
 }
 
 // Run runs a world's tests in path order, and reports on each as it ends.
 func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
-	s := &suite{Config: cfg, report: report{cmp.Or(cfg.Out, io.Discard), cfg.Dir}, finders: map[*layout.Layout]*pathfind.Finder{}}
+	s := &suite{Config: cfg, report: report{cmp.Or(cfg.Out, io.Discard), cfg.Dir}}
 	ctx, s.cancel = context.WithCancel(ctx)
 	defer s.cancel()
 	var err error

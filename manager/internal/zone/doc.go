@@ -17,10 +17,14 @@
 //	Tasks          task.go and scheduler.go. A task waits for an answer in
 //	               dialogue.go, for a walk in motion.go, and for SQL in query.go.
 //	Noticing       area.go has areas and portals; senses.go, what NPCs see and hear.
+//	Walls          walls.go has the zone's own changes to its map's walls, and
+//	               evict.go moves whoever stood there.
+//	Sight, force   sight.go has lines of sight; reveal.go, who may see the hidden;
+//	               force.go, pushes and roots.
 //	Other zones    post.go and publication.go.
 //	Guards         chain.go ends endless messages, bounce.go endless travel, and
 //	               runaway.go holds back code that keeps exceeding its budget.
 //	Views          grid.go finds who is near. frame.go encodes a tick's changes
 //	               once, digest.go sums them up by cell, and view.go picks each
-//	               player's share.
+//	               player's share. action.go has talk, casts and emits.
 package zone

@@ -34,6 +34,9 @@ type Entity struct {
 	news   news
 	tasks  map[*Task]struct{}
 	npc    npc
+	force  force
+
+	revealed map[Audience]struct{} // who may know of it while it is hidden
 }
 
 // Name is what others see it called.
@@ -51,16 +54,6 @@ func (e *Entity) Hidden() bool { return e.hidden }
 // Valid reports whether it is still in the zone.
 func (e *Entity) Valid() bool { return !e.gone }
 
-// Sees reports whether other is in view, walls aside: whether a client is told of it.
-func (e *Entity) Sees(other *Entity) bool {
-	return !e.gone && !other.gone && (other == e || !other.hidden && within(e.position, other.position, e.zone.view))
-}
-
-// CanSee is Sees with no wall in between.
-func (e *Entity) CanSee(other *Entity) bool {
-	return e.Sees(other) && !e.zone.Layout.Walls.Blocks(e.position.X, e.position.Y, other.position.X, other.position.Y)
-}
-
 func within(a, b events.Position, radius float64) bool {
 	dx, dy := a.X-b.X, a.Y-b.Y
 	return dx*dx+dy*dy <= radius*radius
@@ -69,7 +62,7 @@ func within(a, b events.Position, radius float64) bool {
 // Footprint is roughly the memory that it and its values take, in bytes.
 func (e *Entity) Footprint() int {
 	const itself, perKey = 1 << 10, 64
-	return itself + e.Values.bytes + e.public.bytes + perKey*(e.Values.Len()+len(e.public.values))
+	return itself + e.Values.bytes + e.public.bytes + perKey*(e.Values.Len()+len(e.public.values)+len(e.revealed))
 }
 
 func (e *Entity) errGone() error {
@@ -118,7 +111,7 @@ func (e *Entity) moveTo(p events.Position) {
 
 // checkStanding refuses a position that is not free, as given or once rounded.
 func (z *Zone) checkStanding(p events.Position) error {
-	return cmp.Or(z.Layout.CheckFree(p), z.Layout.CheckFree(p.Rounded()))
+	return cmp.Or(z.CheckFree(p), z.CheckFree(p.Rounded()))
 }
 
 // Teleport moves it at once. An NPC's walk ends.
@@ -135,19 +128,23 @@ func (e *Entity) Teleport(to events.Position) error {
 			return err
 		}
 	}
-	from := e.position
-	e.moveTo(to.Rounded())
+	e.jump(to.Rounded())
+	z.onApply(e.halt)
+	return nil
+}
+
+// jump puts it on a free position in the transaction, and ends a push.
+func (e *Entity) jump(to events.Position) {
+	z, from := e.zone, e.position
+	e.moveTo(to)
 	z.onUndo(func() { e.moveTo(from) })
 	z.onApply(func() {
-		e.news.jumped = true
+		e.news.jumped, e.force.slide = true, nil
 		if p := e.Player; p != nil {
 			z.place(p, wire.CauseTeleport)
 			z.followUp(func() { z.crossAreas(p, p.position) })
-		} else {
-			e.halt()
 		}
 	})
-	return nil
 }
 
 // Face turns it, in degrees. A player's next step turns them again.
@@ -201,14 +198,17 @@ func (e *Entity) Hide(hidden bool) error {
 }
 
 // Say makes it talk to all who see it.
-func (e *Entity) Say(text string) error {
+func (e *Entity) Say(text string) error { return e.SayTo(nil, text) }
+
+// SayTo is Say for one of them, unless to is nil.
+func (e *Entity) SayTo(to *Player, text string) error {
 	if err := e.change(len(text)); err != nil {
 		return err
 	}
 	if err := CheckText(text); err != nil {
 		return err
 	}
-	e.act(&wire.Talk{ID: e.ID, Text: text})
+	e.actFor(to, &wire.Talk{ID: e.ID, Text: text}, nil)
 	return nil
 }
 
@@ -224,13 +224,16 @@ func CheckText(text string) error {
 }
 
 // Emit sends a message to all who see it.
-func (e *Entity) Emit(name, data string) error {
+func (e *Entity) Emit(name, data string) error { return e.EmitTo(nil, name, data) }
+
+// EmitTo is Emit for one of them, unless to is nil.
+func (e *Entity) EmitTo(to *Player, name, data string) error {
 	if err := e.change(len(name) + len(data)); err != nil {
 		return err
 	}
 	if err := checkNoticeName(name); err != nil {
 		return err
 	}
-	e.act(&wire.Emit{ID: e.ID, Name: name, Data: data})
+	e.actFor(to, &wire.Emit{ID: e.ID, Name: name, Data: data}, nil)
 	return nil
 }

@@ -93,7 +93,7 @@ func (z *Zone) cast(p *Player, e *events.Event) (string, error) {
 	if target == nil && e.Target != 0 {
 		return "", errNoTarget
 	}
-	p.act(&wire.Cast{ID: p.ID, Spell: e.Name, Target: e.Target, AtPoint: e.AtPoint, Position: e.Position})
+	p.actFor(nil, &wire.Cast{ID: p.ID, Spell: e.Name, Target: e.Target, AtPoint: e.AtPoint, Position: e.Position}, target)
 	return z.rules.Cast(p, e, target)
 }
 

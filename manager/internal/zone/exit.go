@@ -17,6 +17,7 @@ type Carried struct {
 	Generation uint32
 	Speed      float64
 	Hidden     bool
+	Revealed   []Audience
 	Public     map[string]string
 	Bounces    int
 	Rates      []CarriedRate
@@ -24,7 +25,7 @@ type Carried struct {
 }
 
 func (p *Player) pack() *Carried {
-	return &Carried{p.generation, p.speed, p.hidden, maps.Clone(p.public.values), p.bounces.count, p.packRates(), p.zone.rules.Pack(p)}
+	return &Carried{p.generation, p.speed, p.hidden, p.packRevealed(), maps.Clone(p.public.values), p.bounces.count, p.packRates(), p.zone.rules.Pack(p)}
 }
 
 func (p *Player) unpack(c *Carried) {
@@ -33,6 +34,7 @@ func (p *Player) unpack(c *Carried) {
 		p.public.put(key, value)
 	}
 	p.unpackRates(c.Rates)
+	p.unpackRevealed(c.Revealed)
 	p.zone.rules.Unpack(p, c.State)
 }
 

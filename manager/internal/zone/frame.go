@@ -7,7 +7,6 @@ import (
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
-	"github.com/superserver/superserver/internal/protocol/walls"
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
@@ -23,8 +22,9 @@ type frame struct {
 	clock   link.Range    // empty unless the wall clock has just stepped
 	stepped time.Duration // its steps in all, as players know them
 
-	walls    []byte // the zone's Walls records, made once
-	wallsAt  encoding
+	walls       encoding   // all of them, for snapshots
+	wallChanges link.Range // empty in most ticks
+
 	actions  []link.Range // the viewer's, to be put in the order that they happened
 	leavings []link.Range // the viewer's, which come last
 }
@@ -48,35 +48,16 @@ type news struct {
 	enter, update, leave encoding
 }
 
-// action is a line of talk, a cast or an emit, with where it could be seen from.
-type action struct {
-	record   link.Range
-	position events.Position
-	hidden   bool
-}
-
 type encoding struct {
 	frame uint64
 	link.Range
 }
-
-type record interface{ Append([]byte) []byte }
 
 func (z *Zone) touch(e *Entity) {
 	if !e.dirty {
 		e.dirty = true
 		z.frame.dirty = append(z.frame.dirty, e)
 	}
-}
-
-// act shows a record to all who see the entity, if the transaction applies.
-func (e *Entity) act(r record) {
-	position, hidden := e.position, e.hidden
-	e.zone.onApply(func() {
-		f := &e.zone.frame
-		e.news.actions = append(e.news.actions, action{f.grownTo(r.Append(f.data)), position, hidden})
-		e.zone.touch(e)
-	})
 }
 
 // grownTo takes the frame's data with more appended, and returns the new part.
@@ -141,6 +122,7 @@ func (z *Zone) beginFrame() {
 	tick := wire.Tick{Number: z.tick()}
 	f.tick = f.grownTo(tick.Append(f.data))
 	f.clock = z.clockRecord()
+	f.wallChanges = z.showWalls()
 	for _, e := range f.dirty {
 		if e.cell != nil {
 			e.cell.stirred = f.number
@@ -172,19 +154,4 @@ func (z *Zone) endFrame() {
 	if f.data = f.data[:0]; cap(f.data) > 4<<20 {
 		f.data = nil
 	}
-}
-
-func encodeWalls(grid *walls.Grid) []byte {
-	if grid == nil {
-		return nil
-	}
-	var runs []wire.WallRun
-	for start, length := range grid.Runs() {
-		runs = append(runs, wire.WallRun{Start: uint32(start), Length: uint32(length)})
-	}
-	var data []byte
-	for chunk := range slices.Chunk(runs, wire.MaxWallRuns) {
-		data = (&wire.Walls{Runs: chunk}).Append(data)
-	}
-	return data
 }

@@ -102,19 +102,25 @@ func (g *grid) update(e *Entity) {
 	}
 }
 
-// Nearby returns the entities within a radius of a point that are not hidden,
-// nearest first: those of one kind, or of all for "". looked counts the cells
-// and entities that it went through.
-func (z *Zone) Nearby(p events.Position, radius float64, kind string) (found []*Entity, looked int) {
+// Filter says which entities Nearby finds. The zero value finds all that are not hidden.
+type Filter struct {
+	Kind   string  // only those of this kind
+	Hidden bool    // hidden ones too
+	Viewer *Player // and those that are revealed to this player
+}
+
+// Nearby returns the entities within a radius of a point, nearest first. looked
+// counts the cells and entities that it went through.
+func (z *Zone) Nearby(p events.Position, radius float64, f Filter) (found []*Entity, looked int) {
 	s := z.grid.around(p, radius)
 	looked = (s.right - s.left + 1) * (s.bottom - s.top + 1)
 	for c := range z.grid.in(s) {
-		if kind == events.PlayerKind && c.npcs == len(c.members) {
+		if f.Kind == events.PlayerKind && c.npcs == len(c.members) {
 			continue
 		}
 		looked += len(c.members)
 		for _, e := range c.members {
-			if !e.gone && !e.hidden && within(p, e.position, radius) && (kind == "" || e.Kind == kind) {
+			if !e.gone && (f.Hidden || e.showsTo(f.Viewer)) && within(p, e.position, radius) && (f.Kind == "" || e.Kind == f.Kind) {
 				found = append(found, e)
 			}
 		}

@@ -94,6 +94,20 @@ var (
 	zoneQuota   = quota{keys: 200_000, bytes: 128 << 20}
 )
 
+// Walls, sight and force.
+const (
+	// maxBlockTiles bounds the box round an area that is blocked in one call.
+	maxBlockTiles = 1 << 16
+	// maxEviction is how far, in tiles, a new wall may move whoever stood there.
+	maxEviction = 256
+	// maxEvictionWork is about 20 ms of looking for free tiles, for all of them together.
+	maxEvictionWork = 2_000_000
+	// maxRevealed bounds the players and groups that one entity is revealed to.
+	maxRevealed = 10_000
+	// DefaultPush is how long a push takes unless it is told, and MaxPush the most.
+	DefaultPush, MaxPush = 250 * time.Millisecond, time.Minute
+)
+
 // NPCs and prompts.
 const (
 	// leeway is how far beyond an NPC's range a player must go to have left it,

@@ -22,6 +22,8 @@ type motion struct {
 	search *pathfind.Search
 	moving bool
 	over   bool
+	// edition is that of the walls when it planned. After newer ones, it checks each stride.
+	edition uint64
 
 	target   *Entity // when following
 	within   float64
@@ -34,7 +36,7 @@ func pointOf(p events.Position) pathfind.Point { return pathfind.Point{X: p.X, Y
 // WalkTo makes the running task wait until the NPC has walked to a position.
 // It is woken with true, or with false if there is no way or the walk is cut short.
 func (e *Entity) WalkTo(to events.Position) error {
-	return e.setOut(&motion{goal: pointOf(to.Rounded())}, to.Valid() && e.zone.Layout.Free(to.Rounded()))
+	return e.setOut(&motion{goal: pointOf(to.Rounded())}, to.Valid() && e.zone.Free(to.Rounded()))
 }
 
 // Follow is WalkTo for a target that moves. It succeeds within a distance of
@@ -81,6 +83,14 @@ func (e *Entity) halt() {
 	}
 }
 
+// resumeWalk finds an NPC a new way to its goal, after it was moved.
+func (e *Entity) resumeWalk() {
+	if m := e.npc.motion; m != nil {
+		m.at = pointOf(e.position)
+		m.plan()
+	}
+}
+
 func (m *motion) finish(arrived bool) {
 	m.over, m.entity.npc.motion = true, nil
 	m.cancelSearch()
@@ -106,7 +116,7 @@ func (m *motion) stand() {
 func (m *motion) plan() {
 	z := m.entity.zone
 	m.cancelSearch()
-	m.planned, m.path = z.now, m.path[:0]
+	m.planned, m.path, m.edition = z.now, m.path[:0], z.walls.edition
 	from := pointOf(m.entity.position)
 	if z.paths.Direct(from, m.goal) {
 		m.path = append(m.path, m.goal)
@@ -140,8 +150,13 @@ func (m *motion) advance(seconds float64) {
 			stride = min(stride, e.position.Distance(m.target.position)-m.within+0.01)
 		}
 	}
-	if m.search != nil || e.npc.prompts > 0 || stride <= 0 {
+	if m.search != nil || e.npc.prompts > 0 || e.force.held || stride <= 0 {
 		m.stand()
+		return
+	}
+	if m.edition != e.zone.walls.edition && m.barred(stride) {
+		m.stand()
+		e.resumeWalk()
 		return
 	}
 	m.walk(stride)
@@ -168,6 +183,26 @@ func (m *motion) track() bool {
 		m.plan()
 	}
 	return !m.over
+}
+
+// barred reports whether a wall lies on the path within a distance, or a little beyond.
+func (m *motion) barred(distance float64) bool {
+	const margin = 0.5 // so that it stops short of a door, and not in its face
+	from, walls := m.at, m.entity.zone.walls.Grid
+	distance += margin
+	for _, to := range m.path {
+		leg := math.Hypot(to.X-from.X, to.Y-from.Y)
+		if leg > distance {
+			to.X, to.Y = from.X+(to.X-from.X)*distance/leg, from.Y+(to.Y-from.Y)*distance/leg
+		}
+		if walls.Blocks(from.X, from.Y, to.X, to.Y) {
+			return true
+		}
+		if from, distance = to, distance-leg; distance <= 0 {
+			break
+		}
+	}
+	return false
 }
 
 // walk goes a distance along the path.

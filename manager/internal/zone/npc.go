@@ -77,10 +77,13 @@ func (e *Entity) Rename(name string) error {
 }
 
 // NPCs returns the zone's NPCs, by id.
-func (z *Zone) NPCs() []*Entity {
+func (z *Zone) NPCs() []*Entity { return z.NPCsOf("") }
+
+// NPCsOf is NPCs for one kind, or for all with "".
+func (z *Zone) NPCsOf(kind string) []*Entity {
 	var npcs []*Entity
 	for _, e := range z.entities {
-		if e.Player == nil && !e.gone {
+		if e.Player == nil && !e.gone && (kind == "" || e.Kind == kind) {
 			npcs = append(npcs, e)
 		}
 	}

@@ -38,6 +38,7 @@ type Player struct {
 	rates         map[string]*rate.Limiter // by event
 	bounces       bounces
 	wantsSnapshot bool
+	secrets       secrets
 	lane          lane
 	notices       []link.Notice // for the next tick
 
@@ -71,9 +72,10 @@ func (z *Zone) Enter(session *Session, c store.Character, carried *Carried) {
 	}
 	p.Player = p
 	p.position = events.Position{X: c.Location.X, Y: c.Location.Y, Z: c.Location.Z, Facing: c.Location.Facing}.Rounded()
-	if c.Location.Zone != z.ID || !z.Layout.Free(p.position) {
+	if c.Location.Zone != z.ID || !z.Layout.Free(p.position) && !z.Free(p.position) {
 		p.position = z.Layout.Spawn(z.Random) // they are new, or the map has changed under them
 	}
+	p.position = z.besideBlocks(p.position)
 	p.Values.load(z, c.Values, entityQuota)
 	p.Values.stored = true
 	z.add(&p.Entity)
@@ -114,6 +116,6 @@ func (z *Zone) Resync(session *Session) {
 // place tells a player where they are. Steps from before are then stale.
 func (z *Zone) place(p *Player, cause wire.Cause) {
 	p.generation++
-	placement := wire.Placement{Generation: p.generation, Cause: cause, Zone: z.ID, Position: p.position, Speed: p.speed}
+	placement := wire.Placement{Generation: p.generation, Cause: cause, Zone: z.ID, Position: p.position, Speed: p.walkingSpeed()}
 	p.outlet.replies.AddMessage(p.session.ID, placement.Append(nil))
 }

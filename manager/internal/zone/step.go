@@ -13,6 +13,7 @@ type stride struct {
 	credit float64 // in units
 	filled time.Time
 	speed  float64
+	held   bool // by a root or a push: nothing is earned or spent
 
 	oldSpeed   float64 // before a slowing, which the client may not know of yet
 	graceUntil time.Time
@@ -34,11 +35,17 @@ func (s *stride) rate(now time.Time) float64 {
 func (s *stride) fill(now time.Time, silence time.Duration) {
 	rate := s.rate(now)
 	earned := rate * speedTolerance * now.Sub(s.filled).Seconds()
+	if s.held {
+		earned = 0
+	}
 	s.credit = min(s.credit+earned, rate*(stepBank+min(silence, maxSilence)).Seconds())
 	s.filled = now
 }
 
 func (s *stride) allows(now time.Time, distance float64) bool {
+	if s.held {
+		return distance == 0
+	}
 	return distance <= s.credit && distance <= s.rate(now)*stepBank.Seconds()
 }
 
@@ -55,7 +62,7 @@ func (s *stride) setSpeed(now time.Time, speed float64) {
 // pace tells a player their new speed.
 func (z *Zone) pace(p *Player) {
 	p.stride.setSpeed(z.now, p.speed)
-	pace := wire.Pace{Generation: p.generation, Speed: p.speed}
+	pace := wire.Pace{Generation: p.generation, Speed: p.walkingSpeed()}
 	p.outlet.replies.AddMessage(p.session.ID, pace.Append(nil))
 }
 
@@ -80,7 +87,7 @@ func (z *Zone) walk(p *Player, step *events.Event, silence time.Duration) *Rejec
 		rejection = errTooFast
 	case !z.Layout.Bounds.Contains(to.X, to.Y):
 		rejection = errOutOfBounds
-	case z.Layout.Walls.Blocks(from.X, from.Y, to.X, to.Y):
+	case z.walls.Blocks(from.X, from.Y, to.X, to.Y):
 		rejection = errBlocked
 	default:
 		z.begin()
@@ -92,9 +99,9 @@ func (z *Zone) walk(p *Player, step *events.Event, silence time.Duration) *Rejec
 	}
 	p.stride.credit -= distance
 	p.Acted()
-	if step.Generation == p.generation { // else the handler has teleported them
+	if step.Generation == p.generation { // else the handler has teleported or pushed them
 		p.moveTo(to)
-		p.news.stopped = step.Stop
+		p.news.stopped = step.Stop || p.stride.held
 		z.crossAreas(p, from)
 	}
 	return nil

@@ -51,6 +51,7 @@ func (v *viewer) look() {
 	if snapshot {
 		v.snapshot()
 	} else {
+		v.add(f.wallChanges)
 		v.changes()
 	}
 	if len(f.actions) > 1 {
@@ -87,14 +88,16 @@ func (v *viewer) snapshot() {
 		View: z.view, TickRate: TickRate,
 		Time: z.tickTime(),
 	}
+	welcome.Self.Speed = p.walkingSpeed()
 	if z.Layout.File != "" {
 		welcome.Map = path.Base(z.Layout.File)
 	}
 	v.add(f.grownTo(welcome.Append(f.data)))
-	if f.wallsAt.frame != f.number {
-		f.wallsAt = encoding{f.number, f.grownTo(append(f.data, f.walls...))}
+	if f.walls.frame != f.number {
+		f.walls = encoding{f.number, f.grownTo(z.walls.appendAll(f.data))}
 	}
-	v.add(f.wallsAt.Range)
+	v.add(f.walls.Range)
+	p.secrets = nil
 	for c := range z.grid.in(v.here) {
 		for _, e := range c.members {
 			if !p.Sees(e) {
@@ -102,6 +105,7 @@ func (v *viewer) snapshot() {
 			}
 			if e != &p.Entity {
 				v.add(f.enter(e))
+				p.secrets.note(e, e.hidden)
 			}
 			v.hear(e)
 		}
@@ -172,12 +176,16 @@ func (v *viewer) scan(c *cell) {
 func (v *viewer) compare(e *Entity) {
 	f, p, radius := v.frame, v.player, v.zone.view
 	saw := e.shown.visible && within(p.shown.position, e.shown.position, radius)
-	sees := !e.gone && !e.hidden && within(p.position, e.position, radius)
+	inView := e.showsTo(p) && within(p.position, e.position, radius)
+	sees := inView && !e.gone
+	if e.revealed != nil { // it is never set to nil again
+		saw = p.secrets.note(e, sees && e.hidden) || saw
+	}
 	switch {
 	case saw && sees && !e.dirty, !saw && !sees:
 		return
 	case !sees:
-		if e.gone && !e.hidden && within(p.position, e.position, radius) {
+		if inView {
 			v.add(f.update(e)) // its last step, or its health at zero
 		}
 		f.leavings = append(f.leavings, f.leave(e))
@@ -197,10 +205,11 @@ func (v *viewer) compare(e *Entity) {
 // hear adds the entity's actions that took place in view.
 func (v *viewer) hear(e *Entity) {
 	p, radius := v.player, v.zone.view
-	for _, a := range e.news.actions {
+	for i := range e.news.actions {
+		a, own := &e.news.actions[i], e == &p.Entity
 		near := within(p.position, a.position, radius) || v.moved && within(p.shown.position, a.position, radius)
-		if e == &p.Entity || near && !a.hidden {
-			v.frame.actions = append(v.frame.actions, a.record)
+		if own || near {
+			v.frame.actions = append(v.frame.actions, a.recordFor(p, own))
 		}
 	}
 }

@@ -86,6 +86,8 @@ type Zone struct {
 	scheduler scheduler
 	paths     *pathfind.Finder
 	motions   []*motion
+	walls     liveWalls
+	held      []*Entity // those who are rooted or pushed
 	noticing  noticing
 	payer     Payer  // of the work in progress
 	prompts   uint32 // the last prompt's id
@@ -104,11 +106,11 @@ func New(cfg Config, now time.Time) *Zone {
 		areas:     newAreaIndex(cfg.Layout),
 		ledger:    newLedger(cfg.Stored),
 		scheduler: scheduler{live: map[*Task]struct{}{}},
-		paths:     pathfind.New(cfg.Layout.Walls),
+		paths:     pathfind.New(cfg.Layout.Paths()),
+		walls:     newLiveWalls(cfg.Layout),
 	}
 	z.Values.load(z, cfg.Stored.Values, zoneQuota)
 	z.Values.stored = true
-	z.frame.walls = encodeWalls(cfg.Layout.Walls)
 	return z
 }
 
@@ -129,6 +131,7 @@ func (z *Zone) tick() uint32 { return uint32(z.now.Sub(z.origin) / TickInterval)
 func (z *Zone) Tick() {
 	z.Search()
 	z.advanceMotions(min(z.now.Sub(z.ticked), maxStride).Seconds())
+	z.applyForces()
 	z.ticked = z.now
 	z.watchPrompts()
 	z.noticePlayers()
