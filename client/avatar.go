@@ -43,12 +43,16 @@ func (a *avatar) predicted() Position {
 	return a.Position
 }
 
-func (a *avatar) place(now time.Time, generation uint32, p Position, correction bool) {
+func (a *avatar) place(now time.Time, generation uint32, p Position, cause wire.Cause) {
 	a.generation, a.Position, a.steps = generation, p, nil
-	if correction {
+	switch cause {
+	case wire.CauseCorrection:
 		a.track.divert(now, p)
 		a.endWalk("a step was rejected")
-	} else {
+	case wire.CausePush:
+		a.track.divert(now, p)
+		a.endWalk("the player was pushed")
+	default:
 		a.track = newTrack(p)
 		a.endWalk("the player was put elsewhere")
 	}

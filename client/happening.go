@@ -16,7 +16,7 @@ type (
 
 // Happening is one of [Welcome], [Enter], [Leave], [Move], [Change], [Talk],
 // [Cast], [Emit], [Notice], [Prompt], [PromptEnd], [Verdict], [Placed],
-// [Refresh], [Gap] and [Closed]. Ignore others: later versions may add some.
+// [WallChange], [Refresh], [Gap] and [Closed]. Ignore others: later versions may add some.
 type Happening interface {
 	// weight is the bytes of text that the happening holds.
 	weight() int
@@ -109,14 +109,17 @@ type Verdict struct {
 	Position Position // where the server now has the player
 }
 
-// Placed says that the server has put the player elsewhere in the zone.
+// Placed says that the server has put the player elsewhere in the zone. A push gives one at each tick.
 type Placed struct {
 	Position   Position
 	Correction bool // because of a rejected step, and not by a script
 }
 
-// Refresh stands in for the Enter, Leave, Move and Change happenings that the
-// game was too slow to take. Replace every entity with these.
+// WallChange says that the zone's walls have changed. [World] has the new ones.
+type WallChange struct{}
+
+// Refresh stands in for the Enter, Leave, Move, Change and WallChange happenings that
+// the game was too slow to take. Replace every entity with these, and read the walls again.
 type Refresh struct {
 	Self     Entity
 	Entities []Entity // all others, by ID
@@ -142,21 +145,22 @@ type Closed struct {
 
 func entityWeight(e Entity) int { return len(e.Kind) + len(e.Name) + len(e.Properties) }
 
-func (h Welcome) weight() int { return entityWeight(h.Self) + len(h.Zone) + len(h.Map) }
-func (h Enter) weight() int   { return entityWeight(h.Entity) }
-func (Leave) weight() int     { return 0 }
-func (Move) weight() int      { return 0 }
-func (h Change) weight() int  { return len(h.Properties) + len(h.Changed) }
-func (h Talk) weight() int    { return len(h.Text) }
-func (h Cast) weight() int    { return len(h.Spell) }
-func (h Emit) weight() int    { return len(h.Name) + len(h.Data) }
-func (h Notice) weight() int  { return len(h.Name) + len(h.Data) }
-func (PromptEnd) weight() int { return 0 }
-func (h Verdict) weight() int { return len(h.Reply) + len(h.Reason) + len(h.Detail) }
-func (Placed) weight() int    { return 0 }
-func (Refresh) weight() int   { return 0 } // a queue holds one at most, which shares the mirror's text
-func (Gap) weight() int       { return 0 }
-func (h Closed) weight() int  { return len(h.Detail) }
+func (h Welcome) weight() int  { return entityWeight(h.Self) + len(h.Zone) + len(h.Map) }
+func (h Enter) weight() int    { return entityWeight(h.Entity) }
+func (Leave) weight() int      { return 0 }
+func (Move) weight() int       { return 0 }
+func (h Change) weight() int   { return len(h.Properties) + len(h.Changed) }
+func (h Talk) weight() int     { return len(h.Text) }
+func (h Cast) weight() int     { return len(h.Spell) }
+func (h Emit) weight() int     { return len(h.Name) + len(h.Data) }
+func (h Notice) weight() int   { return len(h.Name) + len(h.Data) }
+func (PromptEnd) weight() int  { return 0 }
+func (h Verdict) weight() int  { return len(h.Reply) + len(h.Reason) + len(h.Detail) }
+func (Placed) weight() int     { return 0 }
+func (WallChange) weight() int { return 0 }
+func (Refresh) weight() int    { return 0 } // a queue holds one at most, which shares the mirror's text
+func (Gap) weight() int        { return 0 }
+func (h Closed) weight() int   { return len(h.Detail) }
 
 func (h Prompt) weight() int {
 	n := len(h.Name) + len(h.Text)

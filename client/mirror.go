@@ -106,6 +106,8 @@ func (m *mirror) readRecord(now time.Time, r wire.Record) error {
 	switch r.Kind {
 	case wire.RecordClock:
 		return handle(now, r, m.onClock)
+	case wire.RecordWallChange:
+		return handle(now, r, m.onWallChange)
 	case wire.RecordEnter:
 		return handle(now, r, m.onEnter)
 	case wire.RecordLeave:

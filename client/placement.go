@@ -42,9 +42,8 @@ func (m *mirror) place(now time.Time, p wire.Placement) {
 	if p.Generation <= m.avatar.generation {
 		return
 	}
-	correction := p.Cause == wire.CauseCorrection
-	m.avatar.place(now, p.Generation, p.Position, correction)
-	m.tell(now, Placed{Position: p.Position, Correction: correction})
+	m.avatar.place(now, p.Generation, p.Position, p.Cause)
+	m.tell(now, Placed{Position: p.Position, Correction: p.Cause == wire.CauseCorrection})
 	m.changeSelf(now, p.Speed, "")
 }
 

@@ -45,7 +45,7 @@ func (q *queue) shed(view Refresh) {
 	}
 	drop(func(h Happening) bool {
 		switch h.(type) {
-		case Enter, Leave, Move, Change, Refresh:
+		case Enter, Leave, Move, Change, WallChange, Refresh:
 			return true
 		}
 		return false

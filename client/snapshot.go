@@ -69,7 +69,7 @@ func (m *mirror) arrive(now time.Time, s *snapshot) {
 	m.clock.start(s.began, s.tick, time.UnixMilli(int64(s.Time)), s.TickRate)
 	m.welcomed, m.entities = true, make(map[EntityID]*tracked, len(s.entities))
 	m.avatar.Entity = s.Self
-	m.avatar.place(now, s.Generation, s.Self.Position, false)
+	m.avatar.place(now, s.Generation, s.Self.Position, wire.CauseEntry)
 	m.playout.schedule(cue{due: now, happening: Welcome{Self: s.Self, Zone: s.Zone, Map: s.Map, Bounds: s.Bounds}})
 	for _, e := range s.list() {
 		m.see(now, now, e)
@@ -79,6 +79,9 @@ func (m *mirror) arrive(now time.Time, s *snapshot) {
 // catchUp tells only what changed while the feed was away.
 func (m *mirror) catchUp(now time.Time, s *snapshot) {
 	m.clock.rebase(s.tick, time.UnixMilli(int64(s.Time)))
+	if !s.walls.Equal(m.walls) {
+		m.tell(now, WallChange{})
+	}
 	for _, e := range m.newest() {
 		if is, ok := s.entities[e.ID]; !ok || is.Name != e.Name || is.Kind != e.Kind {
 			m.leave(now, e)

@@ -28,7 +28,8 @@ func (w World) Named(name string) (Entity, bool) {
 	return w.Entities[i], true
 }
 
-// Walls is a zone's solid tiles. It never changes; the zero value has none.
+// Walls is a zone's solid tiles at one moment. It never changes: after a [WallChange],
+// the World has another. The zero value has none.
 type Walls struct{ grid *walls.Grid }
 
 // At reports whether the tile that covers x to x+1 and y to y+1 is a wall.

@@ -15,13 +15,15 @@ import (
 )
 
 // paints waits until a canvas has a pixel of one of the style sheet's colours.
-func paints(b browsertest.Tab, canvas, colour string) {
-	b.Await(fmt.Sprintf(`((canvas, hex) => {
+func paints(b browsertest.Tab, canvas, colour string) { b.Await(hasColour(canvas, colour)) }
+
+func hasColour(canvas, colour string) string {
+	return fmt.Sprintf(`((canvas, hex) => {
 		const pixels = new DataView(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer);
 		const wanted = parseInt(hex.slice(1) + "ff", 16);
 		for (let i = 0; i < pixels.byteLength; i += 4) if (pixels.getUint32(i) === wanted) return true;
 		return false;
-	})(document.querySelector(%q), getComputedStyle(document.body).getPropertyValue("--%s"))`, canvas, colour))
+	})(document.querySelector(%q), getComputedStyle(document.body).getPropertyValue("--%s"))`, canvas, colour)
 }
 
 func TestAnOperatorRunsTheServerFromTheConsoleAndHostileTextStaysText(t *testing.T) {
@@ -45,6 +47,10 @@ func TestAnOperatorRunsTheServerFromTheConsoleAndHostileTextStaysText(t *testing
 		paints(b, "#map", colour)
 	}
 	paints(b, "#players-chart", "player")
+	mallory.Do("walls", map[string]bool{"up": false})
+	b.Await("!" + hasColour("#map", "wall"))
+	mallory.Do("walls", map[string]bool{"up": true})
+	paints(b, "#map", "wall")
 
 	b.Enter("#announcement", "Back in five")
 	if n := servertest.Await[client.Notice](mallory, nil); n.Data != `{"text":"Back in five"}` {

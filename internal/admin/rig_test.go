@@ -22,6 +22,7 @@ const (
   error(args.text)
 end }
 event "save" { run = function(player) for _ = 1, 1000 do end player:add("gold", 1) end }
+event "walls" { run = function(_, args) zone:block(0, 0, args.up) zone:block(1, 2, args.up) end }
 npc "rat" { name = "<script>alert(2)</script>" }
 on("start", function() zone:spawn("rat", 3.5, 0.5) end)
 `

@@ -60,7 +60,8 @@ func TestProfilesAreServedOnTheAdminPortAlone(t *testing.T) {
 
 func TestAZoneShowsItsWallsAndWhoIsWhere(t *testing.T) {
 	r := start(t)
-	r.Join("Ana")
+	r.Join("Ana").Do("walls", map[string]bool{"up": false})
+	r.expect("GET /v1/scene?zone=yard", "", 200, `"altered":[0,1,9,1]`)
 	r.expect("GET /v1/map?zone=yard", "", 200, `"width":4,"height":3,"walls":"AQI="`) // bits 0 and 9
 	r.expect("GET /v1/scene?zone=yard", "", 200, `"name":"Ana","x":2.5,"y":1.5`)
 	r.expect("GET /v1/scene?zone=yard", "", 200, `"x":3.5,"y":0.5`)

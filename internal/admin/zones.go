@@ -54,6 +54,7 @@ type scene struct {
 	Players []figure `json:"players"`
 	NPCs    []figure `json:"npcs"`
 	Omitted int      `json:"omitted"`
+	Altered []uint32 `json:"altered,omitempty"`
 }
 
 type figure struct {
@@ -72,7 +73,7 @@ func (s *Server) scene(world oversee.World, r *http.Request) (scene, error) {
 	seen, err := world.Look(ctx, zone)
 	switch closed := s.cfg.Closed(); {
 	case err == nil:
-		return scene{figures(seen.Players), figures(seen.NPCs), seen.Omitted}, nil
+		return scene{figures(seen.Players), figures(seen.NPCs), seen.Omitted, seen.Altered}, nil
 	case closed != nil:
 		return scene{}, closed
 	case ctx.Err() != nil:

@@ -11,11 +11,7 @@ import (
 	"unicode"
 
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/protocol/wire"
 )
-
-// runsInLine keeps a line of walls short: each run is two numbers of up to eight digits.
-const runsInLine = 2048
 
 // printer writes each happening as one line, in one Write.
 type printer struct {
@@ -156,27 +152,6 @@ func (p *printer) happening(h client.Happening) {
 	case client.Closed:
 		p.print(newLine("closed").with("reason", h.Reason).text("detail", h.Detail))
 	}
-}
-
-// walls prints a zone's bounds and walls, in lines of at most about 40 KiB.
-func (p *printer) walls(bounds client.Bounds, records []wire.Record) {
-	runs := []uint32{}
-	line := func(more bool) {
-		p.print(newLine("walls").with("min_x", bounds.MinX).with("min_y", bounds.MinY).with("width", bounds.Width).with("height", bounds.Height).
-			with("runs", runs).when(more, "more", true))
-		runs = runs[:0]
-	}
-	for _, record := range records {
-		var walls wire.Walls
-		_ = walls.Parse(record) // it is the server's own
-		for _, run := range walls.Runs {
-			if len(runs) == 2*runsInLine {
-				line(true)
-			}
-			runs = append(runs, run.Start, run.Length)
-		}
-	}
-	line(false)
 }
 
 // refresh catches up a reader that was too slow, with lines that it knows.

@@ -48,8 +48,8 @@ type relay struct {
 	input chan line
 	heard atomic.Bool // a message or a pong has come since the last ACK
 
-	walls          []wire.Record // of the snapshot that is arriving
-	replies        uint32        // received
+	walls          wallLines
+	replies        uint32 // received
 	unackedBytes   int
 	acked, printed time.Time
 
@@ -147,11 +147,11 @@ func (r *relay) translate(message []byte) error {
 		for h, ok := r.client.Poll(); ok; h, ok = r.client.Poll() {
 			r.print(h)
 			if welcome, ok := h.(client.Welcome); ok {
-				r.out.walls(welcome.Bounds, r.walls)
+				r.walls.welcome(r.out, welcome.Bounds)
 			}
 		}
 		if part.Kind == wire.RecordSnapshotEnd {
-			r.walls = nil
+			r.walls.endSnapshot(r.out)
 		}
 	}
 	return nil
@@ -160,10 +160,12 @@ func (r *relay) translate(message []byte) error {
 func (r *relay) take(part wire.Record) error {
 	switch part.Kind {
 	case wire.RecordWelcome:
-		r.walls = nil
-	case wire.RecordWalls: // not for the client, which would keep a grid of them for each player
-		r.walls = append(r.walls, part)
+		r.walls.arriving = nil
+	case wire.RecordWalls:
+		r.walls.arriving = append(r.walls.arriving, part)
 		return nil
+	case wire.RecordWallChange:
+		return r.walls.change(r.out, part)
 	case wire.PartReply:
 		r.replies++
 		if r.unackedBytes += len(part.Body); r.unackedBytes >= ackBytes {

@@ -338,6 +338,17 @@ func TestWallsFollowEachWelcomeInLinesThatGodotCanTake(t *testing.T) {
 	})
 }
 
+func TestASocketIsToldOfWallsThatChange(t *testing.T) {
+	world := servertest.World(map[string]string{"rules.lua": `event "door" { run = function(_, args) zone:block(-2046, -2048, args.shut) end }`})
+	synctest.Test(t, func(t *testing.T) {
+		c := enter(t, servertest.StartOn(t, testnet.New(1).Host("127.0.0.1"), server.Config{World: world}), "ana")
+		for _, shut := range []bool{true, false} {
+			c.say(fmt.Sprintf(`{"event":"door","args":{"shut":%v}}`, shut))
+			c.await(fmt.Sprintf(`{"type":"wall_change","blocked":%v,"runs":[2,1]}`, shut))
+		}
+	})
+}
+
 func TestASocketPlaysInAClusterAndIsDrainedLikeAnySession(t *testing.T) {
 	cfg := server.Config{
 		NATS: proctest.StartNATS(t, "").URL(), Database: testdb.SQLite(t), Data: t.TempDir(), Role: server.RoleManager,

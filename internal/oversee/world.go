@@ -41,6 +41,9 @@ type Resident struct {
 type Scene struct {
 	Players, NPCs []Figure
 	Omitted       int // NPCs past the first 10,000
+	// Altered is the tiles whose walls scripts have made differ from the Chart's,
+	// as pairs of a first tile and a count.
+	Altered []uint32
 }
 
 // Figure is a player or an NPC in a Scene.

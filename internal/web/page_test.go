@@ -164,16 +164,34 @@ func yard(layers ...string) string {
 		xml.String() + `<objectgroup><object id="1" type="spawn" x="3" y="3"><point/></object></objectgroup></map>`
 }
 
-func TestTilesAreFlippedAsInTiledAndOnlyTheRoofOverThePlayerIsLifted(t *testing.T) {
-	// The tile is blue, with its top right quarter red.
+// tileImage is blue, with its top right quarter red.
+func tileImage(t *testing.T) string {
 	tile := image.NewPaletted(image.Rect(0, 0, 2, 2), color.Palette{color.RGBA{B: 255, A: 255}, color.RGBA{R: 255, A: 255}})
 	tile.SetColorIndex(1, 0, 1)
 	var file bytes.Buffer
 	if err := png.Encode(&file, tile); err != nil {
 		t.Fatal(err)
 	}
+	return file.String()
+}
+
+func TestWallsThatScriptsChangeAreDrawnOverTheArt(t *testing.T) {
+	const bars, floor, art = "43,42,51", "140,131,113", "0,0,255"
+	p := openPage(t, server.Config{World: servertest.World(map[string]string{
+		"zones/t.png": tileImage(t), "zones/yard.tmx": yard("ground", "1,1,1, 1,1,1, 1,1,1", "walls", "0,0,0, 0,0,0, 0,0,1"),
+		"rules.lua": `on("start", function() zone:block(0, 2) end)
+			event "lever" { run = function() zone:block(0, 2, false) zone:block(2, 2, false) end }`,
+	})})
+	p.visit("#guest")
+	p.paintsBeside(-1, 1.03, bars)
+	p.send(':', "lever")
+	p.paintsBeside(1, 1, floor)
+	p.paintsBeside(-1.25, 1.25, art)
+}
+
+func TestTilesAreFlippedAsInTiledAndOnlyTheRoofOverThePlayerIsLifted(t *testing.T) {
 	const across, down, diagonal = 0x80000001, 0x40000001, 0x20000001
-	p := openPage(t, server.Config{World: servertest.World(map[string]string{"zones/t.png": file.String(), "zones/yard.tmx": yard(
+	p := openPage(t, server.Config{World: servertest.World(map[string]string{"zones/t.png": tileImage(t), "zones/yard.tmx": yard(
 		"ground", fmt.Sprintf("0,0,0, %d,0,%d, %d,%d,1", uint32(across), down, diagonal, uint32(diagonal|across)),
 		"roofs", "1,0,0, 0,1,1, 0,0,0",
 	)})})

@@ -268,6 +268,8 @@ func goHappening(of client.Happening) happening {
 		}
 	case client.Placed:
 		return happening{Type: "placed", Position: position(h.Position), Correction: h.Correction}
+	case client.WallChange:
+		return happening{Type: "wall_change"}
 	case client.Refresh:
 		return happening{Type: "refresh", Self: goEntity(h.Self), Entities: each(h.Entities, goEntity)}
 	case client.Gap:

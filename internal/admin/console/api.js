@@ -14,7 +14,7 @@
  * @typedef {{x: number, y: number, width: number, height: number, walls: string | null,
  *   places: (Box & {name: string, class: string})[]}} ZoneMap
  * @typedef {{id: number, uid?: number, name?: string, x: number, y: number, hidden?: boolean}} Figure
- * @typedef {{players: Figure[], npcs: Figure[], omitted: number}} Scene
+ * @typedef {{players: Figure[], npcs: Figure[], omitted: number, altered?: number[]}} Scene
  */
 
 const tokenKey = "superserver-admin-token";

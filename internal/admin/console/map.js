@@ -53,10 +53,11 @@ export async function look() {
     }
     const before = [...scene.players, ...scene.npcs];
     scene = await api.scene(wanted);
+    if (terrainOf === wanted && terrain?.alter(scene.altered ?? [])) groundIsStale = true;
     const glides = before.length <= maxGliding && !stillness.matches;
     origins = new Map(glides ? before.map((f) => [f.id, f]) : []);
     seenAt = performance.now();
-    if (fitted && before.length === 0 && !terrain?.bits) fit();
+    if (fitted && before.length === 0 && !terrain?.map.walls) fit();
     const omitted = scene.omitted ? ` (${count(scene.omitted)} more not shown)` : "";
     note(`${wanted}: ${several(scene.players.length, "player")}, ${several(scene.npcs.length, "NPC")}${omitted}`, "");
     redraw();
@@ -75,7 +76,7 @@ function note(text, className) {
 function fit() {
   if (!terrain) return;
   let { x, y, width, height } = terrain.map;
-  if (!terrain.bits) {
+  if (!terrain.map.walls) {
     const all = [...scene.players, ...scene.npcs], margin = 16;
     const xs = all.length ? all.map((f) => f.x) : [0], ys = all.length ? all.map((f) => f.y) : [0];
     [x, y] = [Math.min(...xs) - margin, Math.min(...ys) - margin];

@@ -10,18 +10,36 @@ const detailScale = 4, overviewSide = 1024;
 export class Terrain {
   /** @type {HTMLCanvasElement | undefined} */
   #overview;
+  #altered = "";
+  #original;
 
   /** @param {ZoneMap} map */
   constructor(map) {
     this.map = map;
-    this.bits = atob(map.walls ?? "");
+    this.bits = this.#original = Uint8Array.from(atob(map.walls ?? ""), (byte) => byte.charCodeAt(0));
+  }
+
+  /**
+   * Takes the tiles that differ from the map's now, and tells whether that is news.
+   * @param {number[]} runs pairs of a first tile and a count
+   */
+  alter(runs) {
+    if (runs.join() === this.#altered) return false;
+    this.#altered = runs.join();
+    this.#overview = undefined;
+    this.bits = new Uint8Array(Math.ceil((this.map.width * this.map.height) / 8));
+    this.bits.set(this.#original);
+    for (let i = 0; i < runs.length; i += 2) {
+      for (let tile = runs[i]; tile < runs[i] + runs[i + 1]; tile++) this.bits[tile >> 3] ^= 1 << (tile & 7);
+    }
+    return true;
   }
 
   /** @type {(column: number, row: number) => boolean} */
   #wall(column, row) {
     const { width, height } = this.map;
     const tile = row * width + column;
-    return column >= 0 && column < width && row >= 0 && row < height && ((this.bits.charCodeAt(tile >> 3) >> (tile & 7)) & 1) === 1;
+    return column >= 0 && column < width && row >= 0 && row < height && ((this.bits[tile >> 3] >> (tile & 7)) & 1) === 1;
   }
 
   /** @type {(pen: CanvasRenderingContext2D, view: View, width: number, height: number) => void} */
@@ -54,7 +72,7 @@ export class Terrain {
         pen.fillStyle = fill;
         pen.fill(path);
       }
-    } else if (this.bits) {
+    } else if (this.bits.length > 0) {
       this.#overview ??= this.#shrink();
       pen.drawImage(this.#overview, x(0), y(0), across, down);
     }
@@ -79,7 +97,7 @@ export class Terrain {
     const factor = Math.ceil(Math.max(width, height) / overviewSide);
     const image = new ImageData(Math.ceil(width / factor), Math.ceil(height / factor));
     for (let byte = 0; byte < this.bits.length; byte++) {
-      for (let bits = this.bits.charCodeAt(byte), tile = byte * 8; bits; bits >>= 1, tile++) {
+      for (let bits = this.bits[byte], tile = byte * 8; bits; bits >>= 1, tile++) {
         const pixel = Math.floor(tile / width / factor) * image.width + Math.floor((tile % width) / factor);
         if (bits & 1) image.data[pixel * 4 + 3] += 255 / factor ** 2;
       }

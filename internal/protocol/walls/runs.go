@@ -16,6 +16,20 @@ func (g *Grid) RunsIn(first, end int) iter.Seq2[int, int] { return g.runs(nil, f
 // It is quick where one is a Fork of the other.
 func (g *Grid) RunsNotIn(other *Grid) iter.Seq2[int, int] { return g.runs(other, 0, MaxSide*MaxSide) }
 
+// Equal reports whether two grids, either of which may be nil, have the same walls.
+func (g *Grid) Equal(other *Grid) bool {
+	if g != nil && other != nil && (g.minX != other.minX || g.minY != other.minY || g.width != other.width || g.height != other.height) {
+		return false
+	}
+	for range g.RunsNotIn(other) {
+		return false
+	}
+	for range other.RunsNotIn(g) {
+		return false
+	}
+	return true
+}
+
 func (g *Grid) runs(except *Grid, first, end int) iter.Seq2[int, int] {
 	return func(yield func(start, length int) bool) {
 		if g == nil {

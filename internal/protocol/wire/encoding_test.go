@@ -178,7 +178,7 @@ func TestEveryValueSurvivesARoundTrip(t *testing.T) {
 			&event{Kind: events.KindTalk, Text: s()}, &event{Kind: events.KindInteract, Target: id()},
 			&event{Kind: events.KindAnswer, Prompt: n(), Choice: n()}, &event{Kind: events.KindGame, Name: s(), Args: s()},
 			&Verdict{Ref: n(), Tick: n(), Accepted: true, Reply: s()}, &Verdict{Reason: s(), Detail: s()},
-			&Placement{n(), Cause(n()), s(), p, speed}, &Pace{n(), speed}, &Tick{n()}, &walls, &Enter{entity}, &Leave{id()},
+			&Placement{n(), Cause(n()), s(), p, speed}, &Pace{n(), speed}, &Tick{n()}, &walls, &WallChange{n()%2 == 0, walls.Runs}, &Enter{entity}, &Leave{id()},
 			&Welcome{entity, n(), s(), bounds, speed, n(), uint64(n()) << 20, s()},
 			&Move{id(), p.X, p.Y, p.Z, p.Facing, yes(), false}, &Move{ID: id(), Jump: true}, &Change{id(), speed, s()},
 			&Talk{id(), s()}, &Cast{id(), s(), id(), false, events.Position{}}, &Cast{id(), s(), 0, true, p},
@@ -249,5 +249,5 @@ func FuzzClosed(f *testing.F) {
 }
 
 func FuzzRecord(f *testing.F) {
-	fuzzDecoders(f, &Tick{}, &Welcome{}, &Walls{}, &Enter{}, &Leave{}, &Move{}, &Talk{}, &Cast{}, &Change{}, &Emit{}, &Notice{}, &NoticeGap{}, &Clock{})
+	fuzzDecoders(f, &Tick{}, &Welcome{}, &Walls{}, &Enter{}, &Leave{}, &Move{}, &Talk{}, &Cast{}, &Change{}, &Emit{}, &Notice{}, &NoticeGap{}, &Clock{}, &WallChange{})
 }

@@ -50,6 +50,8 @@ func TestTheManualsExamplesAreWhatIsSent(t *testing.T) {
 		"Notice":      &Notice{Number: 7, Name: "xp", Data: "50"},
 		"NoticeGap":   &NoticeGap{Through: 6},
 		"Clock":       &Clock{Time: 5_000_000_000},
+		"WallChange":  &WallChange{Runs: []WallRun{{Start: 80, Length: 1}}},
+		"Altered":     &Altered{Runs: []WallRun{{Start: 80, Length: 1}}},
 		"EVENT":       encoded(AppendPart(nil, PartEvent, AppendEvent(nil, &events.Event{Kind: events.KindTalk, Ref: 3, Generation: 1, Text: "hi"}))),
 		"ENTER":       encoded(AppendPart(nil, PartEnter, nil)),
 		"ACK":         encoded(AppendNumberPart(nil, PartAck, 300)),

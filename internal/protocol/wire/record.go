@@ -25,6 +25,7 @@ const (
 	RecordNoticeGap   RecordKind = 15
 	RecordClock       RecordKind = 16
 	RecordWallChange  RecordKind = 17
+	RecordAltered     RecordKind = 18
 )
 
 // Record is a world record, not yet decoded. Its Body points into the bytes

@@ -48,6 +48,16 @@ func (w *WallChange) Parse(record Record) error {
 	return r.err()
 }
 
+// Altered lists, in a snapshot, tiles whose walls are not as in the map's file.
+// It is for a client that draws the map's art; Walls has the truth.
+type Altered struct{ Runs []WallRun }
+
+// Append encodes the record.
+func (a *Altered) Append(dst []byte) []byte {
+	dst, body := beginRecord(dst, RecordAltered)
+	return endRecord(appendRuns(dst, a.Runs), body)
+}
+
 // ByRecord gathers runs, given as start and length, into lists that each fit a
 // record. A list is valid until the next.
 func ByRecord(all iter.Seq2[int, int]) iter.Seq[[]WallRun] {

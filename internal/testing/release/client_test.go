@@ -76,6 +76,25 @@ func TestAReleasesGoClientPlaysBesideTodays(t *testing.T) {
 	})
 }
 
+func TestAReleasesGoClientIsUnharmedByDoorsPushesAndRoots(t *testing.T) {
+	eachRelease(t, func(t *testing.T, r *release) {
+		files := contents(t, "testdata/world")
+		files["trap.lua"] = `on("start", function() zone:block(5, 2) end)
+			event "trap" { run = function(player) zone:block(5, 2, false) player:push(6.5, 2.5, 0.2) player:root(0.4) end }`
+		s := proctest.NewServer(t, "--world", proctest.World(t, files))
+		s.Start()
+		ana := r.play(t, s, "ana")
+		ana.expect(`{"type": "welcome", "x": 2.5}`)
+		ana.send(`{"event": "trap"}`)
+		ana.expect(`{"type": "change", "name": "ana", "speed": 0}`)
+		ana.expect(`{"type": "move", "name": "ana", "x": 6.5}`)
+		ana.expect(`{"type": "change", "name": "ana", "speed": 6}`)
+		ana.send(`{"event": "walk", "x": 4.5, "y": 2.5}`)
+		ana.expect(`{"type": "verdict", "event": "walk", "ok": true, "x": 4.5}`)
+		ana.logoff()
+	})
+}
+
 func TestAReleasesGoClientReturnsByItselfAfterTheUpgrade(t *testing.T) {
 	eachRelease(t, func(t *testing.T, r *release) {
 		s, _ := newServer(t)

@@ -17,6 +17,11 @@ func (z *Zone) Scene() oversee.Scene {
 		s.Players[i] = p.figure()
 		s.Players[i].UID = p.UID
 	}
+	for runs := range z.altered {
+		for _, run := range runs {
+			s.Altered = append(s.Altered, run.Start, run.Length)
+		}
+	}
 	// By cell and not by the map of entities, so that each look omits the same ones.
 	for c := range z.grid.in(span{right: z.grid.columns - 1, bottom: z.grid.rows - 1}) {
 		for _, e := range c.members {

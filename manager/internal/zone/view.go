@@ -94,7 +94,7 @@ func (v *viewer) snapshot() {
 	}
 	v.add(f.grownTo(welcome.Append(f.data)))
 	if f.walls.frame != f.number {
-		f.walls = encoding{f.number, f.grownTo(z.walls.appendAll(f.data))}
+		f.walls = encoding{f.number, f.grownTo(z.appendWalls(f.data))}
 	}
 	v.add(f.walls.Range)
 	p.secrets = nil

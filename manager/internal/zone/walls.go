@@ -2,6 +2,7 @@ package zone
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -172,8 +173,9 @@ func (w *liveWalls) appendChanges(dst []byte, has, lacks *walls.Grid, blocked bo
 	return dst
 }
 
-// appendAll adds the Walls records of a snapshot.
-func (w *liveWalls) appendAll(dst []byte) []byte {
+// appendWalls adds a snapshot's records of the walls.
+func (z *Zone) appendWalls(dst []byte) []byte {
+	w := &z.walls
 	for band, stale := range w.stale {
 		if stale {
 			w.bands[band], w.stale[band] = layout.EncodeBand(w.shown, band), false
@@ -182,5 +184,25 @@ func (w *liveWalls) appendAll(dst []byte) []byte {
 	for _, records := range w.bands {
 		dst = append(dst, records...)
 	}
+	for runs := range z.altered {
+		dst = (&wire.Altered{Runs: runs}).Append(dst)
+	}
 	return dst
+}
+
+// altered yields the walls that the map lacks, and then the map's that the zone
+// lacks. They are only for drawing, so each list stops at what fits a record.
+func (z *Zone) altered(yield func([]wire.WallRun) bool) {
+	now, original := z.walls.Grid, z.Layout.Walls
+	if now == original {
+		return
+	}
+	for _, differing := range [...]iter.Seq2[int, int]{now.RunsNotIn(original), original.RunsNotIn(now)} {
+		for runs := range wire.ByRecord(differing) {
+			if !yield(runs) {
+				return
+			}
+			break
+		}
+	}
 }

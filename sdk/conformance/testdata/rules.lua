@@ -5,6 +5,9 @@ event "time" { run = function() return now() end }
 event "go" { run = function(player, args) player:travel(args.zone, args.x, args.y) end }
 event "show" { run = function(player, args) player:show(args.key, args.value) end }
 event "pace" { run = function(player, args) player.speed = args.speed end }
+event "block" { run = function(_, args) zone:block(args.x, args.y, args.blocked) end }
+event "root" { run = function(player, args) player:root(args.seconds) end }
+event "push" { run = function(player, args) player:push(args.x, args.y, args.seconds) end }
 event "wave" { run = function(player, args) player:emit("wave", args) end }
 event "kick" { run = function(player)
   player:send("farewell")

@@ -3,7 +3,7 @@ import { oneLine } from "./errors.js";
 import * as limits from "./limits.js";
 import type { Figure } from "./playout.js";
 import { noProperties } from "./properties.js";
-import type { Judgement } from "./records.js";
+import { correction, push, type Judgement } from "./records.js";
 import { Track, travelTime } from "./track.js";
 import { altered, distance, samePosition, type Entity, type Position } from "./world.js";
 
@@ -60,13 +60,13 @@ export class Avatar implements Figure {
     return this.steps.reduce((at, step) => (step.doubted ? at : step.to), this.entity.position);
   }
 
-  place(now: number, generation: number, position: Position, correction: boolean): void {
+  place(now: number, generation: number, position: Position, cause: number): void {
     this.generation = generation;
     this.entity = altered(this.entity, { position });
     this.steps = [];
-    if (correction) {
+    if (cause === correction || cause === push) {
       this.track.divert(now, position);
-      this.endWalk("a step was rejected");
+      this.endWalk(cause === push ? "the player was pushed" : "a step was rejected");
     } else {
       this.track = new Track(position);
       this.endWalk("the player was put elsewhere");

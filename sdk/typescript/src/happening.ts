@@ -15,6 +15,7 @@ export type Happening =
   | PromptEnd
   | Verdict
   | Placed
+  | WallChange
   | Refresh
   | Gap
   | Closed;
@@ -134,7 +135,7 @@ export interface Verdict {
   readonly position: Position;
 }
 
-/** The server has put the player elsewhere in the zone. */
+/** The server has put the player elsewhere in the zone. A push gives one at each tick. */
 export interface Placed {
   readonly type: "placed";
   readonly position: Position;
@@ -142,7 +143,12 @@ export interface Placed {
   readonly correction: boolean;
 }
 
-/** The game fell behind, as it does in a hidden tab. Replace every entity with these. */
+/** The zone's walls have changed. The client's `world()` has the new ones. */
+export interface WallChange {
+  readonly type: "wall_change";
+}
+
+/** The game fell behind, as it does in a hidden tab. Replace every entity with these, and read the walls again. */
 export interface Refresh {
   readonly type: "refresh";
   readonly self: Entity;

@@ -6,7 +6,7 @@ import * as limits from "./limits.js";
 import { noticeOf } from "./notices.js";
 import { listed, Playout, type Figure } from "./playout.js";
 import { difference, isEmpty, merged, noProperties } from "./properties.js";
-import { correction, entry, type Arrival, type Placement, type WorldRecord } from "./records.js";
+import { correction, entry, teleport, type Arrival, type Placement, type WorldRecord } from "./records.js";
 import { Track, travelTime } from "./track.js";
 import { Grid } from "./walls.js";
 import { altered, byId, distance, samePosition, type Entity, type Position, type Properties, type World } from "./world.js";
@@ -33,7 +33,7 @@ export class Mirror {
   readonly avatar: Avatar;
   readonly playout: Playout;
   readonly entities = new Map<number, Tracked>();
-  zone: Omit<World, "self" | "entities"> = { zone: "", map: "", bounds: nowhere, walls: new Grid(nowhere), view: 0 };
+  zone: Omit<World, "self" | "entities" | "walls"> & { walls: Grid } = { zone: "", map: "", bounds: nowhere, walls: new Grid(nowhere), view: 0 };
   clock: Clock | undefined;
   /** A snapshot has come in this session. */
   welcomed = false;
@@ -94,7 +94,7 @@ export class Mirror {
       this.avatar.entry = placement.generation;
     }
     if (this.welcomed && !this.avatar.travelling) {
-      this.#put(now, placement, placement.cause === correction);
+      this.#put(now, placement);
     } else {
       this.#early = placement;
     }
@@ -116,10 +116,8 @@ export class Mirror {
   }
 
   #gather(now: number, s: Snapshot, r: WorldRecord): void {
-    if (r.type === "walls") {
-      for (const run of r.runs) {
-        s.walls.add(run);
-      }
+    if (r.type === "walls" || r.type === "altered") {
+      s.walls.gather(r.type, r.runs);
     } else if (r.type === "enter") {
       checkRoom(s.entities);
       s.entities.set(r.entity.id, r.entity);
@@ -144,7 +142,7 @@ export class Mirror {
     this.welcomed = true;
     this.entities.clear();
     this.avatar.entity = self;
-    this.avatar.place(now, generation, self.position, false);
+    this.avatar.place(now, generation, self.position, entry);
     this.playout.schedule(now, { type: "welcome", self, zone, map, bounds });
     for (const entity of [...s.entities.values()].sort(byId)) {
       this.#see(now, now, entity);
@@ -155,6 +153,9 @@ export class Mirror {
   #catchUp(now: number, s: Snapshot): void {
     const { self, generation, time } = s.welcome;
     this.clock?.rebase(s.tick, time);
+    if (!s.walls.equals(this.zone.walls)) {
+      this.playout.tell(now, { type: "wall_change" });
+    }
     for (const was of listed(this.entities)) {
       const is = s.entities.get(was.id);
       if (is?.name !== was.name || is.kind !== was.kind) {
@@ -165,7 +166,7 @@ export class Mirror {
       this.#see(now, this.#due(now), entity);
     }
     this.#change(now, this.avatar, this.avatar.entity.speed, difference(this.avatar.entity.properties, self.properties));
-    this.#put(now, { generation, position: self.position, speed: self.speed }, false);
+    this.#put(now, { generation, cause: teleport, position: self.position, speed: self.speed });
   }
 
   /** Applies the placement that was kept back for the snapshot that has now come. */
@@ -176,15 +177,15 @@ export class Mirror {
       if (early.generation === this.avatar.generation) {
         this.#change(now, this.avatar, early.speed, noProperties); // a pace may have followed the snapshot
       }
-      this.#put(now, early, early.cause === correction);
+      this.#put(now, early);
     }
   }
 
   /** Moves the player within the zone, unless the news is old. */
-  #put(now: number, { generation, position, speed }: Pick<Placement, "generation" | "position" | "speed">, corrects: boolean): void {
+  #put(now: number, { generation, cause, position, speed }: Omit<Placement, "type" | "zone">): void {
     if (generation > this.avatar.generation) {
-      this.avatar.place(now, generation, position, corrects);
-      this.playout.tell(now, { type: "placed", position, correction: corrects });
+      this.avatar.place(now, generation, position, cause);
+      this.playout.tell(now, { type: "placed", position, correction: cause === correction });
       this.#change(now, this.avatar, speed, noProperties);
     }
   }
@@ -211,6 +212,10 @@ export class Mirror {
       this.#schedule(now, r);
     } else if (r.type === "clock") {
       this.clock?.rebase(this.#tick, r.time);
+    } else if (r.type === "wall_change") {
+      // Not delayed, so that the next step is planned as the server will judge it.
+      this.zone = { ...this.zone, walls: this.zone.walls.changed(r.runs, r.blocked) };
+      this.playout.tell(now, { type: "wall_change" });
     }
   }
 

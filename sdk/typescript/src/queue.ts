@@ -65,7 +65,7 @@ export class Queue<T extends Weighed> {
 
 /**
  * Frees at least half of a full queue. The view, which is the world as the last happening leaves it, replaces
- * all news of entities. If that is not enough, the oldest talk, casts and emits go, and then the oldest of the rest.
+ * all news of entities and walls. If that is not enough, the oldest talk, casts and emits go, and then the oldest of the rest.
  */
 export function shed(queue: Queue<Weighed>, view: Refresh): void {
   const gap = { type: "gap" as const, notices: 0, verdicts: 0, other: 0 };
@@ -81,7 +81,7 @@ export function shed(queue: Queue<Weighed>, view: Refresh): void {
     }
     return true;
   };
-  queue.drop(({ happening: h }) => ["enter", "leave", "move", "change", "refresh"].includes(h.type));
+  queue.drop(({ happening: h }) => ["enter", "leave", "move", "change", "wall_change", "refresh"].includes(h.type));
   queue.drop(({ happening: h }) => ["talk", "cast", "emit"].includes(h.type) && queue.over(0.5) && count(h));
   let welcome: Weighed | undefined; // the last one dropped, on which the rest may depend
   for (let item; queue.over(0.5) && (item = queue.take()); ) {

@@ -15,11 +15,13 @@ export interface Judgement {
 
 export const entry = 1;
 export const correction = 2;
+export const teleport = 3;
+export const push = 4;
 
 export interface Placement {
   type: "placement";
   generation: number;
-  /** {@link entry}, {@link correction}, or another for a teleport. */
+  /** {@link entry}, {@link correction}, {@link push}, or any other for a {@link teleport}. */
   cause: number;
   zone: string;
   position: Position;
@@ -65,7 +67,7 @@ export interface Run {
 export type WorldRecord =
   | { type: "tick"; tick: number }
   | Arrival
-  | { type: "walls"; runs: Run[] }
+  | { type: "walls" | "altered"; runs: Run[] }
   | { type: "snapshot_end" }
   | { type: "enter"; entity: Entity }
   | { type: "leave"; id: number }
@@ -76,7 +78,8 @@ export type WorldRecord =
   | { type: "emit"; id: number; name: string; data: Json | undefined }
   | { type: "notice"; number: number; name: string; data: Json | undefined }
   | { type: "notice_gap"; through: number }
-  | { type: "clock"; time: number };
+  | { type: "clock"; time: number }
+  | { type: "wall_change"; blocked: boolean; runs: Run[] };
 
 export function readRecord(kind: number, r: Reader): WorldRecord | undefined {
   switch (kind) {
@@ -122,6 +125,10 @@ export function readRecord(kind: number, r: Reader): WorldRecord | undefined {
       return { type: "notice_gap", through: r.uint() };
     case 16:
       return { type: "clock", time: r.time() };
+    case 17:
+      return { type: "wall_change", blocked: (r.u8() & 1) === 1, runs: readRuns(r) };
+    case 18:
+      return { type: "altered", runs: readRuns(r) };
     default:
       return undefined;
   }

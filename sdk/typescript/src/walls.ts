@@ -1,6 +1,7 @@
-import { Malformed, thousandths } from "./bytes.js";
+import { thousandths } from "./bytes.js";
 import * as limits from "./limits.js";
 import type { Run } from "./records.js";
+import { Tiles } from "./tiles.js";
 import type { Bounds, Point, Walls } from "./world.js";
 
 /** A step, in thousandths of a tile. Whole numbers give the same answers as the server's. */
@@ -16,34 +17,40 @@ const unit = 1000;
 /** A zone's walls, by the rules of "Steps" in docs/protocol.md. */
 export class Grid implements Walls {
   readonly #bounds: Bounds;
-  /** A bit for each tile, row by row. A zone without walls has none, and may be of any size. */
-  #bits: Uint8Array | undefined;
+  readonly #walls: Tiles;
+  readonly #altered: Tiles;
 
-  constructor(bounds: Bounds) {
+  constructor(bounds: Bounds, walls = new Tiles(bounds), altered = new Tiles(bounds)) {
     this.#bounds = bounds;
+    this.#walls = walls;
+    this.#altered = altered;
   }
 
-  add({ start, length }: Run): void {
-    const { width, height } = this.#bounds;
-    if (Math.min(width, height) < 1 || Math.max(width, height) > limits.maxZoneSide || start + length > width * height) {
-      throw new Malformed("walls lie outside the zone");
-    }
-    const bits = (this.#bits ??= new Uint8Array(Math.ceil((width * height) / 8)));
-    for (let i = start; i < start + length; i++) {
-      bits[i >> 3] = (bits[i >> 3] ?? 0) | (1 << (i & 7));
-    }
+  /** Takes a snapshot's record, while no game holds the grid yet. */
+  gather(type: "walls" | "altered", runs: readonly Run[]): void {
+    (type === "walls" ? this.#walls : this.#altered).write(runs, () => true);
+  }
+
+  /** Returns a copy in which some runs have become walls, or have ceased to be. */
+  changed(runs: readonly Run[], wall: boolean): Grid {
+    return new Grid(this.#bounds, this.#walls.copy().write(runs, () => wall), this.#altered.copy().write(runs, (was) => !was));
+  }
+
+  /** Whether a grid of the same zone has the same walls. */
+  equals(other: Grid): boolean {
+    return this.#walls.equals(other.#walls);
   }
 
   at(x: number, y: number): boolean {
-    const { minX, minY, width, height } = this.#bounds;
-    const column = Math.floor(x) - minX;
-    const row = Math.floor(y) - minY;
-    const i = row * width + column;
-    return column >= 0 && column < width && row >= 0 && row < height && ((this.#bits?.[i >> 3] ?? 0) & (1 << (i & 7))) !== 0;
+    return this.#walls.has(x, y);
+  }
+
+  altered(x: number, y: number): boolean {
+    return this.#altered.has(x, y);
   }
 
   blocks(from: Point, to: Point): boolean {
-    if (!this.#bits) {
+    if (this.#walls.blank) {
       return false;
     }
     if (![from.x, from.y, to.x, to.y].every((v) => Math.abs(v) <= limits.maxCoordinate)) {

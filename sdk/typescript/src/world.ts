@@ -42,10 +42,12 @@ export interface Entity {
   readonly properties: Properties;
 }
 
-/** A zone's solid tiles. They never change. */
+/** A zone's solid tiles at one moment. They never change: after a `wall_change`, the world has others. */
 export interface Walls {
   /** Whether the tile that holds the point is a wall. */
   at(x: number, y: number): boolean;
+  /** Whether a script has made that tile differ from the map's file, whose art then misleads. */
+  altered(x: number, y: number): boolean;
   /** Whether the server would reject a straight step as `blocked`. */
   blocks(from: Point, to: Point): boolean;
 }

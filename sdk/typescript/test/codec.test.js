@@ -57,6 +57,8 @@ const records = {
   Notice: { type: "notice", number: 7, name: "xp", data: 50 },
   NoticeGap: { type: "notice_gap", through: 6 },
   Clock: { type: "clock", time: 5_000_000_000 },
+  WallChange: { type: "wall_change", blocked: false, runs: [{ start: 80, length: 1 }] },
+  Altered: { type: "altered", runs: [{ start: 80, length: 1 }] },
 };
 
 function decode(name, bytes) {

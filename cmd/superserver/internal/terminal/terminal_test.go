@@ -121,6 +121,20 @@ end)`})
 	})
 }
 
+func TestADoorIsDrawnAndOpensToTheKeys(t *testing.T) {
+	world := servertest.World(map[string]string{"door.lua": `
+event "door" { run = function(player, args) zone:block(1, 0, args.shut) end }
+on("walk", function(player, x) if x > 1 then player:say("Through.") end end)`})
+	sitIn(t, server.Config{World: world}, func(s *seat) {
+		s.keys(":door {\"shut\":true}\r")
+		s.see(`██`)
+		s.keys(":door {\"shut\":false}\r")
+		s.see(`^[^█]*$`)
+		s.screen.InjectKey(tcell.KeyRight, 0, 0)
+		s.see(`Through`)
+	})
+}
+
 func TestAHeldKeyIsPacedButSwallowsNoOtherKey(t *testing.T) {
 	sit(t, func(s *seat) {
 		s.keys("/bag\r")

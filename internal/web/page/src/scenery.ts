@@ -1,3 +1,4 @@
+import { drawAlteredTiles } from "./altered.js";
 import type { Art, Layer } from "./art.js";
 import { Camera } from "./camera.js";
 import { make } from "./dom.js";
@@ -30,7 +31,7 @@ export class TiledScenery implements Scenery {
   readonly #backdrop = new Camera(Object.assign(make("canvas"), { width: 0 }));
   /** The backdrop's animated cells, with the tile that each shows in it. */
   readonly #animated = new Map<number, Tile | undefined>();
-  #uprights: Upright[] = [];
+  #uprights: (Upright & Point)[] = [];
   /** For each roof layer, the cells that are joined to the one over the player, and since when. */
   readonly #lifted = new Map<Layer, { cells: Set<number>; since: number }>();
 
@@ -39,14 +40,15 @@ export class TiledScenery implements Scenery {
     this.#tiles = new Tiles(art);
   }
 
-  drawGround(camera: Camera, _world: World, now: number): Upright[] {
+  drawGround(camera: Camera, world: World, now: number): Upright[] {
     const changed = [...this.#animated].some(([cell, tile]) => this.#tiles.shown(cell, now) !== tile);
     if (changed || !this.#backdrop.covers(camera)) {
       this.#drawBackdrop(camera, now);
     }
     camera.context.imageSmoothingEnabled = this.#backdrop.context.imageSmoothingEnabled;
     camera.copy(this.#backdrop);
-    return [...this.#uprights];
+    drawAlteredTiles(camera, world);
+    return this.#uprights.filter(({ x, y }) => !world.walls.altered(x, y) || world.walls.at(x, y)); // a tree that is cleared is gone
   }
 
   drawAbove(camera: Camera, { self }: World, now: number): void {
@@ -79,7 +81,7 @@ export class TiledScenery implements Scenery {
           this.#animated.set(cell, tile);
         }
         if (tile && tile.height > this.#art.tile_height) {
-          this.#uprights.push({ y: y + 0.75, draw: () => {
+          this.#uprights.push({ x, y: y + 0.75, draw: () => {
             camera.context.globalAlpha = layer.opacity;
             this.#tiles.draw(camera, layer, tile, cell, x, y);
             camera.context.globalAlpha = 1;

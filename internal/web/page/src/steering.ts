@@ -10,6 +10,8 @@ export class Steering {
   readonly #held = new Map<string, Point>();
   /** The corners that are yet to be reached. */
   #path: Point[] = [];
+  /** What the path was found for, which it may fall short of. */
+  #aim: Point | undefined;
   /** The NPC that the path leads to, and where it stood when the path was found. */
   #errand: { id: number; at?: Point; arrive: () => void } | undefined;
 
@@ -55,6 +57,8 @@ export class Steering {
   happen(h: Happening): void {
     if (h.type === "welcome" || h.type === "placed" || h.type === "closed" || (h.type === "verdict" && h.event === "walk" && !h.accepted)) {
       this.#forget();
+    } else if (h.type === "wall_change" && this.#aim && this.#path.length > 0) {
+      this.#plan(this.#aim);
     }
   }
 
@@ -80,6 +84,7 @@ export class Steering {
   }
 
   #plan(goal: Point): void {
+    this.#aim = goal;
     this.#path = findPath(this.#client.world(), this.#client.position(), goal);
   }
 

@@ -166,7 +166,7 @@ namespace SuperServer
         public Position Position { get; }
     }
 
-    /// <summary>The server has put the player elsewhere in the zone.</summary>
+    /// <summary>The server has put the player elsewhere in the zone. A push gives one at each tick.</summary>
     public sealed class Placed : Happening
     {
         internal Placed(Position position, bool correction) => (Position, Correction) = (position, correction);
@@ -176,7 +176,13 @@ namespace SuperServer
         public bool Correction { get; }
     }
 
-    /// <summary>Stands in for the Enter, Leave, Move and Change happenings that the game was too slow to take. Replace every entity with these.</summary>
+    /// <summary>The zone's walls have changed. <see cref="World.Walls"/> has the new ones, from the next GetWorld on.</summary>
+    public sealed class WallChange : Happening
+    {
+        internal WallChange() { }
+    }
+
+    /// <summary>Stands in for the Enter, Leave, Move, Change and WallChange happenings that the game was too slow to take. Replace every entity with these, and read the walls again.</summary>
     public sealed class Refresh : Happening
     {
         internal Refresh(Entity self, IReadOnlyList<Entity> entities) => (Self, Entities) = (self, entities);

@@ -4,7 +4,7 @@ using System.Collections;
 
 namespace SuperServer
 {
-    /// <summary>A zone's solid tiles. It never changes.</summary>
+    /// <summary>A zone's solid tiles at one moment. It never changes: after a <see cref="WallChange"/>, the world has another.</summary>
     public sealed class Walls
     {
         internal static readonly Walls None = new Walls(default, new BitArray(0));

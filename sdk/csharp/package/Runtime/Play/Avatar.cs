@@ -36,13 +36,13 @@ namespace SuperServer
             }
         }
 
-        public void Place(double now, uint generation, Position position, bool correction)
+        public void Place(double now, uint generation, Position position, Cause cause)
         {
             (Generation, Entity) = (generation, Entity.At(position));
             steps.Clear();
-            if (correction) Track.Divert(now, position);
+            if (cause is Cause.Correction or Cause.Push) Track.Divert(now, position);
             else Track = new Track(now, position);
-            EndWalk(correction ? "a step was rejected" : "the player was put elsewhere");
+            EndWalk(cause switch { Cause.Correction => "a step was rejected", Cause.Push => "the player was pushed", _ => "the player was put elsewhere" });
         }
 
         /// <summary>Undoes the steps that were never confirmed.</summary>

@@ -35,7 +35,7 @@ namespace SuperServer
             Overflows++;
             var gap = new Gap();
             Happening? welcome = null; // the last one dropped, which what remains may depend on
-            Sift((h, crowded) => h is Enter or Leave or Move or Change or Refresh);
+            Sift((h, crowded) => h is Enter or Leave or Move or Change or WallChange or Refresh);
             Sift((h, crowded) => crowded && h is Talk or Cast or Emit && Count(gap, h));
             Sift((h, crowded) =>
             {

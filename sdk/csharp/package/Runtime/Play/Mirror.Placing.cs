@@ -31,7 +31,7 @@ namespace SuperServer
         void Place(double now, Placement p)
         {
             if (p.Generation <= Avatar.Generation) return;
-            Avatar.Place(now, p.Generation, p.Position, p.Cause == Cause.Correction);
+            Avatar.Place(now, p.Generation, p.Position, p.Cause);
             Playout.Tell(now, new Placed(p.Position, p.Cause == Cause.Correction));
             OnChange(now, Avatar, p.Speed);
         }
@@ -55,7 +55,7 @@ namespace SuperServer
             Clock.Start(s);
             Entities.Clear();
             (Welcomed, Avatar.Entity) = (true, s.Self);
-            Avatar.Place(now, s.Generation, s.Self.Position, false);
+            Avatar.Place(now, s.Generation, s.Self.Position, Cause.Entry);
             Playout.Schedule(now, new Welcome(s));
             foreach (Entity e in s.Entities.Values) See(now, now, e);
         }
@@ -64,6 +64,7 @@ namespace SuperServer
         void CatchUp(double now, Snapshot s)
         {
             Clock.Rebase(s.Tick, s.Time);
+            if (!s.SameWalls(Zone)) Playout.Tell(now, new WallChange());
             foreach (Entity was in Entities.Values.Select(figure => figure.Entity).ToList())
             {
                 if (!s.Entities.TryGetValue(was.Id, out Entity e) || e.Name != was.Name || e.Kind != was.Kind) OnLeave(now, was);

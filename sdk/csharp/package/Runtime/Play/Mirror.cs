@@ -65,6 +65,7 @@ namespace SuperServer
         {
             if (kind == RecordKind.Clock) Clock.Rebase(tick, r.Time());
             if (kind == RecordKind.Enter) See(now, Due(now), r.Entity());
+            if (kind == RecordKind.WallChange) OnWallChange(now, r);
             if (kind < RecordKind.Leave || kind > RecordKind.Emit) return;
 
             uint id = r.UInt();
@@ -86,6 +87,13 @@ namespace SuperServer
                 case RecordKind.Cast: Schedule(now, new Cast(id, name, r.Text(), r.UInt(), (r.Byte() & 1) != 0 ? r.Position() : (Position?)null)); break;
                 case RecordKind.Emit: Schedule(now, new Emit(id, r.Text(), r.Json())); break;
             }
+        }
+
+        // New walls count at once, so that the next step is planned as the server will judge it.
+        void OnWallChange(double now, Reader r)
+        {
+            Zone.ChangeWalls(r);
+            Playout.Tell(now, new WallChange());
         }
 
         static Position Moved(Position from, Reader r)

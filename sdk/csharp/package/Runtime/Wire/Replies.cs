@@ -4,9 +4,9 @@ namespace SuperServer
 {
     enum ReplyKind : byte { Verdict = 1, Placement, Pace }
 
-    enum RecordKind : byte { Tick = 1, Welcome, Walls, SnapshotEnd, Enter, Leave, Move, Stop, Jump, Talk, Cast, Change, Emit, Notice, NoticeGap, Clock }
+    enum RecordKind : byte { Tick = 1, Welcome, Walls, SnapshotEnd, Enter, Leave, Move, Stop, Jump, Talk, Cast, Change, Emit, Notice, NoticeGap, Clock, WallChange }
 
-    enum Cause : byte { Entry = 1, Correction, Teleport }
+    enum Cause : byte { Entry = 1, Correction, Teleport, Push }
 
     /// <summary>A verdict as the wire has it.</summary>
     struct Judgement

@@ -3,6 +3,7 @@ using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 
 namespace SuperServer
 {
@@ -34,7 +35,31 @@ namespace SuperServer
         public Walls Walls { get; private set; } = Walls.None;
         public SortedDictionary<uint, Entity> Entities { get; } = new SortedDictionary<uint, Entity>();
 
-        public void AddWalls(Reader r)
+        public void AddWalls(Reader r) => PutWalls(r, true);
+
+        /// <summary>Takes a WallChange record, and leaves alone the walls that the game may hold.</summary>
+        public void ChangeWalls(Reader r)
+        {
+            if (tiles != null) Walls = new Walls(Bounds, tiles = new BitArray(tiles));
+            bool blocked = (r.Byte() & 1) != 0;
+            PutWalls(r, blocked);
+        }
+
+        /// <summary>Says whether another snapshot of the same zone has the same walls.</summary>
+        public bool SameWalls(Snapshot other)
+        {
+            int[] mine = Words(), theirs = other.Words();
+            return Enumerable.Range(0, Math.Max(mine.Length, theirs.Length)).All(i => mine.ElementAtOrDefault(i) == theirs.ElementAtOrDefault(i));
+        }
+
+        int[] Words()
+        {
+            int[] words = new int[((tiles?.Length ?? 0) + 31) / 32];
+            tiles?.CopyTo(words, 0);
+            return words;
+        }
+
+        void PutWalls(Reader r, bool wall)
         {
             long tile = 0;
             for (uint runs = r.UInt(); runs > 0; runs--)
@@ -48,7 +73,7 @@ namespace SuperServer
                 tile += r.UInt();
                 long end = tile + r.UInt();
                 if (end > tiles.Length) throw new InvalidDataException("a wall is outside its map");
-                for (; tile < end; tile++) tiles[(int)tile] = true;
+                for (; tile < end; tile++) tiles[(int)tile] = wall;
             }
         }
 

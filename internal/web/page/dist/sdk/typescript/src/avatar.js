@@ -2,6 +2,7 @@ import { rounded } from "./bytes.js";
 import { oneLine } from "./errors.js";
 import * as limits from "./limits.js";
 import { noProperties } from "./properties.js";
+import { correction, push } from "./records.js";
 import { Track, travelTime } from "./track.js";
 import { altered, distance, samePosition } from "./world.js";
 export class Walk {
@@ -34,13 +35,13 @@ export class Avatar {
     get predicted() {
         return this.steps.reduce((at, step) => (step.doubted ? at : step.to), this.entity.position);
     }
-    place(now, generation, position, correction) {
+    place(now, generation, position, cause) {
         this.generation = generation;
         this.entity = altered(this.entity, { position });
         this.steps = [];
-        if (correction) {
+        if (cause === correction || cause === push) {
             this.track.divert(now, position);
-            this.endWalk("a step was rejected");
+            this.endWalk(cause === push ? "the player was pushed" : "a step was rejected");
         }
         else {
             this.track = new Track(position);

@@ -5,7 +5,7 @@ import * as limits from "./limits.js";
 import { noticeOf } from "./notices.js";
 import { listed, Playout } from "./playout.js";
 import { difference, isEmpty, merged, noProperties } from "./properties.js";
-import { correction, entry } from "./records.js";
+import { correction, entry, teleport } from "./records.js";
 import { Track, travelTime } from "./track.js";
 import { Grid } from "./walls.js";
 import { altered, byId, distance, samePosition } from "./world.js";
@@ -69,7 +69,7 @@ export class Mirror {
             this.avatar.entry = placement.generation;
         }
         if (this.welcomed && !this.avatar.travelling) {
-            this.#put(now, placement, placement.cause === correction);
+            this.#put(now, placement);
         }
         else {
             this.#early = placement;
@@ -90,10 +90,8 @@ export class Mirror {
         }
     }
     #gather(now, s, r) {
-        if (r.type === "walls") {
-            for (const run of r.runs) {
-                s.walls.add(run);
-            }
+        if (r.type === "walls" || r.type === "altered") {
+            s.walls.gather(r.type, r.runs);
         }
         else if (r.type === "enter") {
             checkRoom(s.entities);
@@ -119,7 +117,7 @@ export class Mirror {
         this.welcomed = true;
         this.entities.clear();
         this.avatar.entity = self;
-        this.avatar.place(now, generation, self.position, false);
+        this.avatar.place(now, generation, self.position, entry);
         this.playout.schedule(now, { type: "welcome", self, zone, map, bounds });
         for (const entity of [...s.entities.values()].sort(byId)) {
             this.#see(now, now, entity);
@@ -128,6 +126,9 @@ export class Mirror {
     #catchUp(now, s) {
         const { self, generation, time } = s.welcome;
         this.clock?.rebase(s.tick, time);
+        if (!s.walls.equals(this.zone.walls)) {
+            this.playout.tell(now, { type: "wall_change" });
+        }
         for (const was of listed(this.entities)) {
             const is = s.entities.get(was.id);
             if (is?.name !== was.name || is.kind !== was.kind) {
@@ -138,7 +139,7 @@ export class Mirror {
             this.#see(now, this.#due(now), entity);
         }
         this.#change(now, this.avatar, this.avatar.entity.speed, difference(this.avatar.entity.properties, self.properties));
-        this.#put(now, { generation, position: self.position, speed: self.speed }, false);
+        this.#put(now, { generation, cause: teleport, position: self.position, speed: self.speed });
     }
     #placeEarly(now) {
         const early = this.#early;
@@ -147,13 +148,13 @@ export class Mirror {
             if (early.generation === this.avatar.generation) {
                 this.#change(now, this.avatar, early.speed, noProperties);
             }
-            this.#put(now, early, early.cause === correction);
+            this.#put(now, early);
         }
     }
-    #put(now, { generation, position, speed }, corrects) {
+    #put(now, { generation, cause, position, speed }) {
         if (generation > this.avatar.generation) {
-            this.avatar.place(now, generation, position, corrects);
-            this.playout.tell(now, { type: "placed", position, correction: corrects });
+            this.avatar.place(now, generation, position, cause);
+            this.playout.tell(now, { type: "placed", position, correction: cause === correction });
             this.#change(now, this.avatar, speed, noProperties);
         }
     }
@@ -185,6 +186,10 @@ export class Mirror {
         }
         else if (r.type === "clock") {
             this.clock?.rebase(this.#tick, r.time);
+        }
+        else if (r.type === "wall_change") {
+            this.zone = { ...this.zone, walls: this.zone.walls.changed(r.runs, r.blocked) };
+            this.playout.tell(now, { type: "wall_change" });
         }
     }
     #see(now, due, entity) {

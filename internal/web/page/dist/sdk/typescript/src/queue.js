@@ -58,7 +58,7 @@ export function shed(queue, view) {
         }
         return true;
     };
-    queue.drop(({ happening: h }) => ["enter", "leave", "move", "change", "refresh"].includes(h.type));
+    queue.drop(({ happening: h }) => ["enter", "leave", "move", "change", "wall_change", "refresh"].includes(h.type));
     queue.drop(({ happening: h }) => ["talk", "cast", "emit"].includes(h.type) && queue.over(0.5) && count(h));
     let welcome;
     for (let item; queue.over(0.5) && (item = queue.take());) {

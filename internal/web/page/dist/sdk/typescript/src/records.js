@@ -1,6 +1,8 @@
 import { propertiesOf } from "./properties.js";
 export const entry = 1;
 export const correction = 2;
+export const teleport = 3;
+export const push = 4;
 export function readReply(r) {
     switch (r.u8()) {
         case 1: {
@@ -61,6 +63,10 @@ export function readRecord(kind, r) {
             return { type: "notice_gap", through: r.uint() };
         case 16:
             return { type: "clock", time: r.time() };
+        case 17:
+            return { type: "wall_change", blocked: (r.u8() & 1) === 1, runs: readRuns(r) };
+        case 18:
+            return { type: "altered", runs: readRuns(r) };
         default:
             return undefined;
     }

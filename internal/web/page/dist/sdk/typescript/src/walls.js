@@ -1,31 +1,33 @@
-import { Malformed, thousandths } from "./bytes.js";
+import { thousandths } from "./bytes.js";
 import * as limits from "./limits.js";
+import { Tiles } from "./tiles.js";
 const unit = 1000;
 export class Grid {
     #bounds;
-    #bits;
-    constructor(bounds) {
+    #walls;
+    #altered;
+    constructor(bounds, walls = new Tiles(bounds), altered = new Tiles(bounds)) {
         this.#bounds = bounds;
+        this.#walls = walls;
+        this.#altered = altered;
     }
-    add({ start, length }) {
-        const { width, height } = this.#bounds;
-        if (Math.min(width, height) < 1 || Math.max(width, height) > limits.maxZoneSide || start + length > width * height) {
-            throw new Malformed("walls lie outside the zone");
-        }
-        const bits = (this.#bits ??= new Uint8Array(Math.ceil((width * height) / 8)));
-        for (let i = start; i < start + length; i++) {
-            bits[i >> 3] = (bits[i >> 3] ?? 0) | (1 << (i & 7));
-        }
+    gather(type, runs) {
+        (type === "walls" ? this.#walls : this.#altered).write(runs, () => true);
+    }
+    changed(runs, wall) {
+        return new Grid(this.#bounds, this.#walls.copy().write(runs, () => wall), this.#altered.copy().write(runs, (was) => !was));
+    }
+    equals(other) {
+        return this.#walls.equals(other.#walls);
     }
     at(x, y) {
-        const { minX, minY, width, height } = this.#bounds;
-        const column = Math.floor(x) - minX;
-        const row = Math.floor(y) - minY;
-        const i = row * width + column;
-        return column >= 0 && column < width && row >= 0 && row < height && ((this.#bits?.[i >> 3] ?? 0) & (1 << (i & 7))) !== 0;
+        return this.#walls.has(x, y);
+    }
+    altered(x, y) {
+        return this.#altered.has(x, y);
     }
     blocks(from, to) {
-        if (!this.#bits) {
+        if (this.#walls.blank) {
             return false;
         }
         if (![from.x, from.y, to.x, to.y].every((v) => Math.abs(v) <= limits.maxCoordinate)) {

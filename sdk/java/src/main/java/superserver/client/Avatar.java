@@ -7,6 +7,8 @@ import superserver.client.transport.Time;
 final class Avatar {
   /** The timer, and the estimate of the round trip, move a step by less than this. That is not shown as a pause. */
   private static final long BRIDGE = 30 * Time.MS;
+  /** Two ticks, so that a slide is smooth although its placements come unevenly. */
+  private static final long GLIDE = 100 * Time.MS;
 
   private record Step(long ref, Position to, long duration, long playAt) { }
 
@@ -57,8 +59,12 @@ final class Avatar {
     return entry != 0;
   }
 
+  Position drawnAt(long now) {
+    return track.at(now);
+  }
+
   Entity drawn(long now, Entity self) {
-    return self.at(track.at(now)).with(speed, self.properties());
+    return self.at(drawnAt(now)).with(speed, self.properties());
   }
 
   Entity confirmed(Entity self) {
@@ -82,6 +88,14 @@ final class Avatar {
     open.clear();
     redraw();
     return true;
+  }
+
+  /** Draws the way to the last placement as a movement, from where the player was drawn before it. */
+  void glide(long now, Position from) {
+    if (!travelling()) {
+      track = new Track(from);
+      track.walk(now, accepted, GLIDE, now + GLIDE, 0);
+    }
   }
 
   /** Reports whether a snapshot of a generation is the one that a traveller awaits. */

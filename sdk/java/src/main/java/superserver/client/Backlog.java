@@ -16,6 +16,7 @@ import superserver.client.Happening.PromptEnd;
 import superserver.client.Happening.Refresh;
 import superserver.client.Happening.Talk;
 import superserver.client.Happening.Verdict;
+import superserver.client.Happening.WallChange;
 
 /** The happenings that the game has yet to take. When it is full it gives up the least valuable, and says so. */
 final class Backlog {
@@ -80,7 +81,8 @@ final class Backlog {
   }
 
   private static boolean isView(Happening h) {
-    return h instanceof Move || h instanceof Enter || h instanceof Leave || h instanceof Change || h instanceof Refresh;
+    return h instanceof Move || h instanceof Enter || h instanceof Leave || h instanceof Change || h instanceof Refresh
+        || h instanceof WallChange;
   }
 
   private static boolean isNotice(Happening h) {

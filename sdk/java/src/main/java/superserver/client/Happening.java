@@ -59,10 +59,16 @@ public interface Happening {
     public static final String UNKNOWN = "unknown";
   }
 
-  /** The server has put the player elsewhere in the zone: as the correction of a step, or else by a script. */
+  /** The server has put the player elsewhere in the zone: to correct a step, by a teleport, or in a tick of a push. */
   record Placed(Position position, boolean correction) implements Happening { }
 
-  /** Stands for each Enter, Leave, Move and Change that the game was too slow to take. Replace every entity. */
+  /** The zone's walls have changed. {@link Client#world} has the new ones. */
+  record WallChange() implements Happening { }
+
+  /**
+   * Stands for each Enter, Leave, Move, Change and WallChange that the game was too slow to take. Replace every entity,
+   * and read the walls again.
+   */
   record Refresh(Entity self, List<Entity> entities) implements Happening { }
 
   /** Counts what an absent feed or a full queue lost. Prompts count as notices; each verdict is still in its ticket. */

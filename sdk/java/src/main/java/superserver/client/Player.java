@@ -13,6 +13,7 @@ import superserver.client.Happening.Enter;
 import superserver.client.Happening.Placed;
 import superserver.client.Happening.Prompt;
 import superserver.client.Happening.Verdict;
+import superserver.client.Happening.WallChange;
 import superserver.client.Happening.Welcome;
 import superserver.client.transport.Ending;
 import superserver.client.transport.Malformed;
@@ -31,6 +32,7 @@ final class Player implements Session.Listener {
   private static final int PACE = 3;
   private static final int ENTRY = 1;
   private static final int CORRECTION = 2;
+  private static final int PUSH = 4;
 
   final Playout playout;
   final Walker walker;
@@ -38,7 +40,7 @@ final class Player implements Session.Listener {
   private final Tickets tickets = new Tickets();
   private Session session;
   private Records records;
-  /** The zone's fixed parts; its entities are the playout's. */
+  /** The zone without its entities, which are the playout's. */
   private World zone;
   private String token;
   private long sessions;
@@ -68,7 +70,7 @@ final class Player implements Session.Listener {
       earlierRefused += session.peer().figures().refused();
     }
     session = new Session(now, grant.key(), grant.session(), grant.timeout(), random, sockets, this);
-    records = new Records(playout, avatar, this::see);
+    records = new Records(playout, avatar, this::see, this::changeWalls);
     avatar.newSession();
     token = grant.token();
     sessions++;
@@ -223,7 +225,11 @@ final class Player implements Session.Listener {
   }
 
   private void place(long now, long generation, int cause, Position position, double speed) {
+    Position drawn = avatar.drawnAt(now);
     if (avatar.place(generation, cause == ENTRY, position, speed)) {
+      if (cause == PUSH) {
+        avatar.glide(now, drawn);
+      }
       walker.cancel(cause == CORRECTION ? "the server corrected a step" : "the server moved the player");
       if (welcomed && !avatar.travelling()) {
         playout.playFirst(now, new Placed(position, cause == CORRECTION), 0);
@@ -236,13 +242,26 @@ final class Player implements Session.Listener {
     place(now, snapshot.generation, known ? 0 : ENTRY, snapshot.self.position(), snapshot.self.speed());
     boolean arrived = avatar.arrive(snapshot.generation);
     Entity self = avatar.confirmed(snapshot.self);
+    Walls before = zone.walls();
     zone = snapshot.world();
     welcomed = true;
     if (known && !arrived) {
+      if (!before.sameTiles(zone.walls())) {
+        playout.playFirst(now, new WallChange(), 0);
+      }
       snapshot.since(playout.newest(), self).forEach(happening -> records.hold(now, happening, 0));
     } else {
       playout.playLast(now, new Welcome(self, zone.zone(), zone.map(), zone.bounds()));
       snapshot.others.values().forEach(entity -> playout.playLast(now, new Enter(entity)));
+    }
+  }
+
+  /** New walls count at once, so that the next step is planned as the server will judge it. */
+  private void changeWalls(long now, Decoder change) throws Malformed {
+    if (welcomed) {
+      Walls walls = zone.walls().changed(change);
+      zone = new World(zone.zone(), zone.map(), zone.bounds(), walls, zone.view(), zone.self(), List.of());
+      playout.playFirst(now, new WallChange(), 0);
     }
   }
 

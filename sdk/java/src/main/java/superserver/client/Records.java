@@ -33,19 +33,27 @@ final class Records {
   private static final int NOTICE = 14;
   private static final int NOTICE_GAP = 15;
   private static final int CLOCK = 16;
+  private static final int WALL_CHANGE = 17;
+
+  /** Takes the fields of a WallChange record. */
+  interface WallChanges {
+    void accept(long now, Decoder fields) throws Malformed;
+  }
 
   final Notices notices = new Notices();
   private final Playout playout;
   private final Avatar avatar;
   private final ObjLongConsumer<Snapshot> snapshots;
+  private final WallChanges wallChanges;
   private Snapshot gathering;
   private Clock clock;
   private long tick;
 
-  Records(Playout playout, Avatar avatar, ObjLongConsumer<Snapshot> snapshots) {
+  Records(Playout playout, Avatar avatar, ObjLongConsumer<Snapshot> snapshots, WallChanges wallChanges) {
     this.playout = playout;
     this.avatar = avatar;
     this.snapshots = snapshots;
+    this.wallChanges = wallChanges;
   }
 
   /** Returns null before the first Welcome. */
@@ -75,6 +83,8 @@ final class Records {
         clock.set(tick, gathering.unixMillis);
       } else if (kind == CLOCK && clock != null) {
         clock.set(tick, fields.time());
+      } else if (kind == WALL_CHANGE) {
+        wallChanges.accept(now, fields);
       } else if (gathering != null && kind <= ENTER) {
         gather(now, kind, fields);
       } else {

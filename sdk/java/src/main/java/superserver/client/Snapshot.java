@@ -14,9 +14,6 @@ import superserver.client.transport.Malformed;
 
 /** A whole view, gathered from a Welcome record up to SnapshotEnd. */
 final class Snapshot {
-  /** 128 MiB of bits, and far more than a server's maps may have. */
-  private static final long MAX_TILES = 1 << 30;
-
   final Entity self;
   final long generation;
   final String zone;
@@ -43,16 +40,7 @@ final class Snapshot {
   }
 
   void addWalls(Decoder runs) throws Malformed {
-    long end = 0;
-    for (long count = runs.uint(); count > 0; count--) {
-      long start = end + runs.uint();
-      end = start + runs.uint();
-      long area = (long) bounds.width() * bounds.height();
-      if (end > area || area > MAX_TILES) {
-        throw new Malformed("walls lie outside the map, or it is too large for them");
-      }
-      tiles.set((int) start, (int) end);
-    }
+    Walls.put(bounds, tiles, runs, true);
   }
 
   World world() {

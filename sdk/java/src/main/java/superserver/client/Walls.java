@@ -1,10 +1,13 @@
 package superserver.client;
 
 import java.util.BitSet;
+import superserver.client.transport.Malformed;
 
-/** A zone's solid tiles. It never changes. */
+/** A zone's solid tiles at one moment. It never changes: after a WallChange, the world has another. */
 public final class Walls {
   private static final long TILE = 1000;
+  /** 128 MiB of bits, and far more than a server's maps may have. */
+  private static final long MAX_TILES = 1 << 30;
 
   private final Bounds bounds;
   private final BitSet tiles;
@@ -12,6 +15,32 @@ public final class Walls {
   Walls(Bounds bounds, BitSet tiles) {
     this.bounds = bounds;
     this.tiles = tiles;
+  }
+
+  /** Sets or clears the runs of tiles that a record lists. */
+  static void put(Bounds bounds, BitSet tiles, Decoder runs, boolean wall) throws Malformed {
+    long end = 0;
+    for (long count = runs.uint(); count > 0; count--) {
+      long start = end + runs.uint();
+      end = start + runs.uint();
+      long area = (long) bounds.width() * bounds.height();
+      if (end > area || area > MAX_TILES) {
+        throw new Malformed("walls lie outside the map, or it is too large for them");
+      }
+      tiles.set((int) start, (int) end, wall);
+    }
+  }
+
+  /** Returns the walls as a WallChange record leaves them. */
+  Walls changed(Decoder change) throws Malformed {
+    BitSet copy = (BitSet) tiles.clone();
+    boolean blocked = change.u8() % 2 == 1;
+    put(bounds, copy, change, blocked);
+    return new Walls(bounds, copy);
+  }
+
+  boolean sameTiles(Walls other) {
+    return tiles.equals(other.tiles);
   }
 
   /** Reports whether the tile that covers x to x + 1 and y to y + 1 is a wall. */

@@ -1,3 +1,4 @@
+import { drawAlteredTiles } from "./altered.js";
 import { Camera } from "./camera.js";
 import { make } from "./dom.js";
 import * as limits from "./limits.js";
@@ -15,14 +16,15 @@ export class TiledScenery {
         this.#art = art;
         this.#tiles = new Tiles(art);
     }
-    drawGround(camera, _world, now) {
+    drawGround(camera, world, now) {
         const changed = [...this.#animated].some(([cell, tile]) => this.#tiles.shown(cell, now) !== tile);
         if (changed || !this.#backdrop.covers(camera)) {
             this.#drawBackdrop(camera, now);
         }
         camera.context.imageSmoothingEnabled = this.#backdrop.context.imageSmoothingEnabled;
         camera.copy(this.#backdrop);
-        return [...this.#uprights];
+        drawAlteredTiles(camera, world);
+        return this.#uprights.filter(({ x, y }) => !world.walls.altered(x, y) || world.walls.at(x, y));
     }
     drawAbove(camera, { self }, now) {
         for (const layer of this.#art.layers.filter(isAbove)) {
@@ -53,7 +55,7 @@ export class TiledScenery {
                     this.#animated.set(cell, tile);
                 }
                 if (tile && tile.height > this.#art.tile_height) {
-                    this.#uprights.push({ y: y + 0.75, draw: () => {
+                    this.#uprights.push({ x, y: y + 0.75, draw: () => {
                             camera.context.globalAlpha = layer.opacity;
                             this.#tiles.draw(camera, layer, tile, cell, x, y);
                             camera.context.globalAlpha = 1;

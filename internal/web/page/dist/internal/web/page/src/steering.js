@@ -5,6 +5,7 @@ export class Steering {
     #client;
     #held = new Map();
     #path = [];
+    #aim;
     #errand;
     constructor(client) {
         this.#client = client;
@@ -41,6 +42,9 @@ export class Steering {
         if (h.type === "welcome" || h.type === "placed" || h.type === "closed" || (h.type === "verdict" && h.event === "walk" && !h.accepted)) {
             this.#forget();
         }
+        else if (h.type === "wall_change" && this.#aim && this.#path.length > 0) {
+            this.#plan(this.#aim);
+        }
     }
     advance() {
         try {
@@ -64,6 +68,7 @@ export class Steering {
         this.#errand = undefined;
     }
     #plan(goal) {
+        this.#aim = goal;
         this.#path = findPath(this.#client.world(), this.#client.position(), goal);
     }
     #followKeys() {
