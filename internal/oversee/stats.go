@@ -25,12 +25,22 @@ type WorldStats struct {
 	Scripts                map[string]ScriptStats   // by file; past 500 files, as "other"
 	EventTimes             map[string]time.Duration // what zones spent on each event; past 500 events, as "$other"
 
+	Claims uint64              // how often a shared object was loaded into a zone
+	Jobs   map[string]JobStats // by name
+
 	ChangedMaps []string // the files that the last reload found changed, and did not use
+}
+
+// JobStats sums up the stored jobs of one name.
+type JobStats struct {
+	Stored, Failing int
+	Error           string // of one that fails
 }
 
 // ZoneStats is a zone's state.
 type ZoneStats struct {
 	Name                 string
+	Map, Instance        string // the map's name, and an instance's key
 	Players, NPCs, Tasks int
 	ScriptBytes          int // about what its scripts keep
 	Queued               int // inputs that wait for the zone

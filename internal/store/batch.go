@@ -13,6 +13,8 @@ const (
 	// Round trips cost most on MySQL, and parsing long statements on SQLite.
 	maxArgsMySQL  = 16000
 	maxArgsSQLite = 250
+	// maxDeletes stays below SQLite's limit on the depth of an expression.
+	maxDeletes = 200
 )
 
 // batch gathers rows into statements of the form head item,item,… tail.
@@ -33,6 +35,13 @@ func (s *Store) newBatch(q querier, head, item, tail string) *batch {
 	if s.mysql {
 		b.maxArgs = maxArgsMySQL
 	}
+	return b
+}
+
+// newDeletes is a batch that deletes the rows which meet a condition, for each set of arguments.
+func (s *Store) newDeletes(q querier, table, condition string) *batch {
+	b := s.newBatch(q, "DELETE FROM "+table+" WHERE ", condition, "")
+	b.separator, b.maxArgs = " OR ", maxDeletes*strings.Count(condition, "?")
 	return b
 }
 

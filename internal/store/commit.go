@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -16,8 +17,6 @@ const (
 	commitRate = 256 << 10
 	// rowCost is what a row counts for in that sum, besides its data.
 	rowCost = 64
-	// maxDeletes stays below SQLite's limit on the depth of an expression.
-	maxDeletes = 200
 )
 
 // Commit applies c whole or not at all. Repeating the last commit is harmless,
@@ -74,12 +73,22 @@ func (l *Lease) apply(ctx context.Context, q querier, c *Commit) error {
 	if _, err := q.ExecContext(ctx, "UPDATE ss_zones SET commit_number = ?, commit_epoch = ? WHERE name = ?", c.Number, c.Epoch, zone); err != nil {
 		return err
 	}
-	values := s.newValueWriter(q, "ss_zone_values", "zone")
-	values.write(ctx, zone, c.Values)
+	table, column, owner := zoneValues(c.Zone, c.Kept)
+	values := s.newValueWriter(q, table, column)
+	values.write(ctx, s.exact(owner), c.Values)
 	if err := values.flush(ctx); err != nil {
 		return err
 	}
 	if err := s.writeCharacters(ctx, q, c.Characters); err != nil {
+		return err
+	}
+	if err := s.writeObjects(ctx, q, c.Objects); err != nil {
+		return err
+	}
+	if err := s.writeInstances(ctx, q, c); err != nil {
+		return err
+	}
+	if err := s.writeJobs(ctx, q, c.Jobs, c.JobRuns); err != nil {
 		return err
 	}
 	if err := s.deletePosts(ctx, q, c.Delivered); err != nil {
@@ -98,6 +107,9 @@ func (s *Store) writeCharacters(ctx context.Context, q querier, list []Character
 	places := s.newBatch(q, "INSERT INTO ss_characters (id, account_id, name, zone, x, y, z, facing) VALUES ",
 		"(?,?,'',?,?,?,?,?)", s.upsert("id", "zone", "x", "y", "z", "facing"))
 	values := s.newValueWriter(q, "ss_character_values", "character_id")
+	returns := s.newBatch(q, "INSERT INTO ss_returns (character_id, zone, x, y, z, facing) VALUES ",
+		"(?,?,?,?,?,?)", s.upsert("character_id", "zone", "x", "y", "z", "facing"))
+	returned := s.newDeletes(q, "ss_returns", "character_id = ?")
 	// Locks are taken in the order of ids, so commits cannot deadlock.
 	for ids := range slices.Chunk(slices.Sorted(maps.Keys(changes)), places.maxArgs) {
 		stored, err := s.lockCharacters(ctx, q, ids)
@@ -115,11 +127,18 @@ func (s *Store) writeCharacters(ctx context.Context, q querier, list []Character
 			if at := change.Location; at.Zone != "" {
 				places.add(ctx, id, stored[id].account, s.exact(at.Zone), at.X, at.Y, at.Z, at.Facing)
 			}
+			if at := change.Return; at != nil && at.Zone != "" {
+				returns.add(ctx, id, s.exact(at.Zone), at.X, at.Y, at.Z, at.Facing)
+			} else if at != nil {
+				returned.add(ctx, id)
+			}
 			values.write(ctx, id, change.Values)
 		}
 	}
-	if err := places.flush(ctx); err != nil {
-		return err
+	for _, b := range []*batch{places, returns, returned} {
+		if err := b.flush(ctx); err != nil {
+			return err
+		}
 	}
 	return values.flush(ctx)
 }
@@ -135,7 +154,7 @@ func mergeChanges(list []CharacterChange) (map[uint64]CharacterChange, error) {
 			values := map[string]string{}
 			maps.Copy(values, earlier.Values)
 			maps.Copy(values, change.Values)
-			change.Values = values
+			change.Values, change.Return = values, cmp.Or(change.Return, earlier.Return)
 			if change.Location.Zone == "" {
 				change.Location = earlier.Location
 			}
@@ -164,15 +183,14 @@ func (s *Store) lockCharacters(ctx context.Context, q querier, ids []uint64) (ma
 	})
 }
 
-// valueWriter sets and deletes the stored values of zones or of characters.
+// valueWriter sets and deletes the stored values of zones, characters or shared objects.
 type valueWriter struct {
 	s             *Store
 	sets, deletes *batch
 }
 
 func (s *Store) newValueWriter(q querier, table, owner string) valueWriter {
-	deletes := s.newBatch(q, "DELETE FROM "+table+" WHERE ", "("+owner+" = ? AND name = ?)", "")
-	deletes.separator, deletes.maxArgs = " OR ", 2*maxDeletes
+	deletes := s.newDeletes(q, table, "("+owner+" = ? AND name = ?)")
 	sets := s.newBatch(q, "INSERT INTO "+table+" ("+owner+", name, value) VALUES ", "(?,?,?)", s.upsert(owner+", name", "value"))
 	return valueWriter{s, sets, deletes}
 }

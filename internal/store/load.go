@@ -17,11 +17,15 @@ const maxPostsRead = 1000
 // LoadZone raises a zone's epoch, which shuts out every earlier loader, and
 // returns its state. A zone that is new starts empty.
 func (l *Lease) LoadZone(ctx context.Context, name string) (Zone, error) {
+	return l.loadZone(ctx, Zone{Name: name}, func(context.Context, querier, *Zone) error { return nil })
+}
+
+// loadZone fills in a zone. more reads the rest of it, in the same transaction.
+func (l *Lease) loadZone(ctx context.Context, zone Zone, more func(context.Context, querier, *Zone) error) (Zone, error) {
+	s, name := l.s, zone.Name
 	if err := checkZoneName(name); err != nil {
 		return Zone{}, err
 	}
-	s := l.s
-	zone := Zone{Name: name}
 	err := s.transact(ctx, func(ctx context.Context, q querier) error {
 		_, err := q.ExecContext(ctx, "INSERT INTO ss_zones (name, epoch) VALUES (?, 1) "+
 			s.pick("ON CONFLICT (name) DO UPDATE SET", "ON DUPLICATE KEY UPDATE")+" epoch = epoch + 1", s.exact(name))
@@ -36,8 +40,11 @@ func (l *Lease) LoadZone(ctx context.Context, name string) (Zone, error) {
 		if err != nil {
 			return err
 		}
-		zone.Values, err = readValues(ctx, q, "SELECT name, value FROM ss_zone_values WHERE zone = ?", s.exact(name))
-		return err
+		table, column, owner := zoneValues(name, zone.Kept)
+		if zone.Values, err = readValues(ctx, q, "SELECT name, value FROM "+table+" WHERE "+column+" = ?", s.exact(owner)); err != nil {
+			return err
+		}
+		return more(ctx, q, &zone)
 	})
 	if err != nil {
 		return Zone{}, fmt.Errorf("load zone %q: %w", name, err)
@@ -57,10 +64,11 @@ func (l *Lease) LoadCharacter(ctx context.Context, id uint64) (Character, error)
 		if err := l.check(ctx, q); err != nil {
 			return err
 		}
-		at := &c.Location
-		err := q.QueryRowContext(ctx, "SELECT c.name, a.role, c.epoch, c.zone, c.x, c.y, c.z, c.facing "+
-			"FROM ss_characters c JOIN ss_accounts a ON a.id = c.account_id WHERE c.id = ?", key).
-			Scan(&c.Name, &c.Role, &c.Epoch, &at.Zone, &at.X, &at.Y, &at.Z, &at.Facing)
+		at, back := &c.Location, &c.Return
+		err := q.QueryRowContext(ctx, "SELECT c.name, a.role, c.epoch, c.zone, c.x, c.y, c.z, c.facing, "+
+			"COALESCE(r.zone, ''), COALESCE(r.x, 0), COALESCE(r.y, 0), COALESCE(r.z, 0), COALESCE(r.facing, 0) "+
+			"FROM ss_characters c JOIN ss_accounts a ON a.id = c.account_id LEFT JOIN ss_returns r ON r.character_id = c.id WHERE c.id = ?", key).
+			Scan(&c.Name, &c.Role, &c.Epoch, &at.Zone, &at.X, &at.Y, &at.Z, &at.Facing, &back.Zone, &back.X, &back.Y, &back.Z, &back.Facing)
 		if errors.Is(err, sql.ErrNoRows) {
 			return ErrNotFound
 		}

@@ -30,7 +30,20 @@ func (c *Commit) measure() (int, error) {
 		}
 		size += len(p.Topic) + len(p.Data) + rowCost
 	}
-	return size + len(c.Delivered)*rowCost, nil
+	for _, o := range c.Objects {
+		n, err := measureValues(o.Values)
+		if err != nil {
+			return 0, fmt.Errorf("shared object %q: %w", o.Name, err)
+		}
+		size += n + rowCost
+	}
+	for _, j := range c.Jobs {
+		if len(j.Name) > MaxJobName || len(j.Args) > MaxValue {
+			return 0, refusef("the job %.32q is past a limit: %d bytes of name, %d of arguments", j.Name, MaxJobName, MaxValue)
+		}
+		size += len(j.Name) + len(j.Args) + rowCost
+	}
+	return size + (len(c.Delivered)+len(c.JobRuns)+len(c.Instances))*rowCost, nil
 }
 
 func measureValues(values map[string]string) (size int, err error) {

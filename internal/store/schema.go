@@ -21,7 +21,7 @@ import (
 var schemaFiles embed.FS
 
 // schemaVersion is the number of the last file in each schema folder.
-const schemaVersion = 1
+const schemaVersion = 2
 
 // deadlockTries are for processes that start together on an empty MySQL database.
 // They meet at ss_schema before any of them has the migration's lock.
@@ -33,6 +33,7 @@ func dataTables() []string {
 	return []string{
 		"ss_accounts", "ss_characters", "ss_tokens", "ss_account_changes", "ss_character_values",
 		"ss_zones", "ss_zone_values", "ss_posts", "ss_counters",
+		"ss_shared_values", "ss_claims", "ss_jobs", "ss_instances", "ss_kept_values", "ss_returns",
 	}
 }
 

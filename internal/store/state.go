@@ -30,6 +30,8 @@ type Zone struct {
 	Name          string
 	Epoch, Commit uint64
 	Values        map[string]string
+	Kept          string // the owner of Values, for an instance whose values outlast it
+	Stage         Stage  // an instance's
 }
 
 // Location is where a character stands. Zone is empty if it was never placed.
@@ -45,6 +47,7 @@ type Character struct {
 	Epoch      uint64
 	Location   Location
 	Values     map[string]string
+	Return     Location // where it entered an instance from; zero outside one
 }
 
 // Commit is one transaction of a zone. Number is one more than the last.
@@ -55,6 +58,12 @@ type Commit struct {
 	Characters    []CharacterChange
 	Posts         []Post   // new ones, with ID unset
 	Delivered     []uint64 // ids of posts to delete
+	Objects       []Object
+	Jobs          []Job // new ones, with ID unset
+	JobRuns       []JobRun
+	Instances     []Instance // those that the characters travel to, which may be stored already
+	Kept          string     // as in the Zone
+	Stage         Stage      // the one that this instance reaches; Running changes nothing
 }
 
 // CharacterChange is one character's part in a Commit.
@@ -62,6 +71,7 @@ type CharacterChange struct {
 	ID, Epoch uint64
 	Location  Location          // left as stored if its Zone is empty
 	Values    map[string]string // an empty value deletes its key
+	Return    *Location         // left as stored if nil
 }
 
 // Post is a message that waits for a character, who need not exist. Ids are

@@ -27,7 +27,7 @@ func (a Atlas) Zone(name string) (*Layout, error) {
 }
 
 // Start returns the zone of new players: the one marked so, else the first
-// with a spawn, else the first.
+// ordinary one with a spawn, else the first ordinary one.
 func (a Atlas) Start() *Layout {
 	for _, l := range a {
 		for key, value := range l.Properties {
@@ -37,11 +37,11 @@ func (a Atlas) Start() *Layout {
 		}
 	}
 	for _, l := range a {
-		if slices.ContainsFunc(l.Objects, func(o *tiled.Object) bool { return o.Class == Spawn }) {
+		if !l.Instanced() && slices.ContainsFunc(l.Objects, func(o *tiled.Object) bool { return o.Class == Spawn }) {
 			return l
 		}
 	}
-	return a[0]
+	return a[max(slices.IndexFunc(a, func(l *Layout) bool { return !l.Instanced() }), 0)]
 }
 
 // Locate finds a place in a zone; without a place's name, one of its spawns.

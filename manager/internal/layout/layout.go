@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/protocol/walls"
@@ -31,6 +32,8 @@ type Layout struct {
 	Walls      *walls.Grid
 	Properties map[string]any
 	Objects    []*tiled.Object
+	Instancing Instancing
+	Linger     time.Duration // how long an empty instance waits before it ends
 
 	places map[string]*tiled.Object
 	spawns []events.Position

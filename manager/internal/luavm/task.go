@@ -8,7 +8,8 @@ import (
 
 // Task is a function that Go functions can suspend. A dropped Task is garbage.
 type Task struct {
-	th *thread // nil once it has ended
+	th     *thread    // nil once it has ended
+	result lua.LValue // what it returned first
 }
 
 // NewTask returns a task that calls fn on its first Resume.
@@ -17,7 +18,7 @@ func (vm *VM) NewTask(fn *lua.LFunction) *Task {
 	th.begin(fn)
 	vm.budget.bytes -= threadBytes
 	vm.budget.fuel -= threadBytes / bytesPerStep
-	return &Task{th}
+	return &Task{th, lua.LNil}
 }
 
 // Resume runs the task, with a budget and errors as for Call, until it is suspended
@@ -44,10 +45,16 @@ func (t *Task) run(args []lua.LValue, how entry) (done bool, err error) {
 	if err == nil && th.stack.Top() != nil {
 		return false, nil
 	}
+	if values := th.stack.Values(); err == nil && len(values) > 0 {
+		t.result = values[0]
+	}
 	th.stack.Reset()
 	t.th = nil
 	return true, err
 }
+
+// Result is the first value that the task's function has returned, or nil.
+func (t *Task) Result() lua.LValue { return t.result }
 
 // Where returns where the task waits, or will start; "" and 0 once it has ended.
 func (t *Task) Where() (file string, line int) {

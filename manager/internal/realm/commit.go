@@ -12,7 +12,7 @@ func (r *runner) commit() {
 	if r.lost != nil {
 		return
 	}
-	z, realm := r.zone, r.realm
+	z, h, realm := r.zone, r.host, r.realm
 	c := z.NextCommit()
 	if c == nil {
 		return
@@ -22,7 +22,7 @@ func (r *runner) commit() {
 		r.gauges.commitBegan.set(began.Sub(realm.origin))
 		err := realm.retry("committing", func() error { return realm.cfg.Store.Commit(realm.ctx, c) })
 		r.gauges.commitBegan.clear()
-		r.doFor(z, func() {
+		h.do(func() {
 			if r.lost = err; err == nil {
 				z.Committed()
 			}
@@ -30,6 +30,7 @@ func (r *runner) commit() {
 		if err == nil {
 			realm.counters.commits.Add(realm.clock().Sub(began))
 			realm.posted(c.Posts)
+			realm.jobsStored(c)
 		}
 	})
 }
@@ -45,6 +46,10 @@ func (r *runner) reopen() error {
 	realm.counters.reopened.Add(1)
 	realm.lock()
 	realm.evict(r)
+	realm.releaseAll(r.host)
+	if r.instance != nil {
+		r.instance.staysUntil = realm.clock().Add(restartLinger)
+	}
 	realm.unlock()
 	r.close()
 	if err := realm.pause(maxPause); err != nil { // in case the cause comes straight back
@@ -52,7 +57,7 @@ func (r *runner) reopen() error {
 	}
 	var stored store.Zone
 	err := realm.retry("loading a zone", func() (err error) {
-		stored, err = realm.cfg.Store.LoadZone(realm.ctx, r.id)
+		stored, err = r.load(realm.ctx)
 		return err
 	})
 	if err != nil {

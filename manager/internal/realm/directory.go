@@ -15,6 +15,7 @@ import (
 type directory struct {
 	mu     sync.Mutex
 	seats  map[uint64]*seat
+	groups map[string]map[*session]struct{}
 	closed bool
 	empty  chan struct{} // closed when the last seat is given up, once closed is set
 	later  []func()      // sends, which must not be made under the lock
@@ -36,6 +37,9 @@ type session struct {
 	lastLeg bool    // it entered a zone only to leave it, having ended in mid-travel
 	reason  cryptoudp.Reason
 	text    string
+
+	groups   map[string]struct{}
+	reserved []*instance // for the travel under way
 
 	over atomic.Bool // Closed has been sent
 }
@@ -102,6 +106,10 @@ func (r *Realm) finish(v *session) {
 	v.over.Store(true)
 	v.ended = true
 	v.moveTo(nil)
+	v.endReservations()
+	for group := range v.groups {
+		r.leaveGroup(v, group)
+	}
 	delete(v.port.sessions, v.ID)
 	closed := link.Closed{Session: v.ID, Reason: v.reason, Text: v.text}
 	r.afterUnlock(func() { v.Gateway.Send(&link.Down{Closed: []link.Closed{closed}}) })
@@ -147,10 +155,7 @@ func (r *Realm) load(v *session, t *traveller) {
 			return
 		}
 		v.name = c.Name
-		run := r.runner(c.Location.Zone)
-		if run == nil || run.closing.Load() {
-			run = r.runner(r.startZone)
-		}
+		run := r.destination(v, &c)
 		v.moveTo(run)
 		run.do(func() { run.enter(v, c, t) })
 		if v.lastLeg = v.ended; v.ended {

@@ -2,6 +2,7 @@ package realm
 
 import (
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/superserver/superserver/internal/store"
@@ -13,6 +14,29 @@ import (
 type host struct {
 	runner *runner
 	zone   *zone.Zone
+
+	ignored map[string]bool // the topics of which that has been logged
+
+	// The directory's lock guards these.
+	held map[string]*object
+	over bool // the zone has stopped, or lost its state
+}
+
+// do runs a function on the zone's goroutine, unless the zone has been reopened by then.
+func (h *host) do(fn func()) {
+	h.runner.do(func() {
+		if h.runner.host == h {
+			fn()
+		}
+	})
+}
+
+func (h *host) Ignored(topic string) {
+	if !h.ignored[topic] && len(h.ignored) < maxIgnoredTopics {
+		h.ignored[topic] = true
+		h.runner.realm.cfg.Print(h.runner.id, "post", fmt.Sprintf(
+			`a post with the topic %q was dropped, since no on("post") handler changed anything; to keep such a post for later, reject it`, topic))
+	}
 }
 
 func (h *host) Publish(m zone.Publication) {
@@ -47,7 +71,7 @@ func (h *host) Query(q zone.Query, done func(zone.QueryResult)) {
 		} else {
 			result.Columns, result.Rows, result.Err = realm.cfg.Store.Query(realm.ctx, q.SQL, q.Args)
 		}
-		h.runner.doFor(h.zone, func() { done(result) })
+		h.do(func() { done(result) })
 	})
 }
 
@@ -88,14 +112,14 @@ func (h *host) Answered(timings []zone.Timing) {
 
 func (h *host) Overrun() bool { return h.runner.realm.clock().Sub(h.runner.turnBegan) > tickShare }
 
-// queryQueue runs a zone's queries one at a time, in order. The zone bounds its length.
-type queryQueue struct {
+// serialQueue runs calls to the store one at a time, in order. Its user bounds its length.
+type serialQueue struct {
 	mu      sync.Mutex
 	waiting []func()
 	running bool
 }
 
-func (q *queryQueue) add(async func(func()), query func()) {
+func (q *serialQueue) add(async func(func()), query func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = append(q.waiting, query)
@@ -105,7 +129,7 @@ func (q *queryQueue) add(async func(func()), query func()) {
 	}
 }
 
-func (q *queryQueue) drain() {
+func (q *serialQueue) drain() {
 	for {
 		q.mu.Lock()
 		due := q.waiting

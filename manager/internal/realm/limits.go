@@ -11,6 +11,8 @@ const (
 
 	// maxLoads leaves the database room for commits while a crowd logs in.
 	maxLoads = 4
+	// claimsPerDrop keeps a deletion of claims short.
+	claimsPerDrop = 1000
 	// postsPerFetch bounds what one player's posts add to a commit.
 	postsPerFetch = 16
 
@@ -30,6 +32,28 @@ const (
 	// What a zone's time goes to is summed over costPeriod, and logged at most once in costWarningPause.
 	costPeriod, costWarningPause = time.Second, 30 * time.Second
 
+	// A player's waiting events queue up to these limits. Past them, more are busy.
+	maxWaitingEvents, maxWaitingBytes = 256, 1 << 20
+	// maxStoredJobs is for each name, so that a job that multiplies leaves the others room.
+	maxStoredJobs = 1_000_000
+	// maxIgnoredTopics bounds the topics whose dropped posts a zone logs.
+	maxIgnoredTopics = 100
+	// warningPause is the least time between two log lines of a kind that players can cause.
+	warningPause = 30 * time.Second
+
+	// DefaultMaxInstances is about 1 GiB of the sample dungeon.
+	DefaultMaxInstances = 2000
+	// maxInstancesBegun keeps one player from using them all up.
+	maxInstancesBegun = 50
+	// restartLinger is how long an instance waits for players who were thrown out.
+	restartLinger = 10 * time.Minute
+	// Once in each instancePoll, at most maxSwept instances that nobody came back to are ended.
+	instancePoll, maxSwept = time.Second, 100
+	// A serial number has the count of starts above its low serialBits.
+	serialBits = 40
+
+	// maxIdle is the longest that a zone with nothing to do goes without a tick.
+	maxIdle = 5 * time.Second
 	// searchPause is the rest between two turns of path finding outside a tick.
 	searchPause = 200 * time.Microsecond
 

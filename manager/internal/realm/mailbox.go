@@ -13,9 +13,11 @@ type item struct {
 	session *session
 	input   link.Input
 	arrived time.Duration // an event's, since the origin; 0 unless it is timed
-	fn      func()
-	bytes   int
-	putOff  time.Duration // when it joined a backlog, since the origin
+	// received is the same for any game's event, timed or not.
+	received time.Duration
+	fn       func()
+	bytes    int
+	putOff   time.Duration // when it joined a backlog, since the origin
 }
 
 type itemKind uint8
@@ -28,6 +30,7 @@ const (
 	postsItem       // the player has new posts
 	deliveryItem    // fn runs their handlers
 	publicationItem // fn runs the subscribers
+	waitingItem     // the player's next waiting event may run
 	taskItem        // fn runs a turn of a task, which the event in input.Event.Name started
 )
 

@@ -66,6 +66,9 @@ func (m *Manual) runPending() (busy bool) {
 
 // turn lets a zone do what waits for it, and reports whether anything did.
 func (m *Manual) turn(run *runner) (busy bool) {
+	if !run.started.Load() {
+		return false
+	}
 	if busy = run.work(); run.lost != nil && m.reopens {
 		run.lost = run.reopen()
 	}
@@ -89,10 +92,17 @@ func (m *Manual) Advance(d time.Duration) {
 	m.RunUntilIdle()
 }
 
+// SetTime moves the clock on, without the ticks on the way.
+func (m *Manual) SetTime(now time.Time) {
+	m.RunUntilIdle()
+	m.now = now
+	m.RunUntilIdle()
+}
+
 // Zone returns a zone, or nil, for the caller to read, or to change within Atomically.
 func (m *Manual) Zone(id string) *zone.Zone {
 	run := m.runner(id)
-	if run == nil {
+	if run == nil || !run.started.Load() {
 		return nil
 	}
 	run.zone.SetTime(m.now)

@@ -56,7 +56,11 @@ func (p *Port) Close() {
 func (r *Realm) route(v *session, in *link.Input) {
 	reason := events.ReasonStale
 	if v.runner != nil && !v.ended {
-		if v.runner.offer(&item{kind: eventItem, session: v, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}) {
+		it := item{kind: eventItem, session: v, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}
+		if it.received = it.arrived; it.arrived == 0 && in.Event.Kind == events.KindGame {
+			it.received = r.clock().Sub(r.origin)
+		}
+		if v.runner.offer(&it) {
 			return
 		}
 		reason = events.ReasonBusy

@@ -7,18 +7,23 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
 // Store is the part of a store.Lease that a realm uses.
 type Store interface {
+	StartWorld(ctx context.Context) (store.Start, error)
 	LoadZone(ctx context.Context, name string) (store.Zone, error)
 	LoadCharacter(ctx context.Context, id uint64) (store.Character, error)
 	Commit(ctx context.Context, c *store.Commit) error
@@ -26,6 +31,21 @@ type Store interface {
 	MigrateWorld(ctx context.Context, folder fs.FS) error
 	Query(ctx context.Context, text string, args []any) (columns []string, rows [][]any, err error)
 	Exec(ctx context.Context, text string, args []any) (affected, lastID int64, err error)
+
+	Claim(ctx context.Context, names []string, epoch uint64) ([]store.Object, error)
+	DropClaims(ctx context.Context, objects []store.Object) error
+	ReadObject(ctx context.Context, name string) (map[string]string, error)
+	ListObjects(ctx context.Context, ask store.Listing) ([]store.Object, error)
+
+	Profiles(ctx context.Context, ids []uint64) ([]store.Profile, error)
+	ProfilesNamed(ctx context.Context, name string) ([]store.Profile, error)
+	ReadCharacter(ctx context.Context, id uint64) (map[string]string, error)
+
+	DueJobs(ctx context.Context, now int64, except []uint64, limit int) (due []store.Job, next int64, err error)
+	SetCronJobs(ctx context.Context, declared []store.Job) (added, deleted []store.Job, err error)
+
+	LoadInstance(ctx context.Context, run store.Instance, kept bool) (store.Zone, error)
+	PurgeInstance(ctx context.Context, zone string) error
 }
 
 // Config describes a realm. World and Store are needed.
@@ -35,6 +55,7 @@ type Config struct {
 	View            float64 // how far players see; 24 units if zero
 	Speed           float64 // how fast they walk; 6 units a second if zero
 	MaxScriptMemory int     // what a zone may keep in Lua; 1 GiB if zero
+	MaxInstances    int     // DefaultMaxInstances if zero
 	Seed            uint64
 	Log             *slog.Logger
 
@@ -63,12 +84,21 @@ type Realm struct {
 	stop        context.CancelCauseFunc
 	work        sync.WaitGroup
 	loads       chan struct{} // a place for each read of the store in progress
+	claims      chan struct{} // the same for claims of shared objects
+	lookups     chan struct{} // and for scripts' reads
+	chores      serialQueue   // deletions that nobody waits for
 	reloading   sync.Mutex
 	changedMaps atomic.Pointer[[]string] // since the start, as of the last reload
 
 	directory directory
+	holds     holds
+	instances instances
+	serial    uint64 // see nextSerial
+	jobs      jobCounts
 	chains    chainSizes
 	counters  counters
+
+	failedJobs, refusedInstances *rate.Limiter // how often those are logged
 }
 
 // New migrates the world's tables, loads its zones and runs their start hooks.
@@ -86,6 +116,7 @@ func New(ctx context.Context, cfg Config) (*Realm, error) {
 func newRealm(cfg Config) *Realm {
 	cfg.View, cfg.Speed = cmp.Or(cfg.View, 24), cmp.Or(cfg.Speed, 6)
 	cfg.MaxScriptMemory = cmp.Or(cfg.MaxScriptMemory, defaultScriptMemory)
+	cfg.MaxInstances = cmp.Or(cfg.MaxInstances, DefaultMaxInstances)
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	if cfg.Failed == nil {
 		cfg.Failed = func(string, string, error) {}
@@ -95,7 +126,11 @@ func newRealm(cfg Config) *Realm {
 	}
 	r := &Realm{cfg: cfg, startZone: cfg.World.Atlas.Start().Name, running: make(chan struct{}), loads: make(chan struct{}, maxLoads)}
 	r.ctx, r.stop = context.WithCancelCause(context.Background())
-	r.directory.seats = map[uint64]*seat{}
+	r.claims, r.lookups = make(chan struct{}, maxLoads), make(chan struct{}, maxLoads)
+	r.directory.seats, r.directory.groups = map[uint64]*seat{}, map[string]map[*session]struct{}{}
+	r.holds.objects, r.jobs.limit = map[string]*object{}, maxStoredJobs
+	r.instances = instances{byID: map[string]*instance{}, latest: map[instanceName]*instance{}, begunBy: map[uint64]int{}}
+	r.failedJobs, r.refusedInstances = rate.NewLimiter(rate.Every(warningPause), 1), rate.NewLimiter(rate.Every(warningPause), 1)
 	r.zones.Store(new([]*runner))
 	r.changedMaps.Store(new([]string))
 	r.chains = chainSizes{maxPublications: maxChainPublications, maxPosts: maxChainPosts, sizes: map[chainPart]chainSize{}}
@@ -115,19 +150,37 @@ func (r *Realm) open(ctx context.Context) (err error) {
 	if err := r.migrate(ctx, r.cfg.World); err != nil {
 		return err
 	}
-	r.origin = r.clock()
+	start, err := r.cfg.Store.StartWorld(ctx)
+	if err != nil {
+		return err
+	}
+	r.origin, r.serial, r.jobs.byName = r.clock(), start.Number<<serialBits, start.Jobs
 	// All are listed first, so that each hears what the others publish as they start.
 	for _, l := range r.cfg.World.Atlas {
-		if _, err := r.addRunner(l.Name, l); err != nil {
+		if !l.Instanced() {
+			r.addRunner(l.Name, l, nil)
+		} else if _, err := script.Rehearse(r.cfg.World, l, r.origin); err != nil {
 			return err
 		}
 	}
 	for _, run := range r.runners() {
-		if err := run.start(ctx); err != nil {
+		stored, err := run.load(ctx)
+		if err != nil {
+			return fmt.Errorf("loading the zone %q: %w", run.id, err)
+		}
+		if err := run.start(stored); err != nil {
 			return err
 		}
 	}
+	r.resumeInstances(start.Instances)
 	return nil
+}
+
+// nextSerial returns a number above all that this or an earlier start has used, for
+// an object's epoch or an instance's id. The caller holds the lock.
+func (r *Realm) nextSerial() uint64 {
+	r.serial++
+	return r.serial
 }
 
 func (r *Realm) migrate(ctx context.Context, w *world.World) error {
@@ -173,7 +226,8 @@ func (r *Realm) drain(ctx context.Context) bool {
 	r.lock()
 	all := r.runners()
 	for _, run := range all {
-		r.stopRunner(run)
+		run.closing.Store(true)
+		run.do(func() { run.draining = true })
 	}
 	r.unlock()
 	for _, run := range all {

@@ -84,7 +84,8 @@ func changedMaps(running, saved layout.Atlas) (changed []string) {
 
 // rehearse loads scripts into a stand-in for each map, so that an endless loop at
 // the top of a file holds up no player. It tells what loading cost in each. Other
-// mistakes are left to the live zones, since they may depend on what is stored.
+// mistakes are left to the live zones, since they may depend on what is stored;
+// but a map of instances may have none.
 func (r *Realm) rehearse(ctx context.Context, w *world.World) (map[*layout.Layout]time.Duration, error) {
 	costs := map[*layout.Layout]time.Duration{}
 	for _, l := range w.Atlas {
@@ -92,7 +93,7 @@ func (r *Realm) rehearse(ctx context.Context, w *world.World) (map[*layout.Layou
 			return nil, context.Cause(ctx)
 		}
 		program, err := script.Rehearse(w, l, r.clock())
-		if zone.RanAway(err) {
+		if zone.RanAway(err) || err != nil && l.Instanced() {
 			return nil, err
 		}
 		costs[l] = program.Cost
@@ -100,7 +101,7 @@ func (r *Realm) rehearse(ctx context.Context, w *world.World) (map[*layout.Layou
 	return costs, nil
 }
 
-// inEveryZone runs fn on each zone's goroutine, and returns the first zone's error.
+// inEveryZone runs fn on the goroutine of each zone that has not ended, and returns the first zone's error.
 func (r *Realm) inEveryZone(ctx context.Context, fn func(*runner) error) error {
 	all := r.runners()
 	results := make([]chan error, len(all))
@@ -109,6 +110,10 @@ func (r *Realm) inEveryZone(ctx context.Context, fn func(*runner) error) error {
 		run.do(func() {
 			err := errClosed // if fn panics
 			defer func() { results[i] <- err }()
+			if run.zone.Ended() {
+				err = nil
+				return
+			}
 			err = fn(run)
 		})
 	}

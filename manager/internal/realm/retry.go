@@ -40,10 +40,13 @@ func (r *Realm) retry(what string, try func() error) error {
 }
 
 // read is retry for the calls of which a crowd makes thousands at once.
-func (r *Realm) read(what string, try func() error) error {
+func (r *Realm) read(what string, try func() error) error { return r.limited(r.loads, what, try) }
+
+// limited is retry, once there is room among the places.
+func (r *Realm) limited(places chan struct{}, what string, try func() error) error {
 	select {
-	case r.loads <- struct{}{}:
-		defer func() { <-r.loads }()
+	case places <- struct{}{}:
+		defer func() { <-places }()
 		return r.retry(what, try)
 	case <-r.ctx.Done():
 		return context.Cause(r.ctx)

@@ -7,26 +7,43 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// event runs a player's event, unless the same one has cost the zone too much
-// by running away. It returns the time afterwards.
+// event runs a player's event, or has it wait its turn. It returns the time afterwards.
 func (r *runner) event(v *visit, it *item, now time.Time) time.Time {
-	in, origin := &it.input, r.realm.origin
 	r.realm.counters.events.Add(1)
-	const mostOwed = time.Duration(float64(runawayBurst) / runawayShare)
-	if v.runaways != nil && v.runaways[in.Event.Label()]-now.Sub(origin) > mostOwed {
-		r.realm.counters.runaways.Add(1)
-		zone.Refuse(&v.session.Session, in, events.ReasonScriptError)
+	switch e := &it.input.Event; {
+	case !r.waits(e):
+	case r.queueWaiting(v, it):
+		return now
+	default:
+		return r.startWaiting(v, it, now)
+	}
+	if r.refuseRunaway(v, it, now) {
 		return now
 	}
 	failures := r.failures
-	r.zone.Event(&v.session.Session, in, it.arrived)
-	after := r.realm.clock()
-	if took := after.Sub(now); took >= slowFailure && r.failures != failures {
+	r.zone.Event(&v.session.Session, &it.input, it.arrived)
+	return r.noteRunaway(v, it.input.Event.Label(), failures, now)
+}
+
+// refuseRunaway refuses an event that, from this player, has cost the zone too much by running away.
+func (r *runner) refuseRunaway(v *visit, it *item, now time.Time) (refused bool) {
+	const mostOwed = time.Duration(float64(runawayBurst) / runawayShare)
+	if v.runaways == nil || v.runaways[it.input.Event.Label()]-now.Sub(r.realm.origin) <= mostOwed {
+		return false
+	}
+	r.realm.counters.runaways.Add(1)
+	zone.Refuse(&v.session.Session, &it.input, events.ReasonScriptError)
+	return true
+}
+
+// noteRunaway books an event's work if it has failed slowly, given the count of failures before it. It returns the time now.
+func (r *runner) noteRunaway(v *visit, label string, failures int, began time.Time) time.Time {
+	now := r.realm.clock()
+	if took := now.Sub(began); took >= slowFailure && r.failures != failures {
 		if v.runaways == nil {
 			v.runaways = map[string]time.Duration{}
 		}
-		label := in.Event.Label()
-		v.runaways[label] = max(v.runaways[label], after.Sub(origin)) + time.Duration(float64(took)/runawayShare)
+		v.runaways[label] = max(v.runaways[label], now.Sub(r.realm.origin)) + time.Duration(float64(took)/runawayShare)
 	}
-	return after
+	return now
 }

@@ -19,9 +19,11 @@ type runner struct {
 	realm     *Realm
 	id        string
 	layout    *layout.Layout
-	queries   queryQueue
+	instance  *instance // nil for an ordinary zone
+	queries   serialQueue
 	gauges    gauges
 	onlookers onlookers
+	started   atomic.Bool
 	closing   atomic.Bool   // it takes no more players or publications
 	stopped   chan struct{} // closed once it is off the realm's list
 
@@ -29,6 +31,7 @@ type runner struct {
 
 	// The zone's goroutine owns the rest.
 	files   map[string]*fileTotals
+	host    *host
 	zone    *zone.Zone
 	scripts *script.Scripts
 	memory  memoryWatch
@@ -49,12 +52,13 @@ type runner struct {
 	failures   int   // counts scripts' mistakes
 	lost       error // why the zone's state can no longer be trusted
 
-	draining bool // it ticks no more, and stops once it is empty and saved
+	emptySince, endsAt time.Time // an instance's; see endIfOver
+	draining           bool      // the server is shutting down
 }
 
-func newRunner(r *Realm, id string, l *layout.Layout) *runner {
+func newRunner(r *Realm, id string, l *layout.Layout, in *instance) *runner {
 	run := &runner{
-		mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, id: id, layout: l,
+		mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, id: id, layout: l, instance: in,
 		stopped: make(chan struct{}), residents: map[*session]struct{}{}, files: map[string]*fileTotals{},
 	}
 	run.gauges.ticked.Store(int64(r.clock().Sub(r.origin))) // or it would look stuck while it loads
@@ -68,12 +72,13 @@ func (r *runner) open(stored store.Zone) error {
 	name := fnv.New64a()
 	name.Write([]byte(r.id))
 	seed := cfg.Seed ^ name.Sum64()
-	h := &host{runner: r}
+	h := &host{runner: r, ignored: map[string]bool{}, held: map[string]*object{}}
 	h.zone = zone.New(zone.Config{
 		Layout: r.layout, Atlas: cfg.World.Atlas, Stored: stored, Host: h,
 		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
+		Instance: r.key(), RunsJobs: r.id == r.realm.startZone,
 	}, now)
-	r.zone, r.visits, r.lost = h.zone, map[*zone.Session]*visit{}, nil
+	r.host, r.zone, r.visits, r.lost = h, h.zone, map[*zone.Session]*visit{}, nil
 	r.realm.counters.unpublished.Add(uint64(len(r.publications.backlog))) // if the zone is reopened
 	r.memory, r.publications, r.leftBehind, r.costs = memoryWatch{}, account{}, account{}, costs{since: now, byEvent: map[string]*time.Duration{}}
 	r.debtors.clear()
@@ -83,10 +88,19 @@ func (r *runner) open(stored store.Zone) error {
 		Log: func(where, text string) { cfg.Print(r.id, where, text) },
 	})
 	program, err := r.scripts.Load(r.realm.world.Load(), script.LoadBudget)
-	if err != nil {
+	switch {
+	case r.zone.Ended(): // and was lost just afterwards
+	case err == nil:
+		r.scripts.Start(program)
+	case r.instance == nil:
 		return err
+	default: // a mistake that only this instance brings out must not stop the server
+		h.Failed("load", err)
+		r.zone.Atomically("load", r.zone.Close)
 	}
-	r.scripts.Start(program)
+	if stored.Stage == store.Closed {
+		h.Closed()
+	}
 	r.planTick(now)
 	r.measure(now)
 	return nil
@@ -112,6 +126,7 @@ func (r *runner) loop() {
 		select {
 		case <-r.wake:
 		case <-timer.C:
+			armed = time.Time{}
 		case <-r.realm.ctx.Done():
 			return
 		}
@@ -128,19 +143,30 @@ func (r *runner) loop() {
 		if r.debtors.Len() > 0 {
 			r.wakeUp()
 		}
-		if due := r.nextDue(); armed != due && !r.draining {
+		if due := r.nextDue(); armed != due && !r.stopping() {
 			armed = due
 			timer.Reset(time.Until(armed))
 		}
 	}
 }
 
-// nextDue is when the zone has work to do, even if nothing arrives.
+// nextDue is when the zone has work to do, even if nothing arrives. An idle zone skips its ticks.
 func (r *runner) nextDue() time.Time {
 	if r.zone.Searching() && r.nextSearch.Before(r.nextTick) {
 		return r.nextSearch
 	}
-	return r.nextTick
+	limit := r.nextTick.Add(maxIdle)
+	if !r.endsAt.IsZero() && r.endsAt.Before(limit) {
+		limit = r.endsAt
+	}
+	due := r.zone.IdleUntil(limit)
+	if !due.After(r.nextTick) || r.memory.census != nil {
+		due = r.nextTick
+	} else {
+		due = r.tickAfter(due.Add(-1))
+	}
+	r.gauges.restsUntil.Store(int64(due.Sub(r.realm.origin)))
+	return due
 }
 
 // searchIfIdle gives the time between ticks to NPCs that wait for a path. It
@@ -156,7 +182,7 @@ func (r *runner) searchIfIdle(now time.Time) {
 }
 
 func (r *runner) tickIfDue(now time.Time) time.Time {
-	if now.Before(r.nextTick) || r.draining || r.lost != nil {
+	if now.Before(r.nextTick) || r.stopping() || r.lost != nil {
 		return now
 	}
 	began := now
@@ -164,6 +190,9 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	r.zone.SetTime(now)
 	r.zone.Tick()
 	r.watchMemory(now)
+	if r.id == r.realm.startZone {
+		r.realm.sweepInstances(now)
+	}
 	now = r.realm.clock()
 	r.planTick(now)
 	r.measure(now)
@@ -179,16 +208,9 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 }
 
 // planTick picks the next whole tick, so a zone that is late skips and does not hurry.
-func (r *runner) planTick(now time.Time) {
-	origin := r.realm.origin
-	r.nextTick = origin.Add(now.Sub(origin).Truncate(zone.TickInterval) + zone.TickInterval)
-}
+func (r *runner) planTick(now time.Time) { r.nextTick = r.tickAfter(now) }
 
-// doFor is do, unless the zone has been reopened by then.
-func (r *runner) doFor(z *zone.Zone, fn func()) {
-	r.do(func() {
-		if r.zone == z {
-			fn()
-		}
-	})
+func (r *runner) tickAfter(t time.Time) time.Time {
+	origin := r.realm.origin
+	return origin.Add(t.Sub(origin).Truncate(zone.TickInterval) + zone.TickInterval)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/oversee/histogram"
+	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // counters are the realm's totals. Any goroutine adds to them.
@@ -18,6 +19,7 @@ type counters struct {
 	verdicts, stepVerdicts                 histogram.Histogram
 	areaDrops, npcDrops, subscribeDrops    atomic.Uint64
 	scripts, eventTimes                    scriptTotals
+	waitingFull, noInstance, claims        atomic.Uint64
 	retries, reopened                      atomic.Uint64
 	databaseAway                           atomic.Bool
 }
@@ -28,6 +30,7 @@ type gauges struct {
 	ticks, tickTime            atomic.Int64
 	scriptBytes                atomic.Int64
 	ticked                     atomic.Int64 // since the realm's origin
+	restsUntil                 atomic.Int64 // likewise: when its next tick is due
 	load                       atomic.Pointer[oversee.Load]
 
 	// These two are current, even while the zone is too busy to tick.
@@ -76,11 +79,15 @@ func (r *Realm) Stats() oversee.WorldStats {
 		Retries: c.retries.Load(), ZoneReloads: c.reopened.Load(),
 		Verdicts: c.verdicts.Snapshot(), StepVerdicts: c.stepVerdicts.Snapshot(), Scripts: c.scripts.snapshot(),
 		EventTimes: map[string]time.Duration{}, ChangedMaps: *r.changedMaps.Load(),
+		Claims: c.claims.Load(), Jobs: r.jobs.snapshot(),
 		Drops: map[string]uint64{
 			"event_zone_busy":   c.busy.Load(),
 			"event_over_share":  c.overShare.Load(),
 			"event_runaway":     c.runaways.Load(),
 			"message_zone_busy": c.unpublished.Load(),
+
+			"event_waiting_full":    c.waitingFull.Load(),
+			"travel_instance_limit": c.noInstance.Load(),
 
 			"handler_area":      c.areaDrops.Load(),
 			"handler_npc":       c.npcDrops.Load(),
@@ -92,9 +99,17 @@ func (r *Realm) Stats() oversee.WorldStats {
 	}
 	for _, run := range r.runners() {
 		g := &run.gauges
+		ticked := time.Duration(g.ticked.Load())
+		if g.workBegan.read(now) == 0 { // a zone is not behind for the ticks that it has no need of
+			ticked = max(ticked, min(time.Duration(g.restsUntil.Load())-zone.TickInterval, now))
+		}
+		if !run.started.Load() { // it waits for the database
+			ticked = now
+		}
 		s.Zones = append(s.Zones, oversee.ZoneStats{
-			Name: run.id, Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
-			ScriptBytes: int(g.scriptBytes.Load()), Queued: run.length() + int(run.debtors.items.Load()), Held: int(g.held.Load()), LastTick: r.origin.Add(time.Duration(g.ticked.Load())),
+			Name: run.id, Map: run.layout.Name, Instance: run.key(),
+			Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
+			ScriptBytes: int(g.scriptBytes.Load()), Queued: run.length() + int(run.debtors.items.Load()), Held: int(g.held.Load()), LastTick: r.origin.Add(ticked),
 			CommitWait: g.commitBegan.read(now), Behind: g.workBegan.read(now), Load: *g.load.Load(),
 			Ticks: uint64(g.ticks.Load()), TickTime: time.Duration(g.tickTime.Load()),
 		})

@@ -16,6 +16,7 @@ type visit struct {
 	name    string
 	// runaways holds, by event, when the time lost to its running away will have been paid off.
 	runaways map[string]time.Duration
+	waiting  waitingEvents
 	leaveBy  time.Duration // once the player is to leave, when their backlog's events stop being run
 }
 
@@ -52,6 +53,9 @@ func (h *host) Departed(d zone.Departure) {
 			it.session = nil
 			r.debtors.add(&r.leftBehind, &it)
 		}
+	}
+	for _, it := range v.waiting.queue {
+		zone.Refuse(d.Session, &it.input, events.ReasonStale)
 	}
 	var t *traveller
 	if d.Carried != nil {

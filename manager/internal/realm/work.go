@@ -39,6 +39,9 @@ func (r *runner) work() (busy bool) {
 		now = r.serveBacklog(now)
 	}
 	now = r.tickIfDue(now)
+	if r.instance != nil {
+		r.endIfOver(now)
+	}
 	r.flush(now)
 	r.searchIfIdle(now)
 	return busy
@@ -112,6 +115,13 @@ func (h *host) RunFor(payer zone.Payer, turn func()) {
 	a := &r.publications
 	if v := r.visits[payer.Session]; v != nil {
 		a, it.session = &v.account, v.session
+		if v.waiting.running == payer.Name {
+			it.fn = func() {
+				failures, began := r.failures, r.realm.clock()
+				turn()
+				r.noteRunaway(v, payer.Name, failures, began)
+			}
+		}
 	} else if payer.Session != nil {
 		a = &r.leftBehind
 	}
@@ -120,7 +130,7 @@ func (h *host) RunFor(payer zone.Payer, turn func()) {
 		r.debtors.add(a, &it)
 		return
 	}
-	turn()
+	it.fn()
 	r.charge(a, &it, began, r.realm.clock())
 }
 
@@ -148,9 +158,12 @@ func (r *runner) refuse(it *item) (refused bool) {
 func (r *runner) run(it *item, a *account, v *visit, began time.Time) (now time.Time) {
 	r.turnBegan = began
 	r.zone.SetTime(began)
-	if it.kind == eventItem {
+	switch it.kind {
+	case eventItem:
 		now = r.event(v, it, began)
-	} else {
+	case waitingItem:
+		now = r.nextWaiting(v, it, began)
+	default:
 		r.handle(it)
 		now = r.realm.clock()
 	}

@@ -50,6 +50,9 @@ func describe(v lua.LValue) string {
 	if z, ok := unwrap[*zone.Zone](v); ok {
 		return fmt.Sprintf("zone %q", z.Layout.Name)
 	}
+	if h, ok := unwrap[zone.Held](v); ok {
+		return fmt.Sprintf("shared object %q", h.Name())
+	}
 	if _, ok := unwrap[*timer](v); ok {
 		return "task"
 	}
@@ -165,6 +168,16 @@ func (c call) onlyFields(t *lua.LTable, what string, known []string) {
 			c.fail("%s has an unknown field %q%s", what, key.String(), suggest.Hint(key.String(), known))
 		}
 	}
+}
+
+// options reads the table of options at argument n, which may be left out.
+func (c call) options(n int, known []string) *lua.LTable {
+	if c.arg(n) == lua.LNil {
+		return c.table()
+	}
+	options := c.toTable(c.arg(n), "the options")
+	c.onlyFields(options, "the options table", known)
+	return options
 }
 
 // encode turns a value into JSON; nil into "".

@@ -17,9 +17,6 @@ func dbFunctions() map[string]func(call) int {
 }
 
 func query(c call, exec bool) int {
-	if c.arg(1).Type() == lua.LTTable {
-		c.fail("call it with a dot, as in %s(sql)", c.name)
-	}
 	c.mustBeInTask()
 	q := zone.Query{SQL: c.toString(c.arg(1), "the SQL"), Exec: exec}
 	for n := 2; n <= c.L.GetTop(); n++ {

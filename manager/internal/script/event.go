@@ -18,9 +18,10 @@ type eventKind struct {
 	schema schema // nil takes any arguments, unchecked
 	rate   float64
 	roles  []string
+	waits  bool
 }
 
-func eventFields() []string { return []string{"args", "rate", "role", "run"} }
+func eventFields() []string { return []string{"args", "rate", "role", "run", "waits"} }
 
 func declareEvent(c call, name string, fields *lua.LTable) {
 	p := c.declaring()
@@ -38,6 +39,9 @@ func declareEvent(c call, name string, fields *lua.LTable) {
 		where: c.here(),
 		run:   c.toFunction(fields.RawGetString("run"), "run"),
 		rate:  c.toNumberIn(fields.RawGetString("rate"), "rate", 0, 1e-6, 1e6),
+	}
+	if waits := fields.RawGetString("waits"); waits != lua.LNil {
+		kind.waits = bool(as[lua.LBool](c, waits, "waits", "true or false"))
 	}
 	if args := fields.RawGetString("args"); args != lua.LNil {
 		kind.schema = c.readSchema(c.toTable(args, "args"))
@@ -68,21 +72,48 @@ func (c call) toTexts(list *lua.LTable, what string, most int) []string {
 // Declares reports whether the scripts have an event of that name.
 func (s *Scripts) Declares(event string) bool { return s.program.events[event] != nil }
 
-// Event implements zone.Rules.
+// Waits reports whether the scripts have an event of that name that waits.
+func (s *Scripts) Waits(event string) bool {
+	kind := s.program.events[event]
+	return kind != nil && kind.waits
+}
+
+// Event implements zone.Rules, as does the method below.
 func (s *Scripts) Event(p *zone.Player, name, args string) (string, error) {
+	run, values, err := s.admit(p, name, args)
+	if err != nil {
+		return "", err
+	}
+	return s.callForReply(run, s.entity(&p.Entity), values)
+}
+
+func (s *Scripts) WaitingEvent(p *zone.Player, name, args string) (zone.Body, error) {
+	run, values, err := s.admit(p, name, args)
+	if err != nil {
+		return nil, err
+	}
+	return s.replying(run, s.entity(&p.Entity), values), nil
+}
+
+// admit checks an event against its declaration, and returns its handler and arguments.
+func (s *Scripts) admit(p *zone.Player, name, args string) (*lua.LFunction, lua.LValue, error) {
 	kind := s.program.events[name]
 	switch {
 	case kind == nil:
-		return "", &zone.Rejection{Reason: events.ReasonUnknownEvent, Detail: fmt.Sprintf("no script declares the event %q", name)}
+		return nil, nil, &zone.Rejection{Reason: events.ReasonUnknownEvent, Detail: fmt.Sprintf("no script declares the event %q", name)}
 	case kind.roles != nil && !slices.ContainsFunc(kind.roles, func(role string) bool { return strings.EqualFold(role, p.Role) }):
-		return "", &zone.Rejection{Reason: events.ReasonForbidden, Detail: "this needs the role " + strings.Join(kind.roles, " or ")}
+		return nil, nil, &zone.Rejection{Reason: events.ReasonForbidden, Detail: "this needs the role " + strings.Join(kind.roles, " or ")}
 	case kind.rate > 0 && !p.WithinRate(name, kind.rate):
-		return "", &zone.Rejection{Reason: events.ReasonRateLimited, Detail: fmt.Sprintf("the limit is %g a second", kind.rate)}
+		return nil, nil, &zone.Rejection{Reason: events.ReasonRateLimited, Detail: fmt.Sprintf("the limit is %g a second", kind.rate)}
 	}
 	values, err := s.fit(kind.schema, p, args)
 	if err != nil {
-		detail := err.Error()
-		return "", &zone.Rejection{Reason: events.ReasonBadArgs, Detail: strings.ToValidUTF8(detail[:min(len(detail), 500)], "")}
+		return nil, nil, badArguments(err)
 	}
-	return s.callForReply(kind.run, s.entity(&p.Entity), values)
+	return kind.run, values, nil
+}
+
+func badArguments(err error) error {
+	detail := err.Error()
+	return &zone.Rejection{Reason: events.ReasonBadArgs, Detail: strings.ToValidUTF8(detail[:min(len(detail), 500)], "")}
 }

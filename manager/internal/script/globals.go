@@ -1,7 +1,6 @@
 package script
 
 import (
-	"math"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -17,6 +16,9 @@ func globals() map[string]func(call) int {
 	return map[string]func(call) int{
 		"event":     func(c call) int { return c.declaration(declareEvent) },
 		"npc":       func(c call) int { return c.declaration(declareNPC) },
+		"job":       func(c call) int { return c.declaration(declareJob) },
+		"schedule":  schedule,
+		"notify":    notify,
 		"on":        declareHook,
 		"subscribe": subscribe,
 		"publish":   publish,
@@ -32,15 +34,27 @@ func globals() map[string]func(call) int {
 	}
 }
 
+// modules are the global tables of functions.
+func modules() map[string]map[string]func(call) int {
+	return map[string]map[string]func(call) int{"db": dbFunctions(), "shared": sharedFunctions(), "characters": characterFunctions()}
+}
+
 func (s *Scripts) addGlobals(env *lua.LTable, w *world.World) {
 	for name, fn := range globals() {
 		env.RawSetString(name, s.function(name, fn))
 	}
-	db := s.table()
-	for name, fn := range dbFunctions() {
-		db.RawSetString(name, s.function("db."+name, fn))
+	for module, functions := range modules() {
+		t := s.table()
+		for name, fn := range functions {
+			t.RawSetString(name, s.function(module+"."+name, func(c call) int {
+				if c.arg(1) == t {
+					c.fail("call it with a dot, as in %s(…)", c.name)
+				}
+				return fn(c)
+			}))
+		}
+		env.RawSetString(module, t)
 	}
-	env.RawSetString("db", db)
 	env.RawSetString("zone", s.zoneObject)
 	env.RawSetString("require", Require(s.vm, env, w))
 }
@@ -49,7 +63,7 @@ func reject(c call) int {
 	if c.loading != nil {
 		c.fail("there is nothing to reject while the scripts load; use error()")
 	}
-	r := &zone.Rejection{Reason: "rejected"}
+	r := &zone.Rejection{Reason: "rejected", Own: true}
 	if c.arg(1) != lua.LNil {
 		r.Reason = c.toString(c.arg(1), "the reason")
 	}
@@ -76,11 +90,7 @@ func publish(c call) int {
 }
 
 func post(c call) int {
-	uid := float64(as[lua.LNumber](c, c.arg(1), "the recipient", "a player's uid"))
-	if uid < 1 || uid > maxInteger || uid != math.Trunc(uid) {
-		c.fail("%v is not a player's uid", uid)
-	}
-	return c.done(c.zone.Post(uint64(uid), c.toString(c.arg(2), "the topic"), c.encode(c.arg(3), "the data", zone.MaxPost)))
+	return c.done(c.zone.Post(c.toUID(c.arg(1), "the recipient"), c.toString(c.arg(2), "the topic"), c.encode(c.arg(3), "the data", zone.MaxPost)))
 }
 
 // log is print, with tables shown as JSON.

@@ -12,7 +12,7 @@ import (
 )
 
 func hookNames() []string {
-	return []string{"cast", "enter_area", "join", "leave", "leave_area", "login", "logout", "post", "start", "sync", "talk", "walk"}
+	return []string{"cast", "enter_area", "join", "leave", "leave_area", "login", "logout", "post", "start", "stop", "sync", "talk", "walk"}
 }
 
 func declareHook(c call) int {
@@ -60,6 +60,11 @@ func (s *Scripts) callForReply(fn *lua.LFunction, args ...lua.LValue) (string, e
 	if err != nil {
 		return "", err
 	}
+	return s.reply(fn, result)
+}
+
+// reply encodes what a handler has returned.
+func (s *Scripts) reply(fn *lua.LFunction, result lua.LValue) (string, error) {
 	reply, err := s.encode(result, events.MaxJSON)
 	if err != nil {
 		return "", blame(fn, "the reply", err)
@@ -122,6 +127,8 @@ func (s *Scripts) Area(p *zone.Player, area *tiled.Object, entered bool) error {
 	}
 	return s.run(handlers, s.entity(&p.Entity), s.place(area))
 }
+
+func (s *Scripts) Stop() error { return s.run(s.program.hooks["stop"]) }
 
 func (s *Scripts) TakesPosts() bool { return len(s.program.hooks["post"]) > 0 }
 

@@ -93,13 +93,17 @@ func (s *Scripts) function(name string, fn func(call) int) *lua.LFunction {
 }
 
 // API lists what scripts can use, for checkers: the global functions under
-// "", and the members of "player", "npc", "zone", "task" and "db"; then the
-// names of the hooks ("hook"), the fields of the two declarations ("event {}",
-// "npc {}") and of an argument's ("argument {}"), and the arguments' types ("type").
+// "", and the members of "player", "npc", "zone", "task", "object" (a shared one), "db", "shared"
+// and "characters"; then the names of the hooks ("hook"), the fields of the declarations ("event {}",
+// "npc {}", "job {}") and of an argument's ("argument {}"), and the arguments' types ("type").
 func API() map[string][]string {
 	return map[string][]string{
 		"":            slices.Sorted(maps.Keys(globals())),
 		"db":          slices.Sorted(maps.Keys(dbFunctions())),
+		"shared":      slices.Sorted(maps.Keys(sharedFunctions())),
+		"characters":  slices.Sorted(maps.Keys(characterFunctions())),
+		"object":      objectMembers().names(),
+		"job {}":      jobFields(),
 		"player":      playerMembers().names(),
 		"npc":         npcMembers().names(),
 		"zone":        zoneMembers().names(),

@@ -76,6 +76,9 @@ func (p *Program) handlers() (all []*lua.LFunction) {
 	for _, e := range p.events {
 		all = append(all, e.run)
 	}
+	for _, j := range p.jobs {
+		all = append(all, j.run)
+	}
 	for _, k := range p.kinds {
 		all = append(all, k.behave, k.dialogue, k.onSpawn, k.onApproach, k.onTalk, k.onInteract)
 	}

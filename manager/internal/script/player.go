@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"maps"
 
 	lua "github.com/yuin/gopher-lua"
@@ -26,6 +27,10 @@ func playerMembers() entityMembers {
 		"ask":    playerMethod(func(c call, p *zone.Player) int { return c.ask(nil, p, 1) }),
 		"kick":   playerMethod(kick),
 		"travel": playerMethod(travel),
+
+		"travel_back": playerMethod(func(c call, p *zone.Player) int { return c.done(p.TravelBack()) }),
+		"join_group":  playerMethod(func(c call, p *zone.Player) int { return c.done(p.SetGroup(c.toText(c.arg(1), "the group"), true)) }),
+		"leave_group": playerMethod(func(c call, p *zone.Player) int { return c.done(p.SetGroup(c.toText(c.arg(1), "the group"), false)) }),
 	})
 	return m
 }
@@ -50,11 +55,29 @@ func travel(c call, p *zone.Player) int {
 	name, named := c.arg(2).(lua.LString)
 	to, at, err := c.zone.Atlas.Locate(c.toString(c.arg(1), "the zone"), string(name), c.zone.Random)
 	c.check(err)
-	if !named && c.arg(2) != lua.LNil {
-		at, _ = c.where(2, events.Position{})
+	next := 3
+	if t, ok := c.arg(2).(*lua.LTable); ok && t.RawGetString("instance") != lua.LNil && t.RawGetString("x") == lua.LNil {
+		next = 2 // the options, with no place before them
+	} else if !named && c.arg(2) != lua.LNil {
+		at, next = c.where(2, events.Position{})
 	}
-	return c.done(p.Travel(to, at))
+	key := ""
+	// Scripts that passed something else here, before there were options, go on working.
+	if t, ok := c.arg(next).(*lua.LTable); to.Instanced() || ok && t.RawGetString("instance") != lua.LNil {
+		if v := c.options(next, travelFields()).RawGetString("instance"); v != lua.LNil {
+			if key = c.toText(v, "instance"); key == "" {
+				c.fail("instance cannot be empty")
+			}
+		}
+	}
+	err = p.TravelUnder(to, at, key)
+	if busy, ok := errors.AsType[*zone.Rejection](err); ok {
+		c.vm.Abort(c.L, busy)
+	}
+	return c.done(err)
 }
+
+func travelFields() []string { return []string{"instance"} }
 
 // ask puts the question that begins at argument n.
 func (c call) ask(npc *zone.Entity, p *zone.Player, n int) int {

@@ -25,6 +25,7 @@ type Program struct {
 	hooks       map[string][]*lua.LFunction
 	walk        []*lua.LFunction // hooks["walk"], without the look-up
 	events      map[string]*eventKind
+	jobs        map[string]*jobKind
 	kinds       map[string]*npcKind
 	subscribers map[string][]*lua.LFunction
 	timers      []*timer // made while loading, and started with the program
@@ -35,7 +36,7 @@ type Program struct {
 func (s *Scripts) Load(w *world.World, budget time.Duration) (*Program, error) {
 	p := &Program{
 		env: s.vm.NewEnv(), hooks: map[string][]*lua.LFunction{}, events: map[string]*eventKind{},
-		kinds: map[string]*npcKind{}, subscribers: map[string][]*lua.LFunction{},
+		jobs: map[string]*jobKind{}, kinds: map[string]*npcKind{}, subscribers: map[string][]*lua.LFunction{},
 	}
 	s.addGlobals(p.env, w)
 	s.loading = p
@@ -64,8 +65,11 @@ func (s *Scripts) Cost() time.Duration { return s.program.Cost }
 // Rehearse loads a world into a zone that nobody is in and nothing is stored for.
 // The program only tells what the files declared: it cannot be run.
 func Rehearse(w *world.World, l *layout.Layout, now time.Time) (*Program, error) {
-	empty := zone.New(zone.Config{Layout: l, Atlas: w.Atlas, View: 1, Speed: 1, Origin: now}, now)
-	s := New(Config{Zone: empty, Log: func(_, _ string) {}})
+	empty := zone.Config{Layout: l, Atlas: w.Atlas, View: 1, Speed: 1, Origin: now}
+	if l.Instanced() {
+		empty.Instance = "uid:1"
+	}
+	s := New(Config{Zone: zone.New(empty, now), Log: func(_, _ string) {}})
 	defer s.Close()
 	return s.Load(w, LoadBudget)
 }
@@ -140,6 +144,7 @@ func (s *Scripts) Swap(p *Program) {
 		}
 	}
 	s.zone.CheckAllPosts()
+	s.zone.RenewJobs()
 }
 
 var _ zone.Rules = (*Scripts)(nil)

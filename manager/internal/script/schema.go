@@ -107,7 +107,7 @@ func (c call) readArgument(name string, spec lua.LValue, depth int) *argument {
 	return a
 }
 
-// fit checks a player's arguments and makes them a table. The error names the field.
+// fit checks the arguments of a player's event, or of a job if p is nil, and makes them a table. The error names the field.
 func (s *Scripts) fit(declared schema, p *zone.Player, args string) (lua.LValue, error) {
 	args = cmp.Or(args, "{}")
 	if declared == nil {
@@ -143,7 +143,11 @@ func (s *Scripts) fit(declared schema, p *zone.Player, args string) (lua.LValue,
 			names[i] = a.name
 		}
 		extra := slices.Min(slices.Collect(maps.Keys(given)))
-		unknown := fmt.Sprintf("%.64q is not an argument of this event%s", extra, suggest.Hint(extra, names))
+		owner := "event"
+		if p == nil {
+			owner = "job"
+		}
+		unknown := fmt.Sprintf("%.64q is not an argument of this %s%s", extra, owner, suggest.Hint(extra, names))
 		if missing != nil {
 			return nil, fmt.Errorf("%w, and %s", missing, unknown)
 		}

@@ -52,6 +52,7 @@ type Scripts struct {
 	loading *Program // the code whose files are being run, if any
 
 	playerType, npcType, taskType *lua.LTable
+	objectType                    *lua.LTable
 	zoneObject                    *lua.LUserData
 	zoneState                     *lua.LTable
 }
@@ -63,6 +64,7 @@ func New(cfg Config) *Scripts {
 	s.playerType = newType(s, "player", playerMembers())
 	s.npcType = newType(s, "NPC", npcMembers())
 	s.taskType = newType(s, "task", taskMembers())
+	s.objectType = newType(s, "shared object", objectMembers())
 	s.zoneObject = s.object(s.zone, newType(s, "zone", zoneMembers()))
 	s.zoneState = s.table()
 	cfg.Zone.SetRules(s)

@@ -77,7 +77,7 @@ func wait(c call) int {
 func (c call) mustBeInTask() {
 	if !c.vm.CanSuspend(c.L) {
 		c.fail("this waits, which only a task can do (behave, dialogue, task, after, every), and not from inside " +
-			"a sort or gsub callback; in a handler, wrap it in task(function() … end)")
+			"a sort or gsub callback; in a handler, wrap it in task(function() … end), or give the event waits = true")
 	}
 }
 
@@ -93,14 +93,31 @@ type body struct {
 	task  *luavm.Task
 	args  []lua.LValue
 	begun bool
+
+	replies *lua.LFunction // the function, if what it returns is a verdict's reply
+	reply   string
 }
 
 func (s *Scripts) bodies(fn *lua.LFunction, args ...lua.LValue) func() zone.Body {
 	return func() zone.Body { return &body{Scripts: s, task: s.vm.NewTask(fn), args: args} }
 }
 
-// Resume implements zone.Body.
-func (b *body) Resume(wake any) (bool, error) {
+// replying returns the body of a waiting event or a job.
+func (s *Scripts) replying(fn *lua.LFunction, args ...lua.LValue) zone.Body {
+	return &body{Scripts: s, task: s.vm.NewTask(fn), args: args, replies: fn}
+}
+
+// Reply implements zone.Body, as does the method below.
+func (b *body) Reply() string { return b.reply }
+
+func (b *body) Resume(wake any) (done bool, err error) {
+	if done, err = b.resume(wake); done && err == nil && b.replies != nil {
+		b.reply, err = b.Scripts.reply(b.replies, b.task.Result())
+	}
+	return done, err
+}
+
+func (b *body) resume(wake any) (bool, error) {
 	if !b.begun {
 		b.begun = true
 		return b.task.Resume(b.args...)
@@ -114,6 +131,10 @@ func (b *body) Resume(wake any) (bool, error) {
 		}
 	case zone.QueryResult:
 		return b.resumeWithRows(result)
+	case zone.LookupResult:
+		return b.resumeWithLookup(result)
+	case []zone.Held:
+		return b.task.Resume(b.heldObjects(result)...)
 	}
 	return b.task.Resume(lua.LNil)
 }

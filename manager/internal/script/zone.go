@@ -20,6 +20,9 @@ func zoneMembers() members[*zone.Zone] {
 			get: func(s *Scripts, _ *zone.Zone) lua.LValue { return s.zoneState },
 			set: func(c call, _ *zone.Zone) { c.zoneState = c.toTable(c.arg(1), "it") },
 		},
+		"instance": field(func(_ *Scripts, z *zone.Zone) lua.LValue { return textOrNil(z.Instance) }),
+		"close":    method(func(c call, z *zone.Zone) int { return c.done(z.Close()) }),
+
 		"spawn":  method(spawnNPC),
 		"entity": method(findEntity),
 		"players": method(func(c call, z *zone.Zone) int {

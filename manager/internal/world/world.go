@@ -217,6 +217,10 @@ func (l *loader) zone(file string) error {
 	for _, warning := range m.Warnings {
 		l.world.Warnings = append(l.world.Warnings, &warning)
 	}
-	l.world.Atlas = append(l.world.Atlas, layout.FromMap(name, file, m))
+	zone := layout.FromMap(name, file, m)
+	if err := zone.ReadInstancing(m.Property); err != nil {
+		return fmt.Errorf("%s:1: %w", file, err)
+	}
+	l.world.Atlas = append(l.world.Atlas, zone)
 	return nil
 }

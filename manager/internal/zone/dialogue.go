@@ -143,24 +143,27 @@ func (z *Zone) watchPrompts() {
 	}
 }
 
-// answer resumes the task that asked as the event's transaction, which is
-// open. So the verdict speaks for what the task does next, such as a sale.
-func (z *Zone) answer(p *Player, e *events.Event) *Rejection {
+// answer resumes the task that asked as the event's transaction. So the verdict
+// speaks for what the task does next, such as a sale.
+func (z *Zone) answer(p *Player, e *events.Event, v *openVerdict) {
 	q := p.prompt
 	switch {
 	case q == nil || q.ID != e.Prompt:
-		return z.end("answer", always, errNoPrompt)
+		v.close("", errNoPrompt, 0)
 	case int64(e.Choice) > int64(len(q.Choices)):
-		return z.end("answer", always, errNoSuchPick)
+		v.close("", errNoSuchPick, 0)
 	case z.backlogFull(): // afterwards is too late: a task cannot be run again
-		return z.end("answer", always, errBusy)
+		v.close("", errBusy, 0)
+	default:
+		answer := Answer{Number: int(e.Choice)}
+		if answer.Number > 0 {
+			answer.Choice = q.Choices[answer.Number-1]
+		}
+		p.takePrompt()
+		t := q.task
+		z.begin()
+		z.txn.needs, t.cause, t.verdicts = q.needs, cause{}, append(t.verdicts, v)
+		done, err := z.resume(t, answer)
+		z.finishStretch(t, done, err)
 	}
-	answer := Answer{Number: int(e.Choice)}
-	if answer.Number > 0 {
-		answer.Choice = q.Choices[answer.Number-1]
-	}
-	p.takePrompt()
-	z.txn.needs, q.task.cause = q.needs, cause{}
-	done, err := z.resume(q.task, answer)
-	return z.finishStretch(q.task, done, err)
 }

@@ -5,19 +5,23 @@
 //
 // The files, by subject:
 //
-//	The zone       zone.go has the Zone, its tick and its Host; rules.go, what it
-//	               asks of scripts; limits.go, every limit; scene.go, the console's look.
-//	Who is in it   entity.go, npc.go and player.go. exit.go is leaving and travel.
+//	The zone       zone.go has the Zone and its tick; idle.go, when it needs one.
+//	               host.go is what it asks of the realm, and rules.go of scripts.
+//	               limits.go has every limit; scene.go, the console's look.
+//	Who is in it   entity.go, npc.go and player.go. exit.go is leaving and travel,
+//	               and instance.go the way into and out of an instance.
 //	What they own  values.go has private values, and public.go what viewers see.
 //	Events         event.go runs a player's event. step.go checks a step, and
-//	               rate.go how often an event comes.
+//	               rate.go how often an event comes. verdict.go keeps a verdict
+//	               open while a task waits.
 //	Transactions   transaction.go makes a handler atomic. ledger.go gathers writes
 //	               into commits, and saving.go adds positions. outbox.go and
 //	               notice.go hold verdicts and notices until their commit is done.
 //	Tasks          task.go and scheduler.go. A task waits for an answer in
-//	               dialogue.go, for a walk in motion.go, and for SQL in query.go.
+//	               dialogue.go, for a walk in motion.go, and for SQL in query.go, and for
+//	               other reads in lookup.go. job.go runs the world's stored jobs.
 //	Noticing       area.go has areas and portals; senses.go, what NPCs see and hear.
-//	Other zones    post.go and publication.go.
+//	Other zones    post.go, publication.go, group.go, and shared.go for shared objects.
 //	Guards         chain.go ends endless messages, bounce.go endless travel, and
 //	               runaway.go holds back code that keeps exceeding its budget.
 //	Views          grid.go finds who is near. frame.go encodes a tick's changes

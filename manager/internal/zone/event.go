@@ -38,16 +38,61 @@ func (z *Zone) Event(session *Session, in *link.Input, arrived time.Duration) {
 	case e.Kind == events.KindWalk:
 		rejection = z.walk(p, e, in.Silence)
 		z.txn.needs = 0 // a step's verdict never waits
+	case e.Kind == events.KindAnswer:
+		p.Acted()
+		z.answer(p, e, z.verdictOf(p, in, arrived))
+		z.runFollowUps()
+		return
 	default:
 		p.Acted()
 		reply, rejection = z.run(p, e)
 	}
-	verdict := wire.Verdict{Ref: e.Ref, Tick: z.tick(), Accepted: true, Reply: reply}
-	if rejection != nil {
-		verdict = wire.Verdict{Ref: e.Ref, Tick: z.tick(), Reason: rejection.Reason, Detail: rejection.Detail}
-	}
-	z.sendVerdict(p, in.Channel, z.txn.needs, verdict, Timing{arrived, e.Kind == events.KindWalk})
+	z.sendVerdict(p, in.Channel, z.txn.needs, z.verdict(e.Ref, reply, rejection), Timing{arrived, e.Kind == events.KindWalk})
 	z.runFollowUps()
+}
+
+// WaitingEvent is Event for one whose handler is a task. If that has changed nothing
+// by the deadline, the event is busy. decided is called once the verdict is known.
+func (z *Zone) WaitingEvent(session *Session, in *link.Input, arrived time.Duration, deadline time.Time, decided func()) {
+	e, p := &in.Event, z.sessions[session]
+	if p == nil {
+		Refuse(session, in, events.ReasonStale)
+		decided()
+		return
+	}
+	defer z.workFor(z.workFor(Payer{session, e.Label()}))
+	v := z.verdictOf(p, in, arrived)
+	send := v.give
+	v.whole, v.deadline, v.give = true, deadline, func(reply string, rejection *Rejection, needs uint64) {
+		send(reply, rejection, needs)
+		decided()
+	}
+	switch {
+	case e.Generation < p.entered || p.exit != nil:
+		v.close("", errStale, 0)
+	case !z.now.Before(deadline):
+		v.close("", errTooLate, 0)
+	default:
+		p.Acted()
+		z.startEvent(p, e, v)
+		z.runFollowUps()
+	}
+}
+
+func (z *Zone) startEvent(p *Player, e *events.Event, v *openVerdict) {
+	var t *Task
+	z.begin()
+	body, err := z.rules.WaitingEvent(p, e.Name, e.Args)
+	if err == nil {
+		t, err = z.newTask(TaskConfig{What: e.Label(), Owner: &p.Entity, Whole: true})
+	}
+	if err != nil {
+		v.close("", z.end(e.Label(), always, err), 0)
+		return
+	}
+	t.body, t.verdicts = body, []*openVerdict{v}
+	done, err := z.resume(t, nil)
+	z.finishStretch(t, done, err)
 }
 
 // Refuse rejects an event that no zone will run. It is safe on any goroutine.
@@ -69,8 +114,6 @@ func (z *Zone) run(p *Player, e *events.Event) (reply string, _ *Rejection) {
 		err = z.talk(p, e.Text)
 	case events.KindInteract:
 		reply, err = z.interact(p, e.Target)
-	case events.KindAnswer:
-		return "", z.answer(p, e)
 	case events.KindGame:
 		reply, err = z.rules.Event(p, e.Name, e.Args)
 	default:

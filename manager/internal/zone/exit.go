@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -20,17 +21,21 @@ type Carried struct {
 	Public     map[string]string
 	Bounces    int
 	Rates      []CarriedRate
+	Groups     []string
 	State      plain.Value // the scripts' own
 }
 
 func (p *Player) pack() *Carried {
-	return &Carried{p.generation, p.speed, p.hidden, maps.Clone(p.public.values), p.bounces.count, p.packRates(), p.zone.rules.Pack(p)}
+	return &Carried{p.generation, p.speed, p.hidden, maps.Clone(p.public.values), p.bounces.count, p.packRates(), slices.Collect(maps.Keys(p.groups)), p.zone.rules.Pack(p)}
 }
 
 func (p *Player) unpack(c *Carried) {
 	p.generation, p.speed, p.hidden, p.bounces = c.Generation, c.Speed, c.Hidden, bounces{c.Bounces, p.zone.now}
 	for key, value := range c.Public {
 		p.public.put(key, value)
+	}
+	for _, group := range c.Groups {
+		p.putGroup(group, true)
 	}
 	p.unpackRates(c.Rates)
 	p.zone.rules.Unpack(p, c.State)
@@ -49,6 +54,7 @@ type Departure struct {
 // exit is how a player leaves: to a destination, or else out of the world.
 type exit struct {
 	destination store.Location
+	run         store.Instance // set if the destination is an instance
 	reason      cryptoudp.Reason
 	text        string
 }
@@ -82,6 +88,7 @@ func (z *Zone) leave(p *Player) {
 // depart removes a player and, once they are saved, tells the host.
 func (z *Zone) depart(p *Player, carried *Carried) {
 	z.withdrawPrompt(p)
+	z.giveUp(errStale, func(v *openVerdict) bool { return v.player == p })
 	z.remove(&p.Entity)
 	last := z.players[len(z.players)-1]
 	z.players[p.index], last.index = last, p.index
@@ -113,10 +120,19 @@ func (p *Player) Kick(text string) error {
 	return nil
 }
 
-// Travel moves a player to the zone that has a map's name, once the transaction
-// is done. To the zone's own map, it is a teleport.
+// Travel moves a player to another map, once the transaction is done. To the zone's own map, it is a teleport.
 func (p *Player) Travel(to *layout.Layout, at events.Position) error {
-	if to == p.zone.Layout {
+	return p.TravelUnder(to, at, "")
+}
+
+// TravelUnder is Travel to the instance with a key. Without one, a player keeps
+// the key of the instance that they are in, or else gets their own.
+func (p *Player) TravelUnder(to *layout.Layout, at events.Position, key string) error {
+	key, err := p.instanceKey(to, key)
+	if err != nil {
+		return err
+	}
+	if to == p.zone.Layout && key == p.zone.Instance {
 		return p.Teleport(at)
 	}
 	if err := p.change(0); err != nil {
@@ -128,9 +144,15 @@ func (p *Player) Travel(to *layout.Layout, at events.Position) error {
 	if err := p.bounce(); err != nil {
 		return err
 	}
+	var run store.Instance
+	if to.Instanced() {
+		if run, err = p.reserve(to, key); err != nil {
+			return err
+		}
+	}
 	p.zone.onApply(func() {
 		p.planExit()
-		p.exit.destination = locationOf(to.Name, at.Rounded())
+		p.exit.destination, p.exit.run = locationOf(cmp.Or(run.Zone, to.Name), at.Rounded()), run
 	})
 	return nil
 }

@@ -25,6 +25,9 @@ type batch struct {
 	players   map[*Player]struct{} // whose positions go along
 	posts     []store.Post
 	delivered []uint64
+	jobs      []store.Job
+	jobRuns   []store.JobRun
+	stage     store.Stage
 	bytes     int
 }
 
@@ -41,7 +44,7 @@ func newBatch(number uint64) *batch {
 }
 
 func (b *batch) empty() bool {
-	return len(b.values)+len(b.players)+len(b.posts)+len(b.delivered) == 0
+	return len(b.values)+len(b.players)+len(b.posts)+len(b.delivered)+len(b.jobs)+len(b.jobRuns) == 0 && b.stage == store.Running
 }
 
 func (l *ledger) write(v *Values, key, value string) {
@@ -97,12 +100,23 @@ func (z *Zone) NextCommit() *store.Commit {
 	c := &store.Commit{
 		Zone: l.stored.Name, Epoch: l.stored.Epoch, Number: b.number,
 		Values: b.values[&z.Values], Posts: b.posts, Delivered: b.delivered,
+		Jobs: b.jobs, JobRuns: b.jobRuns, Kept: l.stored.Kept, Stage: b.stage,
+	}
+	for v, changes := range b.values {
+		if o := v.object; o != nil {
+			c.Objects = append(c.Objects, store.Object{Name: o.name, Epoch: o.epoch, Values: changes})
+		}
 	}
 	for p := range b.players {
 		p.savedAt = p.location()
-		c.Characters = append(c.Characters, store.CharacterChange{
-			ID: p.UID, Epoch: p.epoch, Location: p.savedAt, Values: b.values[&p.Values],
-		})
+		change := store.CharacterChange{ID: p.UID, Epoch: p.epoch, Location: p.savedAt, Values: b.values[&p.Values]}
+		if back := p.returnPoint(); back != p.savedReturn {
+			p.savedReturn, change.Return = back, new(back)
+		}
+		if p.exit != nil && p.exit.run.Zone != "" && !slices.Contains(c.Instances, p.exit.run) {
+			c.Instances = append(c.Instances, p.exit.run) // with the fare, so that a crash loses neither or both
+		}
+		c.Characters = append(c.Characters, change)
 	}
 	slices.SortFunc(c.Characters, func(a, b store.CharacterChange) int { return cmp.Compare(a.ID, b.ID) })
 	return c

@@ -68,6 +68,7 @@ const (
 	// place behind one that does. After that, the database counts as away.
 	stallAfter = 500 * time.Millisecond
 	maxQueries = 1000
+	maxLookups = 20_000
 )
 
 // What a zone holds.
@@ -92,6 +93,33 @@ type quota struct{ keys, bytes int }
 var (
 	entityQuota = quota{keys: 10_000, bytes: 8 << 20}
 	zoneQuota   = quota{keys: 200_000, bytes: 128 << 20}
+	objectQuota = quota{keys: 10_000, bytes: 2 << 20} // all of it is read at each move to another zone
+)
+
+// Waiting events and jobs.
+const (
+	// MaxEventWait is how long after its arrival an event may still be undecided.
+	MaxEventWait = 15 * time.Second
+	// MaxJobTime is the same for one run of a job.
+	MaxJobTime     = time.Minute
+	maxRunningJobs = 256
+	// A job that failed is tried again after a pause that doubles between these.
+	minJobPause, maxJobPause = time.Second, 10 * time.Minute
+)
+
+// Shared objects and groups.
+const (
+	// MaxHeld bounds the objects of one hold.
+	MaxHeld = 100
+	// maxAsked bounds the different sets of objects that a zone waits for.
+	maxAsked = 20_000
+	// A zone lets go of an object that it has not used for objectIdle, and of all
+	// that it can each time it has loaded maxLoadedBytes. Each counts objectBytes besides its values.
+	objectIdle                  = 10 * time.Second
+	maxLoadedBytes, objectBytes = 64 << 20, 1 << 10
+
+	maxGroups    = 1000 // of one player
+	maxGroupName = 128
 )
 
 // NPCs and prompts.

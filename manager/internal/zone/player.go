@@ -29,6 +29,9 @@ type Player struct {
 	index   int // in Zone.players
 	epoch   uint64
 	savedAt store.Location
+	// savedReturn is where they entered instances from, as the store has it.
+	savedReturn store.Location
+	groups      map[string]bool
 	// exit is set from when a script sends the player away until they have left.
 	exit *exit
 
@@ -67,7 +70,7 @@ func (z *Zone) Enter(session *Session, c store.Character, carried *Carried) {
 	p := &Player{
 		Entity: Entity{Kind: events.PlayerKind, name: c.Name, speed: z.speed},
 		UID:    c.ID, Role: c.Role, session: session, outlet: z.openOutlet(session.Gateway),
-		index: len(z.players), epoch: c.Epoch, savedAt: c.Location, wantsSnapshot: true,
+		index: len(z.players), epoch: c.Epoch, savedAt: c.Location, savedReturn: c.Return, wantsSnapshot: true,
 	}
 	p.Player = p
 	p.position = events.Position{X: c.Location.X, Y: c.Location.Y, Z: c.Location.Z, Facing: c.Location.Facing}.Rounded()
@@ -96,6 +99,7 @@ func (z *Zone) Enter(session *Session, c store.Character, carried *Carried) {
 	}
 	z.hook(Join, p)
 	z.followUp(func() { z.crossAreas(p, p.position) })
+	p.sendBackIfClosed()
 	z.runFollowUps()
 	z.fetchPosts(p)
 }

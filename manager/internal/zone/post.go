@@ -88,7 +88,11 @@ func (z *Zone) deliver(p *Player, post store.Post) {
 			b.delivered = append(b.delivered, post.ID)
 			b.players[p] = struct{}{} // so that the character's epoch guards the deletion
 		})
-		return z.rules.Post(p, post.Topic, post.Data)
+		err := z.rules.Post(p, post.Topic, post.Data)
+		if err == nil && !z.txn.changed {
+			z.host.Ignored(post.Topic)
+		}
+		return err
 	})
 	if m := &p.postCursor; !handled && m.skipped == 0 {
 		m.skipped, m.held = post.ID, l

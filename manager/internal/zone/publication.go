@@ -21,6 +21,9 @@ func (z *Zone) Publish(topic, data string) error {
 
 // Receive runs the subscribers of a published message.
 func (z *Zone) Receive(m Publication) {
+	if z.Ended() {
+		return
+	}
 	defer z.workFor(z.workFor(Payer{Name: SubscribeWork}))
 	if !z.handle(listener{"subscribe", m.Topic}, ifRoom, &handling{Chain: m.Chain}, func() error { return z.rules.Message(m.Topic, m.Data) }) {
 		z.host.Dropped("subscribe")

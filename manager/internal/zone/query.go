@@ -1,6 +1,9 @@
 package zone
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Query is a script's SQL for the game's own tables.
 type Query struct {
@@ -24,13 +27,16 @@ func (z *Zone) Query(q Query) error {
 	if z.queries >= maxQueries {
 		return fmt.Errorf("%d queries are waiting for the database already", maxQueries)
 	}
+	if t := z.scheduler.running; q.Exec && t != nil && t.Whole && !t.job {
+		return errors.New("a waiting event cannot write with SQL, which its rejection could not undo; schedule a job for it")
+	}
 	size := len(q.SQL)
 	for _, arg := range q.Args {
 		if text, ok := arg.(string); ok {
 			size += len(text)
 		}
 	}
-	if err := z.charge(size); err != nil {
+	if err := z.makeRoom(size); err != nil {
 		return err
 	}
 	return z.await(func(t *Task) {
@@ -38,7 +44,7 @@ func (z *Zone) Query(q Query) error {
 		z.afterCommit(&z.outbox.lane, max(z.ledger.newest(), z.txn.needs), size, func() {
 			z.host.Query(q, func(result QueryResult) {
 				z.queries--
-				t.wakeWith(result)
+				t.wakeWithRead(result)
 			})
 		})
 	})

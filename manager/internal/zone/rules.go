@@ -1,7 +1,10 @@
 package zone
 
 import (
+	"time"
+
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager/internal/plain"
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
@@ -27,6 +30,8 @@ type Rules interface {
 	// Talk returns the text that others hear; none if it is swallowed.
 	Talk(p *Player, text string) (string, error)
 	Event(p *Player, name, args string) (reply string, err error)
+	// WaitingEvent returns the task of an event that waits, once its arguments have passed.
+	WaitingEvent(p *Player, name, args string) (Body, error)
 	Area(p *Player, area *tiled.Object, entered bool) error
 	Post(p *Player, topic, data string) error
 	Message(topic, data string) error
@@ -36,6 +41,13 @@ type Rules interface {
 	// Interact may return a dialogue, which the zone then starts.
 	Interact(npc *Entity, p *Player) (reply string, dialogue Body, err error)
 
+	// Job returns the task that runs a job.
+	Job(name, args string) (TaskConfig, error)
+	// CronJobs lists the jobs that repeat, each due at its first time after the given one.
+	CronJobs(after time.Time) []store.Job
+	// Stop runs as an instance ends.
+	Stop() error
+
 	// TakesPosts reports whether Post has a handler. Until then posts stay stored.
 	TakesPosts() bool
 	// Pack returns what travels with a player, which the next zone's Unpack is given.
@@ -44,7 +56,11 @@ type Rules interface {
 }
 
 // Rejection is the error of a transaction that was refused on purpose.
-type Rejection struct{ Reason, Detail string }
+type Rejection struct {
+	Reason, Detail string
+	Own            bool  // a script asked for it
+	cause          error // the mistake behind a script_error
+}
 
 func (r *Rejection) Error() string { return "rejected: " + r.Reason }
 

@@ -56,32 +56,47 @@ func (z *Zone) runTasks() {
 			return
 		}
 		heap.Pop(&s.queue)
-		if t.payer == (Payer{}) {
-			z.runTask(t)
-		} else {
-			z.host.RunFor(t.payer, func() { z.runTask(t) })
-		}
+		z.giveTurn(t)
 	}
 }
 
-// runTask gives a task that was due its turn.
+// giveTurn runs a task whose wait is over, in its payer's time.
+func (z *Zone) giveTurn(t *Task) {
+	if t.payer == (Payer{}) {
+		z.runTask(t)
+	} else {
+		z.host.RunFor(t.payer, func() { z.runTask(t) })
+	}
+}
+
+// runTask runs a task's next stretch, unless something still holds it up.
 func (z *Zone) runTask(t *Task) {
 	s := &z.scheduler
 	switch held := s.suspects.heldUntil(t.Code); {
 	case t.ended: // while its host put it off
 	case t.family.stopped:
 		t.end()
+	case t.refused != nil:
+		z.begin()
+		rejection := t.refused
+		t.refused, t.wants, t.wake = nil, nil, nil
+		z.finishStretch(t, false, rejection)
 	case held.After(z.now):
 		z.enqueue(t, held, t.wake)
 	case t.heavy && z.backlogFull() || z.backlogPast(backlogCeiling):
 		z.enqueue(t, z.now.Add(pausedPoll), t.wake)
+	case t.wants != nil && !z.hasAll(t.wants):
+		z.ask(t)
 	default:
 		defer z.workFor(z.workFor(t.payer))
 		z.begin()
 		z.txn.cause = t.cause
+		if t.wants != nil {
+			t.wake, t.wants = z.hold(t.wants), nil
+		}
 		done, err := z.resume(t, t.wake)
 		s.suspects.note(t.Code, err, z.now)
-		_ = z.finishStretch(t, done, err) // no event waits for this one
+		z.finishStretch(t, done, err)
 		z.runFollowUps()
 	}
 }

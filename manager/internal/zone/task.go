@@ -9,8 +9,10 @@ import (
 // Body is a script that can wait.
 type Body interface {
 	// Resume runs it to its next wait, or its end. wake is the result of the
-	// last wait: nil, a bool, an Answer or a QueryResult.
+	// last wait: nil, a bool, an Answer, a QueryResult, a LookupResult or a []Held.
 	Resume(wake any) (done bool, err error)
+	// Reply is what a waiting event or a job returned, as JSON, once it is done.
+	Reply() string
 }
 
 // TaskConfig describes a task.
@@ -26,6 +28,10 @@ type TaskConfig struct {
 	// Renewed marks a task that a reload cancels and starts afresh. What it set
 	// up goes with it, so that no timer is doubled.
 	Renewed bool
+	// Whole marks a waiting event or a job. It waits first and changes last, so
+	// that one verdict covers all that it did.
+	Whole bool
+	job   bool
 }
 
 // Task is a Body that the zone runs. Its run from one wait to the next is called
@@ -53,6 +59,10 @@ type Task struct {
 	forsaken *Player // who had left when it last asked
 	canceled bool
 	ended    bool
+
+	verdicts []*openVerdict
+	refused  *Rejection // its verdict was given up, so this run goes no further
+	wants    []string   // the shared objects that it waits for
 }
 
 // setup is a Renewed task and the tasks that running it again would start again.
@@ -92,6 +102,9 @@ func (z *Zone) newTask(cfg TaskConfig) (*Task, error) {
 	}
 	if err := z.charge(0); err != nil {
 		return nil, err
+	}
+	if z.Ended() {
+		return nil, errEnding
 	}
 	s := &z.scheduler
 	t := &Task{TaskConfig: cfg, zone: z, slot: -1, family: &family{}}
@@ -175,6 +188,7 @@ func (t *Task) end() {
 		t.abandon = nil
 		abandon()
 	}
+	t.refuseVerdicts(errStale)
 	t.body, t.Body, t.Script, t.wake = nil, nil, nil, nil
 }
 
@@ -185,16 +199,16 @@ func (z *Zone) resume(t *Task, wake any) (done bool, err error) {
 	}
 	t.abandon, t.wake = nil, nil
 	z.txn.needs = max(z.txn.needs, t.needs) // its locals may tell of those writes
-	z.scheduler.running = t
+	z.scheduler.running, z.txn.changed = t, false
 	done, err = t.body.Resume(wake)
 	z.scheduler.running, t.waited = nil, true
 	t.heavy = err == nil && z.addsToBacklog() || t.heavy && t.Every > 0
 	return done, err
 }
 
-// finishStretch ends the transaction in which a task was resumed.
-func (z *Zone) finishStretch(t *Task, done bool, err error) *Rejection {
-	rejection := z.end(t.What, always, err)
+// finishStretch ends the transaction in which a task was resumed, and plans the task's next run, if any.
+func (z *Zone) finishStretch(t *Task, done bool, err error) {
+	rejection := z.endStretch(t, done, err)
 	switch {
 	case t.ended || rejection == nil && !done:
 	case t.Every > 0:
@@ -217,7 +231,6 @@ func (z *Zone) finishStretch(t *Task, done bool, err error) *Rejection {
 	default:
 		t.end()
 	}
-	return rejection
 }
 
 // await suspends the running task. If its stretch applies, begin is called,
@@ -227,7 +240,10 @@ func (z *Zone) await(begin func(*Task)) error {
 	if t == nil {
 		return errors.New("only a task can wait")
 	}
-	if err := z.charge(0); err != nil {
+	if t.Whole && z.txn.changed {
+		return errors.New("this waits after a change, which the verdict could then not undo; wait first and change last, or start a task for the rest")
+	}
+	if err := z.makeRoom(0); err != nil {
 		return err
 	}
 	z.onApply(func() {
@@ -247,8 +263,17 @@ func (z *Zone) Sleep(d time.Duration) error {
 // wakeWith resumes a waiting task as soon as tasks run.
 func (t *Task) wakeWith(result any) {
 	t.abandon = nil
-	if _, sql := result.(QueryResult); !sql { // which is slow just when a chain runs away
-		t.cause.rest(t.zone.now.Sub(t.paused))
-	}
+	t.cause.rest(t.zone.now.Sub(t.paused))
 	t.zone.enqueue(t, t.zone.now, result)
+}
+
+// wakeWithRead resumes a task that waited for the database: at once if a verdict waits for it.
+// Such a wait ends no chain, since the database is slow just when a chain runs away.
+func (t *Task) wakeWithRead(result any) {
+	if len(t.verdicts) == 0 {
+		t.zone.enqueue(t, t.zone.now, result)
+		return
+	}
+	t.wake = result
+	t.zone.giveTurn(t)
 }

@@ -21,6 +21,10 @@ type transaction struct {
 	cause   cause
 	inArea  bool // it is an area's handler
 
+	changed  bool // the script in progress has asked for a change
+	looksUp  bool // it ends in a wait for shared objects or a Lookup
+	notified int  // the members of the groups that it notifies
+
 	followUps []func() // handlers that earlier transactions set off
 }
 
@@ -50,6 +54,7 @@ func (z *Zone) begin() {
 	t := &z.txn
 	t.open, t.bytes, t.needs, t.writes, t.sends = true, 0, 0, false, false
 	t.cause, t.inArea = cause{}, false
+	t.changed, t.looksUp, t.notified = false, false, 0
 }
 
 // end applies the transaction or, given an error, undoes it. z.txn.needs then
@@ -57,6 +62,7 @@ func (z *Zone) begin() {
 func (z *Zone) end(what string, admit admission, err error) *Rejection {
 	t := &z.txn
 	t.open = false
+	z.holding.turn++
 	var rejection *Rejection
 	if err != nil {
 		rejection = z.rejection(what, err)
@@ -91,7 +97,7 @@ func (z *Zone) rejection(what string, err error) *Rejection {
 		return rejection
 	}
 	z.host.Failed(what, err)
-	return &Rejection{Reason: events.ReasonScriptError}
+	return &Rejection{Reason: events.ReasonScriptError, cause: err}
 }
 
 // emptied returns a list with no items, and with its memory unless that is large.
@@ -107,6 +113,12 @@ var errLoading = errors.New(`the world cannot be changed while scripts load, sin
 
 // charge admits one change of some bytes to the transaction.
 func (z *Zone) charge(bytes int) error {
+	z.txn.changed = true
+	return z.makeRoom(bytes)
+}
+
+// makeRoom is charge for a wait, which is no change.
+func (z *Zone) makeRoom(bytes int) error {
 	t := &z.txn
 	t.bytes += bytes
 	switch {

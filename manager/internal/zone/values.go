@@ -10,10 +10,11 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// Values are the private values of a player, an NPC or the zone, as JSON.
+// Values are the private values of a player, an NPC, a shared object or the zone, as JSON.
 type Values struct {
 	zone   *Zone
-	entity *Entity // nil for the zone's own
+	entity *Entity // their owner, or nil
+	object *object // likewise
 	stored bool    // they live in the database
 	quota  quota
 

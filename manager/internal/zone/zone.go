@@ -23,35 +23,9 @@ type Config struct {
 	Speed  float64   // a player's, until a script changes it
 	Origin time.Time // when tick 0 was, in every zone
 	Seed   uint64
-}
 
-// Host is what lies outside a zone. No method blocks. Callbacks are run later,
-// on the zone's goroutine.
-type Host interface {
-	// Departed tells that a player is gone and saved, with every verdict sent.
-	Departed(Departure)
-	// Publish sends a message to every zone.
-	Publish(Publication)
-	// GrowChain counts a post or a publication that a handler has added to a chain.
-	GrowChain(chain uint32, byPost bool)
-	// CheckChain returns a script's error if a chain is too large to grow wider.
-	CheckChain(chain uint32) error
-	// FetchPosts reads some of a player's posts, from after the given id.
-	FetchPosts(of *Session, after uint64, done func([]store.Post))
-	// Query runs a script's SQL, after the zone's earlier queries.
-	Query(q Query, done func(QueryResult))
-	// Failed reports a script's mistake.
-	Failed(what string, err error)
-	// Dropped reports a handler that nobody waits for, undone because the backlog
-	// is full or left out because it keeps running away.
-	Dropped(what string)
-	// Answered reports the timed events whose verdicts have just been sent.
-	Answered([]Timing)
-	// RunFor runs a turn of a task, now or later. One payer's turns keep their order.
-	RunFor(payer Payer, turn func())
-	// Overrun reports whether the tick, or the callback in progress, has had its
-	// share of time, so that scripts that can wait should.
-	Overrun() bool
+	Instance string // its key, if it is one
+	RunsJobs bool   // it is the start zone
 }
 
 // Zone is one zone.
@@ -61,6 +35,8 @@ type Zone struct {
 	Atlas  layout.Atlas
 	Values Values
 	Random *rand.Rand
+
+	Instance string // the key of an instance; empty in other zones
 
 	host   Host
 	rules  Rules
@@ -90,6 +66,11 @@ type Zone struct {
 	payer     Payer  // of the work in progress
 	prompts   uint32 // the last prompt's id
 	queries   int    // those without a result yet
+	lookups   int    // likewise
+	verdicts  []*openVerdict
+	holding   holding
+	jobs      jobs
+	stage     store.Stage // an instance's
 }
 
 // New returns an empty zone. It needs SetRules before anything else.
@@ -105,6 +86,10 @@ func New(cfg Config, now time.Time) *Zone {
 		ledger:    newLedger(cfg.Stored),
 		scheduler: scheduler{live: map[*Task]struct{}{}},
 		paths:     pathfind.New(cfg.Layout.Walls),
+	}
+	z.Instance, z.stage = cfg.Instance, cfg.Stored.Stage
+	if cfg.RunsJobs {
+		z.jobs.taken = map[uint64]*takenJob{}
 	}
 	z.Values.load(z, cfg.Stored.Values, zoneQuota)
 	z.Values.stored = true
@@ -131,10 +116,13 @@ func (z *Zone) Tick() {
 	z.advanceMotions(min(z.now.Sub(z.ticked), maxStride).Seconds())
 	z.ticked = z.now
 	z.watchPrompts()
+	z.watchVerdicts()
 	z.noticePlayers()
 	z.runTasks()
 	z.runFollowUps()
 	z.retryPosts()
+	z.fetchJobs()
+	z.forgetIdleObjects()
 	z.savePositions()
 	z.release()
 	z.Flush()
