@@ -23,12 +23,12 @@ func TestValuesAndPositionsComeBackExactly(t *testing.T) {
 		z, ana := f.zone("town"), f.character("Ána")
 		wantEqual(t, ana, Character{ID: ana.ID, Name: "Ána", Role: "player", Epoch: 1, Values: valuesOf()})
 		at := Location{"🏰 town", 0.1 + 0.2, -math.MaxFloat64, 5e-324, 0.00012345678901234567}
-		f.commit(&z, Commit{Values: values, Characters: []CharacterChange{{ana.ID, ana.Epoch, at, values}}})
+		f.commit(&z, Commit{Values: values, Characters: []CharacterChange{{ID: ana.ID, Epoch: ana.Epoch, Location: at, Values: values}}})
 
-		wantEqual(t, f.zone("town"), Zone{"town", 2, 1, values})
-		wantEqual(t, f.character("ÁNA"), Character{ana.ID, "Ána", "player", 2, at, values})
-		wantEqual(t, f.zone("Town"), Zone{"Town", 1, 0, valuesOf()})
-		wantEqual(t, f.zone("town "), Zone{"town ", 1, 0, valuesOf()})
+		wantEqual(t, f.zone("town"), Zone{Name: "town", Epoch: 2, Commit: 1, Values: values})
+		wantEqual(t, f.character("ÁNA"), Character{ID: ana.ID, Name: "Ána", Role: "player", Epoch: 2, Location: at, Values: values})
+		wantEqual(t, f.zone("Town"), Zone{Name: "Town", Epoch: 1, Commit: 0, Values: valuesOf()})
+		wantEqual(t, f.zone("town "), Zone{Name: "town ", Epoch: 1, Commit: 0, Values: valuesOf()})
 		for _, id := range []uint64{0, ana.ID + 1, math.MaxUint64} {
 			_, err := f.LoadCharacter(f.ctx, id)
 			wantIs(t, err, ErrNotFound)
@@ -50,7 +50,7 @@ func TestCommitsAgreeWithAMap(t *testing.T) {
 		}
 		z, ana := f.zone("town"), f.character("ana")
 		inZone, onAna, at := valuesOf(), valuesOf(), Location{Zone: "town", X: 3}
-		f.commit(&z, Commit{Characters: []CharacterChange{{ana.ID, ana.Epoch, at, nil}, setting(ana)}})
+		f.commit(&z, Commit{Characters: []CharacterChange{{ID: ana.ID, Epoch: ana.Epoch, Location: at, Values: nil}, setting(ana)}})
 		for range 6 {
 			f.commit(&z, Commit{Values: draw(inZone), Characters: []CharacterChange{
 				{ID: ana.ID, Epoch: ana.Epoch, Values: draw(onAna)}, {ID: ana.ID, Epoch: ana.Epoch, Values: draw(onAna)},
@@ -89,7 +89,7 @@ func TestARefusedCommitChangesNothing(t *testing.T) {
 			spoil(c)
 			t.Run(name, func(t *testing.T) { wantIs(t, f.Commit(f.ctx, c), ErrRefused) })
 		}
-		wantEqual(t, f.zone("town"), Zone{"town", 3, 1, valuesOf("a", "1")})
+		wantEqual(t, f.zone("town"), Zone{Name: "town", Epoch: 3, Commit: 1, Values: valuesOf("a", "1")})
 		wantEqual(t, f.character("ana").Values, valuesOf())
 		wantEqual(t, len(f.posts(1)), 0)
 	})
@@ -199,7 +199,7 @@ func TestAThousandPositionsTakeFewRoundTrips(t *testing.T) {
 		}
 		for _, i := range []int{0, 499, 500, 999} {
 			c := f.character(fmt.Sprint("bot", i+1))
-			wantEqual(t, c, Character{changes[i].ID, "bot", "player", 1, changes[i].Location, valuesOf()})
+			wantEqual(t, c, Character{ID: changes[i].ID, Name: "bot", Role: "player", Epoch: 1, Location: changes[i].Location, Values: valuesOf()})
 		}
 	}
 	t.Run("sqlite", func(t *testing.T) { check(t, testdb.SQLite(t), func() int { return 0 }) })

@@ -64,7 +64,7 @@ func TestCopyMovesEverythingAndSurvivesDying(t *testing.T) {
 			"DELETE FROM items WHERE id IN (2, 9); INSERT INTO bids VALUES (7, 1)")
 		z, ana := old.zone("town"), old.character("Ána")
 		values, at := valuesOf("a", `"🐉"`, "A", "\xff\x00"), Location{"town", 0.1, 2, 3, 4}
-		old.commit(&z, Commit{Values: values, Characters: []CharacterChange{{ana.ID, ana.Epoch, at, values}}, Posts: []Post{{To: 5, Topic: "t"}, {To: 6}}})
+		old.commit(&z, Commit{Values: values, Characters: []CharacterChange{{ID: ana.ID, Epoch: ana.Epoch, Location: at, Values: values}}, Posts: []Post{{To: 5, Topic: "t"}, {To: 6}}})
 		old.commit(&z, Commit{Delivered: []uint64{2}})
 		items := old.rows("SELECT * FROM items ORDER BY id")
 
@@ -93,8 +93,8 @@ func TestCopyMovesEverythingAndSurvivesDying(t *testing.T) {
 		f := hold(t, to)
 		succeed(t, f.MigrateWorld(f.ctx, world))
 		z = f.zone("town")
-		wantEqual(t, z, Zone{"town", 2, 2, values})
-		wantEqual(t, f.character("ána"), Character{ana.ID, "Ána", "player", 2, at, values})
+		wantEqual(t, z, Zone{Name: "town", Epoch: 2, Commit: 2, Values: values})
+		wantEqual(t, f.character("ána"), Character{ID: ana.ID, Name: "Ána", Role: "player", Epoch: 2, Location: at, Values: values})
 		f.commit(&z, Commit{Posts: []Post{{To: 5}}})
 		wantEqual(t, f.posts(5), []Post{{1, 5, "t", "", 0}, {3, 5, "", "", 0}})
 		wantEqual(t, f.rows("SELECT * FROM items ORDER BY id"), items)

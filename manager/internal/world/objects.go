@@ -11,7 +11,6 @@ import (
 func (l *loader) checkObjects() {
 	random := rand.New(rand.NewPCG(0, 0))
 	atlas := l.world.Atlas
-	l.report(atlas.CheckStart())
 	for _, zone := range atlas {
 		for _, o := range zone.Objects {
 			var err error

@@ -55,6 +55,9 @@ func Load(files fs.FS) (*World, error) {
 	if len(w.Atlas) == 0 {
 		w.Atlas = layout.Atlas{layout.Open()}
 	}
+	if !w.LacksMap {
+		l.report(w.Atlas.CheckStart())
+	}
 	return w, errors.Join(l.problems...)
 }
 

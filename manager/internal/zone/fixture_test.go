@@ -52,7 +52,7 @@ func newFixture(t failer, l *layout.Layout) *fixture {
 	f := &fixture{t: t, handlers: map[string]func(*Player) error{}, clients: map[link.Session]*client{}}
 	start := time.Unix(1e9, 0)
 	f.Zone = New(Config{
-		Layout: l, Atlas: layout.Atlas{l}, Stored: store.Zone{Name: l.Name}, Host: testHost{f}, View: 24, Speed: 6, Origin: start,
+		Layout: l, Atlas: layout.Atlas{l}, Stored: store.Zone{Name: l.Name}, Host: testHost{f: f}, View: 24, Speed: 6, Origin: start,
 	}, start)
 	f.SetRules(testRules{f: f})
 	return f
@@ -216,7 +216,11 @@ func merged(objects ...string) string {
 	return string(text)
 }
 
-type testHost struct{ f *fixture }
+// testHost has what one zone needs. What lies between zones is tested in the realm.
+type testHost struct {
+	Host
+	f *fixture
+}
 
 func (h testHost) Departed(d Departure)                            { h.f.departed = append(h.f.departed, d) }
 func (h testHost) Publish(m Publication)                           { h.f.published = append(h.f.published, m.Topic) }
@@ -257,3 +261,4 @@ func (r testRules) TakesPosts() bool                                { return fal
 type bodyFunc func() (bool, error)
 
 func (b bodyFunc) Resume(any) (bool, error) { return b() }
+func (b bodyFunc) Reply() string            { return "" }
