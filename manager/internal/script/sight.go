@@ -1,7 +1,6 @@
 package script
 
 import (
-	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -56,12 +55,15 @@ func reveal(c call, e *zone.Entity) int {
 	var to zone.Audience
 	switch v := c.arg(1).(type) {
 	case lua.LNumber:
-		if v < 1 || v > maxInteger || float64(v) != math.Trunc(float64(v)) {
-			c.fail("%v is not a player's uid", v)
-		}
-		to.UID = uint64(v)
+		to.UID = c.toUID(v, "the one who may see it")
+	case lua.LString:
+		to.Group = string(v)
 	default:
-		to.UID = c.toPlayer(v, "the one who may see it").UID
+		viewer, ok := unwrap[*zone.Entity](v)
+		if !ok || viewer.Player == nil {
+			c.fail("expected a player, a uid or a group's name, not %s", describe(v))
+		}
+		to.UID = viewer.Player.UID
 	}
 	return c.done(e.Reveal(to, c.switchedOn(2)))
 }

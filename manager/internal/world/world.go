@@ -55,6 +55,9 @@ func Load(files fs.FS) (*World, error) {
 	if len(w.Atlas) == 0 {
 		w.Atlas = layout.Atlas{layout.Open()}
 	}
+	if !w.LacksMap {
+		l.report(w.Atlas.CheckStart())
+	}
 	return w, errors.Join(l.problems...)
 }
 
@@ -217,6 +220,10 @@ func (l *loader) zone(file string) error {
 	for _, warning := range m.Warnings {
 		l.world.Warnings = append(l.world.Warnings, &warning)
 	}
-	l.world.Atlas = append(l.world.Atlas, layout.FromMap(name, file, m))
+	zone := layout.FromMap(name, file, m)
+	if err := zone.ReadInstancing(m.Property); err != nil {
+		return fmt.Errorf("%s:1: %w", file, err)
+	}
+	l.world.Atlas = append(l.world.Atlas, zone)
 	return nil
 }

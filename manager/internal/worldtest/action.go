@@ -74,6 +74,9 @@ func (c call) seconds(n int, most time.Duration) time.Duration {
 
 // audience reads the first argument of reveal.
 func (c call) audience() zone.Audience {
+	if group, ok := c.arg(1).(lua.LString); ok {
+		return zone.Audience{Group: string(group)}
+	}
 	h := c.other()
 	if h.client == nil {
 		c.fail("%s is an NPC, and only a player can be shown something", h.entity.Name())

@@ -52,7 +52,7 @@ func newFixture(t failer, l *layout.Layout) *fixture {
 	f := &fixture{t: t, handlers: map[string]func(*Player) error{}, clients: map[link.Session]*client{}}
 	start := time.Unix(1e9, 0)
 	f.Zone = New(Config{
-		Layout: l, Atlas: layout.Atlas{l}, Stored: store.Zone{Name: l.Name}, Host: testHost{f}, View: 24, Speed: 6, Origin: start,
+		Layout: l, Atlas: layout.Atlas{l}, Stored: store.Zone{Name: l.Name}, Host: testHost{f: f}, View: 24, Speed: 6, Origin: start,
 	}, start)
 	f.SetRules(testRules{f: f})
 	return f
@@ -216,7 +216,11 @@ func merged(objects ...string) string {
 	return string(text)
 }
 
-type testHost struct{ f *fixture }
+// testHost has what one zone needs. What lies between zones is tested in the realm.
+type testHost struct {
+	Host
+	f *fixture
+}
 
 func (h testHost) Departed(d Departure)                            { h.f.departed = append(h.f.departed, d) }
 func (h testHost) Publish(m Publication)                           { h.f.published = append(h.f.published, m.Topic) }
@@ -224,6 +228,7 @@ func (h testHost) FetchPosts(*Session, uint64, func([]store.Post)) {}
 func (h testHost) Query(q Query, _ func(QueryResult))              { h.f.published = append(h.f.published, q.SQL) }
 func (h testHost) GrowChain(uint32, bool)                          {}
 func (h testHost) CheckChain(uint32) error                         { return nil }
+func (h testHost) SetGroup(*Session, string, bool)                 {}
 func (h testHost) Failed(_ string, err error)                      { h.f.failures = append(h.f.failures, err) }
 func (h testHost) Dropped(what string)                             { h.f.dropped = append(h.f.dropped, what) }
 func (h testHost) Answered(t []Timing) {
@@ -257,3 +262,4 @@ func (r testRules) TakesPosts() bool                                { return fal
 type bodyFunc func() (bool, error)
 
 func (b bodyFunc) Resume(any) (bool, error) { return b() }
+func (b bodyFunc) Reply() string            { return "" }

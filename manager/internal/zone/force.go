@@ -96,6 +96,11 @@ func (p *Player) walkingSpeed() float64 {
 	return p.speed
 }
 
+// sliding reports whether a push is under way. A root needs no ticks: the next one ends it in time.
+func (z *Zone) sliding() bool {
+	return slices.ContainsFunc(z.held, func(e *Entity) bool { return e.force.slide != nil })
+}
+
 // applyForces moves those who are pushed, and frees those whose time is over.
 func (z *Zone) applyForces() {
 	z.held = slices.DeleteFunc(z.held, func(e *Entity) bool {

@@ -42,6 +42,7 @@ type news struct {
 	stopped, jumped bool
 	changed         bool                // its speed or properties
 	remade          bool                // it must leave and enter again, since no Change could tell
+	regrouped       bool                // a player joined or left a group, and so may see other things
 	keys            map[string]struct{} // the properties that changed
 	actions         []action
 

@@ -1,10 +1,6 @@
 package zone
 
-import (
-	"fmt"
-	"maps"
-	"slices"
-)
+import "fmt"
 
 // Audience is one character, or else everyone in a group. It is plain data.
 type Audience struct {
@@ -16,6 +12,11 @@ type Audience struct {
 func (e *Entity) Reveal(to Audience, revealed bool) error {
 	if err := e.change(len(to.Group)); err != nil {
 		return err
+	}
+	if to.UID == 0 {
+		if err := CheckGroupName(to.Group); err != nil {
+			return err
+		}
 	}
 	if _, was := e.revealed[to]; was == revealed {
 		return nil
@@ -40,14 +41,6 @@ func (e *Entity) putRevealed(to Audience, revealed bool) {
 	e.revealed[to] = struct{}{}
 }
 
-func (p *Player) packRevealed() []Audience { return slices.Collect(maps.Keys(p.revealed)) }
-
-func (p *Player) unpackRevealed(all []Audience) {
-	for _, to := range all {
-		p.putRevealed(to, true)
-	}
-}
-
 // showsTo reports whether a player may know of it. For an NPC, p is nil.
 func (e *Entity) showsTo(p *Player) bool { return !e.hidden || e.revealedTo(p) }
 
@@ -55,8 +48,15 @@ func (e *Entity) revealedTo(p *Player) bool {
 	if p == nil || len(e.revealed) == 0 {
 		return false
 	}
-	_, ok := e.revealed[Audience{UID: p.UID}]
-	return ok
+	if _, ok := e.revealed[Audience{UID: p.UID}]; ok {
+		return true
+	}
+	for group := range p.groups {
+		if _, ok := e.revealed[Audience{Group: group}]; ok {
+			return true
+		}
+	}
+	return false
 }
 
 // witnesses lists the players in view of a hidden entity to whom it is revealed.

@@ -35,13 +35,16 @@ type secrecy struct {
 	public map[*Entity]bool
 }
 
-// fact is that something is hidden, or is revealed to an audience. A player is
-// known by uid, since the facts travel with them, and an NPC by its pointer.
+// fact is that something is hidden, is revealed to an audience, or is in a group.
+// A player is known by uid, since the facts travel with them, and an NPC by its pointer.
 type fact struct {
 	of     any
 	hidden bool
 	to     Audience
+	in     string
 }
+
+var secretGroups = []string{"red", "blue"}
 
 func identity(e *Entity) any {
 	if e.Player != nil {
@@ -51,6 +54,11 @@ func identity(e *Entity) any {
 }
 
 func (s *secrecy) mayKnow(p *Player, e *Entity) bool {
+	for _, group := range secretGroups {
+		if s.facts[fact{of: p.UID, in: group}] && s.facts[fact{of: identity(e), to: Audience{Group: group}}] {
+			return true
+		}
+	}
 	return e == &p.Entity || !s.facts[fact{of: identity(e), hidden: true}] || s.facts[fact{of: identity(e), to: Audience{UID: p.UID}}]
 }
 
@@ -194,7 +202,7 @@ func (s *secrecy) change(f *fixture) error {
 	if e.gone {
 		return nil
 	}
-	switch pick(s.T, "spawn", "hide", "hide", "reveal", "reveal", "reveal", "teleport", "push", "show", "say", "emit", "rename", "despawn") {
+	switch pick(s.T, "spawn", "hide", "hide", "reveal", "reveal", "reveal", "group", "group", "teleport", "push", "show", "say", "emit", "rename", "despawn") {
 	case "spawn":
 		_, err := f.Spawn("loot", "Loot", s.somewhere(), 3)
 		return err
@@ -203,8 +211,13 @@ func (s *secrecy) change(f *fixture) error {
 		return e.Hide(on)
 	case "reveal":
 		to := Audience{UID: rapid.Uint64Range(1, characters).Draw(s.T, "uid")}
+		to = pick(s.T, to, Audience{Group: pick(s.T, secretGroups...)})
 		s.facts[fact{of: identity(e), to: to}] = on
 		return e.Reveal(to, on)
+	case "group":
+		p, group := pick(s.T, f.players...), pick(s.T, secretGroups...)
+		s.facts[fact{of: p.UID, in: group}] = on
+		return p.SetGroup(group, on)
 	case "teleport":
 		return e.Teleport(s.somewhere())
 	case "push":

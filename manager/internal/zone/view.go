@@ -36,7 +36,7 @@ type viewer struct {
 	frame  *frame
 	player *Player
 	batch  *link.Down
-	moved  bool
+	moved  bool // or changed groups: either way, what stood still may come into view or leave it
 	here   span // the cells in view now
 	before span // and at the last tick
 }
@@ -120,7 +120,7 @@ func (v *viewer) snapshot() {
 
 func (v *viewer) changes() {
 	p, g := v.player, &v.zone.grid
-	v.moved = p.position.X != p.shown.position.X || p.position.Y != p.shown.position.Y
+	v.moved = p.position.X != p.shown.position.X || p.position.Y != p.shown.position.Y || p.news.regrouped
 	v.before = v.here
 	if v.moved {
 		v.before = g.around(p.shown.position, v.zone.view)
