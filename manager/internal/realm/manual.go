@@ -111,3 +111,13 @@ func (m *Manual) Zone(id string) *zone.Zone {
 
 // Scripts returns a zone's scripts, whose changes belong within its Atomically.
 func (m *Manual) Scripts(id string) *script.Scripts { return m.runner(id).scripts }
+
+// Zones returns the zones that are running, by id, for use as Zone allows.
+func (m *Manual) Zones() (zones []*zone.Zone) {
+	for _, run := range m.runners() {
+		if z := m.Zone(run.id); z != nil {
+			zones = append(zones, z)
+		}
+	}
+	return zones
+}

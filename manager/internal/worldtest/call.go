@@ -11,7 +11,6 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/layout"
-	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // call is one call from a test into the API, with readers for its arguments.
@@ -33,11 +32,13 @@ func (m members) names() []string {
 }
 
 func types() map[string]members {
-	return map[string]members{"t": testMembers(), "zone": zoneMembers(), "npc": entityMembers(), "player": playerMembers()}
+	return map[string]members{
+		"t": testMembers(), "zone": zoneMembers(), "npc": entityMembers(), "player": playerMembers(), "shared": sharedMembers(),
+	}
 }
 
 // API lists what tests can use, for checkers: the global functions under "",
-// and the members of "t" and of the handles "player", "npc" and "zone".
+// and the members of "t" and of the handles "player", "npc", "zone" and "shared".
 func API() map[string][]string {
 	api := map[string][]string{"": slices.Sorted(maps.Keys(globals()))}
 	for name, m := range types() {
@@ -149,21 +150,20 @@ func (c call) number(v lua.LValue, what string) float64 {
 	return n
 }
 
-// zoneNamed returns a zone; for nil, the one where players start.
-func (c call) zoneNamed(name lua.LValue) *zone.Zone {
-	if name == lua.LNil {
-		return c.realm.Zone(c.world.Atlas.Start().Name)
-	}
-	l, err := c.world.Atlas.Zone(c.optional(name, "the zone"))
-	c.check(err)
-	return c.realm.Zone(l.Name)
+// onlyKeys refuses a table's unknown keys. what is the word for a key.
+func (c call) onlyKeys(t *lua.LTable, what string, known ...string) {
+	t.ForEach(func(key, _ lua.LValue) {
+		if !slices.Contains(known, key.String()) {
+			c.fail("there is no %s %q%s", what, key.String(), suggest.Hint(key.String(), known))
+		}
+	})
 }
 
 // position reads a place's name, an entity or a table with x and y.
-func (c call) position(v lua.LValue, in *zone.Zone) events.Position {
+func (c call) position(v lua.LValue, in site) events.Position {
 	switch v := v.(type) {
 	case lua.LString:
-		place, err := in.Layout.Place(string(v))
+		place, err := in.layout.Place(string(v))
 		c.check(err)
 		return layout.At(place)
 	case *lua.LTable:

@@ -9,6 +9,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/wire"
+	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // client is what one session was sent, decoded as a game would decode it.
@@ -57,11 +58,12 @@ func (s *stage) Send(down *link.Down) {
 		must(s.clients[n.Session-1].notice(wire.Emit{Name: n.Name, Data: n.Data}))
 	}
 	for _, closed := range down.Closed {
-		c := s.clients[closed.Session-1]
 		closed.Reason = cmp.Or(closed.Reason, cryptoudp.ReasonLogoff)
-		c.closed, c.prompt, c.visible = &closed, nil, nil
+		s.clients[closed.Session-1].end(closed)
 	}
 }
+
+func (c *client) end(why link.Closed) { c.closed, c.prompt, c.visible = &why, nil, nil }
 
 func must(err error) {
 	if err != nil {
@@ -146,7 +148,7 @@ func (c *client) present() error {
 	return nil
 }
 
-// send passes an event on as a gateway does, and runs a tick.
+// send passes an event on as a gateway does, and runs ticks until its verdict.
 func (c *client) send(e events.Event) (wire.Verdict, error) {
 	if err := c.present(); err != nil {
 		return wire.Verdict{}, err
@@ -164,7 +166,9 @@ func (c *client) send(e events.Event) (wire.Verdict, error) {
 		return wire.Verdict{}, err
 	}
 	c.stage.input(in)
-	err := c.stage.tick()
+	err := c.stage.tickUntil(zone.MaxEventWait, func() bool {
+		return c.verdict.Ref == e.Ref || c.closed != nil || e.Kind == events.KindWalk
+	})
 	if c.verdict.Ref != e.Ref {
 		return wire.Verdict{Reason: events.ReasonUnknown}, err
 	}

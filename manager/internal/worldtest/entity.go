@@ -45,21 +45,25 @@ func (c call) home() *zone.Zone {
 	return c.self().zone
 }
 
+// homeSite is the site of the call's own entity.
+func (c call) homeSite() site { return siteOf(c.home()) }
+
 // neighbour returns an entity of one zone: elsewhere its id and position mean something else.
-func (c call) neighbour(h *handle, in *zone.Zone) *zone.Entity {
-	if c.entered(h); h.zone != in {
-		c.fail("%s is in the zone %q, not in %q", h.entity.Name(), h.zone.Layout.Name, in.Layout.Name)
+func (c call) neighbour(h *handle, in site) *zone.Entity {
+	if c.entered(h); !in.matches(h.zone) {
+		c.fail("%s is in the zone %v, not in %v", h.entity.Name(), siteOf(h.zone), in)
 	}
 	return h.entity
 }
 
 // arrival reads where something is to stand; for nil, at a spawn.
-func (c call) arrival(at lua.LValue, z *zone.Zone) events.Position {
+func (c call) arrival(at lua.LValue, in site) events.Position {
 	if at == lua.LNil {
-		return z.Layout.Spawn(z.Random)
+		z := append(c.zonesAt(in), c.startZone())[0] // an instance may not be running yet
+		return in.layout.Spawn(z.Random)
 	}
-	p := c.position(at, z)
-	c.check(z.Layout.CheckFree(p))
+	p := c.position(at, in)
+	c.check(in.layout.CheckFree(p))
 	return p
 }
 
@@ -80,7 +84,10 @@ func entityMembers() members {
 			"y":     func(c call) lua.LValue { return lua.LNumber(c.entity().Position().Y) },
 			"speed": func(c call) lua.LValue { return lua.LNumber(c.entity().Speed()) },
 			"zone":  func(c call) lua.LValue { return lua.LString(c.home().Layout.Name) },
-			"valid": func(c call) lua.LValue { return lua.LBool(c.self().entity != nil && c.entity().Valid()) },
+			"valid": func(c call) lua.LValue {
+				return lua.LBool(c.self().entity != nil && c.entity().Valid() && c.running(c.home()))
+			},
+			"instance": func(c call) lua.LValue { return orNil(c.home().Instance) },
 		},
 		methods: map[string]function{
 			"get":   func(c call) lua.LValue { return c.get(&c.entity().Values) },
@@ -91,7 +98,7 @@ func entityMembers() members {
 				return c.change(func(e *zone.Entity) error { return e.Show(key, value) })
 			},
 			"teleport": func(c call) lua.LValue {
-				to := c.position(c.arg(1), c.home())
+				to := c.position(c.arg(1), c.homeSite())
 				return c.change(func(e *zone.Entity) error { return e.Teleport(to) })
 			},
 		},
@@ -111,18 +118,4 @@ func (c call) get(values *zone.Values) lua.LValue {
 func (c call) set(z *zone.Zone, values *zone.Values) lua.LValue {
 	key, value := c.key(c.arg(1)), c.encode(c.arg(2), store.MaxValue)
 	return c.do(func() error { return c.atomically(z, func() error { return values.Set(key, value) }) })
-}
-
-func zoneMembers() members {
-	self := func(c call) *zone.Zone {
-		z, _ := unwrap[*zone.Zone](c.L.Get(1))
-		return z
-	}
-	return members{
-		fields: map[string]function{"name": func(c call) lua.LValue { return lua.LString(self(c).Layout.Name) }},
-		methods: map[string]function{
-			"get": func(c call) lua.LValue { return c.get(&self(c).Values) },
-			"set": func(c call) lua.LValue { return c.set(self(c), &self(c).Values) },
-		},
-	}
 }

@@ -40,19 +40,19 @@ func playerMembers() members {
 			return c.send(events.Event{Kind: events.KindTalk, Text: c.text(1, "the text")})
 		},
 		"interact": func(c call) lua.LValue {
-			return c.send(events.Event{Kind: events.KindInteract, Target: c.neighbour(c.other(), c.home()).ID})
+			return c.send(events.Event{Kind: events.KindInteract, Target: c.neighbour(c.other(), c.homeSite()).ID})
 		},
 		"step": func(c call) lua.LValue {
 			to := events.Position{X: c.number(c.arg(1), "x"), Y: c.number(c.arg(2), "y")}
 			return c.send(step(c.entity().Position(), to, true))
 		},
 		"travel": func(c call) lua.LValue {
-			z := c.zoneNamed(lua.LString(c.text(1, "the zone")))
-			at := c.arrival(c.arg(2), z)
-			return c.change(func(e *zone.Entity) error {
-				e.Player.Acted()
-				return e.Player.Travel(z.Layout, at)
-			})
+			if c.arg(1) == lua.LNil {
+				c.fail("the zone must be given")
+			}
+			to := c.siteFor(c.arg(1), c.arg(2))
+			at := c.arrival(c.arg(2), to)
+			return c.change(func(e *zone.Entity) error { return travel(e, to, at) })
 		},
 		"logout": func(c call) lua.LValue {
 			in := link.Input{Kind: link.Leave, Session: c.client().session}
@@ -69,6 +69,11 @@ func playerMembers() members {
 	return m
 }
 
+func travel(e *zone.Entity, to site, at events.Position) error {
+	e.Player.Acted()
+	return e.Player.TravelUnder(to.layout, at, to.key)
+}
+
 // other reads the entity that is the first argument.
 func (c call) other() *handle {
 	h, ok := unwrap[*handle](c.arg(1))
@@ -82,18 +87,22 @@ func (c call) send(e events.Event) lua.LValue {
 	p := c.client()
 	return c.act(func() (lua.LValue, error) {
 		v, err := p.send(e)
-		return c.record(fields{
-			"ok": lua.LBool(v.Accepted), "reason": orNil(v.Reason), "detail": orNil(v.Detail), "reply": c.decode(v.Reply, lua.LNil),
-		}), err
+		return c.verdict(v), err
+	})
+}
+
+func (t *test) verdict(v wire.Verdict) lua.LValue {
+	return t.record(fields{
+		"ok": lua.LBool(v.Accepted), "reason": orNil(v.Reason), "detail": orNil(v.Detail), "reply": t.decode(v.Reply, lua.LNil),
 	})
 }
 
 func cast(c call) lua.LValue {
 	e := events.Event{Kind: events.KindCast, Name: c.text(1, "the spell")}
 	if target, ok := unwrap[*handle](c.arg(2)); ok {
-		e.Target = c.neighbour(target, c.home()).ID
+		e.Target = c.neighbour(target, c.homeSite()).ID
 	} else if e.AtPoint = c.arg(2) != lua.LNil; e.AtPoint {
-		e.Position = c.position(c.arg(2), c.home())
+		e.Position = c.position(c.arg(2), c.homeSite())
 	}
 	return c.send(e)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/manager/internal/realm"
@@ -29,7 +30,8 @@ type stage struct {
 	realm *realm.Manual
 	port  *realm.Port
 
-	clients  []*client // by session, from 1
+	played   time.Duration // the game time whose ticks were run
+	clients  []*client     // by session, from 1
 	received int
 	mistakes []mistake
 	lines    []string // the newest of the log
@@ -57,15 +59,31 @@ func (s *stage) open(ctx context.Context) (err error) {
 		return err
 	}
 	s.lease = &setUpLease{Lease: lease}
-	s.realm, err = realm.NewManual(ctx, realm.Config{
+	return s.start(time.Unix(startTime, 0))
+}
+
+// start runs the world from what is stored.
+func (s *stage) start(now time.Time) error {
+	started, err := realm.NewManual(s.ctx, realm.Config{
 		World: s.world, Store: s.lease, Seed: seed,
 		Failed: func(zone, what string, err error) { s.mistakes = append(s.mistakes, mistake{zone, what, err}) },
 		Print:  func(zone, where, text string) { s.print(where, "["+zone+"] "+text) },
-	}, time.Unix(startTime, 0))
+	}, now)
 	if err == nil {
-		s.port = s.realm.Connect(s)
+		s.realm, s.port = started, started.Connect(s)
 	}
 	return err
+}
+
+// restart drops the zones and the sessions, with no hook run and nothing more saved, and starts again.
+func (s *stage) restart() error {
+	s.realm.Close()
+	for _, c := range s.clients {
+		if c.closed == nil {
+			c.end(link.Closed{Reason: cryptoudp.ReasonRestart})
+		}
+	}
+	return s.thenTick(s.start(s.realm.Now()))
 }
 
 func (s *stage) close() {
@@ -93,10 +111,10 @@ func (s *stage) input(in link.Input) { s.port.Receive(&link.Up{Inputs: []link.In
 
 // advance lets time pass, unless the test has met a limit.
 func (s *stage) advance(d time.Duration) error {
-	if s.realm.Now().Sub(time.Unix(startTime, 0))+d > maxGameTime {
+	if s.played+d > maxGameTime {
 		return fmt.Errorf("a test may last %d days of game time", maxGameTime/(24*time.Hour))
 	}
-	for ; ; d -= zone.TickInterval {
+	for s.played += d; ; d -= zone.TickInterval {
 		s.realm.Advance(min(d, zone.TickInterval))
 		switch {
 		case s.ctx.Err() != nil:
@@ -114,8 +132,20 @@ func (s *stage) advance(d time.Duration) error {
 // tick finishes what is under way, and has it sent.
 func (s *stage) tick() error { return s.advance(zone.TickInterval) }
 
+// tickUntil runs a tick, and then more until something is done or its time limit has passed.
+func (s *stage) tickUntil(limit time.Duration, done func() bool) error {
+	for end := s.realm.Now().Add(limit + time.Second); ; {
+		if err := s.tick(); err != nil || done() || s.realm.Now().After(end) {
+			return err
+		}
+	}
+}
+
 // atomically changes a zone. A failure is the test's, and not a script's mistake.
 func (s *stage) atomically(z *zone.Zone, change func() error) (err error) {
+	if !s.running(z) {
+		return fmt.Errorf("the zone %v has ended or restarted since; find the entity again", siteOf(z))
+	}
 	z.SetTime(s.realm.Now())
 	z.Atomically("test", func() error {
 		if err = change(); err != nil {
@@ -125,18 +155,6 @@ func (s *stage) atomically(z *zone.Zone, change func() error) (err error) {
 	})
 	s.realm.RunUntilIdle()
 	return err
-}
-
-// zones lists the zones, the one where players start first.
-func (s *stage) zones() []*zone.Zone {
-	start := s.world.Atlas.Start()
-	all := []*zone.Zone{s.realm.Zone(start.Name)}
-	for _, l := range s.world.Atlas {
-		if l != start {
-			all = append(all, s.realm.Zone(l.Name))
-		}
-	}
-	return all
 }
 
 // setUpLease stores a test's values just before a character is loaded, which

@@ -9,7 +9,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/protocol/wire"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/internal/text/names"
 	"github.com/superserver/superserver/internal/text/suggest"
@@ -20,6 +22,8 @@ func testMembers() members {
 	return members{methods: map[string]function{
 		"equal": assertEqual, "ok": assertOK, "near": assertNear, "contains": assertContains,
 		"join": join, "npc": findNPC, "spawn": spawn, "query": query,
+		"set_time": setTime, "shared": sharedObject, "job": runJob,
+		"restart": func(c call) lua.LValue { return c.do(c.restart) },
 		"advance": func(c call) lua.LValue {
 			seconds := c.number(c.arg(1), "the time")
 			if seconds < 0 {
@@ -33,7 +37,7 @@ func testMembers() members {
 			found := slices.DeleteFunc(c.npcs(c.arg(2)), func(h *handle) bool { return kind != "" && h.entity.Kind != kind })
 			return list(c.test, found, func(h *handle) lua.LValue { return h.object })
 		},
-		"zone": func(c call) lua.LValue { return c.object(c.zoneNamed(c.arg(1)), "zone") },
+		"zone": func(c call) lua.LValue { return c.object(siteOf(c.zoneAt(c.site(c.arg(1)))), "zone") },
 		"reload": func(c call) lua.LValue {
 			return c.do(func() error { return c.thenTick(c.realm.Reload(c.ctx, c.world)) })
 		},
@@ -53,6 +57,35 @@ func (s *stage) thenTick(err error) error {
 	return s.tick()
 }
 
+func setTime(c call) lua.LValue {
+	seconds := c.number(c.arg(1), "the time")
+	if seconds > lastTime {
+		c.fail("%s is after the year 2099; give seconds, as in now() + 3600", show(c.arg(1)))
+	}
+	to := time.UnixMicro(int64(math.Round(max(seconds, 0) * 1e6)))
+	if to.Before(c.realm.Now().Truncate(time.Microsecond)) {
+		c.fail("time cannot run back; give a time and not a delay, as in now() + 3600")
+	}
+	return c.do(func() error {
+		c.realm.SetTime(to)
+		return c.tick()
+	})
+}
+
+func runJob(c call) lua.LValue {
+	name, args := c.text(1, "the job's name"), c.encode(c.arg(2), events.MaxJSON)
+	return c.act(func() (lua.LValue, error) {
+		verdict, decided := wire.Verdict{Reason: events.ReasonUnknown}, false
+		c.startZone().RunJob(name, args, func(reply string, rejection *zone.Rejection) {
+			if verdict, decided = (wire.Verdict{Accepted: true, Reply: reply}), true; rejection != nil {
+				verdict = wire.Verdict{Reason: rejection.Reason, Detail: rejection.Detail}
+			}
+		})
+		err := c.tickUntil(zone.MaxJobTime, func() bool { return decided })
+		return c.verdict(verdict), err
+	})
+}
+
 func join(c call) lua.LValue {
 	name, err := names.Clean(c.text(1, "the name"))
 	c.check(err)
@@ -62,9 +95,11 @@ func join(c call) lua.LValue {
 			change.Values[c.key(key)] = c.encode(value, store.MaxValue)
 		})
 	}
-	role := ""
-	if c.arg(3) != lua.LNil {
-		change.Location, role = c.joinOptions(as[*lua.LTable](c, c.arg(3), "the options", "a table"))
+	role, to, at := c.joinOptions(c.arg(3))
+	// Only travel opens an instance, so a player logs in elsewhere first.
+	travels := to.layout != nil && to.layout.Instanced()
+	if to.layout != nil && !travels {
+		change.Location = store.Location{Zone: to.layout.Name, X: at.X, Y: at.Y}
 	}
 	return c.act(func() (_ lua.LValue, err error) {
 		if change.ID, err = c.store.EnsureCharacter(c.ctx, name); err == nil && role != "" {
@@ -78,41 +113,32 @@ func join(c call) lua.LValue {
 		p.handle.object = c.object(p.handle, "player")
 		c.clients, c.lease.next = append(c.clients, p), &change
 		c.input(link.Input{Kind: link.Join, Session: p.session, Character: p.uid})
-		err = c.tick()
+		if err = c.tick(); err == nil && travels && p.closed == nil {
+			err = c.thenTick(c.atomically(p.handle.zone, func() error { return travel(p.handle.entity, to, at) }))
+		}
 		return p.handle.object, cmp.Or(c.lease.err, err)
 	})
 }
 
-func (c call) joinOptions(options *lua.LTable) (_ store.Location, role string) {
-	known := []string{"at", "role", "zone"}
-	options.ForEach(func(key, _ lua.LValue) {
-		if !slices.Contains(known, key.String()) {
-			c.fail("there is no option %q%s", key.String(), suggest.Hint(key.String(), known))
-		}
-	})
-	role = c.optional(options.RawGetString("role"), "the role")
-	in, at := options.RawGetString("zone"), options.RawGetString("at")
-	if in == lua.LNil && at == lua.LNil {
-		return store.Location{}, role
+// joinOptions returns a site with no layout if the options name no place.
+func (c call) joinOptions(v lua.LValue) (role string, to site, at events.Position) {
+	if v == lua.LNil {
+		return "", to, at
 	}
-	z := c.zoneFor(in, at)
-	p := c.arrival(at, z)
-	return store.Location{Zone: z.Layout.Name, X: p.X, Y: p.Y}, role
-}
-
-// zoneFor is zoneNamed, but an entity as the position implies its zone.
-func (c call) zoneFor(name, at lua.LValue) *zone.Zone {
-	if h, ok := unwrap[*handle](at); ok && name == lua.LNil && h.zone != nil {
-		return h.zone
+	options := as[*lua.LTable](c, v, "the options", "a table")
+	c.onlyKeys(options, "option", "at", "role", "zone")
+	if in, position := options.RawGetString("zone"), options.RawGetString("at"); in != lua.LNil || position != lua.LNil {
+		to = c.siteFor(in, position)
+		at = c.arrival(position, to)
 	}
-	return c.zoneNamed(name)
+	return c.optional(options.RawGetString("role"), "the role"), to, at
 }
 
 // npcs lists the NPCs of a zone or, for nil, of all.
 func (c call) npcs(zoneName lua.LValue) (found []*handle) {
 	zones := c.zones()
 	if zoneName != lua.LNil {
-		zones = []*zone.Zone{c.zoneNamed(zoneName)}
+		zones = c.zonesAt(c.site(zoneName))
 	}
 	for _, z := range zones {
 		for _, e := range z.NPCs() {
@@ -136,12 +162,12 @@ func findNPC(c call) lua.LValue {
 }
 
 func spawn(c call) lua.LValue {
-	kind, z := c.text(1, "the kind"), c.zoneFor(c.arg(3), c.arg(2))
-	at := c.arrival(c.arg(2), z)
+	kind, z := c.text(1, "the kind"), c.zoneAt(c.siteFor(c.arg(3), c.arg(2)))
+	at := c.arrival(c.arg(2), siteOf(z))
 	return c.act(func() (lua.LValue, error) {
 		var e *zone.Entity
 		err := c.thenTick(c.atomically(z, func() (err error) {
-			e, err = c.realm.Scripts(z.Layout.Name).Spawn(kind, at)
+			e, err = c.realm.Scripts(z.ID).Spawn(kind, at)
 			return err
 		}))
 		if err != nil {

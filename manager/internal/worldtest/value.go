@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // contents are a table's keys and values.
@@ -133,8 +131,10 @@ func brief(v lua.LValue) string {
 				return fmt.Sprintf("<player %q>", value.client.name)
 			}
 			return fmt.Sprintf("<%s %q, id %d>", value.entity.Kind, value.entity.Name(), value.entity.ID)
-		case *zone.Zone:
-			return fmt.Sprintf("<zone %q>", value.Layout.Name)
+		case site:
+			return fmt.Sprintf("<zone %v>", value)
+		case objectName:
+			return fmt.Sprintf("<shared %q>", value)
 		case *test:
 			return "<t>"
 		}

@@ -22,7 +22,7 @@ func step(from, to events.Position, stop bool) events.Event {
 }
 
 func walkTo(c call) lua.LValue {
-	p, to := c.client(), c.position(c.arg(1), c.home()).Rounded()
+	p, to := c.client(), c.position(c.arg(1), c.homeSite()).Rounded()
 	target, _ := unwrap[*handle](c.arg(1))
 	c.check(p.present())
 	return c.act(func() (lua.LValue, error) {
@@ -33,14 +33,14 @@ func walkTo(c call) lua.LValue {
 
 // walk takes a step each tick, to a position or after a target.
 func (c *client) walk(to events.Position, target *handle) (arrived bool, _ error) {
-	e, l := c.handle.entity, c.handle.zone.Layout
+	e, z, l := c.handle.entity, c.handle.zone, c.handle.zone.Layout
 	var path []pathfind.Point
 	for range maxWalk / zone.TickInterval {
 		from := e.Position()
 		if target != nil {
 			now := target.entity.Position()
-			if !target.entity.Valid() || target.zone.Layout != l || from.Distance(now) <= reach {
-				return target.entity.Valid() && target.zone.Layout == l, nil
+			if !target.entity.Valid() || target.zone != z || from.Distance(now) <= reach {
+				return target.entity.Valid() && target.zone == z, nil
 			}
 			if now.Distance(to) > reach/2.0 {
 				to, path = now, nil

@@ -26,6 +26,8 @@ const (
 	maxActions = 20_000
 	// maxGameTime lets a test see a monthly reset.
 	maxGameTime = 32 * 24 * time.Hour
+	// lastTime is 2100-01-01 00:00 UTC, up to which a test may set the clock.
+	lastTime = 4_102_444_800
 	// defaultTimeout is real time, for whatever the other limits let through.
 	defaultTimeout = time.Minute
 	// maxErrors stops a test whose scripts fail at every tick.
