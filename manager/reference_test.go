@@ -57,7 +57,10 @@ func TestTheReferenceMentionsTheWholeAPI(t *testing.T) {
 	page := readReference(t)
 	for group, names := range script.API() {
 		// A name counts where it begins a piece of code, written as its group is used.
-		prefix := map[string]string{"db": `db\.`, "player": "[.:]", "npc": "[.:]", "zone": "[.:]", "task": "[.:]"}[group]
+		prefix := map[string]string{
+			"db": `db\.`, "shared": `shared\.`, "characters": `characters\.`,
+			"player": "[.:]", "npc": "[.:]", "zone": "[.:]", "task": "[.:]", "object": "[.:]",
+		}[group]
 		for _, name := range names {
 			if !regexp.MustCompile("`" + prefix + name + `\b`).MatchString(page) {
 				t.Errorf("docs/scripting.md does not mention %s (of %q)", name, group)

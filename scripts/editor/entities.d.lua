@@ -15,7 +15,7 @@
 ---A place's name, an entity or a position. Two numbers, x and y, also do.
 ---@alias Where string|Entity|Position|number[]|number
 
----Private values: undone on reject, and stored for players and the zone.
+---Private values: undone on reject, and stored for players, the zone and shared objects.
 ---@class Values
 local Values = {}
 
@@ -146,11 +146,27 @@ function Player:ask(text, choices) end
 ---@param reason? string
 function Player:kick(reason) end
 
+---@class (exact) TravelOptions
+---@field instance? string|number The instance's key; by default that of the one they are in, or else "uid:N".
+
 ---Moves the player to a zone, at a place or else a spawn, once the handler ends.
 ---@param zone string
 ---@param place? Where
----@param y? number
-function Player:travel(zone, place, y) end
+---@param options? TravelOptions
+---@overload fun(self: Player, zone: string, x: number, y: number, options?: TravelOptions)
+---@overload fun(self: Player, zone: string, options: TravelOptions)
+function Player:travel(zone, place, options) end
+
+---Moves the player from an instance to where they last stood outside any.
+function Player:travel_back() end
+
+---Adds the player to a group that `notify` reaches, for the rest of the session.
+---@param name string
+function Player:join_group(name) end
+
+---Takes the player out of a group.
+---@param name string
+function Player:leave_group(name) end
 
 ---@class NPC: Entity
 ---@field home Position Where it spawned.
@@ -186,9 +202,13 @@ function NPC:despawn() end
 ---The zone that this script runs in. Every script runs in every zone.
 ---@class Zone: Values
 ---@field name string Its map's name, without the ending.
+---@field instance string? Its key, if it is an instance.
 ---@field properties table<string, any> Its map's custom properties.
 ---@field state table A scratch table in memory, which reject does not undo.
 zone = {}
+
+---Sends everyone back from this instance, which then ends.
+function zone:close() end
 
 ---Adds an NPC.
 ---@param kind string

@@ -16,6 +16,7 @@
 ---@field args? table<string, ArgumentType|Argument> The arguments; a misfit is rejected as bad_args before run.
 ---@field rate? number How many a player may send each second; more are rejected as rate_limited.
 ---@field role? string|string[] The role, or roles, that may send it; others are rejected as forbidden.
+---@field waits? boolean Whether run is a task, which waits first and changes last; the verdict comes when it ends.
 ---@field run fun(player: Player, args: table<string, any>): any The handler; what it returns is the verdict's reply.
 
 ---@class (exact) NPCDeclaration
@@ -74,6 +75,11 @@ function on(hook, handler) end
 
 ---Runs once when the zone starts, and not on a reload.
 ---@param hook "start"
+---@param handler fun()
+function on(hook, handler) end
+
+---Runs as an instance ends, once it is empty. It cannot start a task; schedule a job.
+---@param hook "stop"
 ---@param handler fun()
 function on(hook, handler) end
 

@@ -8,6 +8,9 @@ function test(name, body) end
 
 ---@alias TestWhere string|TestEntity|Position|number[]
 
+---A map's name; for one of its instances, a table with the key too.
+---@alias TestZoneName string|{ name: string, instance: string|number|nil }|string[]
+
 ---@class Verdict
 ---@field ok boolean Whether the event was accepted.
 ---@field reason string Why not, as a word; nil if it was.
@@ -20,13 +23,31 @@ local Test = {}
 ---Logs a player in, after storing some private values for them.
 ---@param name string
 ---@param values? table<string, any>
----@param options? { zone: string?, at: TestWhere?, role: string? }
+---@param options? { zone: TestZoneName?, at: TestWhere?, role: string? }
 ---@return TestPlayer
 function Test:join(name, values, options) end
 
 ---Lets game time pass, at once.
 ---@param seconds number
 function Test:advance(seconds) end
+
+---Moves the clock on to a time in Unix seconds, without running the ticks between.
+---@param time number
+function Test:set_time(time) end
+
+---Stops the world as a crash would, and starts it again. Every session ends.
+function Test:restart() end
+
+---Runs a job until its verdict.
+---@param name string
+---@param args? table
+---@return Verdict
+function Test:job(name, args) end
+
+---Returns a shared object, whichever zone has it.
+---@param name string
+---@return TestSharedObject
+function Test:shared(name) end
 
 ---Fails unless two values are equal, however deep.
 ---@param got any
@@ -56,25 +77,25 @@ function Test:contains(whole, part, note) end
 
 ---Returns the first NPC of a kind or name, and fails if there is none.
 ---@param kind_or_name string
----@param zone? string
+---@param zone? TestZoneName
 ---@return TestEntity
 function Test:npc(kind_or_name, zone) end
 
 ---Lists the NPCs, of one kind or all, in one zone or all.
 ---@param kind? string
----@param zone? string
+---@param zone? TestZoneName
 ---@return TestEntity[]
 function Test:npcs(kind, zone) end
 
 ---Adds an NPC; by default in the zone where players start.
 ---@param kind string
 ---@param at? TestWhere
----@param zone? string
+---@param zone? TestZoneName
 ---@return TestEntity
 function Test:spawn(kind, at, zone) end
 
 ---Returns a zone; by default the one where players start.
----@param name? string
+---@param name? TestZoneName
 ---@return TestZone
 function Test:zone(name) end
 
@@ -105,8 +126,13 @@ function TestValues:get(key, default) end
 ---@param value any
 function TestValues:set(key, value) end
 
+---@class TestSharedObject: TestValues
+---@field name string The object's name.
+
 ---@class TestZone: TestValues
----@field name string The zone's name.
+---@field name string Its map's name.
+---@field instance string? Its key, if it is an instance.
+---@field valid boolean Whether it is running.
 
 ---@class TestEntity: TestValues
 ---@field id integer Its number in its zone.
@@ -114,7 +140,8 @@ function TestValues:set(key, value) end
 ---@field name string What others see it called.
 ---@field x number Units from the left, now.
 ---@field y number Units from the top, now.
----@field zone string The name of its zone.
+---@field zone string The name of its zone's map.
+---@field instance string? The key of its instance, if it is in one.
 ---@field speed number Units a second.
 ---@field valid boolean Whether it is still in the world.
 local TestEntity = {}
@@ -136,11 +163,11 @@ function TestEntity:teleport(to) end
 
 ---@class TestPlayer: TestEntity
 ---@field uid integer The character's number.
----@field closed string? Why the session ended, once it has: "logoff", "kicked" or "replaced".
+---@field closed string? Why the session ended, once it has: "logoff", "kicked", "replaced" or "restart".
 ---@field closed_text string? The reason that a script gave for a kick.
 local TestPlayer = {}
 
----Sends one of the game's own events. Entities in the arguments become their ids.
+---Sends one of the game's own events, and runs until its verdict. Entities in the arguments become their ids.
 ---@param name string
 ---@param args? table
 ---@return Verdict
@@ -179,7 +206,7 @@ function TestPlayer:step(x, y) end
 function TestPlayer:walk_to(to) end
 
 ---Moves the player to a zone at once.
----@param zone string
+---@param zone TestZoneName
 ---@param place? TestWhere
 function TestPlayer:travel(zone, place) end
 

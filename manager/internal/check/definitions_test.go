@@ -72,6 +72,8 @@ func TestTheEditorsDefinitionsEqualTheBindings(t *testing.T) {
 		"hook": api["hook"], "ArgumentType": api["type"], "Argument": api["argument {}"],
 		"EventDeclaration": api["event {}"], "NPCDeclaration": api["npc {}"],
 		"Test": tests["t"], "TestPlayer": tests["player"], "TestEntity": tests["npc"], "TestZone": tests["zone"],
+		"shared": api["shared"], "SharedObject": api["object"], "characters": api["characters"],
+		"JobDeclaration": api["job {}"], "TestSharedObject": tests["shared"],
 	} {
 		got, want := set{}, set{}
 		got.add(names[class]...)
@@ -79,7 +81,7 @@ func TestTheEditorsDefinitionsEqualTheBindings(t *testing.T) {
 			t.Errorf("scripts/editor defines %q as\n%v\nbut the bindings are\n%v", class, got.sorted(), want.sorted())
 		}
 	}
-	if len(api) != 11 || len(tests) != 5 {
+	if len(api) != 15 || len(tests) != 6 {
 		t.Error("the API has a new type; compare it above")
 	}
 }
