@@ -232,7 +232,8 @@ func (h *host) Closed() {
 	r.instance.closed, r.endsAt = true, time.Time{}
 }
 
-// endIfOver ends an instance that is empty, once it is closed or has lingered. Nothing ends at shutdown.
+// endIfOver ends an instance that is empty, once it is closed or has lingered.
+// At shutdown it ends only if players have paid for the next one, which waits for it.
 func (r *runner) endIfOver(now time.Time) {
 	in, realm := r.instance, r.realm
 	if len(r.visits) > 0 {
@@ -250,7 +251,7 @@ func (r *runner) endIfOver(now time.Time) {
 		r.endsAt = in.staysUntil
 	}
 	due := in.closed || !now.Before(r.endsAt)
-	ends := due && len(r.residents) == 0 && in.reserved == 0 && !realm.directory.closed
+	ends := due && len(r.residents) == 0 && in.reserved == 0 && (!realm.directory.closed || in.next != nil)
 	if ends {
 		in.closed = true
 		r.closing.Store(true)

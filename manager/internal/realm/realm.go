@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -224,7 +225,8 @@ func (r *Realm) drain(ctx context.Context) bool {
 		return false
 	}
 	r.lock()
-	all := r.runners()
+	// An instance that still waits for an earlier one has nobody in it, and nothing to save.
+	all := slices.DeleteFunc(slices.Clone(r.runners()), func(run *runner) bool { return run.instance != nil && run.instance.earlier != nil })
 	for _, run := range all {
 		run.closing.Store(true)
 		run.do(func() { run.draining = true })

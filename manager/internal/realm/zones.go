@@ -75,17 +75,6 @@ func (r *runner) retire() {
 	if ended {
 		realm.removeInstance(r.instance)
 		realm.purge(r.id)
-	} else if in := r.instance; in != nil && in.next != nil && in.next.runner != nil {
-		realm.abandon(in.next)
 	}
 	close(r.stopped)
-}
-
-// abandon gives up, at shutdown, the instances that wait for one which will not end.
-// Their players are stored there, and enter after the restart.
-func (r *Realm) abandon(in *instance) {
-	for ; in != nil && in.runner != nil; in = in.next {
-		r.evict(in.runner)
-		close(in.runner.stopped)
-	}
 }
