@@ -37,8 +37,14 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 	case f.isTest:
 	case name == "wait" && f.inHandler:
 		f.unlessReplaced(name, func() { f.reportWait(call, name) })
+	case name == "schedule":
+		f.checkSchedule(call)
+	case name == "notify":
+		f.unlessReplaced(name, func() { f.checkGroup(argument(call, 0)) })
+	case name == "task" || name == "after" || name == "every":
+		f.checkTaskStart(call, name)
 	case name == "":
-		f.checkQuery(call)
+		f.checkModuleCall(call)
 		f.checkDeclaration(call)
 	default:
 		f.checkDeclaration(call)
@@ -48,22 +54,21 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 // unlessReplaced runs a check of one of the server's globals, if no script assigns it.
 func (f *file) unlessReplaced(global string, check func()) {
 	f.afterwards(func() {
-		if !f.own[global] {
+		if !f.replaced(global) {
 			check()
 		}
 	})
 }
 
-func (f *file) reportWait(at ast.PositionHolder, what string) {
-	f.report(f.at(at, "%s waits, which a handler cannot do; wrap it in task(function() … end)", what))
-}
-
-func (f *file) checkQuery(call *ast.FuncCallExpr) {
-	if get, ok := call.Func.(*ast.AttrGetExpr); ok && f.inHandler && f.global(get.Object) == "db" {
-		if name, _ := literal(get.Key); slices.Contains(f.api["db"], name) {
-			f.unlessReplaced("db", func() { f.reportWait(call, "db."+name) })
-		}
+func (f *file) reportWait(call *ast.FuncCallExpr, what string) {
+	advice := "wrap it in task(function() … end)"
+	switch of := f.callers[call]; {
+	case of == "event" && what != "db.exec":
+		advice = "give the event waits = true, or " + advice
+	case of == "stop":
+		advice = "schedule a job for it"
 	}
+	f.report(f.at(call, "%s waits, which a handler cannot do; %s", what, advice))
 }
 
 func (f *file) checkRequire(e ast.Expr) {
@@ -111,6 +116,15 @@ func (f *file) checkMethod(call *ast.FuncCallExpr) {
 			f.checkPlace(argument(call, 1), f.report)
 		case "travel":
 			f.checkTravel(first, argument(call, 1))
+			f.checkTravelOptions(call)
+		case "join_group", "leave_group":
+			f.checkGroup(first)
+		case "close":
+			if kindOf() == "zone" {
+				f.needsInstances(call, "only an instance can be closed")
+			}
+		default:
+			f.checkColon(call, kindOf())
 		}
 	})
 }

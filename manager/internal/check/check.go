@@ -60,6 +60,7 @@ type checker struct {
 	fields   set // names to which they give a function or a value in some table
 	kinds    set
 	places   set
+	jobs     jobs
 
 	unread       set  // the Lua files that do not compile
 	unreadWords  set  // all that they might define

@@ -11,7 +11,7 @@ import (
 	"github.com/superserver/superserver/internal/text/suggest"
 )
 
-// declaration is a call of event, npc or on.
+// declaration is a call of event, job, npc or on.
 type declaration struct {
 	*file
 	global string
@@ -39,6 +39,10 @@ func (f *file) checkDeclaration(call *ast.FuncCallExpr) {
 		f.cast(body, true)
 	case "event":
 		d.event(d.knownFields(body, d.title, "event {}"))
+	case "job":
+		if head != call || body != nil { // and not the first half of job "name" {…}
+			d.job(name, named, d.knownFields(body, d.title, "job {}"))
+		}
 	case "npc":
 		if f.dynamicKinds = f.dynamicKinds || !named; named {
 			f.kinds.add(name)
@@ -71,6 +75,8 @@ func (d declaration) hook(name string, handler ast.Expr) {
 	switch {
 	case !slices.Contains(d.api["hook"], name):
 		d.fail(d.call.Args[0], "there is no hook %q%s", name, choices(name, "hooks", d.api["hook"]))
+	case name == "stop":
+		d.stopHook(handler)
 	case name == "start":
 		d.cast(handler, true)
 	default:
@@ -95,8 +101,19 @@ func (d declaration) knownFields(e ast.Expr, title, api string) map[string]ast.E
 }
 
 func (d declaration) event(fields map[string]ast.Expr) {
-	d.cast(fields["run"], true, "player")
-	if args, ok := fields["args"].(*ast.TableExpr); ok {
+	switch fields["waits"].(type) {
+	case *ast.TrueExpr:
+		d.castAs(fields["run"], role{whole: true, of: "event", parameters: []string{"player"}})
+	case nil, *ast.FalseExpr, *ast.NilExpr:
+		d.castAs(fields["run"], role{handler: true, of: "event", parameters: []string{"player"}})
+	default:
+		d.cast(fields["run"], false, "player")
+	}
+	d.arguments(fields["args"])
+}
+
+func (d declaration) arguments(e ast.Expr) {
+	if args, ok := e.(*ast.TableExpr); ok {
 		for _, field := range args.Fields {
 			if name, ok := literal(field.Key); ok {
 				d.argument(d.title+": args."+name, field.Value)

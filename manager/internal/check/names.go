@@ -18,7 +18,7 @@ func (f *file) provided() []string {
 	if f.isTest {
 		return f.api["test "]
 	}
-	names := append([]string{"db", "zone"}, f.api[""]...)
+	names := append([]string{"characters", "db", "shared", "zone"}, f.api[""]...)
 	if strings.HasPrefix(strings.ToLower(f.path), "lib/") {
 		names = append(names, f.api["test "]...)
 	}
@@ -63,7 +63,7 @@ func (f *file) advice(name string) string {
 		return "; tests go in files named *_test.lua"
 	case name == "self":
 		return "; name it as the function's first parameter"
-	case f.isTest && (name == "zone" || name == "db" || slices.Contains(f.api[""], name)):
+	case f.isTest && (name == "zone" || isModule(name) || slices.Contains(f.api[""], name)):
 		return "; a test runs outside the zones, and reaches them through t"
 	}
 	return ""
@@ -78,6 +78,9 @@ func (f *file) kindOf(e ast.Expr) func() string {
 	v := f.local(name.Value)
 	return func() string {
 		switch {
+		case v == nil && name.Value != "db" && isModule(name.Value) && !f.isTest && !f.replaced(name.Value):
+			return name.Value
+		case v != nil && v.kind == "object" && f.replaced("shared"):
 		case v != nil:
 			return v.kind
 		case !f.isTest && !f.own[name.Value] && (name.Value == "zone" || name.Value == "db"):
@@ -95,13 +98,19 @@ func (f *file) checkMember(object ast.Expr, member string, at ast.PositionHolder
 			return
 		}
 		hint := suggest.Hint(member, f.api[kind])
-		if kind == "db" && (hint == "" || f.fields[member]) {
+		if kind == "db" && hint == "" || isModule(kind) && f.fields[member] {
 			return // it is a plain table, to which a world may add
 		}
-		if hint == "" && (kind == "player" || kind == "npc" || kind == "zone") {
+		switch {
+		case hint != "":
+		case isModule(kind):
+			hint = choices(member, "members", f.api[kind])
+		case kind == "object":
+			hint = "; keep your own values with :set and :get"
+		case kind == "player" || kind == "npc" || kind == "zone":
 			hint = "; keep your own values with :set and :get, or in .state"
 		}
-		title := map[string]string{"player": "a player", "npc": "an NPC", "test t": "t"}[kind]
+		title := map[string]string{"player": "a player", "npc": "an NPC", "object": "a shared object", "test t": "t"}[kind]
 		f.report(f.at(at, "%s has no member %q%s", cmp.Or(title, kind), member, hint))
 	})
 }

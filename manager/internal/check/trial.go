@@ -14,7 +14,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
-// load runs the top of every script in every zone, and learns the kinds of NPC.
+// load runs the top of every script in every zone, and learns the kinds of NPC and the jobs.
 func (c *checker) load(ctx context.Context) (failures []world.Problem) {
 	w := *c.world
 	w.Scripts = slices.Clone(w.Scripts)
@@ -27,6 +27,7 @@ func (c *checker) load(ctx context.Context) (failures []world.Problem) {
 		}
 		program, err := script.Rehearse(&w, l, time.Now())
 		c.kinds.add(program.Kinds()...)
+		c.jobs.addLoaded(program.Jobs())
 		for _, p := range world.Problems(err) {
 			if p.File == l.File && c.partial {
 				continue // a kind may be missing only because its file failed
@@ -95,7 +96,8 @@ func (c *checker) start(ctx context.Context) (err error) {
 		},
 	}, time.Now())
 	if failures = append(failures, world.Problems(failure)...); trial != nil {
-		trial.Close()
+		defer trial.Close()
+		c.startInstances(trial, &failures)
 	}
 	return nil
 }

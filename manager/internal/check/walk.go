@@ -12,7 +12,8 @@ import (
 // variable is a local, and the head of the scope that it ends.
 type variable struct {
 	name  string
-	kind  string // its key in the API, if that is plain; cleared if it is ever assigned
+	kind  string  // its key in the API, if that is plain; cleared if it is ever assigned
+	hold  *effect // for a shared object, the call that it came from
 	outer *variable
 }
 
@@ -20,6 +21,8 @@ type variable struct {
 type role struct {
 	handler    bool // it cannot wait
 	parameters []string
+	of         string // "event" or "job" for their run, "stop" for that hook's handler
+	whole      bool   // it must wait first and change last
 }
 
 // file walks one syntax tree.
@@ -30,6 +33,9 @@ type file struct {
 
 	scope     *variable
 	inHandler bool
+	role      role                         // of the function in progress
+	effects   *effect                      // its waits and changes so far
+	callers   map[*ast.FuncCallExpr]string // for a call in a handler, what that is the handler of
 	roles     map[*ast.FunctionExpr]role
 	own       set // the globals that it assigns; for a script, those of all scripts
 	probed    set // the globals that it tests for nil, and so may do without
@@ -43,6 +49,7 @@ func (c *checker) read(path string, isTest bool) {
 	}
 	c.reportAll(err)
 	f := &file{checker: c, path: path, isTest: isTest, roles: map[*ast.FunctionExpr]role{}, own: c.assigned, probed: set{}}
+	f.callers = map[*ast.FuncCallExpr]string{}
 	if isTest {
 		f.own = set{}
 	}
@@ -80,10 +87,10 @@ func (f *file) global(e ast.Expr) string {
 
 // block walks statements in a scope of their own, which begins with some names.
 func (f *file) block(statements []ast.Stmt, names ...string) {
-	outer := f.scope
+	outer, effects := f.scope, f.effects
 	f.declare(names...)
 	f.statements(statements)
-	f.scope = outer
+	f.scope, f.effects = outer, effects
 }
 
 func (f *file) statements(all []ast.Stmt) {
@@ -106,7 +113,10 @@ func (f *file) statement(statement ast.Stmt) {
 		} else {
 			f.expressions(s.Exprs...)
 			f.declare(s.Names...)
+			f.noteHeld(s)
 		}
+	case *ast.LabelStmt: // a goto may have jumped over any of them
+		f.effects = nil
 	case *ast.FuncDefStmt:
 		if s.Name.Func != nil {
 			f.assign(s.Name.Func)
@@ -126,10 +136,10 @@ func (f *file) statement(statement ast.Stmt) {
 		f.probe(s.Condition)
 		f.block(s.Stmts)
 	case *ast.RepeatStmt:
-		outer := f.scope
+		outer, effects := f.scope, f.effects
 		f.statements(s.Stmts)
 		f.probe(s.Condition)
-		f.scope = outer
+		f.scope, f.effects = outer, effects
 	case *ast.IfStmt:
 		f.probe(s.Condition)
 		f.block(s.Then)
@@ -198,14 +208,20 @@ func (f *file) expressions(all ...ast.Expr) {
 				f.expressions(field.Key, field.Value)
 			}
 		case *ast.FuncCallExpr:
+			if f.inHandler {
+				f.callers[e] = f.role.of
+			}
 			f.checkCall(e)
 			f.expressions(e.Func, e.Receiver)
 			f.expressions(e.Args...)
+			f.checkOrder(e)
 		case *ast.FunctionExpr:
 			f.function(e)
 		case *ast.LogicalOpExpr:
 			f.probe(e.Lhs)
+			effects := f.effects
 			f.expressions(e.Rhs)
+			f.effects = effects
 		case *ast.RelationalOpExpr:
 			if is[*ast.NilExpr](e.Lhs) || is[*ast.NilExpr](e.Rhs) || is[*ast.TrueExpr](e.Rhs) || is[*ast.FalseExpr](e.Rhs) {
 				f.probed.add(f.global(e.Lhs), f.global(e.Rhs))
@@ -226,21 +242,25 @@ func (f *file) expressions(all ...ast.Expr) {
 }
 
 func (f *file) function(fn *ast.FunctionExpr, implicit ...string) {
-	outer, wasHandler, r := f.scope, f.inHandler, f.roles[fn]
+	outer, outerRole, effects, r := f.scope, f.role, f.effects, f.roles[fn]
 	f.declare(implicit...)
 	for i, name := range fn.ParList.Names {
 		if f.declare(name); i < len(r.parameters) {
 			f.scope.kind = r.parameters[i]
 		}
 	}
-	f.inHandler = r.handler
+	f.inHandler, f.role, f.effects = r.handler, r, nil
 	f.statements(fn.Stmts)
-	f.scope, f.inHandler = outer, wasHandler
+	f.scope, f.inHandler, f.role, f.effects = outer, outerRole.handler, outerRole, effects
 }
 
 // cast gives a role to an expression that is a function literal.
 func (f *file) cast(e ast.Expr, handler bool, parameters ...string) {
+	f.castAs(e, role{handler: handler, parameters: parameters})
+}
+
+func (f *file) castAs(e ast.Expr, r role) {
 	if fn, ok := e.(*ast.FunctionExpr); ok {
-		f.roles[fn] = role{handler, parameters}
+		f.roles[fn] = r
 	}
 }

@@ -2,8 +2,11 @@ package realm
 
 import (
 	"context"
+	"fmt"
 	"time"
 
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
@@ -120,4 +123,15 @@ func (m *Manual) Zones() (zones []*zone.Zone) {
 		}
 	}
 	return zones
+}
+
+// OpenInstance starts an instance that nobody is travelling to, for a trial of its scripts.
+func (m *Manual) OpenInstance(l *layout.Layout, key string) {
+	m.lock()
+	serial := m.nextSerial()
+	in := &instance{Instance: store.Instance{Zone: fmt.Sprintf("%s#%d", l.Name, serial), Serial: serial, Map: l.Name, Key: key}, layout: l}
+	m.addInstance(in)
+	m.openInstance(in)
+	m.unlock()
+	m.RunUntilIdle()
 }

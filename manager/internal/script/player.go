@@ -64,7 +64,7 @@ func travel(c call, p *zone.Player) int {
 	key := ""
 	// Scripts that passed something else here, before there were options, go on working.
 	if t, ok := c.arg(next).(*lua.LTable); to.Instanced() || ok && t.RawGetString("instance") != lua.LNil {
-		if v := c.options(next, travelFields()).RawGetString("instance"); v != lua.LNil {
+		if v := c.options(next, TravelFields()).RawGetString("instance"); v != lua.LNil {
 			if key = c.toText(v, "instance"); key == "" {
 				c.fail("instance cannot be empty")
 			}
@@ -77,7 +77,8 @@ func travel(c call, p *zone.Player) int {
 	return c.done(err)
 }
 
-func travelFields() []string { return []string{"instance"} }
+// TravelFields are the options of travel.
+func TravelFields() []string { return []string{"instance"} }
 
 // ask puts the question that begins at argument n.
 func (c call) ask(npc *zone.Entity, p *zone.Player, n int) int {

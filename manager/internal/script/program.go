@@ -62,12 +62,15 @@ func (s *Scripts) Load(w *world.World, budget time.Duration) (*Program, error) {
 // Cost is that of the program that runs.
 func (s *Scripts) Cost() time.Duration { return s.program.Cost }
 
+// TrialKey is the key of an instance that only tries the scripts out.
+const TrialKey = "uid:1"
+
 // Rehearse loads a world into a zone that nobody is in and nothing is stored for.
 // The program only tells what the files declared: it cannot be run.
 func Rehearse(w *world.World, l *layout.Layout, now time.Time) (*Program, error) {
 	empty := zone.Config{Layout: l, Atlas: w.Atlas, View: 1, Speed: 1, Origin: now}
 	if l.Instanced() {
-		empty.Instance = "uid:1"
+		empty.Instance = TrialKey
 	}
 	s := New(Config{Zone: zone.New(empty, now), Log: func(_, _ string) {}})
 	defer s.Close()

@@ -59,10 +59,11 @@ func (s *Scripts) heldObjects(held []zone.Held) []lua.LValue {
 	return objects
 }
 
-func listFields() []string { return []string{"after", "descending", "limit"} }
+// ListFields are the options of shared.list.
+func ListFields() []string { return []string{"after", "descending", "limit"} }
 
 func listObjects(c call) int {
-	options := c.options(2, listFields())
+	options := c.options(2, ListFields())
 	limit := c.toNumberIn(options.RawGetString("limit"), "limit", defaultListed, 1, maxListed)
 	ask := store.Listing{Prefix: c.toText(c.arg(1), "the prefix"), Limit: int(limit), Descending: lua.LVAsBool(options.RawGetString("descending"))}
 	if after := options.RawGetString("after"); after != lua.LNil {

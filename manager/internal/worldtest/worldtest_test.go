@@ -92,6 +92,20 @@ func TestAFailureNamesItsCauseAndCostsOnlyItsTest(t *testing.T) {
 		`t:join("ana"):event("spin")`:                "game.lua:16: script ran too long",
 		`t:join("ana"):event("nag") t:advance(1e5)`:  `again (a script error in "every", zone town, 50 times)`,
 
+		`t:set_time(3600)`:                            "a time and not a delay",
+		`t:set_time(now() * 1000)`:                    "give seconds",
+		`t:shared("")`:                                "cannot be empty",
+		`t:shared("a"):set("", 1)`:                    "HERE set: a key or name cannot be empty",
+		`t:job("pay", { amount = 1, after = -1e99 })`: `a script error in "job pay"`,
+		`t:zone("crypt")`:                             "opens when a player travels there",
+		`t:zone({ name = "town", instance = "a" })`:   "does not run as instances",
+		`t:zone({ name = "crypt", instnace = "a" })`:  `did you mean "instance"?`,
+
+		`local a = t:join("ana") t:restart() a:talk("hi")`:                           "ana's session has ended (restart)",
+		`local a = t:npc("smith") t:restart() a:set("x", 1)`:                         "ended or restarted since",
+		`t:join("ana"):travel("crypt") t:join("bo"):travel("crypt") t:zone("crypt")`: `2 instances of "crypt" are running`,
+		`t:join("ana", {}, { zone = { "crypt", "a" } }):interact(t:npc("smith"))`:    `not in "crypt" (instance "a")`,
+
 		`local a = t:join("ana") a:logout() a:talk("hi")`:                  "ana's session has ended (logoff)",
 		`local a = t:join("ana") a:interact(t:npc("Brom")) a:answer("Ok")`: `no choice "Ok", only ["Yes" "No"]`,
 		`local a = {} a.a = a t:join("ana"):event("echo", a)`:              "HERE event: ",

@@ -1,0 +1,86 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/superserver/superserver/manager/internal/script"
+	"github.com/superserver/superserver/manager/internal/zone"
+)
+
+// isModule reports whether a global is one of the server's tables of functions, all of which wait.
+func isModule(name string) bool { return name == "db" || name == "shared" || name == "characters" }
+
+// replaced reports whether a global of the server's may be the world's own. A world may be
+// older than some globals, so for those any sign that it has its own is enough.
+func (f *file) replaced(global string) bool {
+	return f.own[global] || slices.Contains(script.AddedGlobals(), global) && (f.usesG || f.probed[global] || f.mayBeUnread(global))
+}
+
+// moduleCall returns the two names in a call such as shared.hold(…), if the server has that function.
+func (f *file) moduleCall(e ast.Expr) (module, function string) {
+	if call, ok := e.(*ast.FuncCallExpr); ok {
+		if get, ok := call.Func.(*ast.AttrGetExpr); ok && isModule(f.global(get.Object)) {
+			if function, _ = literal(get.Key); slices.Contains(f.api[f.global(get.Object)], function) {
+				return f.global(get.Object), function
+			}
+		}
+	}
+	return "", ""
+}
+
+// checkModuleCall checks a call of a function of db, shared or characters.
+func (f *file) checkModuleCall(call *ast.FuncCallExpr) {
+	module, function := f.moduleCall(call)
+	if module == "" {
+		return
+	}
+	name, inHandler := module+"."+function, f.inHandler
+	f.unlessReplaced(module, func() {
+		if inHandler {
+			f.reportWait(call, name)
+		}
+		if name == "shared.list" {
+			f.checkKeys(argument(call, 1), name, "option", script.ListFields())
+		}
+	})
+}
+
+// checkColon finds shared:hold(…) and its like.
+func (f *file) checkColon(call *ast.FuncCallExpr, object string) {
+	if object == "shared" || object == "characters" {
+		f.report(f.at(call, "call it with a dot, as in %s.%s(…)", object, call.Method))
+	}
+}
+
+// checkKeys reports the unknown keys of a table that is written out. what is the word for a key.
+func (f *file) checkKeys(e ast.Expr, title, what string, known []string) {
+	if table, ok := e.(*ast.TableExpr); ok {
+		for _, field := range table.Fields {
+			if name, named := literal(field.Key); named && !slices.Contains(known, name) {
+				f.report(f.at(field.Key, "%s has no %s %q%s", title, what, name, choices(name, what+"s", known)))
+			}
+		}
+	}
+}
+
+// fieldOf returns the value of a key in a table that is written out, or nil.
+func fieldOf(e ast.Expr, key string) ast.Expr {
+	if table, ok := e.(*ast.TableExpr); ok {
+		for _, field := range table.Fields {
+			if name, _ := literal(field.Key); name == key {
+				return field.Value
+			}
+		}
+	}
+	return nil
+}
+
+func (f *file) checkGroup(e ast.Expr) {
+	if name, ok := literal(e); ok {
+		if err := zone.CheckGroupName(name); err != nil {
+			f.report(f.at(e, "%v", err))
+		}
+	}
+}
