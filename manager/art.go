@@ -36,7 +36,7 @@ func (m *Manager) readArt(name string) (oversee.Art, error) {
 		return oversee.Art{}, fmt.Errorf("there is no map %q", name)
 	}
 	running := m.atlas[i]
-	art, err := tiled.ParseArt(m.cfg.World, running.File)
+	art, err := tiled.ParseArt(m.cfg.World, running.File, m.project)
 	if err != nil {
 		return oversee.Art{}, err
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/realm"
+	"github.com/superserver/superserver/manager/internal/tiled"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
@@ -50,8 +51,9 @@ type Manager struct {
 	lease   *store.Lease
 	realm   *realm.Realm
 	journal *journal
-	atlas   layout.Atlas  // the maps that the zones run
-	edition atomic.Uint64 // see [oversee.Maps]
+	atlas   layout.Atlas   // the maps that the zones run
+	project *tiled.Project // the one that the maps were read with
+	edition atomic.Uint64  // see [oversee.Maps]
 
 	ctx      context.Context // ends when the realm has stopped
 	stop     context.CancelFunc
@@ -79,7 +81,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.atlas = w.Atlas
+	m.atlas, m.project = w.Atlas, w.Project
 	m.edition.Store(rand.Uint64()) // so that it differs from another manager's
 	if m.lease = cfg.Lease; m.lease == nil {
 		if m.lease, err = cfg.Store.Acquire(ctx); err != nil {

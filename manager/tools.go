@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/text/printable"
-	"github.com/superserver/superserver/manager/internal/check"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/worldtest"
@@ -60,13 +59,6 @@ func (f Finding) In(dir string) string {
 // Check reads a world and tries to start it on a database in memory. It returns
 // all that it finds, sorted by file and line; a world's mistakes are not errors.
 func Check(ctx context.Context, files fs.FS) ([]Finding, error) {
-	if err := luavm.CheckBuild(); err != nil {
-		return nil, err
-	}
-	found, err := check.Run(ctx, files)
-	findings := make([]Finding, len(found))
-	for i, f := range found {
-		findings[i] = Finding{f.File, f.Line, f.Message, f.Warning}
-	}
+	findings, _, err := Inspect(ctx, files)
 	return findings, err
 }

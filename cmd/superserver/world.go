@@ -3,9 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"image/png"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -43,16 +46,27 @@ func (c *newCommand) Run() error {
 	return nil
 }
 
-type checkCommand struct{ worldFolder }
+type checkCommand struct {
+	worldFolder
+	Picture string `placeholder:"DIR" help:"Draw each zone's walls, spawns, areas and portals into this folder, as ZONE-walls.png."`
+}
 
 func (c *checkCommand) Run(ctx context.Context) error {
 	files, err := c.open()
 	if err != nil {
 		return err
 	}
-	findings, err := manager.Check(ctx, files)
+	findings, maps, err := manager.Inspect(ctx, files)
 	if err != nil {
 		return err
+	}
+	for _, m := range maps {
+		fmt.Println(m.In(c.Dir))
+	}
+	if c.Picture != "" {
+		if err := drawMaps(c.Picture, maps); err != nil {
+			return fmt.Errorf("--picture needs a folder that can be written: %w", err)
+		}
 	}
 	warnings := 0
 	for _, f := range findings {
@@ -68,6 +82,24 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	if len(findings) > warnings {
 		return errReported
 	}
+	return nil
+}
+
+// drawMaps adds to each zone's name, since ZONE.png may well be the designer's own art.
+func drawMaps(dir string, maps []manager.Map) error {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return err
+	}
+	for _, m := range maps {
+		file, err := os.Create(filepath.Join(dir, m.Zone+"-walls.png"))
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(png.Encode(file, m.Picture()), file.Close()); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("drew %s in %s: walls are dark, spawns green, NPCs red, places orange, areas blue and portals purple\n", counted(len(maps), "map"), dir)
 	return nil
 }
 

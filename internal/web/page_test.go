@@ -183,6 +183,19 @@ func TestTilesAreFlippedAsInTiledAndOnlyTheRoofOverThePlayerIsLifted(t *testing.
 	}
 }
 
+func TestAnIsometricMapShowsPlainWallsFromAbove(t *testing.T) {
+	var file bytes.Buffer
+	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, 2, 2))); err != nil {
+		t.Fatal(err)
+	}
+	tilted := strings.Replace(yard("collision", "0,0,0, 0,0,0, 0,0,1"), `"orthogonal" width="3" height="3" tilewidth="2"`, `"isometric" width="3" height="3" tilewidth="4"`, 1)
+	p := openPage(t, server.Config{World: servertest.World(map[string]string{"zones/t.png": file.String(), "zones/yard.tmx": tilted})})
+	p.visit("#guest")
+	p.Shows("#journal", "It is isometric")
+	p.paintsBeside(1, 1, "139,137,154")
+	p.paintsBeside(-1, 1, "101,150,96")
+}
+
 func TestAMapWhoseImageIsMissingShowsPlainWalls(t *testing.T) {
 	p := openPage(t, server.Config{World: servertest.World(map[string]string{"zones/yard.tmx": yard("walls", "0,0,0, 0,0,0, 0,0,1")})})
 	p.visit("#guest")

@@ -72,6 +72,11 @@ type checker struct {
 // Run returns a world's findings, sorted by file and line.
 func Run(ctx context.Context, files fs.FS) ([]Finding, error) {
 	w, err := world.Load(files)
+	return Loaded(ctx, files, w, err)
+}
+
+// Loaded is Run for what world.Load has returned.
+func Loaded(ctx context.Context, files fs.FS, w *world.World, err error) ([]Finding, error) {
 	c := &checker{
 		files: files, world: w, api: script.API(), explained: map[position]bool{},
 		standard: standardGlobals(), assigned: set{}, fields: set{}, kinds: set{}, places: set{}, unread: set{}, unreadWords: set{},

@@ -113,12 +113,14 @@ func TestMapsAreCheckedEvenWhenAScriptIsBroken(t *testing.T) {
 		object("spwan", "", ""),
 		`<object type="spawn" x="15" y="5"><point/></object>`,
 	)}, "a.lua:1: ", `zones/wood.tmx:2: did you mean "wolf"`, `zones/wood.tmx:3: did you mean "town"`,
-		"zones/wood.tmx:4: warning", "zones/wood.tmx:5: inside a wall")
+		"zones/wood.tmx:4: warning", "zones/wood.tmx:5: warning: this spawn is in a wall")
 }
 
 func TestAnNPCInAWallIsReportedOnce(t *testing.T) {
 	expect(t, folder{"a.lua": `npc "wolf" {}`, "zones/wood.tmx": zoneWith(`<object type="npc" name="wolf" x="15" y="5"><point/></object>`)},
-		"zones/wood.tmx:2: inside a wall")
+		`zones/wood.tmx:2: warning: npc "wolf" is in a wall`)
+	solid := strings.Replace(zoneWith(object("npc", "wolf", "")), "0,1", "1,1", 1)
+	expect(t, folder{"a.lua": `npc "wolf" {}`, "zones/wood.tmx": solid}, "zones/wood.tmx:2: inside a wall")
 }
 
 func TestUnknownGlobalsAndMembersAreFound(t *testing.T) {

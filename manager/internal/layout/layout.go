@@ -32,6 +32,10 @@ type Layout struct {
 	Properties map[string]any
 	Objects    []*tiled.Object
 
+	// WallTiles counts the map's walls, and WallSources says what made them.
+	WallTiles   int
+	WallSources []tiled.WallSource
+
 	places map[string]*tiled.Object
 	spawns []events.Position
 }
@@ -51,7 +55,7 @@ func FromMap(name, file string, m *tiled.Map) *Layout {
 	l := &Layout{
 		Name: name, File: file, Walls: m.Walls, Properties: m.Properties,
 		Bounds: events.Bounds{MinX: m.MinX, MinY: m.MinY, Width: m.Width, Height: m.Height},
-		places: map[string]*tiled.Object{},
+		places: map[string]*tiled.Object{}, WallTiles: m.WallTiles, WallSources: m.WallSources,
 	}
 	for i := range m.Objects {
 		o := &m.Objects[i]

@@ -31,6 +31,7 @@ type Art struct {
 	Height     int       `json:"height"`
 	TileWidth  float64   `json:"tile_width"`
 	TileHeight float64   `json:"tile_height"`
+	Isometric  bool      `json:"isometric,omitempty"`
 	Background string    `json:"background,omitempty"`
 	Layers     []Layer   `json:"layers"`
 	Tilesets   []Tileset `json:"tilesets"`
@@ -55,12 +56,12 @@ type Layer struct {
 
 // ParseArt reads a map's visible tile layers, and the tilesets and images that
 // they use. It can fail for a map that Parse accepts. Any error is an *Error.
-func ParseArt(files fs.FS, name string) (*Art, error) {
+func ParseArt(files fs.FS, name string, project *Project) (*Art, error) {
 	a := &artReader{
 		art:  Art{Layers: []Layer{}, Tilesets: []Tileset{}, Images: map[string][]byte{}},
 		used: map[uint32]bool{}, urls: map[string]string{},
 	}
-	if _, err := parseWith(files, name, a.read); err != nil {
+	if _, err := parseWith(files, name, project, a.read); err != nil {
 		return nil, err
 	}
 	return &a.art, nil
@@ -72,16 +73,18 @@ type artReader struct {
 	used map[uint32]bool   // gids, without their flags
 	urls map[string]string // of the images read so far, by path
 
-	tiles, bytes, frames int // so far, against the limits
+	cells, bytes, frames int // so far, against the limits
 }
 
 func (a *artReader) read(p *parser) {
 	a.parser = p
 	p.parse()
 	p.files, p.nTiles = confined{p.files}, 0
+	clear(p.linked) // they were read without that confinement
 	m, art := &p.result, &a.art
 	art.MinX, art.MinY, art.Width, art.Height, art.Walls = m.MinX, m.MinY, m.Width, m.Height, m.Walls
 	art.TileWidth, art.TileHeight, art.Background = p.tileSize.x, p.tileSize.y, cssColour(p.root.attrs["backgroundcolor"])
+	art.Isometric = p.isometric
 	a.readVisible(p.root, vector{}, 1)
 	a.readTilesets()
 }
@@ -105,7 +108,7 @@ func (a *artReader) readVisible(parent *element, offset vector, opacity float64)
 
 func (a *artReader) addLayer(e *element, l Layer) {
 	var box image.Rectangle
-	a.eachTile(tileLayer{element: e}, func(x, y int, gid uint32) {
+	a.eachTile(layer{element: e}, func(x, y int, gid uint32) {
 		if box = box.Union(image.Rect(x, y, x+1, y+1)); len(a.used) <= maxArtKinds {
 			a.used[gid&gidMask] = true
 		}
@@ -114,7 +117,7 @@ func (a *artReader) addLayer(e *element, l Layer) {
 	switch {
 	case box.Empty():
 		return
-	case l.Height > (maxArtTiles-a.tiles)/l.Width:
+	case l.Height > (maxArtTiles-a.cells)/l.Width:
 		a.fail(e, "the visible layers cover more than %d tiles; hide some, or split the zone", maxArtTiles)
 	case len(a.used) > maxArtKinds:
 		a.fail(e, "the map uses more than %d different tiles; split the zone", maxArtKinds)
@@ -124,9 +127,9 @@ func (a *artReader) addLayer(e *element, l Layer) {
 	if a.err != nil {
 		return
 	}
-	a.tiles += l.Width * l.Height
+	a.cells += l.Width * l.Height
 	gids := make([]byte, 4*l.Width*l.Height)
-	a.eachTile(tileLayer{element: e}, func(x, y int, gid uint32) {
+	a.eachTile(layer{element: e}, func(x, y int, gid uint32) {
 		binary.LittleEndian.PutUint32(gids[4*((y-l.Y)*l.Width+x-l.X):], gid)
 	})
 	var packed bytes.Buffer
@@ -134,11 +137,11 @@ func (a *artReader) addLayer(e *element, l Layer) {
 	_, _ = packer.Write(gids) // into memory
 	_ = packer.Close()
 	l.Data = packed.Bytes()
-	a.spend(e, len(l.Data)+len(l.Name))
+	a.spendBytes(e, len(l.Data)+len(l.Name))
 	a.art.Layers = append(a.art.Layers, l)
 }
 
-func (a *artReader) spend(at *element, bytes int) {
+func (a *artReader) spendBytes(at *element, bytes int) {
 	if a.bytes += bytes; a.bytes > maxArtBytes {
 		a.fail(at, "the map's layers and images are more than %d MiB; use smaller images, or split the zone", maxArtBytes>>20)
 	}

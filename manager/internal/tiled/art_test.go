@@ -71,7 +71,7 @@ func TestArtHasWhatIsVisibleAndNothingElse(t *testing.T) {
 "image":"sheet.png", "transparentcolor":"#ff00ff", "tiles":[{"id":1, "animation":[{"tileid":1, "duration":100}, {"tileid":4, "duration":200}]}]}`,
 	})
 	for _, name := range []string{"m.tmx", "m.tmj"} {
-		art, err := ParseArt(world, "zones/"+name)
+		art, err := ParseArt(world, "zones/"+name, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -99,7 +99,7 @@ func TestArtHasWhatIsVisibleAndNothingElse(t *testing.T) {
 
 func TestAnInfiniteMapsChunksBecomeOneBox(t *testing.T) {
 	art, err := ParseArt(artWorld(map[string]string{"m.tmx": infinite(tmx(`<tileset firstgid="1"><image source="art/sheet.png"/></tileset>
-<layer><data encoding="csv"><chunk x="-2" y="-1" width="2" height="1">0,1</chunk><chunk x="0" y="0" width="1" height="1">2</chunk></data></layer>`))}), "m.tmx")
+<layer><data encoding="csv"><chunk x="-2" y="-1" width="2" height="1">0,1</chunk><chunk x="0" y="0" width="1" height="1">2</chunk></data></layer>`))}), "m.tmx", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -152,10 +152,10 @@ func TestArtThatCannotBeServedIsNamedAndTheMapStillLoads(t *testing.T) {
 		strings.Repeat(`<layer><data encoding="csv">`+far.String()+`</data></layer>`, 2): "cover more than",
 	} {
 		world["m.tmx"] = &fstest.MapFile{Data: []byte(tmx(body))}
-		if _, err := Parse(world, "m.tmx"); err != nil {
+		if _, err := Parse(world, "m.tmx", nil); err != nil {
 			t.Errorf("%.200s does not load: %v", body, err)
 		}
-		if _, err := ParseArt(world, "m.tmx"); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		if _, err := ParseArt(world, "m.tmx", nil); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200s: got %v, want %q", body, err, want)
 		}
 	}

@@ -25,6 +25,7 @@ type element struct {
 	value    any    // a property's, when JSON gave it
 
 	numbered map[uint32]*element // a map's tilesets or a tileset's tiles; see index
+	numbers  []uint32            // the keys of numbered, sorted; see entryOf
 }
 
 func (e *element) set(name, value string) {
@@ -113,6 +114,10 @@ func load(files fs.FS, name, kind string) (*element, error) {
 }
 
 func read(files fs.FS, name string) ([]byte, error) {
+	// Opening a pipe would wait for ever.
+	if info, err := fs.Stat(files, name); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("this is not an ordinary file; remove or rename it")
+	}
 	f, err := files.Open(name)
 	if err != nil {
 		return nil, err

@@ -38,7 +38,7 @@ func (a *artReader) imageOf(e *element) string {
 			a.fail(e, "image %q cannot be used: %v", source, err)
 			return ""
 		}
-		a.spend(e, len(data))
+		a.spendBytes(e, len(data))
 		// A name made from the content tells nothing of the world's folder, and a browser can keep it for good.
 		hash := sha256.Sum256(data)
 		file := fmt.Sprintf("%x.%s", hash[:16], kind)

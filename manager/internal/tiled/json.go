@@ -51,7 +51,7 @@ func (r *jsonReader) member(e *element, key string, depth int) error {
 		return r.tileData(e)
 	case "polygon", "polyline":
 		return r.points(e, key)
-	case "value":
+	case "value", "useAs":
 		return r.Decode(&e.value)
 	}
 	return r.item(e, key, depth)

@@ -7,60 +7,55 @@ import (
 	"strings"
 
 	"github.com/superserver/superserver/internal/protocol/walls"
-	"github.com/superserver/superserver/internal/text/suggest"
 )
 
-type tileLayer struct {
+// layer is a tile layer, an object layer or a group.
+type layer struct {
 	*element
-	shift image.Point // its offset and its groups', in tiles
-	walls bool
+	group     *layer      // outside all groups, a layer without an element
+	offset    vector      // its own and its groups', in drawn pixels
+	shift     image.Point // a tile layer's offset, to the nearest tile
+	walls     bool        // it is a tile layer whose name or class is walls
+	collision bool        // its name or class, or a group's, has a word such as collision
 }
 
 // readLayers visits the layers of the map or of a group, hidden ones too.
-// offset is in pixels.
-func (p *parser) readLayers(parent *element, offset vector) {
-	for _, e := range parent.children {
+func (p *parser) readLayers(children []*element, group *layer) {
+	for _, e := range children {
 		if p.err != nil {
 			return
 		}
-		isWalls := strings.EqualFold(strings.TrimSpace(e.attrs["name"]), "walls") || strings.EqualFold(e.class(), "walls")
-		at := offset.plus(vector{p.number(e, "offsetx"), p.number(e, "offsety")})
+		l := layer{element: e, group: group, offset: group.offset.plus(vector{p.number(e, "offsetx"), p.number(e, "offsety")})}
+		l.collision = group.collision || saysCollision(e)
 		switch e.kind {
 		case "layer":
-			p.addTileLayer(e, at.over(p.tileSize), isWalls)
+			p.addTileLayer(l)
 		case "objectgroup":
-			if isWalls {
-				p.warn(e, "%q is an object layer and blocks nothing; paint walls on a tile layer of that name", e.attrs["name"])
-			}
+			p.layers = append(p.layers, l)
 			for _, object := range e.children {
 				if object.kind == "object" && p.err == nil {
-					p.readObject(object, at)
+					p.readObject(object, l.offset)
 				}
 			}
 		case "group":
-			first := len(p.layers)
-			p.readLayers(e, at)
-			if isWalls && !hasWalls(p.layers[first:]) {
-				p.warn(e, `%q is a group and blocks nothing; name the tile layers in it "walls"`, e.attrs["name"])
-			}
+			p.readLayers(e.children, &l)
 		}
 	}
 }
 
-func hasWalls(layers []tileLayer) bool {
-	return slices.ContainsFunc(layers, func(l tileLayer) bool { return l.walls })
+func hasWalls(layers []layer) bool {
+	return slices.ContainsFunc(layers, func(l layer) bool { return l.walls })
 }
 
-func (p *parser) addTileLayer(e *element, offset vector, isWalls bool) {
+func (p *parser) addTileLayer(l layer) {
+	offset := p.tiles(l.offset)
 	if !offset.inWorld() {
-		p.fail(e, "layer %q is offset by more than %d tiles; reset its offset", e.attrs["name"], walls.MaxCoordinate)
+		p.fail(l.element, "layer %q is offset by more than %d tiles; reset its offset", l.attrs["name"], walls.MaxCoordinate)
 		return
 	}
-	shift := image.Pt(int(math.Round(offset.x)), int(math.Round(offset.y)))
-	if isWalls && offset != (vector{float64(shift.X), float64(shift.Y)}) {
-		p.warn(e, "layer %q is offset by part of a tile, so its walls are moved to the nearest tile; reset its offset", e.attrs["name"])
-	}
-	p.layers = append(p.layers, tileLayer{e, shift, isWalls})
+	l.shift = image.Pt(int(math.Round(offset.x)), int(math.Round(offset.y)))
+	l.walls = strings.EqualFold(strings.TrimSpace(l.attrs["name"]), "walls") || strings.EqualFold(l.class(), "walls")
+	p.layers = append(p.layers, l)
 }
 
 // measure works out the bounds. An infinite map is as large as what is on it.
@@ -68,7 +63,9 @@ func (p *parser) measure() {
 	var bounds image.Rectangle
 	if p.infinite {
 		for _, l := range p.layers {
-			p.eachTile(l, func(x, y int, _ uint32) { bounds = bounds.Union(image.Rect(x, y, x+1, y+1)) })
+			if l.kind == "layer" {
+				p.eachTile(l, func(x, y int, _ uint32) { bounds = bounds.Union(image.Rect(x, y, x+1, y+1)) })
+			}
 		}
 		for _, o := range p.result.Objects {
 			left, top, right, bottom := o.Box()
@@ -89,16 +86,5 @@ func (p *parser) measure() {
 			m.Width, m.Height, m.MinX, m.MinY, walls.MaxSide)
 	case m.Walls == nil:
 		p.fail(p.root, "the map lies more than %d tiles from the origin; use Map > Offset Map", walls.MaxCoordinate)
-	}
-}
-
-func (p *parser) buildWalls() {
-	none := !hasWalls(p.layers)
-	for _, l := range p.layers {
-		if l.walls {
-			p.eachTile(l, func(x, y int, _ uint32) { p.result.Walls.Set(x, y) })
-		} else if _, near := suggest.Closest(l.attrs["name"], []string{"walls", "collision"}); near && none {
-			p.warn(l.element, `layer %q blocks nothing; did you mean "walls"?`, l.attrs["name"])
-		}
 	}
 }

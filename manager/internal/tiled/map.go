@@ -35,6 +35,9 @@ const (
 	maxValues = 2_000_000
 	// Every step near a polygon is tested against each of its sides.
 	maxCorners = 1000
+	// Steps of work on a map's walls, each a few nanoseconds. The largest map takes
+	// a sixteenth of them if every tile has a collision shape.
+	maxSteps = 32 * walls.MaxSide * walls.MaxSide
 	// Nobody reads more.
 	maxWarnings = 100
 )
@@ -58,6 +61,9 @@ type Map struct {
 	MinX, MinY, Width, Height int
 	// Walls is never nil, and has the map's bounds.
 	Walls *walls.Grid
+	// WallTiles counts the walls, and WallSources says what made them.
+	WallTiles   int
+	WallSources []WallSource
 	// Properties is like an Object's.
 	Properties map[string]any
 	// Objects are in the order of the file.
@@ -69,11 +75,13 @@ type Map struct {
 // Property finds a custom property by its name in any letter case.
 func (m *Map) Property(name string) (any, bool) { return lookUp(m.Properties, name) }
 
-// Parse reads the map called name, and the templates and tilesets that its
-// objects need, from files. Any error is an *Error.
-func Parse(files fs.FS, name string) (*Map, error) { return parseWith(files, name, (*parser).parse) }
+// Parse reads the map called name, and the templates and tilesets that it
+// needs, from files. project may be nil. Any error is an *Error.
+func Parse(files fs.FS, name string, project *Project) (*Map, error) {
+	return parseWith(files, name, project, (*parser).parse)
+}
 
-func parseWith(files fs.FS, name string, parse func(*parser)) (*Map, error) {
+func parseWith(files fs.FS, name string, project *Project, parse func(*parser)) (*Map, error) {
 	if !slices.Contains([]string{".tmx", ".tmj", ".json"}, strings.ToLower(path.Ext(name))) {
 		return nil, &Error{File: name, Message: "a map's name must end in .tmx, .tmj or .json"}
 	}
@@ -83,7 +91,10 @@ func parseWith(files fs.FS, name string, parse func(*parser)) (*Map, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p := &parser{files: files, root: root, linked: map[link]*element{}, names: map[string]string{}, warned: map[*element]bool{}}
+	p := &parser{
+		files: files, root: root, project: project,
+		linked: map[link]*element{}, names: map[string]string{}, warned: map[*element]bool{}, solids: map[*element]map[uint32]*solidTile{},
+	}
 	parse(p)
 	if p.zstd != nil {
 		p.zstd.Close()
@@ -97,15 +108,16 @@ func parseWith(files fs.FS, name string, parse func(*parser)) (*Map, error) {
 // parser keeps the first error and carries on with harmless values, so that
 // only loops need to look at err.
 type parser struct {
-	files  fs.FS
-	root   *element
-	result Map
-	err    error
+	files   fs.FS
+	root    *element
+	project *Project
+	result  Map
+	err     error
 
-	tileSize vector // in pixels
+	projection
 	infinite bool
 
-	layers  []tileLayer
+	layers  []layer           // of tiles and of objects
 	found   []source          // of each of result.Objects
 	names   map[string]string // of all objects, by id
 	linked  map[link]*element // nil for a file that is absent
@@ -114,30 +126,40 @@ type parser struct {
 	unpack  []byte
 	nTiles  int
 	nValues int
+	filling []*class // those whose defaults are being added, so that none holds itself
+
+	solids   map[*element]map[uint32]*solidTile // by tileset, and by the entry that refers to it
+	anySolid *bool                              // nil until hasSolidTiles knows
+	steps    int
+	lenient  bool // a fault in collision data is a warning; see guess
 }
 
 func (p *parser) parse() {
 	root := p.root
-	if o := root.attrs["orientation"]; o != "" && !strings.EqualFold(o, "orthogonal") {
-		p.fail(root, "the map is %.40q, and only orthogonal maps can be used; change Orientation in Map > Map Properties", o)
+	orientation := root.attrs["orientation"]
+	p.isometric = strings.EqualFold(orientation, "isometric")
+	if orientation != "" && !p.isometric && !strings.EqualFold(orientation, "orthogonal") {
+		p.fail(root, "the map is %.40q, and only orthogonal and isometric maps can be used; change Orientation in Map > Map Properties", orientation)
 	}
 	p.tileSize = vector{p.number(root, "tilewidth"), p.number(root, "tileheight")}
 	if p.tileSize.x < 1 || p.tileSize.y < 1 {
 		p.fail(root, "the map needs a tilewidth and a tileheight of at least 1; set them in Map > Map Properties")
 	}
 	p.infinite = root.attrs["infinite"] == "1" || root.attrs["infinite"] == "true"
-	p.readLayers(root, vector{})
+	p.readLayers(root.children, &layer{})
 	p.measure()
-	p.buildWalls()
 	p.result.Properties = p.properties(root)
+	p.addDefaults(p.result.Properties, p.project.class(root.attrs["class"], "map"))
 	for i, s := range p.found {
 		if p.err != nil {
 			return
 		}
 		o := &p.result.Objects[i]
 		o.Properties = p.properties(s.tile, s.template, s.object)
-		p.checkStanding(o, s.object)
+		p.addDefaults(o.Properties, p.project.class(s.class(), "object", "tile"))
 	}
+	p.buildWalls()
+	p.checkStanding()
 }
 
 func (p *parser) fail(at *element, format string, args ...any) {

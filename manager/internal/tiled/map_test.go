@@ -35,7 +35,14 @@ func parse(text string, others ...string) (*Map, error) {
 	for i := 0; i < len(others); i += 2 {
 		files[others[i]] = &fstest.MapFile{Data: []byte(others[i+1])}
 	}
-	return Parse(files, "z.tmx")
+	var project *Project
+	if files["p.tiled-project"] != nil {
+		var err error
+		if project, err = ParseProject(files, "p.tiled-project"); err != nil {
+			return nil, err
+		}
+	}
+	return Parse(files, "z.tmx", project)
 }
 
 func mustParse(t *testing.T, text string, others ...string) *Map {
@@ -110,7 +117,7 @@ func TestAMapMeansTheSameHoweverItIsSaved(t *testing.T) {
 		}
 		files["zones/TOWN.JSON"] = files["zones/town.tmj"]
 		for _, name := range []string{"zones/town.tmx", "zones/town.tmj", "zones/TOWN.JSON"} {
-			m, err := Parse(files, name)
+			m, err := Parse(files, name, nil)
 			if err != nil {
 				t.Fatalf("%s: %v", how, err)
 			}
@@ -134,7 +141,7 @@ func TestTiledsOwnExportsAgree(t *testing.T) {
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
-		m, err := Parse(os.DirFS(dir), "zones/out.tmj")
+		m, err := Parse(os.DirFS(dir), "zones/out.tmj", nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -147,7 +154,7 @@ func TestTiledsOwnExportsAgree(t *testing.T) {
 func TestWhatCannotBeUsedIsRefusedByName(t *testing.T) {
 	layer := func(data string) string { return tmx(`<layer name="walls" width="4" height="2">` + data + `</layer>`) }
 	for _, c := range [][2]string{
-		{strings.Replace(tmx(""), "orthogonal", "isometric", 1), `1: the map is "isometric"`},
+		{strings.Replace(tmx(""), "orthogonal", "staggered", 1), `1: the map is "staggered"`},
 		{strings.Replace(tmx(""), "orthogonal", "hexagonal", 1), `1: the map is "hexagonal"`},
 		{strings.Replace(tmx(""), `"4"`, `"4097"`, 1), "1: the map is too large: 4097 by 2"},
 		{strings.Replace(tmx(""), `"4"`, `"-4"`, 1), "1: the map needs a width"},
@@ -184,7 +191,7 @@ func TestWhatCannotBeUsedIsRefusedByName(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{"gone.tmx": "no such file", "z.png": "must end in"} {
-		if _, err := Parse(fstest.MapFS{}, name); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(fstest.MapFS{}, name, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -197,8 +204,10 @@ func TestLikelyMistakesAreWarnedOf(t *testing.T) {
 		{objects(`<object name="Spawn"/>`), "has no class"},
 		{objects(`<object type="spawn" x="40"/>`), "outside the map"},
 		{tmx(wall + `<objectgroup><object type="npc"/></objectgroup>`), "in a wall"},
-		{tmx(`<objectgroup name="Walls"/>`), "is an object layer"},
-		{tmx(`<group name="walls"/>`), "is a group"},
+		{tmx(wall + `<objectgroup name="Walls"><object width="9" height="9"/></objectgroup>`), `layer "Walls" is not used`},
+		{objects(`<object type="collision"/>`), `class "collision" block nothing`},
+		{tmx(`<objectgroup name="Obstacles"/>`), "blocks nothing"},
+		{tmx(`<tileset firstgid="1"><tile id="0"><properties><property name="ge_collide" value="true"/></properties></tile></tileset>`), `name it "collides"`},
 		{tmx(`<layer name="Wall"/>`), `did you mean "walls"?`},
 		{tmx(`<group offsetx="3">` + wall + `</group>`), "part of a tile"},
 		{tmx(`<tileset firstgid="1" source="t.tsx"/><objectgroup><object gid="1"/><object gid="2"/></objectgroup>`), `"t.tsx" is absent`},
@@ -219,12 +228,14 @@ func FuzzParse(f *testing.F) {
 	f.Add(files["zones/town.tmx"].Data)
 	f.Add(files["zones/town.tmj"].Data)
 	f.Add([]byte(chunked))
+	f.Add([]byte(everySource))
+	f.Add([]byte(isometric(everySource)))
 	for _, compression := range []string{"", "zlib", "gzip", "zstd"} {
 		f.Add([]byte(packedTMX(compression, pack(compression, make([]byte, 32)))))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		files["zones/f.tmx"] = &fstest.MapFile{Data: data}
-		m, err := Parse(files, "zones/f.tmx")
+		m, err := Parse(files, "zones/f.tmx", nil)
 		if err != nil {
 			if _, ok := errors.AsType[*Error](err); !ok {
 				t.Fatalf("%T: %v", err, err)

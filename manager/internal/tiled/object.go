@@ -2,6 +2,7 @@ package tiled
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ type Object struct {
 	Name  string
 	Line  int
 	// X and Y are the centre; for a polygon that bends round its centre, a
-	// point inside; for a polyline, its first point.
+	// point inside; for a polyline, its first point. See checkStanding for a centre in a wall.
 	X, Y float64
 	// Properties is never nil. Its keys are as written, and its values are
 	// string, float64, bool, map[string]any or []any. A reference to an object
@@ -48,18 +49,33 @@ func (s source) owner(attr string) *element {
 
 func (s source) attr(name string) string { return s.owner(name).attrs[name] }
 
-func (p *parser) readObject(e *element, offset vector) {
-	s := source{object: e}
-	templateName := e.attrs["template"]
-	var templateFile *element
-	if templateName != "" {
-		templateFile = p.follow(e, templateName, "template")
-		s.template = templateFile.child("object")
+func (s source) class() string { return cmp.Or(s.object.class(), s.template.class(), s.tile.class()) }
+
+// form returns the element that gives the object its shape.
+func (s source) form() *element {
+	kinds := []string{"point", "ellipse", "capsule", "polygon", "polyline"}
+	return cmp.Or(s.object.child(kinds...), s.template.child(kinds...), &element{kind: "rectangle"})
+}
+
+func (p *parser) sizeOf(s source) vector {
+	return vector{p.number(s.owner("width"), "width"), p.number(s.owner("height"), "height")}
+}
+
+// withTemplate returns an object with its template, and the template's file, if those are there.
+func (p *parser) withTemplate(e *element) (s source, file *element) {
+	if name := e.attrs["template"]; name != "" {
+		file = p.follow(e, name, "template")
 	}
+	return source{object: e, template: file.child("object")}, file
+}
+
+func (p *parser) readObject(e *element, offset vector) {
+	s, templateFile := p.withTemplate(e)
+	templateName := e.attrs["template"]
 	name := s.attr("name")
 	p.names[e.attrs["id"]] = name
 
-	class := cmp.Or(e.class(), s.template.class())
+	class := s.class()
 	if class == "" || slices.Contains(classes(), strings.ToLower(class)) {
 		if templateName != "" && s.template == nil {
 			p.fail(e, "template %q is missing; keep it inside the world's folder, or detach the object from it in Tiled", templateName)
@@ -69,7 +85,7 @@ func (p *parser) readObject(e *element, offset vector) {
 		} else {
 			p.findTile(&s, templateFile, class == "")
 		}
-		class = cmp.Or(class, s.tile.class())
+		class = s.class()
 	}
 
 	o := Object{Class: strings.ToLower(class), Name: name, Line: e.line}
@@ -87,31 +103,42 @@ func (p *parser) readObject(e *element, offset vector) {
 // findTile fills in the tile and tileset of a tile object, as far as they are
 // there. root is the map or template whose tilesets number the tile.
 func (p *parser) findTile(s *source, root *element, needsClass bool) {
-	gid := p.gid(s.owner("gid"), "gid")
-	if gid == 0 {
-		return
-	}
-	var entry *element
-	var first uint32
-	for start, tileset := range p.index(root, "tileset", "firstgid") {
-		if start <= gid && start > first {
-			entry, first = tileset, start
-		}
-	}
+	entry, id := p.entryOf(root, p.gid(s.owner("gid"), "gid"))
 	if entry == nil {
 		return
 	}
-	s.tileset = entry
-	if file := entry.attrs["source"]; file != "" {
-		s.tileset = p.follow(entry, file, "tileset")
-	}
-	if s.tileset != nil {
-		s.tile = p.index(s.tileset, "tile", "id")[gid-first]
+	if s.tileset = p.tilesetOf(entry); s.tileset != nil {
+		s.tile = p.index(s.tileset, "tile", "id")[id]
 	} else if needsClass && !p.warned[entry] {
 		p.warned[entry] = true
 		p.warn(s.object, "tileset %q is absent, so its tile objects without a class of their own are ignored; "+
 			"if their tiles have classes, keep it inside the world's folder", entry.attrs["source"])
 	}
+}
+
+// entryOf returns the <tileset> of a map or template that a gid belongs to, or nil, and the tile's id in it.
+func (p *parser) entryOf(root *element, gid uint32) (entry *element, id uint32) {
+	if gid == 0 {
+		return nil, 0
+	}
+	entries := p.index(root, "tileset", "firstgid")
+	if root.numbers == nil {
+		root.numbers = slices.Sorted(maps.Keys(entries))
+	}
+	after, _ := slices.BinarySearch(root.numbers, gid+1)
+	if after == 0 || root.numbers[after-1] == 0 {
+		return nil, 0
+	}
+	first := root.numbers[after-1]
+	return entries[first], gid - first
+}
+
+// tilesetOf returns the tileset that an entry holds or refers to, or nil if its file is absent.
+func (p *parser) tilesetOf(entry *element) *element {
+	if file := entry.attrs["source"]; file != "" {
+		return p.follow(entry, file, "tileset")
+	}
+	return entry
 }
 
 // index returns e's children of one kind by their number.
@@ -127,24 +154,15 @@ func (p *parser) index(e *element, kind, attr string) map[uint32]*element {
 	return e.numbered
 }
 
-func (p *parser) gid(e *element, attr string) uint32 {
+func (p *parser) gid(e *element, attr string) uint32 { return p.flaggedGID(e, attr) & gidMask }
+
+// flaggedGID keeps the bits that say how the tile is flipped.
+func (p *parser) flaggedGID(e *element, attr string) uint32 {
 	gid, err := strconv.ParseUint(cmp.Or(e.attrs[attr], "0"), 10, 32)
 	if err != nil {
 		p.fail(e, "%s is %.40q, and must be a tile number", attr, e.attrs[attr])
 	}
-	return uint32(gid) & gidMask
-}
-
-// checkStanding warns of a position where nobody could move.
-func (p *parser) checkStanding(o *Object, at *element) {
-	m := &p.result
-	switch {
-	case o.needsInside():
-	case o.X < float64(m.MinX) || o.Y < float64(m.MinY) || o.X >= float64(m.MinX+m.Width) || o.Y >= float64(m.MinY+m.Height):
-		p.warn(at, "%s is outside the map, at (%v, %v); move it inside", o.label(), o.X, o.Y)
-	case m.Walls.At(o.X, o.Y):
-		p.warn(at, "%s is in a wall, at (%v, %v); move it to a free tile", o.label(), o.X, o.Y)
-	}
+	return uint32(gid)
 }
 
 func (o *Object) needsInside() bool { return o.Class == "area" || o.Class == "portal" }

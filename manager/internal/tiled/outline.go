@@ -9,21 +9,16 @@ import (
 )
 
 // outline gives o its centre and shape. Tiled draws an object in pixels,
-// turned about its anchor, so tiles that are not square are allowed for last.
+// turned about its anchor, so the shape of the tiles is allowed for last.
 func (p *parser) outline(o *Object, s source, offset vector) {
-	number := func(attr string) float64 { return p.number(s.owner(attr), attr) }
-	anchor := offset.plus(vector{p.number(s.object, "x"), p.number(s.object, "y")})
-	size := vector{number("width"), number("height")}
-	sin, cos := math.Sincos(math.Mod(number("rotation"), 360) * math.Pi / 180)
-	turn := func(v vector) vector { return vector{v.x*cos - v.y*sin, v.x*sin + v.y*cos} }
-	toWorld := func(v vector) vector { return anchor.plus(turn(v)).over(p.tileSize).rounded() }
-
-	kinds := []string{"point", "ellipse", "capsule", "polygon", "polyline"}
-	form := cmp.Or(s.object.child(kinds...), s.template.child(kinds...), &element{kind: "rectangle"})
+	at, size, form := p.poseOf(s, p.projection, offset), p.sizeOf(s), s.form()
+	drawn, isTile := p.drawn, p.gid(s.owner("gid"), "gid") != 0
 	var corner vector
-	if p.gid(s.owner("gid"), "gid") != 0 {
+	if isTile {
 		corner, size = p.tileFrame(s, size)
+		drawn = func(v vector) vector { return v } // a picture's frame is in drawn pixels already
 	}
+	toWorld := func(v vector) vector { return p.tiles(at.place(drawn(v))).rounded() }
 
 	var corners []vector
 	centre := corner.plus(size.times(0.5))
@@ -42,10 +37,13 @@ func (p *parser) outline(o *Object, s source, offset vector) {
 	case size.x <= 0 || size.y <= 0:
 		p.fail(s.object, "%s is %v by %v pixels and has no inside; give it a width and a height", o.label(), size.x, size.y)
 	case form.kind == "ellipse":
-		o.shape.across = turn(vector{size.x / 2, 0}).over(p.tileSize)
-		o.shape.down = turn(vector{0, size.y / 2}).over(p.tileSize)
+		o.shape.across = p.tiles(at.turn(drawn(vector{size.x / 2, 0})))
+		o.shape.down = p.tiles(at.turn(drawn(vector{0, size.y / 2})))
 	case form.kind == "capsule":
 		corners = capsule(size)
+	case isTile && p.isometric:
+		corners = p.ground(corner, size)
+		centre = corners[0].plus(corners[2]).times(0.5)
 	default:
 		corners = rectangle(corner, size)
 	}
@@ -63,6 +61,9 @@ func (p *parser) outline(o *Object, s source, offset vector) {
 func (p *parser) tileFrame(s source, size vector) (vector, vector) {
 	natural, shift := p.tileSize, vector{}
 	share := vector{0, 1} // of the size that lies left of and above the anchor
+	if p.isometric {
+		share.x = 0.5
+	}
 	if s.tileset != nil {
 		picture := cmp.Or(s.tile.child("image"), &element{})
 		tile := cmp.Or(s.tile, &element{})
@@ -110,6 +111,16 @@ func (p *parser) point(at *element, text string) vector {
 
 func rectangle(corner, size vector) []vector {
 	return []vector{corner, corner.plus(vector{size.x, 0}), corner.plus(size), corner.plus(vector{0, size.y})}
+}
+
+// ellipse follows the curve to within 0.01% of its radius. across and down are its half axes.
+func ellipse(centre, across, down vector) []vector {
+	corners := make([]vector, 256)
+	for i := range corners {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(corners)))
+		corners[i] = centre.plus(across.times(cos)).plus(down.times(sin))
+	}
+	return corners
 }
 
 // capsule follows the round ends to within 0.5% of their radius.

@@ -49,6 +49,13 @@ func (p *parser) properties(owners ...*element) map[string]any {
 
 // value returns nil for a reference that leads to no name.
 func (p *parser) value(e *element) any {
+	v := p.writtenValue(e)
+	p.addDefaults(v, p.project.class(e.attrs["propertytype"]))
+	return v
+}
+
+// writtenValue is value without the defaults of a class.
+func (p *parser) writtenValue(e *element) any {
 	kind := e.attrs["type"]
 	if e.value != nil {
 		return p.jsonValue(e, kind, e.value, 0)
@@ -129,12 +136,14 @@ func (p *parser) jsonValue(at *element, kind string, value any, depth int) any {
 	case []any:
 		list := []any{}
 		for _, item := range value {
-			itemKind := ""
+			itemKind, itemClass := "", ""
 			if typed, ok := item.(map[string]any); ok && typed["value"] != nil {
 				itemKind, _ = typed["type"].(string)
+				itemClass, _ = typed["propertytype"].(string)
 				item = typed["value"]
 			}
 			if v := p.jsonValue(at, itemKind, item, depth+1); v != nil {
+				p.addDefaults(v, p.project.class(itemClass))
 				list = append(list, v)
 			}
 		}

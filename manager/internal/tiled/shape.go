@@ -12,6 +12,19 @@ func (o *Object) Box() (minX, minY, maxX, maxY float64) {
 	return o.shape.low.x, o.shape.low.y, o.shape.high.x, o.shape.high.y
 }
 
+// Outline yields the x and y of the object's corners, or of points along an ellipse.
+func (o *Object) Outline(yield func(x, y float64) bool) {
+	corners := o.shape.corners
+	if corners == nil {
+		corners = ellipse(o.shape.centre, o.shape.across, o.shape.down)
+	}
+	for _, v := range corners {
+		if !yield(v.x, v.y) {
+			return
+		}
+	}
+}
+
 // Contains reports whether a point is in the object. As with tiles, left and
 // top edges are in and the others out, so areas side by side do not overlap.
 // A point object covers its tile.

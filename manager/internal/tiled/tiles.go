@@ -19,7 +19,7 @@ import (
 const gidMask = 1<<28 - 1
 
 // eachTile calls visit for each tile of a layer that is not empty.
-func (p *parser) eachTile(l tileLayer, visit func(x, y int, gid uint32)) {
+func (p *parser) eachTile(l layer, visit func(x, y int, gid uint32)) {
 	if l.child("chunk") == nil && (!p.infinite || len(bytes.TrimSpace(l.text)) > 0) {
 		p.eachTileIn(l, l.element, visit)
 	}
@@ -30,7 +30,7 @@ func (p *parser) eachTile(l tileLayer, visit func(x, y int, gid uint32)) {
 	}
 }
 
-func (p *parser) eachTileIn(l tileLayer, piece *element, visit func(x, y int, gid uint32)) {
+func (p *parser) eachTileIn(l layer, piece *element, visit func(x, y int, gid uint32)) {
 	left, top := l.shift.X+p.integer(piece, "x"), l.shift.Y+p.integer(piece, "y")
 	width, height := p.integer(piece, "width"), p.integer(piece, "height")
 	if width < 1 || height < 1 {
@@ -62,8 +62,8 @@ func (p *parser) eachTileIn(l tileLayer, piece *element, visit func(x, y int, gi
 
 // decode yields tile numbers until yield returns false. Nothing is unpacked
 // far ahead, so data that inflates without end is harmless.
-func (p *parser) decode(layer *element, text []byte, yield func(gid uint32) bool) error {
-	switch encoding := strings.ToLower(layer.attrs["encoding"]); encoding {
+func (p *parser) decode(owner *element, text []byte, yield func(gid uint32) bool) error {
+	switch encoding := strings.ToLower(owner.attrs["encoding"]); encoding {
 	case "", "csv":
 		return decodeCSV(text, yield)
 	case "base64":
@@ -71,7 +71,7 @@ func (p *parser) decode(layer *element, text []byte, yield func(gid uint32) bool
 		if err != nil {
 			return err
 		}
-		r, err := p.inflate(strings.ToLower(layer.attrs["compression"]), bytes.NewReader(packed))
+		r, err := p.inflate(strings.ToLower(owner.attrs["compression"]), bytes.NewReader(packed))
 		if err != nil {
 			return err
 		}

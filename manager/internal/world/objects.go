@@ -15,7 +15,7 @@ func (l *loader) checkObjects() {
 		for _, o := range zone.Objects {
 			var err error
 			switch o.Class {
-			case layout.Spawn, layout.NPC:
+			case layout.Spawn, layout.NPC: // these have been moved to a free tile, if the map has one
 				err = zone.CheckFree(layout.At(o))
 			case layout.Portal:
 				_, _, err = atlas.Through(zone, o, random)

@@ -37,6 +37,7 @@ type World struct {
 	Libraries  map[string]Script // by the name that require takes, in lower case
 	Tests      []string          // paths; a server does not compile them
 	Migrations fs.FS             // nil if there are none
+	Project    *tiled.Project    // nil if there is none
 	Warnings   []error
 	LacksMap   bool // one did not load, so a missing zone or place proves nothing
 }
@@ -46,6 +47,7 @@ type World struct {
 func Load(files fs.FS) (*World, error) {
 	l := loader{files: files, world: &World{Libraries: map[string]Script{}, Migrations: store.MigrationsOf(files)}}
 	l.folder(".", 0)
+	l.readZones()
 	w := l.world
 	slices.SortFunc(w.Scripts, func(a, b Script) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortFunc(w.Atlas, func(a, b *layout.Layout) int { return cmp.Compare(a.Name, b.Name) })
@@ -59,10 +61,11 @@ func Load(files fs.FS) (*World, error) {
 }
 
 type loader struct {
-	files    fs.FS
-	world    *World
-	seen     int
-	problems []error
+	files          fs.FS
+	world          *World
+	seen           int
+	maps, projects []string // paths; the maps are read last, since they need the project
+	problems       []error
 }
 
 func (l *loader) report(err error) {
@@ -77,7 +80,7 @@ func (l *loader) warn(format string, args ...any) {
 
 // ignored picks out what editors, archivers and version control leave behind.
 func ignored(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || name == "__MACOSX" || name == "node_modules"
+	return strings.HasPrefix(name, ".") && name != projectEnding || strings.HasPrefix(name, "#") || name == "__MACOSX" || name == "node_modules"
 }
 
 func (l *loader) folder(dir string, depth int) {
@@ -127,11 +130,11 @@ func (l *loader) file(name string) error {
 		l.world.Scripts = append(l.world.Scripts, script)
 	case strings.HasSuffix(lower, ".lua.txt"):
 		l.warn("%s:1: not read as a script; remove the .txt that an editor has added", name)
+	case ext == projectEnding:
+		l.projects = append(l.projects, name)
 	case ext != ".tmx" && ext != ".tmj" && ext != ".json":
 	case strings.HasPrefix(lower, "zones/") && ext != ".json":
-		err := l.zone(name)
-		l.world.LacksMap = l.world.LacksMap || err != nil
-		return err
+		l.maps = append(l.maps, name)
 	case ext != ".json":
 		l.warn("%s:1: this map is not a zone; move it into zones/", name)
 	case strings.HasPrefix(lower, "zones/"):
@@ -196,6 +199,15 @@ func Compile(files fs.FS, name string) (Script, error) {
 	return Script{name, chunk}, err
 }
 
+func (l *loader) readZones() {
+	l.readProject()
+	for _, file := range l.maps {
+		err := l.zone(file)
+		l.world.LacksMap = l.world.LacksMap || err != nil
+		l.report(err)
+	}
+}
+
 func (l *loader) zone(file string) error {
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	if len(name) > store.MaxZoneName {
@@ -210,7 +222,7 @@ func (l *loader) zone(file string) error {
 	if err := checkRegular(l.files, file); err != nil {
 		return err
 	}
-	m, err := tiled.Parse(l.files, file)
+	m, err := tiled.Parse(l.files, file, l.world.Project)
 	if err != nil {
 		return err
 	}

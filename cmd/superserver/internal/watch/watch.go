@@ -108,9 +108,11 @@ func (l *listing) add(dir string, depth int) {
 	}
 }
 
-func ignored(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+func ignored(name string) bool {
+	return strings.HasPrefix(name, ".") && name != ".tiled-project" || name == "node_modules"
+}
 
 // ofAWorld passes over the database and editors' scratch files, which may share the folder.
 func ofAWorld(name string) bool {
-	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj"}, strings.ToLower(filepath.Ext(name)))
+	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".tiled-project"}, strings.ToLower(filepath.Ext(name)))
 }

@@ -50,6 +50,10 @@ func TestSavesAreSeenHoweverAndWhereverTheyAreMade(t *testing.T) {
 		expect(1, "by renaming", write("v1/a.tmp", "3"), os.Rename("v1/a.tmp", "v1/a.lua"))
 		expect(1, "in a new folder", write("v1/npcs/a.lua", ""))
 		expect(1, "in it again", write("v1/npcs/B.LUA", ""))
+		for _, name := range []string{"game.tiled-project", ".tiled-project", "art/t.tsx", "art/t.tsj", "door.tx", "door.tj"} {
+			expect(1, name, write("v1/"+name, ""))
+		}
+		expect(0, "Tiled's session", write("v1/game.tiled-session", ""))
 		expect(1, "a removal", os.Remove("v1/a.lua"))
 		expect(0, "the database and editors' scratch files", write("v1/data/superserver.db-wal", ""),
 			write("v1/.a.lua.swp", ""), write("v1/a.lua~", ""), write("v1/.#a.lua", ""), write("v1/.git/a.lua", ""))

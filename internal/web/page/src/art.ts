@@ -6,6 +6,7 @@ import type { Bounds } from "./sdk.js";
 interface MapJSON {
   tile_width: number;
   tile_height: number;
+  isometric?: boolean;
   background?: string;
   layers: LayerJSON[];
   tilesets: TilesetJSON[];
@@ -70,6 +71,9 @@ export async function fetchArt(map: string): Promise<Art> {
   const json = (await response.json()) as MapJSON & { message?: string };
   if (!response.ok) {
     throw new Error(json.message ?? response.statusText);
+  }
+  if (json.isometric) {
+    throw new Error("It is isometric, and this page draws from above");
   }
   const [layers, tilesets] = await Promise.all([
     Promise.all(json.layers.map(unpack)),

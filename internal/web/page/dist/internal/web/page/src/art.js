@@ -6,6 +6,9 @@ export async function fetchArt(map) {
     if (!response.ok) {
         throw new Error(json.message ?? response.statusText);
     }
+    if (json.isometric) {
+        throw new Error("It is isometric, and this page draws from above");
+    }
     const [layers, tilesets] = await Promise.all([
         Promise.all(json.layers.map(unpack)),
         Promise.all(json.tilesets.map((tileset) => withPictures(tileset, response.url))),

@@ -1,0 +1,162 @@
+package tiled
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/superserver/superserver/internal/text/suggest"
+)
+
+var (
+	letters = regexp.MustCompile(`\pL+`)
+	// The words of CollisionLayer or NPCWalls begin at these places.
+	wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
+)
+
+// hasWord reports whether a name has any of the words, and does not deny one as "no collision" does.
+func hasWord(name string, wanted ...string) (has bool) {
+	for _, text := range []string{name, wordStart.ReplaceAllString(name, "$1$3 $2$4")} {
+		words := letters.FindAllString(strings.ToLower(text), -1)
+		for i, word := range words {
+			if !slices.Contains(wanted, word) {
+				continue
+			}
+			if i > 0 && slices.Contains([]string{"no", "non", "not", "without"}, words[i-1]) {
+				return false
+			}
+			has = true
+		}
+	}
+	return has
+}
+
+// saysCollision reports whether the name or class of a layer or group marks it as walls.
+func saysCollision(e *element) bool {
+	return hasWord(e.attrs["name"]+" / "+e.class(), "collision", "collisions", "collides", "walls")
+}
+
+// likelySources is the choice for a map that does not say where its walls are.
+func likelySources(l layer) choice {
+	return choice{wholeLayer: l.collision, byCollides: !l.collision, byShapes: !l.collision}
+}
+
+// names returns what ss_walls may call a layer: the names and classes of it and its groups, in lower case.
+func (l layer) names() (names []string) {
+	for at := &l; at.element != nil; at = at.group {
+		names = append(names, strings.ToLower(strings.TrimSpace(at.attrs["name"])), strings.ToLower(at.class()))
+	}
+	return names
+}
+
+// namedSources returns the choice that the map property ss_walls makes, or nil if it makes none.
+func (p *parser) namedSources() func(layer) choice {
+	value, set := p.result.Property("ss_walls")
+	text, isText := value.(string)
+	at := p.root
+	for _, e := range p.root.children {
+		if e.kind == "property" && strings.EqualFold(e.attrs["name"], "ss_walls") {
+			at = e
+		}
+	}
+	const help = "list layers' names, collides or shapes with commas between them, or write none"
+	if set && !isText {
+		p.fail(at, "ss_walls must be a string property; %s", help)
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	known := map[string]bool{}
+	for _, l := range p.layers {
+		for _, name := range l.names() {
+			known[name] = name != ""
+		}
+	}
+	var everywhere choice
+	chosen := map[string]choice{}
+	items := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ';' || r == '\n' })
+	for _, item := range items {
+		item = strings.TrimSpace(item)
+		w, name := wholeLayer, strings.Trim(item, `"`)
+		for each := range wayCount {
+			if rest, ok := strings.CutPrefix(item, each.String()+" "); ok && !known[name] {
+				w, name = each, strings.Trim(rest, `" `)
+			}
+		}
+		switch {
+		case item == "" || item == "none" && len(items) == 1:
+		case known[name]:
+			c := chosen[name]
+			c[w] = true
+			chosen[name] = c
+		case item == "collides":
+			everywhere[byCollides] = true
+		case item == "shapes":
+			everywhere[byShapes] = true
+		case p.err == nil:
+			options := []string{"collides", "shapes"}
+			for _, l := range p.layers {
+				options = append(options, l.attrs["name"])
+			}
+			p.fail(at, "ss_walls names %.40q, which is no tile or object layer of this map; %s%s", name, help, suggest.Hint(name, options))
+		}
+	}
+	return func(l layer) choice {
+		c := everywhere
+		for _, name := range l.names() {
+			for w, on := range chosen[name] {
+				c[w] = c[w] || on
+			}
+		}
+		return c
+	}
+}
+
+// warnOfLookalikes tells of what may have been meant as walls, in a map that has none.
+func (p *parser) warnOfLookalikes() {
+	looksSolid := func(name string) bool {
+		return hasWord(name, "wall", "walls", "collide", "collider", "colliders", "collidable", "collision", "collisions",
+			"solid", "solids", "blocked", "blocking", "obstacle", "obstacles")
+	}
+	for _, l := range p.layers {
+		name := l.attrs["name"]
+		if l.collision {
+			continue
+		}
+		if _, near := suggest.Closest(name, []string{"walls", "collision"}); near || looksSolid(name) {
+			p.warn(l.element, `layer %q blocks nothing; did you mean "walls"? Rename it, or set the map property ss_walls to its name or to none`, name)
+		} else if i := slices.IndexFunc(l.children, func(e *element) bool { return e.kind == "object" && looksSolid(e.class()) }); i >= 0 {
+			p.warn(l.children[i], `objects of class %q block nothing; move them to a layer named "collision", or set the map property ss_walls to none`, l.children[i].class())
+		}
+	}
+	for _, entry := range p.root.children {
+		if e := p.lookalikeIn(entry, looksSolid); e != nil {
+			p.warn(e, `the tile property %q blocks nothing; name it "collides", or set ss_walls to none in %s`, e.attrs["name"], p.root.file)
+			return
+		}
+	}
+}
+
+// lookalikeIn returns a tile's property that looks as if it meant collides, or nil.
+func (p *parser) lookalikeIn(entry *element, looksSolid func(string) bool) *element {
+	if entry.kind != "tileset" {
+		return nil
+	}
+	if file := entry.attrs["source"]; file != "" {
+		name, _ := resolve(entry.file, file)
+		if entry = p.linked[link{name, "tileset"}]; entry == nil {
+			return nil
+		}
+	}
+	for _, tile := range entry.children {
+		if p.steps += 64 * (1 + len(tile.children)); p.steps > maxSteps {
+			break
+		}
+		for _, e := range tile.children {
+			if tile.kind == "tile" && e.kind == "property" && looksSolid(e.attrs["name"]) {
+				return e
+			}
+		}
+	}
+	return nil
+}
