@@ -19,6 +19,8 @@ func TestTheDesignersCommandsExitWithOneOnlyOnFailure(t *testing.T) {
 		{args: []string{"new", "w"}},
 		{args: []string{"new", "w"}, want: 1},
 		{args: []string{"check", "w"}},
+		{args: []string{"check", "w", "--picture", "new/pictures"}},
+		{args: []string{"check", "w", "--picture", "new/pictures/village-walls.png"}, want: 1}, // it is a file by now
 		{args: []string{"test", "w"}},
 		{args: []string{"test", "w", "--run", "no such name"}, want: 1},
 		{file: "a.lua", text: `zone:place("only a warning")`, args: []string{"check", "w"}},

@@ -206,7 +206,7 @@ func TestLikelyMistakesAreWarnedOf(t *testing.T) {
 		{tmx(wall + `<objectgroup><object type="npc"/></objectgroup>`), "in a wall"},
 		{tmx(wall + `<objectgroup name="Walls"><object width="9" height="9"/></objectgroup>`), `layer "Walls" is not used`},
 		{objects(`<object type="collision"/>`), `class "collision" block nothing`},
-		{tmx(`<objectgroup name="Obstacles"/>`), "blocks nothing"},
+		{tmx(strings.Replace(wall, "walls", "collision", 1) + `<layer name="Wall tops"/><objectgroup name="Colliders"/>`), `"Colliders" blocks nothing`},
 		{tmx(`<tileset firstgid="1"><tile id="0"><properties><property name="ge_collide" value="true"/></properties></tile></tileset>`), `name it "collides"`},
 		{tmx(`<layer name="Wall"/>`), `did you mean "walls"?`},
 		{tmx(`<group offsetx="3">` + wall + `</group>`), "part of a tile"},

@@ -43,16 +43,15 @@ func (p *parser) buildWalls() {
 		p.readSources(func(l layer) choice { return choice{wholeLayer: l.walls} }, p.addWalls)
 		p.warnOfUnusedSources()
 	} else {
+		used := map[*element]bool{}
 		p.guess(likelySources, func(l layer, s WallSource, from *marks) {
-			if s.Tiles < m.Width*m.Height {
+			if used[l.element] = true; s.Tiles < m.Width*m.Height {
 				p.addWalls(l, s, from)
 			} else {
 				p.warn(l.element, "%s would block every tile, so it is not used; name the walls' sources in the map property ss_walls", s.Name)
 			}
 		})
-		if len(m.WallSources) == 0 {
-			p.warnOfLookalikes()
-		}
+		p.warnOfLookalikes(used)
 	}
 	m.WallTiles = countWalls(m.Walls)
 }
