@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/protocol/walls"
@@ -31,6 +32,8 @@ type Layout struct {
 	Walls      *walls.Grid
 	Properties map[string]any
 	Objects    []*tiled.Object
+	Instancing Instancing
+	Linger     time.Duration // how long an empty instance waits before it ends
 
 	// WallTiles counts the map's walls, and WallSources says what made them.
 	WallTiles   int
