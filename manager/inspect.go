@@ -6,6 +6,7 @@ import (
 	"image"
 	"io/fs"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/superserver/superserver/internal/text/printable"
@@ -41,7 +42,8 @@ type Map struct {
 	layout *layout.Layout
 }
 
-// In says on one line how many walls the map has and what made them, with the world's folder before its file.
+// In says on one line how many walls the map has, what made them, and whether it
+// runs as instances. The world's folder goes before its file.
 func (m Map) In(dir string) string {
 	l := m.layout
 	walls := "no walls"
@@ -52,7 +54,15 @@ func (m Map) In(dir string) string {
 		}
 		walls = fmt.Sprintf("walls on %d of %d tiles: %s", l.WallTiles, l.Bounds.Width*l.Bounds.Height, strings.Join(sources, ", "))
 	}
-	return printable.Text(filepath.Join(dir, filepath.FromSlash(l.File)) + ": " + walls)
+	line := filepath.Join(dir, filepath.FromSlash(l.File)) + ": " + walls
+	if l.Instanced() {
+		kind := "temporary"
+		if l.Instancing == layout.Kept {
+			kind = "kept"
+		}
+		line += fmt.Sprintf("; runs as %s instances, which end after %s s without players", kind, strconv.FormatFloat(l.Linger.Seconds(), 'f', -1, 64))
+	}
+	return printable.Text(line)
 }
 
 // Picture draws the map's walls and objects from above.

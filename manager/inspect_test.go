@@ -72,3 +72,39 @@ func TestArtIsReadWithTheProjectThatMadeTheWalls(t *testing.T) {
 		t.Errorf("%s %s", art.Problem, art.Map)
 	}
 }
+
+func TestAMapsClassOrItsOwnPropertiesMakeItRunAsInstances(t *testing.T) {
+	const project = `{"propertyTypes":[
+	{"name":"Dungeon", "type":"class", "useAs":["map"], "members":[
+		{"name":"ss_instance", "type":"string", "value":"temporary"}, {"name":"ss_linger", "type":"float", "value":2.5}]},
+	{"name":"Zone", "type":"class", "useAs":["map"], "members":[{"name":"ss_walls", "type":"string", "value":""},
+		{"name":"ss_instance", "type":"string", "value":""}, {"name":"ss_linger", "type":"int", "value":2592000}]}]}`
+	const runs = "; runs as %s instances, which end after %s s without players"
+	for _, c := range []struct{ class, name, value, says, finding string }{
+		{"Dungeon", "music", "drums", fmt.Sprintf(runs, "temporary", "2.5"), ""},
+		{"Dungeon", "SS_Linger", "0", fmt.Sprintf(runs, "temporary", "0"), ""},
+		{"Dungeon", "ss_linger", "", fmt.Sprintf(runs, "temporary", "60"), ""},
+		{"Dungeon", "ss_instance", "None", "", ""},
+		{"Zone", "music", "drums", "", ""},
+		{"Zone", "ss_instance", "kept", fmt.Sprintf(runs, "kept", "2592000"), ""},
+		{"", "ss_instance", "kept", fmt.Sprintf(runs, "kept", "60"), ""},
+		{"", "ss_instanse", "kept", "", `warning: the map property "ss_instanse" means nothing to the server; did you mean "ss_instance"?`},
+		{"", "ss_wall", "none", "", `did you mean "ss_walls"?`},
+		{"", "instance", "mine", "", ""},
+		{"Zone", "ss_instance", "yes", "", `ss_instance must be the text "temporary", "kept" or "none", not "yes"`},
+		{"Dungeon", "ss_linger", "1,5", "", "ss_linger must be a number of seconds"},
+	} {
+		crypt := fmt.Sprintf(`<map class=%q width="1" height="1" tilewidth="8" tileheight="8">
+			<properties><property name=%q value=%q/></properties></map>`, c.class, c.name, c.value)
+		findings, maps, err := manager.Inspect(t.Context(), quarry("game.tiled-project", project, "zones/crypt.tmx", crypt))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, says, _ := strings.Cut(maps[0].In("w"), ": no walls"); says != c.says {
+			t.Errorf("%v: check says %q", c, says)
+		}
+		if len(findings) != min(len(c.finding), 1) || c.finding != "" && !strings.Contains(findings[0].In("w"), c.finding) {
+			t.Errorf("%v: got %v", c, findings)
+		}
+	}
+}

@@ -35,14 +35,16 @@ func (l *Layout) Instanced() bool { return l.Instancing != Ordinary }
 func (l *Layout) ReadInstancing(property func(name string) (any, bool)) error {
 	kind, instanced := property(InstanceProperty)
 	linger, lingers := property(LingerProperty)
-	switch text, _ := kind.(string); strings.ToLower(strings.TrimSpace(text)) {
+	switch strings.ToLower(strings.TrimSpace(fmt.Sprint(kind))) {
+	case "", "none": // a class gives its members to all its maps, so an ordinary map needs a value too
+		return nil
 	case "temporary":
 		l.Instancing = Temporary
 	case "kept":
 		l.Instancing = Kept
 	default:
 		if instanced {
-			return fmt.Errorf(`%s must be the text "temporary" or "kept", not %#v`, InstanceProperty, kind)
+			return fmt.Errorf(`%s must be the text "temporary", "kept" or "none", not %#v`, InstanceProperty, kind)
 		}
 		if lingers {
 			return fmt.Errorf("%s is for a map that has %s too", LingerProperty, InstanceProperty)
@@ -52,7 +54,7 @@ func (l *Layout) ReadInstancing(property func(name string) (any, bool)) error {
 	if len(l.Name) > maxInstancedName {
 		return fmt.Errorf("the name of a map with %s is at most %d bytes; rename the file", InstanceProperty, maxInstancedName)
 	}
-	if l.Linger = defaultLinger; !lingers {
+	if l.Linger = defaultLinger; !lingers || linger == "" {
 		return nil
 	}
 	var seconds float64

@@ -12,6 +12,9 @@ import (
 	"strings"
 )
 
+// unknownLayer is the kind of a layer whose type is none of Tiled's.
+const unknownLayer = "unknown layer"
+
 // jsonReader goes token by token, to learn the line of each element.
 type jsonReader struct {
 	*json.Decoder
@@ -126,8 +129,12 @@ func (r *jsonReader) object(parent *element, kind string, depth int) error {
 		}
 	}
 	if kind == "layer" {
-		if t := e.attrs["type"]; t != "tilelayer" {
+		switch t := strings.ToLower(strings.TrimSpace(e.attrs["type"])); t {
+		case "tilelayer":
+		case "objectgroup", "imagelayer", "group":
 			e.kind = t
+		default:
+			e.kind = unknownLayer
 		}
 		delete(e.attrs, "type")
 	}

@@ -39,6 +39,8 @@ func (p *parser) readLayers(children []*element, group *layer) {
 			}
 		case "group":
 			p.readLayers(e.children, &l)
+		case unknownLayer:
+			p.warn(e, "layer %q is not read, since its type is not tilelayer, objectgroup, imagelayer or group; mend it", e.attrs["name"])
 		}
 	}
 }

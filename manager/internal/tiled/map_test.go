@@ -208,6 +208,7 @@ func TestLikelyMistakesAreWarnedOf(t *testing.T) {
 		{objects(`<object type="collision"/>`), `class "collision" block nothing`},
 		{tmx(strings.Replace(wall, "walls", "collision", 1) + `<layer name="Wall tops"/><objectgroup name="Colliders"/>`), `"Colliders" blocks nothing`},
 		{tmx(`<tileset firstgid="1"><tile id="0"><properties><property name="ge_collide" value="true"/></properties></tile></tileset>`), `name it "collides"`},
+		{tmj(`{"type":"imagelayer"}, {"type":" ObjectGroup"}, {"type":"tiles", "name":"walls"}`), `layer "walls" is not read`},
 		{tmx(`<layer name="Wall"/>`), `did you mean "walls"?`},
 		{tmx(`<group offsetx="3">` + wall + `</group>`), "part of a tile"},
 		{tmx(`<tileset firstgid="1" source="t.tsx"/><objectgroup><object gid="1"/><object gid="2"/></objectgroup>`), `"t.tsx" is absent`},

@@ -29,8 +29,12 @@ func ParseProject(files fs.FS, name string) (*Project, error) {
 	}
 	project, trial := &Project{classes: map[string]*class{}}, &parser{}
 	for _, e := range root.children {
-		if e.kind != "propertyTypes" || e.attrs["type"] != "class" {
+		kind := strings.ToLower(strings.TrimSpace(cmp.Or(e.attrs["type"], "enum"))) // the first projects had only enums
+		if e.kind != "propertyTypes" || kind == "enum" {
 			continue
+		}
+		if kind != "class" {
+			trial.fail(e, "the type of %.40q is %.40q, and must be class or enum; mend it", e.attrs["name"], e.attrs["type"])
 		}
 		c := &class{}
 		c.uses, _ = e.value.([]any)
@@ -41,9 +45,10 @@ func ParseProject(files fs.FS, name string) (*Project, error) {
 				c.members = append(c.members, member)
 			}
 		}
-		lower := strings.ToLower(e.attrs["name"])
+		className := strings.TrimSpace(e.attrs["name"]) // as an object's class is
+		lower := strings.ToLower(className)
 		project.classes[lower] = cmp.Or(project.classes[lower], c)
-		project.classes[e.attrs["name"]] = c
+		project.classes[className] = c
 	}
 	if trial.err != nil {
 		return nil, trial.err
@@ -53,7 +58,7 @@ func ParseProject(files fs.FS, name string) (*Project, error) {
 
 // class returns the class of that name if it is for any of the uses, or else nil.
 func (j *Project) class(name string, uses ...any) *class {
-	if j == nil || name == "" {
+	if name = strings.TrimSpace(name); j == nil || name == "" {
 		return nil
 	}
 	c := cmp.Or(j.classes[name], j.classes[strings.ToLower(name)])

@@ -29,7 +29,9 @@ func TestAClassGivesItsDefaultsToWhatDoesNotSetThem(t *testing.T) {
 		{objects(`<object type="place"/>`), "map[]"},
 		{objects(`<object type="area"/>`), "map[self:[map[]]]"},
 	} {
-		for _, saved := range []string{project, "\uFEFF" + strings.ReplaceAll(project, "\n", "\r\n")} {
+		for _, saved := range []string{
+			project, "\uFEFF" + strings.ReplaceAll(project, "\n", "\r\n"), strings.Replace(project, `"npc", "type":"class"`, `"npc ", "type":" Class"`, 1),
+		} {
 			if got := fmt.Sprint(mustParse(t, c[0], "p.tiled-project", saved).Objects[0].Properties); got != c[1] {
 				t.Errorf("got %s, want %s", got, c[1])
 			}
@@ -47,6 +49,13 @@ func TestMapsAndTilesTakeDefaultsToo(t *testing.T) {
 
 func TestABadDefaultIsReportedAtItsLineInTheProject(t *testing.T) {
 	if _, err := parse(tmx(""), "p.tiled-project", strings.Replace(project, "10", `"ten"`, 1)); err == nil || !strings.HasPrefix(err.Error(), `p.tiled-project:4: property "hp"`) {
+		t.Error(err)
+	}
+}
+
+func TestATypeThatIsNeitherClassNorEnumIsReported(t *testing.T) {
+	_, err := parse(tmx(""), "p.tiled-project", strings.Replace(project, `"type":"class"`, `"type":"klass"`, 1))
+	if err == nil || !strings.HasPrefix(err.Error(), `p.tiled-project:3: the type of "npc" is "klass"`) {
 		t.Error(err)
 	}
 }

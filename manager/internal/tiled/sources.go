@@ -8,6 +8,9 @@ import (
 	"github.com/superserver/superserver/internal/text/suggest"
 )
 
+// WallsProperty is the map property that names the sources of its walls.
+const WallsProperty = "ss_walls"
+
 var (
 	letters = regexp.MustCompile(`\pL+`)
 	// The words of CollisionLayer or NPCWalls begin at these places.
@@ -51,11 +54,11 @@ func (l layer) names() (names []string) {
 
 // namedSources returns the choice that the map property ss_walls makes, or nil if it makes none.
 func (p *parser) namedSources() func(layer) choice {
-	value, set := p.result.Property("ss_walls")
+	value, set := p.result.Property(WallsProperty)
 	text, isText := value.(string)
 	at := p.root
 	for _, e := range p.root.children {
-		if e.kind == "property" && strings.EqualFold(e.attrs["name"], "ss_walls") {
+		if e.kind == "property" && strings.EqualFold(e.attrs["name"], WallsProperty) {
 			at = e
 		}
 	}

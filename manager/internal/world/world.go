@@ -233,6 +233,7 @@ func (l *loader) zone(file string) error {
 		l.world.Warnings = append(l.world.Warnings, &warning)
 	}
 	zone := layout.FromMap(name, file, m)
+	l.checkProperties(zone)
 	if err := zone.ReadInstancing(m.Property); err != nil {
 		return fmt.Errorf("%s:1: %w", file, err)
 	}
