@@ -88,7 +88,7 @@ func TestAMapsClassOrItsOwnPropertiesMakeItRunAsInstances(t *testing.T) {
 		{"Zone", "music", "drums", "", ""},
 		{"Zone", "ss_instance", "kept", fmt.Sprintf(runs, "kept", "2592000"), ""},
 		{"", "ss_instance", "kept", fmt.Sprintf(runs, "kept", "60"), ""},
-		{"", "ss_instanse", "kept", "", `warning: the map property "ss_instanse" means nothing to the server; did you mean "ss_instance"?`},
+		{"", "ss_instances", "kept", "", `warning: the map property "ss_instances" means nothing to the server; did you mean "ss_instance"?`},
 		{"", "ss_wall", "none", "", `did you mean "ss_walls"?`},
 		{"", "instance", "mine", "", ""},
 		{"Zone", "ss_instance", "yes", "", `ss_instance must be the text "temporary", "kept" or "none", not "yes"`},

@@ -96,6 +96,8 @@ func (p *parser) namedSources() func(layer) choice {
 			everywhere[byCollides] = true
 		case item == "shapes":
 			everywhere[byShapes] = true
+		case item == "none":
+			p.fail(at, "ss_walls has none beside other sources; write it alone, or remove it")
 		case p.err == nil:
 			options := []string{"collides", "shapes"}
 			for _, l := range p.layers {

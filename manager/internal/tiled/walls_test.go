@@ -89,7 +89,7 @@ func TestTheMapsPropertyNamesTheSources(t *testing.T) {
 	expectWalls(t, mustParse(t, with(everySource, tiles(`name="walls"`, "0,0,0,0,0,0,0,1")+property("ss_walls", "walls, collision"))), "..#. ...#")
 	for body, want := range map[string]string{
 		property("ss_walls", "Colision"):                                                `did you mean "Collision"?`,
-		property("ss_walls", "none, shapes"):                                            `names "none"`,
+		property("ss_walls", "none, shapes"):                                            "none beside other sources",
 		`<properties><property name="ss_walls" type="bool" value="true"/></properties>`: "must be a string",
 		property("ss_walls", "bad") + tiles(`name="bad"`, "1"):                          `layer "bad" cannot be read`,
 	} {

@@ -10,7 +10,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 
-// checkProperties warns of a map property such as ss_instanse, which would otherwise do nothing without a word.
+// checkProperties warns of a map property such as ss_instances, which would otherwise do nothing without a word.
 func (l *loader) checkProperties(zone *layout.Layout) {
 	known := []string{tiled.WallsProperty, layout.InstanceProperty, layout.LingerProperty}
 	for _, name := range slices.Sorted(maps.Keys(zone.Properties)) {
