@@ -57,9 +57,9 @@ function on(hook, handler) end
 ---@param handler fun(player: Player, spell: string, target: Player|NPC|Position|nil): any
 function on(hook, handler) end
 
----Handles talk; return false to swallow it, or a string to replace it.
+---Handles talk; return false to swallow it, a string to replace it, or an event to run in its place.
 ---@param hook "talk"
----@param handler fun(player: Player, text: string): boolean|string|nil
+---@param handler fun(player: Player, text: string): boolean|string|{ event: string, args: table? }|nil
 function on(hook, handler) end
 
 ---Handles a player entering or leaving an area of the map.

@@ -10,6 +10,10 @@ import (
 // event runs a player's event, or has it wait its turn. It returns the time afterwards.
 func (r *runner) event(v *visit, it *item, now time.Time) time.Time {
 	r.realm.counters.events.Add(1)
+	return r.dispatch(v, it, now)
+}
+
+func (r *runner) dispatch(v *visit, it *item, now time.Time) time.Time {
 	switch e := &it.input.Event; {
 	case !r.waits(e):
 	case r.queueWaiting(v, it):
@@ -21,7 +25,12 @@ func (r *runner) event(v *visit, it *item, now time.Time) time.Time {
 		return now
 	}
 	failures := r.failures
-	r.zone.Event(&v.session.Session, &it.input, it.arrived)
+	if command := r.zone.Event(&v.session.Session, &it.input, it.arrived); command != nil {
+		e := &it.input.Event
+		e.Kind, e.Name, e.Args, e.Text = events.KindGame, command.Name, command.Args, ""
+		it.bytes += len(command.Args)
+		return r.dispatch(v, it, now)
+	}
 	return r.noteRunaway(v, it.input.Event.Label(), failures, now)
 }
 

@@ -1,6 +1,9 @@
 package script
 
 import (
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -107,6 +110,13 @@ func (s *Scripts) Talk(p *zone.Player, text string) (string, error) {
 		if err != nil || result == lua.LFalse {
 			return "", err
 		}
+		if t, ok := result.(*lua.LTable); ok && t.RawGetString("event") != lua.LNil {
+			command, err := s.command(t)
+			if err != nil {
+				return "", blame(fn, "the event that it returned", err)
+			}
+			return "", &zone.Rejection{Command: command}
+		}
 		if replaced, ok := result.(lua.LString); ok {
 			text = string(replaced)
 			if err := zone.CheckText(text); err != nil {
@@ -115,6 +125,27 @@ func (s *Scripts) Talk(p *zone.Player, text string) (string, error) {
 		}
 	}
 	return text, nil
+}
+
+// command reads { event = NAME, args = {…} }, which a talk handler returns for a line that stands for an event.
+func (s *Scripts) command(t *lua.LTable) (*zone.Command, error) {
+	name, isText := t.RawGetString("event").(lua.LString)
+	args := t.RawGetString("args")
+	for key, _ := t.Next(lua.LNil); key != lua.LNil; key, _ = t.Next(key) {
+		if fields := []string{"args", "event"}; !slices.Contains(fields, key.String()) {
+			return nil, fmt.Errorf("it has no field %q%s", key.String(), suggest.Hint(key.String(), fields))
+		}
+	}
+	switch {
+	case !isText || args != lua.LNil && args.Type() != lua.LTTable:
+		return nil, errors.New(`write it as { event = "name", args = { … } }`)
+	case !s.Declares(string(name)):
+		return nil, fmt.Errorf("no script declares %q%s", name, suggest.Hint(string(name), slices.Sorted(maps.Keys(s.program.events))))
+	case s.zone.Changed():
+		return nil, errors.New("a talk handler has changed something, which the event's verdict would not cover; leave all changes to the event")
+	}
+	encoded, err := s.encode(args, events.MaxJSON)
+	return &zone.Command{Name: string(name), Args: encoded}, err
 }
 
 func (s *Scripts) Area(p *zone.Player, area *tiled.Object, entered bool) error {

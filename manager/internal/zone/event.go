@@ -20,13 +20,14 @@ type Timing struct {
 }
 
 // Event runs a player's event and sees to its verdict. It is timed from arrived,
-// which counts from Config.Origin, unless that is 0.
-func (z *Zone) Event(session *Session, in *link.Input, arrived time.Duration) {
+// which counts from Config.Origin, unless that is 0. If it returns a Command,
+// there is no verdict yet, and the caller must run that in the event's place.
+func (z *Zone) Event(session *Session, in *link.Input, arrived time.Duration) *Command {
 	e := &in.Event
 	p := z.sessions[session]
 	if p == nil {
 		Refuse(session, in, events.ReasonStale)
-		return
+		return nil
 	}
 	defer z.workFor(z.workFor(Payer{session, e.Label()}))
 	var reply string
@@ -42,13 +43,16 @@ func (z *Zone) Event(session *Session, in *link.Input, arrived time.Duration) {
 		p.Acted()
 		z.answer(p, e, z.verdictOf(p, in, arrived))
 		z.runFollowUps()
-		return
+		return nil
 	default:
 		p.Acted()
-		reply, rejection = z.run(p, e)
+		if reply, rejection = z.run(p, e); rejection != nil && rejection.Command != nil {
+			return rejection.Command
+		}
 	}
 	z.sendVerdict(p, in.Channel, z.txn.needs, z.verdict(e.Ref, reply, rejection), Timing{arrived, e.Kind == events.KindWalk})
 	z.runFollowUps()
+	return nil
 }
 
 // WaitingEvent is Event for one whose handler is a task. If that has changed nothing
@@ -150,6 +154,9 @@ func (s *spoken) Append(dst []byte) []byte {
 	}
 	return (*wire.Talk)(s).Append(dst)
 }
+
+// Changed reports whether the open transaction has changed anything.
+func (z *Zone) Changed() bool { return z.txn.changed }
 
 func (z *Zone) talk(p *Player, text string) (err error) {
 	line := &spoken{ID: p.ID}

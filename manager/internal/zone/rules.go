@@ -27,7 +27,8 @@ type Rules interface {
 	Hook(h Hook, p *Player) error
 	Walk(p *Player, to events.Position) error
 	Cast(p *Player, cast *events.Event, target *Entity) (reply string, err error)
-	// Talk returns the text that others hear; none if it is swallowed.
+	// Talk returns the text that others hear; none if it is swallowed. For a line
+	// that stands for an event, its error is a Rejection with a Command.
 	Talk(p *Player, text string) (string, error)
 	Event(p *Player, name, args string) (reply string, err error)
 	// WaitingEvent returns the task of an event that waits, once its arguments have passed.
@@ -60,7 +61,12 @@ type Rejection struct {
 	Reason, Detail string
 	Own            bool  // a script asked for it
 	cause          error // the mistake behind a script_error
+	// Command, if set, runs in place of the line of talk that was refused, and gives the verdict.
+	Command *Command
 }
+
+// Command is one of the game's events, which a line of talk stands for.
+type Command struct{ Name, Args string }
 
 func (r *Rejection) Error() string { return "rejected: " + r.Reason }
 
