@@ -5,17 +5,24 @@ local items = require("items")
 local commands = {}
 
 ---@class Command
----@field usage string such as "/buy ITEM [COUNT]"; its first word is the command
+---@field usage string such as "/party invite NAME": one or two words that name it, then capitals for what the player fills in
 ---@field help string
 ---@field role? string who may use it; by default anyone
----@field run fun(player: Player, rest: string) gets what follows the first word
+---@field run? fun(player: Player, rest: string): Forward? gets what follows the command's name
+---@field event? string in place of `run`: the event that it stands for, with NAME as `args.name` and so on
+
+---What a talk handler returns to have an event run in place of the line. The event may wait, as a hook may not.
+---@alias Forward { event: string, args: table? }
+
+---The words of a usage that stand for numbers.
+local NUMBERS = { AMOUNT = true, PRICE = true }
 
 ---@type table<string, Command>
 local by_name = {}
 
 ---@param command Command
 function commands.add(command)
-  local name = command.usage:match("^/(%a+)")
+  local name = command.usage:match("^/([%l ]*%l)")
   assert(not by_name[name], "there are two commands named " .. name)
   by_name[name] = command
 end
@@ -27,23 +34,52 @@ local function may_use(player, command)
   return not command.role or command.role == player.role
 end
 
+---Gives each word in capitals one word of the player's, and the last all that is left.
+---@param usage string
+---@param rest string
+---@return table args
+local function read_args(usage, rest)
+  local function refuse()
+    reject("bad_args", ("Write it as %s, or see /help %s."):format(usage, usage:match("%l+")))
+  end
+  local args = {}
+  for optional, word, more in usage:gmatch("(%[?)(%u+)%]?( ?)") do
+    local value = word ~= "TEXT" and rest:match('^"([^"]+)"$') or rest
+    if more ~= "" and rest ~= "" then value, rest = commands.name_and_rest(rest) else rest = "" end
+    if value == "" then
+      if optional == "" then refuse() end
+    elseif NUMBERS[word] then
+      args[word:lower()] = #value < 10 and value:find("^%d+$") and tonumber(value) or refuse()
+    else
+      args[word:lower()] = value
+    end
+  end
+  if rest ~= "" then refuse() end
+  return args
+end
+
 ---@param player Player
 ---@param line string which begins with "/"
+---@return Forward?
 function commands.run(player, line)
-  local name, rest = line:match("^/(%S*)%s*(.*)")
+  local name, rest = line:match("^.*%S"):match("^/(%S*)%s*(.*)")
+  local second, after_second = rest:match("^(%S*)%s*(.*)")
+  if by_name[(name .. " " .. second):lower()] then name, rest = name .. " " .. second, after_second end
   local command = by_name[name:lower()] or reject("unknown_command", "There is no such command. Try /help.")
   if not may_use(player, command) then
     reject("forbidden", "That command needs the role " .. command.role .. ".")
   end
-  command.run(player, rest:match("^.*%S") or "")
+  if command.event then return { event = command.event, args = read_args(command.usage, rest) } end
+  return command.run(player, rest)
 end
 
 ---@param player Player
----@return string[] lines one for each command that the player may use
-function commands.help(player)
+---@param topic string the first word of some commands, or "" for all those of one word
+---@return string[] lines one for each of them that the player may use
+function commands.help(player, topic)
   local lines = {}
-  for _, command in pairs(by_name) do
-    if may_use(player, command) then
+  for name, command in pairs(by_name) do
+    if may_use(player, command) and (topic == "" and not name:find(" ") or topic == name:match("%l+")) then
       lines[#lines + 1] = command.usage .. " - " .. command.help
     end
   end
@@ -91,6 +127,13 @@ function commands.nearby(player, name)
     if name_key(other.name) == wanted then return other end
   end
   return reject("no_target", "You see nobody of that name.")
+end
+
+---Finds a character by name, online or not. It waits, so call it in a task or an event that waits.
+---@param name string
+---@return Character
+function commands.character(name)
+  return characters.find(name) or reject("no_such_player", ("Nobody is called %s."):format(name))
 end
 
 return commands

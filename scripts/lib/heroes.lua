@@ -26,13 +26,6 @@ function heroes.score(player, feat)
   heroes.save(player)
 end
 
----Finds a character, online or not. It waits, so call it in a task.
----@param name string
----@return { uid: integer, name: string }?
-function heroes.find(name)
-  return db.query("SELECT uid, name FROM heroes WHERE name_key = ? ORDER BY uid DESC LIMIT 1", name_key(name))[1]
-end
-
 ---Lists the ten most famous. It waits, so call it in a task.
 ---@return { name: string, wolves: integer, duels: integer, fame: integer }[]
 function heroes.top()

@@ -2,21 +2,21 @@
 
 local commands = require("commands")
 local cooldown = require("cooldown")
-local heroes = require("heroes")
 local tell = require("tell")
 
 on("talk", function(player, text)
   if text:sub(1, 1) == "/" then
-    commands.run(player, text)
-    return false -- nobody hears it
+    return commands.run(player, text) or false -- either way, nobody hears it
   end
 end)
 
 commands.add {
-  usage = "/help",
-  help = "this list",
-  run = function(player)
-    for _, line in ipairs(commands.help(player)) do
+  usage = "/help [COMMAND]",
+  help = "this list, or more about one of them",
+  run = function(player, topic)
+    local lines = commands.help(player, topic:lower():match("^/?(.*)"))
+    if #lines == 0 then reject("unknown_command", "There is no such command. Try /help.") end
+    for _, line in ipairs(lines) do
       tell(player, "%s", line)
     end
   end,
@@ -33,21 +33,6 @@ end
 -- Every zone runs this file, so every zone passes the shout on to its own players.
 subscribe("shout", function(data) zone:emit("shout", data) end)
 
----@param player Player
----@param name string
----@param message string
-local function whisper(player, name, message)
-  if message == "" then reject("bad_args", "Whisper what?") end
-  cooldown(player, "whisper", 0.5)
-  task(function()
-    local hero = heroes.find(name)
-    if not hero then return tell(player, "Nobody is called %s.", name) end
-    -- A post finds its character in any zone, or waits for their next login.
-    post(hero.uid, "whisper", { from = player.name, message = message, text = player.name .. " whispers: " .. message })
-    tell(player, "You whisper to %s: %s", hero.name, message)
-  end)
-end
-
 on("post", function(player, topic, data)
   if topic == "whisper" then player:send("whisper", data) end
 end)
@@ -61,7 +46,20 @@ event "shout" {
 
 event "whisper" {
   args = { to = { "string", min = 1, max = 64 }, message = MESSAGE },
-  run = function(player, args) whisper(player, args.to, args.message) end,
+  rate = 5,
+  waits = true,
+  run = function(player, args)
+    if args.message == "" then reject("bad_args", "Whisper what?") end
+    local other = commands.character(args.to)
+    cooldown(player, "whisper", 0.5)
+    -- A post finds its character in any zone, or waits for their next login.
+    post(other.uid, "whisper", {
+      from = player.name,
+      message = args.message,
+      text = player.name .. " whispers: " .. args.message,
+    })
+    tell(player, "You whisper to %s: %s", other.name, args.message)
+  end,
 }
 
 commands.add { usage = "/shout TEXT", help = "talk to the whole world", run = shout }
@@ -69,5 +67,8 @@ commands.add { usage = "/shout TEXT", help = "talk to the whole world", run = sh
 commands.add {
   usage = "/whisper NAME TEXT",
   help = "talk to one player, even one who is offline",
-  run = function(player, rest) whisper(player, commands.name_and_rest(rest)) end,
+  run = function(_, rest)
+    local to, message = commands.name_and_rest(rest)
+    return { event = "whisper", args = { to = to, message = message } }
+  end,
 }

@@ -2,24 +2,8 @@
 
 local bag = require("bag")
 local commands = require("commands")
-local heroes = require("heroes")
 local items = require("items")
 local tell = require("tell")
-
----@param gm Player
----@param name string
----@param item string
----@param count integer
-local function grant(gm, name, item, count)
-  if item ~= "gold" and not items[item] then reject("no_such_item", "There is no such item.") end
-  task(function()
-    local hero = heroes.find(name)
-    if not hero then return tell(gm, "Nobody is called %s.", name) end
-    post(hero.uid, "gift", { [item] = count })
-    log(gm.name, "granted", count, item, "to", hero.name)
-    tell(gm, "You grant %s %s.", hero.name, bag.describe { [item] = count })
-  end)
-end
 
 -- The post is deleted by the commit that stores the goods, so a gift arrives exactly once.
 on("post", function(player, topic, goods)
@@ -36,15 +20,23 @@ event "grant" {
     item = "string",
     count = { "integer", min = 1, max = 999999, default = 1 },
   },
-  run = function(gm, args) grant(gm, args.to, args.item, args.count) end,
+  waits = true,
+  run = function(gm, args)
+    if args.item ~= "gold" and not items[args.item] then reject("no_such_item", "There is no such item.") end
+    local other, goods = commands.character(args.to), { [args.item] = args.count }
+    post(other.uid, "gift", goods)
+    log(gm.name, "granted", args.count, args.item, "to", other.name)
+    tell(gm, "You grant %s %s.", other.name, bag.describe(goods))
+  end,
 }
 
 commands.add {
   usage = "/grant NAME ITEM [COUNT]",
   help = "give gold or an item to anyone",
   role = "gm",
-  run = function(gm, rest)
-    local name, goods = commands.name_and_rest(rest)
-    grant(gm, name, commands.item_and_count(goods))
+  run = function(_, rest)
+    local to, goods = commands.name_and_rest(rest)
+    local item, count = commands.item_and_count(goods)
+    return { event = "grant", args = { to = to, item = item, count = count } }
   end,
 }

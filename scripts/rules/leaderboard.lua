@@ -6,9 +6,9 @@ local cooldown = require("cooldown")
 local heroes = require("heroes")
 local tell = require("tell")
 
--- This lists new players, and mends a row that a crash or an outage left behind.
+-- This mends a row that a crash or an outage left behind.
 on("join", function(player)
-  if not player:get("listed") then heroes.save(player) end
+  if not player:get("listed") and #player:keys("score:") > 0 then heroes.save(player) end
 end)
 
 ---@param player Player

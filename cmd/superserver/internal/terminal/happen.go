@@ -70,6 +70,10 @@ func (g *game) notice(n client.Notice) {
 	switch fields := object(n.Data); {
 	case n.Name == "status" && fields != nil:
 		g.status = readings(fields)
+	case n.Name == "party" && fields["members"] != nil:
+		if g.party = healthOfMembers(fields["members"]); fields["text"] != nil {
+			g.message(n.Name, n.Data, inkNotice)
+		}
 	case n.Name == "spells" && json.Unmarshal([]byte(n.Data), &spells) == nil:
 		g.spells = spells
 	case n.Name == "spells" && fields != nil && len(fields) == 0: // Lua's empty list
@@ -95,6 +99,7 @@ func (g *game) message(name, data string, ink ink) {
 func (g *game) verdict(v client.Verdict) {
 	builtIn := slices.Contains([]string{"walk", "talk", "cast", "interact", "answer"}, v.Event)
 	switch {
+	case v.Accepted && v.Event == "talk": // a command's reply is for programs
 	case v.Accepted && (v.Reply != "" || !builtIn):
 		g.tell(faint, "%s: %s", v.Event, cmp.Or(compact(v.Reply), "accepted"))
 	case v.Accepted:

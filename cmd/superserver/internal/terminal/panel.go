@@ -13,7 +13,7 @@ import (
 	"github.com/superserver/superserver/client"
 )
 
-const panelWidth, barWidth = 27, 10
+const panelWidth, barWidth, maxMemberWidth = 27, 10, 8
 
 // reading is a line of the status. It is a gauge if most is above 0.
 type reading struct {
@@ -42,6 +42,24 @@ func readings(fields map[string]json.RawMessage) (list []reading) {
 		if base, isMax := strings.CutPrefix(key, "max_"); !isMax || readingOf(fields, base).most <= 0 {
 			list = append(list, readingOf(fields, key))
 		}
+	}
+	return list
+}
+
+// healthOfMembers reads a party's list. Lua's empty list is an object, and gives none.
+func healthOfMembers(members json.RawMessage) (list []reading) {
+	var all []map[string]json.RawMessage
+	if json.Unmarshal(members, &all) != nil {
+		return nil
+	}
+	for _, member := range all {
+		r := reading{text: "offline"}
+		if member["hp"] != nil {
+			r = readingOf(member, "hp")
+		}
+		r.label = clip(readingOf(member, "name").text, maxMemberWidth)
+		r.label += strings.Repeat(" ", maxMemberWidth-width(r.label))
+		list = append(list, r)
 	}
 	return list
 }
@@ -97,10 +115,20 @@ func (g *game) drawPanel(a area, w client.World, others []client.Entity) {
 			y++
 		}
 	}
-	list := func(title string, entities []client.Entity) {
+	heading := func(title string) {
 		_, rest := a.bottom(a.h - y)
 		rest.rule(title, faint)
 		y++
+	}
+	if g.party != nil {
+		heading("Party")
+	}
+	for _, r := range g.party {
+		r.draw(a, y)
+		y++
+	}
+	list := func(title string, entities []client.Entity) {
+		heading(title)
 		for _, e := range entities[:min(len(entities), max(a.h-y, 0))] {
 			way := bearing(w.Self.Position, e.Position)
 			a.write(0, y, looksOf(e).glyph, inkOf(e, w.Self))

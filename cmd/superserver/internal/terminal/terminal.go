@@ -43,6 +43,7 @@ type game struct {
 	note    string
 	journal journal
 	status  []reading
+	party   []reading
 	spells  []string
 	target  client.EntityID
 	flashes map[client.EntityID]flash

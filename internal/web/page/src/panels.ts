@@ -16,14 +16,18 @@ export class Panels {
     this.#client = client;
     this.#actions = actions;
     this.#setSpells([]);
+    this.#setParty([]);
     this.update();
   }
 
-  /** Returns whether the notice is one that a panel shows. */
+  /** Returns whether the notice is one that a panel shows all of. */
   take({ name, data }: Notice): boolean {
     const fields = fieldsOf(data);
     if (name === "status" && fields) {
       this.#status = fields;
+    } else if (name === "party" && fields?.members !== undefined) {
+      this.#setParty(isList(fields.members) ? fields.members : []); // Lua's empty list is an object
+      return fields.text === undefined;
     } else if (name === "spells" && isList(data) && data.every(textOf)) {
       this.#setSpells(data.map(textOf));
     } else if (name === "spells" && fields && Object.keys(fields).length === 0) {
@@ -58,6 +62,14 @@ export class Panels {
     this.#actions.spells = spells;
     const buttons = spells.slice(0, 9).map((spell, i) => keyButton(String(i + 1), printable(spell), () => { this.#actions.cast(spell); }));
     part("spells").replaceChildren(...buttons);
+  }
+
+  #setParty(members: readonly Json[]): void {
+    const rows = members.map((member) => {
+      const { name, hp = "offline", max_hp } = fieldsOf(member) ?? {};
+      return reading(textOf(name), hp, max_hp);
+    });
+    part("party").replaceChildren(...rows);
   }
 
   #list(id: string, fields: Properties): void {
