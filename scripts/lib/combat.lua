@@ -25,6 +25,13 @@ function combat.must_be_alive(player)
   if not combat.alive(player) then reject("dead", "You are dead, for the moment.") end
 end
 
+---For what a stun forbids too.
+---@param player Player
+function combat.must_be_able(player)
+  combat.must_be_alive(player)
+  if player.rooted then reject("stunned", "You are stunned, for the moment.") end
+end
+
 ---@param entity Entity
 ---@return boolean
 function combat.is_foe(entity)

@@ -22,7 +22,7 @@ commands.add {
 
 ---@param player Player
 local function drink(player)
-  combat.must_be_alive(player)
+  combat.must_be_able(player)
   bag.change(player, { potion = -1 })
   combat.heal(player, player:shown("max_hp"))
   tell(player, "You feel much better.")
@@ -35,7 +35,7 @@ commands.add { usage = "/drink", help = "drink a potion", run = drink }
 ---@param player Player
 ---@param target? Entity by default the nearest foe
 local function attack(player, target)
-  combat.must_be_alive(player)
+  combat.must_be_able(player)
   cooldown(player, "attack", 0.8)
   target = target or combat.nearest_foe(player, REACH) or reject("no_target", "No foe is within reach.")
   if not combat.is_foe(target) then reject("bad_target", target.name .. " is no foe of yours.") end

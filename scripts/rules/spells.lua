@@ -51,7 +51,7 @@ local spells = {
 ---@return { mana: integer }
 local function cast(player, name, target)
   local spell = spells[name] or reject("unknown_spell", "You know fire and heal.")
-  combat.must_be_alive(player)
+  combat.must_be_able(player)
   cooldown(player, name, spell.cooldown)
 
   local mana = status.mana(player) - spell.mana

@@ -18,14 +18,27 @@ test("commands are not heard, and /help lists those that one may use", function(
   t:equal(gm:heard(), {})
 end)
 
+test("/help with a command lists those that begin with it", function(t)
+  local ana = t:join("ana", { gold = 1 })
+  t:ok(ana:talk("/help /Party"))
+  t:equal(#ana:notices("info"), 4)
+  t:equal(ana:talk("/help dance").reason, "unknown_command")
+end)
+
 test("no command fails on odd text", function(t)
-  local gm = t:join("gm", {}, { role = "gm" })
-  gm:notices("info")
-  gm:talk("/help")
-  for _, notice in ipairs(gm:notices("info")) do
-    for _, rest in ipairs { "", " %s%d", ' "', " 0 0", " gm 李", " nan", " " .. ("é"):rep(900) } do
-      t:ok(gm:talk(notice.data.text:match("^/%a+") .. rest).reason ~= "script_error")
-      t:advance(0.5)
+  local gm = t:join("gm", { gold = 50 }, { role = "gm" })
+  local function help(topic)
+    gm:notices("info")
+    gm:talk("/help " .. topic)
+    return gm:notices("info")
+  end
+  for _, family in ipairs(help("")) do
+    for _, notice in ipairs(help(family.data.text:match("%l+"))) do
+      local command = notice.data.text:match("^/[%l ]*%l")
+      for _, rest in ipairs { "", " %s%d", ' "', " 0 0", " gm 李", " nan", " " .. ("é"):rep(900) } do
+        t:ok(gm:talk(command .. rest).reason ~= "script_error")
+        t:advance(0.5)
+      end
     end
   end
 end)

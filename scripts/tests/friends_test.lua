@@ -1,0 +1,50 @@
+---@param t Test
+---@param player TestPlayer
+---@return table[]
+local function friends_of(t, player)
+  t:advance(0.5)
+  t:ok(player:talk("/friends"))
+  return player:notice("friends").friends
+end
+
+test("friendship takes both, who need not be online together", function(t)
+  t:join("ben", {}, { zone = "forest" }):logout()
+  local ana = t:join("ana")
+  t:ok(ana:talk("/friends add BEN"))
+  local ben = t:join("ben")
+  t:equal(friends_of(t, ana), {})
+  t:equal(ana:notice("friend"), nil, "asking alone shows nothing of the other")
+  t:contains(ben:notice("friend").text, "/friends add ana")
+  ana:logout()
+  t:ok(ben:talk("/friends add ana"))
+  t:equal(friends_of(t, ben), { { name = "ana", online = false } })
+  t:equal(friends_of(t, t:join("ana")), { { name = "ben", online = true, zone = "forest" } })
+end)
+
+test("friends hear of logins and logouts, until either ends the friendship", function(t)
+  local ana, ben = t:join("ana"), t:join("ben")
+  t:ok(ana:talk("/friends add ben"))
+  t:ok(ben:talk("/friends add ana"))
+  ben:logout()
+  t:advance(0.5)
+  t:equal(ana:notice("friend").text, "ben has gone offline.")
+  ben = t:join("ben")
+  t:advance(0.5)
+  t:equal(ana:notice("friend").text, "ben is online.")
+  t:ok(ben:talk("/friends remove ana"))
+  t:equal(friends_of(t, ana), {})
+end)
+
+test("nobody is online after a crash", function(t)
+  local ana, ben = t:join("ana"), t:join("ben")
+  t:ok(ana:talk("/friends add ben"))
+  t:ok(ben:talk("/friends add ana"))
+  t:restart()
+  t:equal(friends_of(t, t:join("ana")), { { name = "ben", online = false } })
+end)
+
+test("a friend is another player who exists", function(t)
+  local ana = t:join("ana")
+  t:equal(ana:talk("/friends add ana").reason, "bad_target")
+  t:equal(ana:talk("/friends add nobody").reason, "no_such_player")
+end)

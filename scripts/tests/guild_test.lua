@@ -1,0 +1,76 @@
+---@param t Test
+---@return TestPlayer ana in the town, with 40 gold
+---@return TestPlayer ben in the forest, with 50
+local function guild_of_two(t)
+  local ana, ben = t:join("ana"), t:join("ben", {}, { zone = "forest" })
+  t:ok(ana:talk("/guild found Серые Wolves"))
+  t:ok(ana:talk("/guild invite ben"))
+  t:contains(ben:notice("guild_invitation").text, "/guild join Серые Wolves")
+  t:ok(ben:talk("/guild join серые wolves"))
+  return ana, ben
+end
+
+test("gold goes into the bank in one zone and out in another", function(t)
+  local ana, ben = guild_of_two(t)
+  t:equal(ana:event("guild_deposit", { amount = 30 }).reply, { bank = 30 })
+  t:equal(ben:notice("guild").text, "[guild] ana deposits 30 gold. The bank has 30.")
+  t:ok(ben:talk("/guild withdraw 12"))
+  t:equal({ ana:get("gold"), ben:get("gold") }, { 10, 62 })
+  t:ok(ben:talk("/guild"))
+  t:equal(ben:notice("guild").text, "Серые Wolves has 18 gold in its bank. Members: ana, ben.")
+end)
+
+test("an overdraft on either side is rejected, and changes nothing", function(t)
+  local ana, ben = guild_of_two(t)
+  t:ok(ana:talk("/guild deposit 5"))
+  t:equal(ben:talk("/guild withdraw 6").detail, "The bank has only 5 gold.")
+  t:equal(ana:talk("/guild deposit 36").reason, "not_enough_gold")
+  t:equal(ana:event("guild_deposit", { amount = -5 }).reason, "bad_args")
+  t:equal(ana:talk("/guild deposit lots").detail, "Write it as /guild deposit AMOUNT, or see /help guild.")
+  t:equal({ ana:get("gold"), ben:get("gold"), t:shared(ana:get("guild")):get("gold") }, { 35, 50, 5 })
+end)
+
+test("an outsider gets no gold, no chat and no way in", function(t)
+  local ana, ben = guild_of_two(t)
+  local cy = t:join("cy")
+  t:ok(ana:talk("/g psst"))
+  t:equal(ben:notice("guild_chat").text, "[guild] ana: psst")
+  t:equal(cy:notice("guild_chat"), nil)
+  t:equal(cy:talk("/guild withdraw 1").reason, "no_guild")
+  t:equal(cy:talk("/guild join Серые Wolves").reason, "not_invited")
+  t:equal(cy:talk("/guild found СЕРЫЕ WOLVES").reason, "taken")
+end)
+
+test("a founder who cannot pay founds nothing", function(t)
+  local ana = t:join("ana", { gold = 9 })
+  t:equal(ana:talk("/guild found Paupers").reason, "not_enough_gold")
+  t:equal(ana:talk("/g hello").reason, "no_guild")
+  t:ok(t:join("ben"):talk("/guild found Paupers"))
+end)
+
+test("a title that could not be shown or stored is refused", function(t)
+  local ana = t:join("ana")
+  for _, title in ipairs { "two\nlines", "   ", ("ﷺ"):rep(24) } do
+    t:equal(ana:event("guild_found", { title = title }).reason, "bad_args", title)
+    t:advance(0.5)
+  end
+end)
+
+test("the bank and the chat outlast a crash", function(t)
+  t:ok(guild_of_two(t):talk("/guild deposit 30"))
+  t:restart()
+  local ana, ben = t:join("ana"), t:join("ben")
+  t:ok(ben:talk("/guild withdraw 30"))
+  t:equal(ana:notice("guild").bank, 0)
+end)
+
+test("the last to leave takes the bank, and frees the title", function(t)
+  local ana, ben = guild_of_two(t)
+  t:ok(ana:talk("/guild deposit 30"))
+  t:ok(ana:talk("/guild leave"))
+  t:ok(ben:talk("/g alone"))
+  t:equal(ana:notice("guild_chat"), nil)
+  t:ok(ben:talk("/guild leave"))
+  t:equal({ ana:get("gold"), ben:get("gold") }, { 10, 80 })
+  t:ok(ben:talk("/guild found Серые Wolves"))
+end)
