@@ -6,6 +6,7 @@ const [cell, feet, pixelsToTile] = [32, 27, 16];
 const looks = Object.entries({
     squire: 21, ranger: 21, wizard: 25, nomad: 21, bard: 21, hunter: 23, dancer: 23, noble: 21,
     blacksmith: 20, elder: 23, guard: 24, wolf: 17, direwolf: 21, dummy: 24, signpost: 19, loot: 10, chest: 11,
+    skeleton: 23, lever: 13, stairs: 17,
 });
 const playerLooks = 8;
 const tokenHeight = 15;

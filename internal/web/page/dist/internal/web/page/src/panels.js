@@ -10,12 +10,17 @@ export class Panels {
         this.#client = client;
         this.#actions = actions;
         this.#setSpells([]);
+        this.#setParty([]);
         this.update();
     }
     take({ name, data }) {
         const fields = fieldsOf(data);
         if (name === "status" && fields) {
             this.#status = fields;
+        }
+        else if (name === "party" && fields?.members !== undefined) {
+            this.#setParty(isList(fields.members) ? fields.members : []);
+            return fields.text === undefined;
         }
         else if (name === "spells" && isList(data) && data.every(textOf)) {
             this.#setSpells(data.map(textOf));
@@ -49,6 +54,13 @@ export class Panels {
         this.#actions.spells = spells;
         const buttons = spells.slice(0, 9).map((spell, i) => keyButton(String(i + 1), printable(spell), () => { this.#actions.cast(spell); }));
         part("spells").replaceChildren(...buttons);
+    }
+    #setParty(members) {
+        const rows = members.map((member) => {
+            const { name, hp = "offline", max_hp } = fieldsOf(member) ?? {};
+            return reading(textOf(name), hp, max_hp);
+        });
+        part("party").replaceChildren(...rows);
     }
     #list(id, fields) {
         const json = JSON.stringify(fields);
