@@ -54,3 +54,34 @@ func TestTheWorldsSQLWorksOnEveryDatabase(t *testing.T) {
 		}
 	})
 }
+
+// A Lua test sends one event at a time, so the race is here.
+func TestOfTwoBuyersInDifferentZonesOneGetsTheLot(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, func(t *testing.T, url string) {
+		s := servertest.Start(t, server.Config{Database: url})
+		seller, buyers := s.Join("seller"), []*servertest.Player{s.Join("ana"), s.Join("ben")}
+		buyers[0].Do("crypt", nil)
+		servertest.Await(buyers[0], func(w client.Welcome) bool { return w.Map == "crypt.tmx" })
+		lot := map[string]any{"item": "sword", "price": 12}
+		seller.Do("buy", map[string]any{"item": "sword"})
+		seller.Do("auction_sell", lot)
+
+		first, firstErr := buyers[0].Send("auction_buy", lot)
+		second, secondErr := buyers[1].Send("auction_buy", lot)
+		verdicts := []client.Verdict{buyers[0].Verdict(first, firstErr), buyers[1].Verdict(second, secondErr)}
+		if verdicts[0].Accepted == verdicts[1].Accepted {
+			t.Errorf("the verdicts are %+v", verdicts)
+		}
+		for i, buyer := range buyers {
+			want := map[bool]string{true: `{"gold":38,"items":{"sword":1}}`, false: `{"gold":50,"items":{}}`}[verdicts[i].Accepted]
+			if got := buyer.Do("inventory", nil); got != want || verdicts[i].Reason == "script_error" {
+				t.Errorf("after %+v, a buyer has %s", verdicts[i], got)
+			}
+		}
+		notice(seller, "auction")
+		if got := seller.Do("inventory", nil); got != `{"gold":52,"items":{}}` {
+			t.Errorf("the seller has %s", got)
+		}
+	})
+}

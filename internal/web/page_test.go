@@ -70,6 +70,24 @@ func TestABrowserAndAPlayerOnUDPSeeEachOtherAndHostileTextStaysText(t *testing.T
 	p.Await(`!document.querySelector("img, svg, #journal :is(b, i)")`)
 }
 
+func TestThePanelShowsAPartyAcrossZonesUntilThePlayerLeavesIt(t *testing.T) {
+	const name = `<img src=x>`
+	p := openPage(t, server.Config{})
+	p.register("ana")
+	friend := p.server.Join(name)
+	friend.Do("party_invite", map[string]string{"name": "ana"})
+	p.send('/', "party join "+name)
+	p.Shows("#journal", "ana joins the party.")
+	p.send('/', "crypt")
+	p.Shows("#journal", "You are in crypt.")
+	p.Shows("#party", name+"40 / 40")
+	friend.Close()
+	p.Shows("#party", name+"offline")
+	p.Await(`!document.querySelector("img") && !journal.textContent.includes("members")`)
+	p.send('/', "party leave")
+	p.Await(`party.childElementCount === 0`)
+}
+
 func TestAClickWalksRoundAWallAndIntoAHouse(t *testing.T) {
 	p := openPage(t, server.Config{})
 	p.register("ana")

@@ -32,17 +32,17 @@ end
 ---Shares a member's health twice a second, if it has changed. It ends when they leave the party or the zone.
 ---@param player Player
 local function share_health(player)
-  local name, shared_hp = player:get("party"), nil
+  local name, last_hp = player:get("party"), nil
   player:task(function()
     while player:get("party") == name do
-      if player:shown("hp") ~= shared_hp then
+      if player:shown("hp") ~= last_hp then
         local party = shared.hold(name)
         local members = party:get("members", {})
         for i, member in ipairs(members) do
           if member.uid == player.uid then members[i] = as_member(player) end
         end
         if player:get("party") == name then update(party, members) end
-        shared_hp = player:shown("hp")
+        last_hp = player:shown("hp")
       end
       wait(0.5)
     end

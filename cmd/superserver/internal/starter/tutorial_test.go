@@ -115,3 +115,14 @@ func TestTheReferencesExamplePasses(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheGuidesExamplesPass(t *testing.T) {
+	dir := newWorld(t)
+	saveExamples(t, dir, "worlds.md")
+	save(t, dir, "zones/cave.tmx", blocks(t, "worlds.md", "xml")[0])
+	const startersOwn = 2
+	want := startersOwn + strings.Count(strings.Join(blocks(t, "worlds.md", "lua"), ""), "\ntest(")
+	if got := outcome(t, dir); !strings.HasSuffix(got, fmt.Sprintf("\n%d passed, 0 failed\n", want)) {
+		t.Error(got)
+	}
+}

@@ -30,7 +30,7 @@ func (g *game) happen(h client.Happening) {
 		g.steering.enter(h.Zone)
 		clear(g.flashes)
 		clear(g.mute)
-		g.tell(strong, "You are in %s.", h.Zone)
+		g.tell(strong, "You are in %s.", zoneTitle(h.Zone))
 	case client.Move, client.Placed:
 		g.animate(afterglow)
 	case client.Leave:

@@ -90,9 +90,9 @@ func (g *game) drawHeader(a area, w client.World, withVitals bool) {
 	if g.now.Sub(g.link.read) >= idleTime/2 {
 		g.link = link{describeLink(stats, g.now), g.now}
 	}
-	left := fmt.Sprintf(" %s in %s  %.1f, %.1f", w.Self.Name, w.Zone, w.Self.Position.X, w.Self.Position.Y)
+	left := fmt.Sprintf(" %s in %s  %.1f, %.1f", w.Self.Name, zoneTitle(w.Zone), w.Self.Position.X, w.Self.Position.Y)
 	if withVitals {
-		left = " " + w.Zone
+		left = " " + zoneTitle(w.Zone)
 		for _, r := range g.vitals(w.Self) {
 			left += "  " + r.label + " " + r.text
 		}

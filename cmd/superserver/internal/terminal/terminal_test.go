@@ -91,6 +91,21 @@ func TestAPlayerShopsCastsAndSendsEvents(t *testing.T) {
 	})
 }
 
+func TestThePanelShowsAPartyAcrossZonesUntilThePlayerLeavesIt(t *testing.T) {
+	sit(t, func(s *seat) {
+		bo := s.server.Join("Bo the Unready")
+		s.keys("/party invite bo the unready\r")
+		s.see(`You invite Bo`)
+		bo.Do("party_join", map[string]string{"name": "ana"})
+		s.keys("/crypt\r")
+		s.see(`(?s)ana in crypt  .*Party.*ana      ■+ 40/40.*Bo the … ■+ 40/40.*Bo the Unready joins the party`)
+		bo.Close()
+		s.see(`Bo the … offline`)
+		s.keys("/party leave\r")
+		s.see(`2 heal *\n.*in sight(?s:.*)You leave the party`)
+	})
+}
+
 func TestTheNoteStaysWhileMessagesScrollBy(t *testing.T) {
 	sit(t, func(s *seat) {
 		s.keys("/help\r")

@@ -22,6 +22,12 @@ func harmless(r rune) rune {
 	return r
 }
 
+// zoneTitle drops the number of an instance's run, which tells a player nothing.
+func zoneTitle(zone string) string {
+	title, _, _ := strings.Cut(zone, "#")
+	return title
+}
+
 func clean(text string) string { return strings.Map(harmless, text) }
 
 // clusters yields what a reader takes for characters, each harmless and 1 or 2 columns wide.

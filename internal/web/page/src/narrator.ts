@@ -1,7 +1,7 @@
 import { write } from "./dom.js";
 import type { Journal, Tone } from "./journal.js";
 import type { Client, Emit, Happening, Notice, Verdict } from "./sdk.js";
-import { brief } from "./text.js";
+import { brief, zoneTitle } from "./text.js";
 import { fieldsOf, isPlayer, textOf } from "./values.js";
 
 const builtIn = new Set(["walk", "talk", "cast", "interact", "answer"]);
@@ -20,7 +20,7 @@ export class Narrator {
 
   happen(h: Happening): void {
     if (h.type === "welcome") {
-      this.#journal.add("strong", `You are in ${h.zone}.`);
+      this.#journal.add("strong", `You are in ${zoneTitle(h.zone)}.`);
     } else if (h.type === "talk") {
       const speaker = this.#client.entity(h.id);
       this.#journal.add(speaker && !isPlayer(speaker) ? "npc" : "plain", h.text, h.name);

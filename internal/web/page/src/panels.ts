@@ -1,7 +1,7 @@
 import type { Actions } from "./actions.js";
 import { keyButton, make, part, write } from "./dom.js";
 import type { Client, Json, Notice, Properties } from "./sdk.js";
-import { brief, explain, printable } from "./text.js";
+import { brief, explain, printable, zoneTitle } from "./text.js";
 import { fieldsOf, healthOf, isList, nameOf, textOf } from "./values.js";
 
 /** The panels round the world: the player, the target, the spells and the connection. */
@@ -41,7 +41,7 @@ export class Panels {
   update(): void {
     const { self, zone } = this.#client.world();
     write("player-name", printable(self.name));
-    write("place", `${zone} ${Math.floor(self.position.x)}, ${Math.floor(self.position.y)}`);
+    write("place", `${zoneTitle(zone)} ${Math.floor(self.position.x)}, ${Math.floor(self.position.y)}`);
     this.#list("readings", { ...healthOf(self), ...this.#status });
 
     const { target } = this.#actions;

@@ -11,6 +11,11 @@ export function brief(text: string, most: number): string {
   return characters.slice(0, most).join("") + (characters.length > most ? "…" : "");
 }
 
+/** Drops the number of an instance's run, which tells a player nothing. */
+export function zoneTitle(zone: string): string {
+  return zone.replace(/#.*/, "");
+}
+
 /** Turns an error into a sentence. */
 export function explain(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);

@@ -1,5 +1,5 @@
 import { write } from "./dom.js";
-import { brief } from "./text.js";
+import { brief, zoneTitle } from "./text.js";
 import { fieldsOf, isPlayer, textOf } from "./values.js";
 const builtIn = new Set(["walk", "talk", "cast", "interact", "answer"]);
 const announcementTime = 10_000;
@@ -13,7 +13,7 @@ export class Narrator {
     }
     happen(h) {
         if (h.type === "welcome") {
-            this.#journal.add("strong", `You are in ${h.zone}.`);
+            this.#journal.add("strong", `You are in ${zoneTitle(h.zone)}.`);
         }
         else if (h.type === "talk") {
             const speaker = this.#client.entity(h.id);

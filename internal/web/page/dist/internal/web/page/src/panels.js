@@ -1,5 +1,5 @@
 import { keyButton, make, part, write } from "./dom.js";
-import { brief, explain, printable } from "./text.js";
+import { brief, explain, printable, zoneTitle } from "./text.js";
 import { fieldsOf, healthOf, isList, nameOf, textOf } from "./values.js";
 export class Panels {
     #client;
@@ -36,7 +36,7 @@ export class Panels {
     update() {
         const { self, zone } = this.#client.world();
         write("player-name", printable(self.name));
-        write("place", `${zone} ${Math.floor(self.position.x)}, ${Math.floor(self.position.y)}`);
+        write("place", `${zoneTitle(zone)} ${Math.floor(self.position.x)}, ${Math.floor(self.position.y)}`);
         this.#list("readings", { ...healthOf(self), ...this.#status });
         const { target } = this.#actions;
         part("target").hidden = !target;

@@ -6,6 +6,9 @@ export function brief(text, most) {
     const characters = Array.from(printable(text).replaceAll("\n", " "));
     return characters.slice(0, most).join("") + (characters.length > most ? "…" : "");
 }
+export function zoneTitle(zone) {
+    return zone.replace(/#.*/, "");
+}
 export function explain(error) {
     const message = error instanceof Error ? error.message : String(error);
     return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
