@@ -141,30 +141,39 @@ func (b *bank) pay(ctx context.Context, event string, from, to *trader) {
 // flow has each sender keep three payments open, until the result is called.
 // That waits for the open verdicts.
 func (b *bank) flow(event string, senders ...*trader) (stop func()) {
-	var running sync.WaitGroup
-	var stopped atomic.Bool
+	var jobs []func()
 	for _, from := range senders {
 		for range 3 {
-			running.Go(func() {
-				for !stopped.Load() {
-					b.pay(b.t.Context(), event, from, nil)
-				}
-			})
+			jobs = append(jobs, func() { b.pay(b.t.Context(), event, from, nil) })
 		}
+	}
+	return repeatAll(b.t, jobs)
+}
+
+// repeatAll runs each job again and again, side by side, until the result is called.
+func repeatAll(t *testing.T, jobs []func()) (stop func()) {
+	var running sync.WaitGroup
+	var stopped atomic.Bool
+	for _, job := range jobs {
+		running.Go(func() {
+			for !stopped.Load() {
+				job()
+			}
+		})
 	}
 	ended := make(chan struct{})
 	go func() {
 		running.Wait()
 		close(ended)
 	}()
-	b.t.Cleanup(func() {
+	t.Cleanup(func() {
 		stopped.Store(true)
 		<-ended
 	})
 	return func() {
-		b.t.Helper()
+		t.Helper()
 		stopped.Store(true)
-		servertest.Eventually(b.t, "every payment has its verdict", func() bool { return isClosed(ended) })
+		servertest.Eventually(t, "every event has its verdict", func() bool { return isClosed(ended) })
 	}
 }
 
@@ -209,6 +218,19 @@ func (b *bank) readAccounts(tables *sql.DB) accountsAt {
 // outcomes count payments by what their senders were told.
 type outcomes struct{ accepted, rejected, unknownStored, unknownLost int }
 
+func (n *outcomes) count(told outcome, stored bool) {
+	switch {
+	case told == confirmed:
+		n.accepted++
+	case told == refused:
+		n.rejected++
+	case stored:
+		n.unknownStored++
+	default:
+		n.unknownLost++
+	}
+}
+
 // audit checks the database against every verdict.
 func (b *bank) audit() (outcomes, accountsAt) {
 	b.t.Helper()
@@ -226,15 +248,8 @@ func (b *bank) audit() (outcomes, accountsAt) {
 			b.t.Fatalf("payment %d was accepted, and is not stored", id)
 		case p.outcome == refused && paid != 0:
 			b.t.Fatalf("payment %d was rejected, and is stored", id)
-		case p.outcome == confirmed:
-			n.accepted++
-		case p.outcome == refused:
-			n.rejected++
-		case paid != 0:
-			n.unknownStored++
-		default:
-			n.unknownLost++
 		}
+		n.count(p.outcome, paid != 0)
 		change[p.from] -= paid
 		change[p.To] += got
 	}

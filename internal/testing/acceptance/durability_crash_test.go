@@ -3,6 +3,7 @@
 package acceptance_test
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"os"
 	"strconv"
@@ -20,14 +21,16 @@ func (b *bank) crash(moments *rand.Rand) {
 	b.Kill()
 }
 
+func killsWanted(t *testing.T) int {
+	t.Helper()
+	kills, err := strconv.Atoi(cmp.Or(os.Getenv("SUPERSERVER_TEST_KILLS"), "10"))
+	noError(t, err)
+	return kills
+}
+
 // SUPERSERVER_TEST_KILLS sets the number of kills on each database.
 func TestAcceptedTradesSurviveKills(t *testing.T) {
-	kills := 10
-	if text := os.Getenv("SUPERSERVER_TEST_KILLS"); text != "" {
-		var err error
-		kills, err = strconv.Atoi(text)
-		noError(t, err)
-	}
+	kills := killsWanted(t)
 	onEachDatabase(t, func(t *testing.T, url string) {
 		b := openBank(t, url, 4, "")
 		moments := rand.New(rand.NewPCG(3, 4))
