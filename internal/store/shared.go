@@ -98,9 +98,8 @@ type Listing struct {
 	Descending bool
 }
 
-// ListObjects returns objects in the byte order of their names, as of one moment.
-func (l *Lease) ListObjects(ctx context.Context, ask Listing) (objects []Object, err error) {
-	s := l.s
+// listQuery reads only the rows that it returns, however many objects there are.
+func (s *Store) listQuery(ask Listing) (query string, args []any) {
 	from, to, order := ask.Prefix, ask.Prefix+"\xff", "" // no UTF-8 has that byte
 	switch {
 	case ask.Descending && ask.After != "":
@@ -110,12 +109,19 @@ func (l *Lease) ListObjects(ctx context.Context, ask Listing) (objects []Object,
 	case ask.After != "":
 		from = max(from, ask.After+"\x00")
 	}
-	query := "SELECT v.object, v.name, v.value FROM (SELECT DISTINCT object FROM ss_shared_values WHERE object >= ? AND object < ? " +
-		"ORDER BY object" + order + " LIMIT ?) o " + s.pick("CROSS JOIN", "STRAIGHT_JOIN") + " ss_shared_values v ON v.object = o.object"
-	err = s.read(ctx, func(ctx context.Context, q querier) error {
+	// With DISTINCT, or without the COUNT, MySQL and MariaDB gather every name in the range before they apply the limit.
+	query = "SELECT v.object, v.name, v.value FROM (SELECT object, COUNT(*) AS n FROM ss_shared_values" + s.pick("", " FORCE INDEX (PRIMARY)") +
+		" WHERE object >= ? AND object < ? GROUP BY object ORDER BY object" + order + " LIMIT ?) o " + s.pick("CROSS JOIN", "STRAIGHT_JOIN") + " ss_shared_values v ON v.object = o.object"
+	return query, []any{s.exact(from), s.exact(to), ask.Limit}
+}
+
+// ListObjects returns objects in the byte order of their names, as of one moment.
+func (l *Lease) ListObjects(ctx context.Context, ask Listing) (objects []Object, err error) {
+	query, args := l.s.listQuery(ask)
+	err = l.s.read(ctx, func(ctx context.Context, q querier) error {
 		objects = nil
 		found, size := map[string]map[string]string{}, 0
-		return eachRow(ctx, q, query, []any{s.exact(from), s.exact(to), ask.Limit}, func(rows *sql.Rows) error {
+		return eachRow(ctx, q, query, args, func(rows *sql.Rows) error {
 			var object, name, value string
 			if err := rows.Scan(&object, &name, &value); err != nil {
 				return err
