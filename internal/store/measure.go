@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -17,7 +18,7 @@ func (c *Commit) measure() (int, error) {
 	for _, change := range c.Characters {
 		n, err := measureValues(change.Values)
 		if err == nil {
-			err = change.Location.check()
+			err = cmp.Or(change.Location.check(), cmp.Or(change.Return, &Location{}).check())
 		}
 		if err != nil {
 			return 0, fmt.Errorf("character %d: %w", change.ID, err)
