@@ -16,9 +16,9 @@ import (
 )
 
 type benchCommand struct {
-	Scenario  string        `default:"town" enum:"town,crowd,npcs,sleepers,shop" help:"town: groups of 50 walk. crowd: all walk in one view. npcs, sleepers: a town among NPCs that walk, or only wait. shop: all buy without pause."`
+	Scenario  string        `default:"town" enum:"town,crowd,npcs,sleepers,shop,bank,branches" help:"town: groups of 50 walk. crowd: all walk in one view. npcs, sleepers: a town among NPCs that walk, or only wait. shop: all buy without pause. bank, branches: all pay into one shared object, from one zone or from eight."`
 	Transport string        `default:"udp" enum:"udp,websocket" help:"udp: datagrams and the feed. websocket: one WebSocket over TLS for each player."`
-	Players   int           `placeholder:"N" help:"How many log in (default: 1000 in town, 500 in crowd and shop, 200 among NPCs)."`
+	Players   int           `placeholder:"N" help:"How many log in (default: 1000 in town, 500 in crowd, shop and bank, 200 in the others)."`
 	Walking   []int         `placeholder:"N" help:"How many of them are active (default: all). Several numbers make one phase each."`
 	NPCs      int           `name:"npcs" default:"10000" help:"How many NPCs, where the scenario has them."`
 	Seconds   float64       `default:"10" help:"How long to measure."`
@@ -32,7 +32,7 @@ type benchCommand struct {
 	Server     string `group:"With a running server" placeholder:"URL" help:"Its login. The accounts bench-0, bench-1, … are made there, and stay."`
 	Admin      string `group:"With a running server" default:"http://127.0.0.1:9734" help:"Its admin port."`
 	Data       string `group:"With a running server" default:"data" help:"A folder with its admin.token, and its ca.pem if it has a private CA."`
-	WriteWorld string `group:"With a running server" placeholder:"DIR" help:"Only write the world that the scenarios need, to serve there."`
+	WriteWorld string `group:"With a running server" placeholder:"DIR" help:"Only write the world that the scenario needs, to serve there."`
 }
 
 func withScheme(scheme, url string) string {
@@ -66,7 +66,7 @@ func (c *benchCommand) config() (cfg bench.Config, err error) {
 
 func (c *benchCommand) Run(ctx context.Context) error {
 	if c.WriteWorld != "" {
-		return os.CopyFS(c.WriteWorld, bench.World())
+		return bench.WriteWorld(c.WriteWorld, c.Scenario)
 	}
 	cfg, err := c.config()
 	if err != nil {

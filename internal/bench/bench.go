@@ -10,19 +10,29 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/superserver/superserver/internal/bench/load"
 )
 
-//go:embed world
+//go:embed world branches
 var files embed.FS
 
-// World returns the world that the scenarios need.
-func World() fs.FS {
-	world, _ := fs.Sub(files, "world") // the name is valid
-	return world
+// WriteWorld writes the world that a scenario needs to a folder.
+func WriteWorld(dir, scenario string) error {
+	parts := []string{"world"}
+	if scenarios()[scenario].zones > 0 {
+		parts = append(parts, "branches")
+	}
+	for _, name := range parts {
+		part, _ := fs.Sub(files, name) // the name is valid
+		if err := os.CopyFS(dir, part); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Limits on a run.
@@ -41,7 +51,7 @@ const (
 
 // Config describes a run. Zero values take the scenario's defaults.
 type Config struct {
-	Scenario  string // town, crowd, npcs, sleepers or shop
+	Scenario  string // town, crowd, npcs, sleepers, shop, bank or branches
 	Transport string // empty means UDP
 	Players   int
 	// Walking lists phases, each with that many players active. Empty means one with all.
@@ -67,17 +77,24 @@ type Config struct {
 type scenario struct {
 	players, group int
 	npc            string
-	shop           bool
+	purchase       string // the event that players send without pause, in place of steps
+	zones          int    // the instances that they are spread over, if any
 }
 
-func (c *Config) plan() (scenario, error) {
-	s, known := map[string]scenario{
+func scenarios() map[string]scenario {
+	return map[string]scenario{
 		"town":     {players: 1000, group: 50},
 		"crowd":    {players: 500, group: MaxPlayers},
 		"npcs":     {players: 200, group: 50, npc: "villager"},
 		"sleepers": {players: 200, group: 50, npc: "sleeper"},
-		"shop":     {players: 500, group: 50, shop: true},
-	}[c.Scenario]
+		"shop":     {players: 500, group: 50, purchase: "bench_buy"},
+		"bank":     {players: 500, group: 50, purchase: "bench_deposit"},
+		"branches": {players: 200, group: 50, purchase: "bench_deposit", zones: 8},
+	}
+}
+
+func (c *Config) plan() (scenario, error) {
+	s, known := scenarios()[c.Scenario]
 	c.Players, c.NPCs, c.Duration = cmp.Or(c.Players, s.players), cmp.Or(c.NPCs, 10_000), cmp.Or(c.Duration, 10*time.Second)
 	if len(c.Walking) == 0 {
 		c.Walking = []int{c.Players}
@@ -162,8 +179,8 @@ func measure(ctx context.Context, cfg Config, s scenario, gateways int) (reports
 	if err := g.Gather(ctx, cfg.Players); err != nil {
 		return nil, err
 	}
-	if players.foreign && (s.npc != "" || s.shop) {
-		return nil, errors.New("that scenario needs the benchmark's world: write it with `bench --write-world DIR`, and serve that")
+	if players.foreign && (s.npc != "" || s.purchase != "") {
+		return nil, fmt.Errorf("that scenario needs the benchmark's world: write it with `bench --scenario %s --write-world DIR`, and serve that", cfg.Scenario)
 	}
 	if s.npc != "" {
 		players.populate(s.npc, cfg.NPCs)
@@ -177,7 +194,7 @@ func measure(ctx context.Context, cfg Config, s scenario, gateways int) (reports
 		if err != nil {
 			return reports, err
 		}
-		result, err := g.Run(ctx, load.Plan{Players: cfg.Players, Group: s.group, Walking: walking, Eager: s.shop, Duration: cfg.Duration})
+		result, err := g.Run(ctx, load.Plan{Players: cfg.Players, Group: s.group, Walking: walking, Eager: s.purchase != "", Duration: cfg.Duration})
 		if err != nil {
 			return reports, err
 		}

@@ -198,7 +198,7 @@ func (c *crowd) Ready() (int, error) {
 	if c.lost > 0 {
 		c.fail(errors.New("a session ended before the run began; the server's log may say why"))
 	}
-	if c.placed < len(c.players) || c.foreign {
+	if c.placed < len(c.players) || c.foreign || c.scenario.zones > 0 { // ids, and so viewers, are those of one zone
 		return c.placed, c.err
 	}
 	ready, group := 0, c.scenario.group
@@ -214,8 +214,8 @@ func (c *crowd) Viewers(number int) int { return int(c.entity(c.players[number].
 
 func (c *crowd) Act(number int, act uint8, dx, dy float64) {
 	p := c.players[number]
-	e := events.Event{Kind: events.KindGame, Ref: refAct + uint32(act), Name: "bench_buy"}
-	if !c.scenario.shop {
+	e := events.Event{Kind: events.KindGame, Ref: refAct + uint32(act), Name: c.scenario.purchase}
+	if e.Name == "" {
 		// Every viewer gets the facing, so it carries the step's number.
 		e.Kind, e.Position = events.KindWalk, events.Position{X: p.home.X + dx, Y: p.home.Y + dy, Facing: float64(act) * 360 / 256}
 	}

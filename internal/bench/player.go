@@ -204,6 +204,10 @@ func (p *player) welcomed(w *wire.Welcome) {
 	}
 	p.id, p.home = w.Self.ID, w.Self.Position
 	p.crowd.entity(p.id).player = int32(p.number + 1)
+	if zones := p.crowd.scenario.zones; zones > 0 {
+		p.send(events.Event{Kind: events.KindGame, Ref: refPlace, Name: "bench_visit_branch", Args: fmt.Sprintf(`{"branch":%d}`, p.number%zones)})
+		return
+	}
 	x, y := load.Home(p.number, p.crowd.scenario.group)
 	p.send(events.Event{Kind: events.KindGame, Ref: refPlace, Name: "bench_place", Args: fmt.Sprintf(`{"x":%g,"y":%g}`, x, y)})
 }

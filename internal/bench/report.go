@@ -84,7 +84,7 @@ func (r *Report) Print(out io.Writer) {
 	if r.Sent > 0 {
 		row("confirmed", "%.2f%%, %.0f a second; p50 %.1f ms, p95 %.1f ms, p99 %.1f ms", r.ConfirmedPct, r.ConfirmedPerSec, r.ConfirmP50, r.ConfirmP95, r.ConfirmP99)
 	}
-	if r.Scenario == "shop" {
+	if r.buys() {
 		row("commits", "%.0f purchases in each", r.EventsPerCommit)
 	} else if r.Delivered > 0 {
 		row("seen", "%.2f%%; p50 %.1f ms, p95 %.1f ms, p99 %.1f ms", r.DeliveredPct, r.SeenP50, r.SeenP95, r.SeenP99)
@@ -94,8 +94,10 @@ func (r *Report) Print(out io.Writer) {
 	r.printCaveats(out, "")
 }
 
+func (r *Report) buys() bool { return scenarios()[r.Scenario].purchase != "" }
+
 func (r *Report) unit() string {
-	if r.Scenario == "shop" {
+	if r.buys() {
 		return "purchase"
 	}
 	return "step"

@@ -48,7 +48,7 @@ func newSplit(r Report, gateways int, from, to usage) *Split {
 		return Role{load.Ratio(r.CPUPerMove*cpu, total), load.Ratio(r.CPUPct*cpu, total), load.Ratio(to[name].RSS, 1<<20)}
 	}
 	s := &Split{Report: r, Gateways: gateways, Gateway: role(roleGateway), Manager: role(roleManager), NATS: role(roleNATS)}
-	if r.Scenario != "shop" {
+	if !r.buys() {
 		s.PlayersPerManagerCore = twoDigits(load.Ratio(100*r.Walking, s.Manager.CPUPct))
 	}
 	return s

@@ -22,7 +22,7 @@ func (t *target) start(ctx context.Context, gateways int) (err error) {
 	if t.dir, err = os.MkdirTemp("", "superserver-bench"); err != nil {
 		return err
 	}
-	if err := os.CopyFS(t.path("world"), World()); err != nil {
+	if err := WriteWorld(t.path("world"), t.cfg.Scenario); err != nil {
 		return err
 	}
 	if gateways == 0 {

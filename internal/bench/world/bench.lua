@@ -18,6 +18,15 @@ event "bench_buy" {
   end,
 }
 
+event "bench_deposit" {
+  waits = true,
+  run = function(player)
+    local bank = shared.hold("bench_bank")
+    if player:add("gold", -1) < -1e12 then reject("not_enough_gold") end
+    return { bank = bank:add("gold", 1) }
+  end,
+}
+
 -- Walks for about half of its time, and greets whoever comes near.
 npc "villager" {
   behave = function(self)
