@@ -2,8 +2,11 @@ package realm
 
 import (
 	"context"
+	"fmt"
 	"time"
 
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
@@ -111,3 +114,24 @@ func (m *Manual) Zone(id string) *zone.Zone {
 
 // Scripts returns a zone's scripts, whose changes belong within its Atomically.
 func (m *Manual) Scripts(id string) *script.Scripts { return m.runner(id).scripts }
+
+// Zones returns the zones that are running, by id, for use as Zone allows.
+func (m *Manual) Zones() (zones []*zone.Zone) {
+	for _, run := range m.runners() {
+		if z := m.Zone(run.id); z != nil {
+			zones = append(zones, z)
+		}
+	}
+	return zones
+}
+
+// OpenInstance starts an instance that nobody is travelling to, for a trial of its scripts.
+func (m *Manual) OpenInstance(l *layout.Layout, key string) {
+	m.lock()
+	serial := m.nextSerial()
+	in := &instance{Instance: store.Instance{Zone: fmt.Sprintf("%s#%d", l.Name, serial), Serial: serial, Map: l.Name, Key: key}, layout: l}
+	m.addInstance(in)
+	m.openInstance(in)
+	m.unlock()
+	m.RunUntilIdle()
+}

@@ -24,7 +24,7 @@ func withForces(m members) members {
 			return c.change(func(e *zone.Entity) error { return e.Reveal(to, revealed) })
 		},
 		"push": func(c call) lua.LValue {
-			to, takes := c.position(c.arg(1), c.home()), zone.DefaultPush
+			to, takes := c.position(c.arg(1), c.homeSite()), zone.DefaultPush
 			if c.arg(2) != lua.LNil {
 				takes = c.seconds(2, zone.MaxPush)
 			}
@@ -41,12 +41,12 @@ func withForces(m members) members {
 // withWalls adds to a zone's members those about its walls.
 func withWalls(m members) members {
 	m.methods["is_free"] = func(c call) lua.LValue {
-		z, _ := unwrap[*zone.Zone](c.L.Get(1))
-		return lua.LBool(z.Free(c.position(c.arg(1), z).Rounded()))
+		z := c.zoneAt(c.ownSite())
+		return lua.LBool(z.Free(c.position(c.arg(1), siteOf(z)).Rounded()))
 	}
 	m.methods["block"] = func(c call) lua.LValue {
-		z, _ := unwrap[*zone.Zone](c.L.Get(1))
-		at, blocked := c.position(c.arg(1), z), c.switchedOn(2)
+		z := c.zoneAt(c.ownSite())
+		at, blocked := c.position(c.arg(1), siteOf(z)), c.switchedOn(2)
 		tiles, _, err := z.TilesOf(script.ObjectOf(z.Layout, c.arg(1), at), at)
 		c.check(err)
 		return c.do(func() error {
