@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -65,5 +66,42 @@ func TestOthersSeeAPushAsEvenMovesAndThenAStop(t *testing.T) {
 		if p.Cause != wire.CausePush || p.Speed != 0 {
 			t.Errorf("the player got %+v", p)
 		}
+	}
+}
+
+func TestAnEmptyZoneStaysAwakeForAPushAndSleepsThroughARoot(t *testing.T) {
+	f := newFixture(t, layout.Open())
+	asleep := func() bool { return f.IdleUntil(f.now.Add(time.Hour)).After(f.now) }
+	var rat *Entity
+	f.must(func() (err error) {
+		rat, err = f.Spawn("rat", "Rat", events.Position{}, 1)
+		return err
+	})
+	f.block(true, Tile{9, 9})
+	if f.pass(TickInterval); !asleep() {
+		t.Fatal("a door keeps the zone awake")
+	}
+
+	f.must(func() error { return errors.Join(rat.Push(events.Position{X: 4}, time.Second), rat.Root(time.Minute)) })
+	ticks := 0
+	for ; !asleep() && ticks < 100; ticks++ {
+		f.pass(TickInterval)
+	}
+	if ticks != 20 || rat.position.X != 4 || !rat.Rooted() {
+		t.Fatalf("after %d ticks the rat is at %v, and rooted: %v", ticks, rat.position, rat.Rooted())
+	}
+
+	f.SetTime(f.now.Add(time.Minute)) // with no tick between
+	if rat.Rooted() {
+		t.Error("the root outlasts its time")
+	}
+	f.must(func() error {
+		_, err := f.Start(TaskConfig{Owner: rat, Body: func() Body {
+			return bodyFunc(func() (bool, error) { return false, rat.WalkTo(events.Position{X: 8}) })
+		}})
+		return err
+	})
+	if f.pass(time.Second); rat.position.X < 4.8 {
+		t.Errorf("the rat has walked only to %v", rat.position)
 	}
 }

@@ -295,7 +295,6 @@ func (s *secrecy) tick(f *fixture) {
 	}
 }
 
-// A failure prints its seed, which -rapid.seed runs again.
 func TestEachClientHasWhatItMaySeeAndNoByteOfWhatItMayNot(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := &secrecy{

@@ -147,15 +147,20 @@ func TestABlockThatLeavesSomeoneNoRoomChangesNothing(t *testing.T) {
 	}
 }
 
-func TestADoorCostsAZoneLittleMemoryOnTheLargestMap(t *testing.T) {
-	f := newFixture(t, rubble(walls.MaxSide, 200))
+func TestAnotherZoneOfTheLargestMapHasADoorOfItsOwnInLittleMemory(t *testing.T) {
+	l, door := rubble(walls.MaxSide, 200), Tile{7, 7}
+	first := newFixture(t, l)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	f.block(true, Tile{7, 7})
-	f.pass(TickInterval)
+	second := newFixture(t, l)
+	second.block(true, door)
+	second.pass(TickInterval)
 	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; used > 128<<10 || f.Free(Tile{7, 7}.centre()) {
-		t.Errorf("the door took %d bytes", used)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 128<<10 { // the map's walls take 2 MiB
+		t.Errorf("the zone and its door took %d bytes", used)
+	}
+	if !first.Free(door.centre()) || second.Free(door.centre()) {
+		t.Error("the door is not the second zone's alone")
 	}
 }
 

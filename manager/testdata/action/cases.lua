@@ -92,3 +92,27 @@ function cases.mistakes(player)
   end
   return messages
 end
+
+function cases.join_scouts(player) player:join_group("scouts") end
+
+function cases.leave_scouts(player) player:leave_group("scouts") end
+
+function cases.go_back(player) player:travel_back() end
+
+---@type table<string, fun(player: Player)>
+local changes = {
+  block = function() zone:block("door") end,
+  reveal = function(player) player:reveal("scouts") end,
+  push = function(player) player:push("yard") end,
+  root = function(player) player:root(9) end,
+  whisper = function(player) player:say("early", { to = player }) end,
+}
+
+event "change_then_wait" {
+  args = { change = "string" },
+  waits = true,
+  run = function(player, args)
+    changes[args.change](player)
+    wait(0.1)
+  end,
+}

@@ -98,3 +98,23 @@ test("mistakes name their cause", function(t)
     t:contains(messages[i], part)
   end
 end)
+
+test("an instance's walls are its own, and end with it", function(t)
+  local a, b = { name = "vault", instance = "a" }, { name = "vault", instance = "b" }
+  local ana, bo = t:join("ana", {}, { zone = a }), t:join("bo", {}, { zone = b })
+  t:zone(a):block({ 6, 5 })
+  t:equal({ ana:step(7.5, 5.5).reason, bo:step(7.5, 5.5).ok }, { "blocked", true })
+  try(ana, "go_back")
+  t:advance(70)
+  ana:travel(a)
+  t:ok(t:zone(a):is_free({ 6, 5 }))
+end)
+
+test("an event that waits may not change walls, sight or force first", function(t)
+  local ana = t:join("ana")
+  for _, change in ipairs({ "block", "reveal", "push", "root", "whisper" }) do
+    t:equal(ana:event("change_then_wait", { change = change }).reason, "script_error", change)
+    t:contains(t:errors()[1], "wait")
+  end
+  t:equal({ t:zone():is_free("door"), ana.x, ana.rooted, ana:heard() }, { true, 5.5, false, {} })
+end)
