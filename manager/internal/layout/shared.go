@@ -12,17 +12,18 @@ import (
 // together. A zone that changes a wall encodes that band again, and no other.
 const BandTiles = 1 << 16
 
-// shared is what the first zone to run a map works out from its walls, for all that do.
+// shared is what the first zone to run a map works out from it, for all that do.
 type shared struct {
 	once  sync.Once
 	paths *pathfind.Tables
+	areas *AreaIndex
 	bands [][]byte
 }
 
 func (l *Layout) share() *shared {
 	s := &l.shared
 	s.once.Do(func() {
-		s.paths = pathfind.NewTables(l.Walls)
+		s.paths, s.areas = pathfind.NewTables(l.Walls), newAreaIndex(l)
 		s.bands = make([][]byte, (l.Bounds.Width*l.Bounds.Height+BandTiles-1)/BandTiles)
 		for band := range s.bands {
 			s.bands[band] = EncodeBand(l.Walls, band)
@@ -33,6 +34,9 @@ func (l *Layout) share() *shared {
 
 // Paths returns the map's tables for finding paths.
 func (l *Layout) Paths() *pathfind.Tables { return l.share().paths }
+
+// Areas returns the index of the map's areas and portals, or nil if it has none.
+func (l *Layout) Areas() *AreaIndex { return l.share().areas }
 
 // WallRecords returns the map's Walls records, by band. Callers must not change them.
 func (l *Layout) WallRecords() [][]byte { return l.share().bands }

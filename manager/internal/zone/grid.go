@@ -15,7 +15,7 @@ const cellSide = 16
 type grid struct {
 	bounds        events.Bounds
 	columns, rows int
-	cells         []*cell // nil until something has been there
+	cells         [][]*cell // by row and column; a row or a cell is nil until something has been there
 }
 
 type cell struct {
@@ -37,7 +37,7 @@ func (s span) has(column, row int) bool {
 
 func newGrid(b events.Bounds) grid {
 	g := grid{bounds: b, columns: b.Width/cellSide + 1, rows: b.Height/cellSide + 1}
-	g.cells = make([]*cell, g.columns*g.rows)
+	g.cells = make([][]*cell, g.rows)
 	return g
 }
 
@@ -56,7 +56,10 @@ func (g *grid) around(p events.Position, radius float64) span {
 func (g *grid) in(s span) iter.Seq[*cell] {
 	return func(yield func(*cell) bool) {
 		for row := s.top; row <= s.bottom; row++ {
-			for _, c := range g.cells[row*g.columns+s.left : row*g.columns+s.right+1] {
+			if g.cells[row] == nil {
+				continue
+			}
+			for _, c := range g.cells[row][s.left : s.right+1] {
 				if c != nil && !yield(c) {
 					return
 				}
@@ -67,7 +70,10 @@ func (g *grid) in(s span) iter.Seq[*cell] {
 
 func (g *grid) cellAt(p events.Position) *cell {
 	column, row := cellIndex(p.X, g.bounds.MinX, g.columns), cellIndex(p.Y, g.bounds.MinY, g.rows)
-	slot := &g.cells[row*g.columns+column]
+	if g.cells[row] == nil {
+		g.cells[row] = make([]*cell, g.columns)
+	}
+	slot := &g.cells[row][column]
 	if *slot == nil {
 		*slot = &cell{column: column, row: row}
 	}

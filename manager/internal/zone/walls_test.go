@@ -149,6 +149,7 @@ func TestABlockThatLeavesSomeoneNoRoomChangesNothing(t *testing.T) {
 
 func TestAnotherZoneOfTheLargestMapHasADoorOfItsOwnInLittleMemory(t *testing.T) {
 	l, door := rubble(walls.MaxSide, 200), Tile{7, 7}
+	l.Objects = append(l.Objects, &tiled.Object{Class: layout.Area, X: 9, Y: 9})
 	first := newFixture(t, l)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

@@ -53,7 +53,7 @@ type Zone struct {
 	skipped  []*Player // those with posts that were left out, by turn
 
 	grid      grid
-	areas     areaIndex
+	areas     *layout.AreaIndex
 	frame     frame
 	txn       transaction
 	ledger    ledger
@@ -84,7 +84,7 @@ func New(cfg Config, now time.Time) *Zone {
 		entities:  map[events.EntityID]*Entity{},
 		sessions:  map[*Session]*Player{},
 		grid:      newGrid(cfg.Layout.Bounds),
-		areas:     newAreaIndex(cfg.Layout),
+		areas:     cfg.Layout.Areas(),
 		ledger:    newLedger(cfg.Stored),
 		scheduler: scheduler{live: map[*Task]struct{}{}},
 		paths:     pathfind.New(cfg.Layout.Paths()),
