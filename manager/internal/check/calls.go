@@ -1,14 +1,11 @@
 package check
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/superserver/superserver/internal/text/suggest"
-	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
@@ -72,15 +69,8 @@ func (f *file) checkRequire(e ast.Expr) {
 		return
 	}
 	f.unlessReplaced("require", func() {
-		// A library that does not compile is there all the same.
-		all := world.World{Libraries: maps.Clone(f.world.Libraries)}
-		for path := range f.unread {
-			if module, ok := strings.CutPrefix(strings.ToLower(path), "lib/"); ok {
-				all.Libraries[world.ModuleName(module)] = world.Script{}
-			}
-		}
-		if _, problem := script.Library(&all, name); problem != "" {
-			f.report(f.at(e, "require: %s", problem))
+		if f.world.Library(name) == nil {
+			f.report(f.at(e, "require: %s", f.world.NoLibrary(name)))
 		}
 	})
 }

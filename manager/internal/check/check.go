@@ -86,8 +86,13 @@ func Run(ctx context.Context, files fs.FS) ([]Finding, error) {
 	if err == nil && len(w.Scripts)+len(w.Libraries)+len(w.Tests) == 0 && w.Atlas[0].File == "" {
 		c.warn(world.Problem{Message: "there are no scripts and no maps here; is this the world's folder?"})
 	}
-	for _, s := range slices.AppendSeq(slices.Clone(w.Scripts), maps.Values(w.Libraries)) {
+	for _, s := range w.Scripts {
 		c.read(s.Path, false)
+	}
+	for _, library := range w.Libraries {
+		if library.Err() == nil {
+			c.read(library.Path, false)
+		}
 	}
 	for _, path := range w.Tests {
 		if _, err := world.Compile(files, path); err != nil {

@@ -12,7 +12,10 @@ import (
 )
 
 // Chunk is a compiled file. It is immutable, so VMs may share it.
-type Chunk struct{ proto *lua.FunctionProto }
+type Chunk struct {
+	codegen.Names
+	proto *lua.FunctionProto
+}
 
 // Parse returns the syntax tree of a file, which textfile decodes. The error is an
 // *Error. A few mistakes, such as a stray break, are found only by Compile.
@@ -35,9 +38,9 @@ func Compile(name string, source []byte) (*Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	proto, err := codegen.Generate(name, tree, operators())
+	proto, names, err := codegen.Generate(name, tree, operators())
 	if e, ok := errors.AsType[*codegen.Error](err); ok {
 		return nil, &Error{File: name, Line: e.Line, Message: e.Message}
 	}
-	return &Chunk{proto}, err
+	return &Chunk{names, proto}, err
 }

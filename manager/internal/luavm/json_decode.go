@@ -18,8 +18,8 @@ import (
 // visits an object's fields in the text's order. null is nil, except in an array,
 // where it is json.null and so keeps its place.
 func (vm *VM) Decode(text string) (lua.LValue, error) {
-	if len(text) > maxJSONText {
-		return lua.LNil, fmt.Errorf("JSON is too large: the limit is %d bytes", maxJSONText)
+	if len(text) > MaxJSONText {
+		return lua.LNil, fmt.Errorf("JSON is too large: the limit is %d bytes", MaxJSONText)
 	}
 	if !utf8.ValidString(text) {
 		return lua.LNil, errors.New("JSON is not valid UTF-8")

@@ -19,7 +19,7 @@ import (
 // to the value at fault.
 func (vm *VM) Encode(v lua.LValue, maxBytes int) (string, error) {
 	if maxBytes <= 0 {
-		maxBytes = maxJSONText
+		maxBytes = MaxJSONText
 	}
 	e := encoder{vm: vm, limit: maxBytes, out: make([]byte, 0, 64)}
 	err := e.value(v)

@@ -43,8 +43,8 @@ const (
 // Values that leave or enter a VM.
 const (
 	maxJSONDepth = 32
-	// maxJSONText is above every packet and stored value.
-	maxJSONText = 16 << 20
+	// MaxJSONText is above every packet and stored value.
+	MaxJSONText = 16 << 20
 	// maxPlainValues and maxPlainBytes keep an Export and its Import within a tick.
 	maxPlainValues = 100_000
 	maxPlainBytes  = 16 << 20

@@ -1,37 +1,23 @@
 package script
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
 )
-
-// Library finds what require would load for a name.
-func Library(w *world.World, name string) (_ world.Script, problem string) {
-	module := world.ModuleName(name)
-	for _, candidate := range []string{module, module + ".init", strings.TrimPrefix(module, "lib.")} {
-		if script, ok := w.Libraries[candidate]; ok {
-			return script, ""
-		}
-	}
-	return world.Script{}, "there is no lib/" + strings.ReplaceAll(module, ".", "/") + ".lua" +
-		suggest.Hint(module, slices.Sorted(maps.Keys(w.Libraries)))
-}
 
 // Require returns the function `require` for one set of globals.
 func Require(vm *luavm.VM, env *lua.LTable, w *world.World) *lua.LFunction {
 	loaded := vm.L.NewTable() // by path; it holds itself for a file that is running
 	return luavm.Keeping(loaded, vm.L.NewFunction(func(L *lua.LState) int {
 		name := L.CheckString(1)
-		script, problem := Library(w, name)
-		if problem != "" {
-			L.RaiseError("require: %s", problem)
+		script := w.Library(name)
+		if script == nil {
+			L.RaiseError("require: %s", w.NoLibrary(name))
+		}
+		if err := script.Err(); err != nil {
+			L.RaiseError("require: %v", err)
 		}
 		value := loaded.RawGetString(script.Path)
 		if value == loaded {
@@ -40,9 +26,13 @@ func Require(vm *luavm.VM, env *lua.LTable, w *world.World) *lua.LFunction {
 		if value == lua.LNil {
 			loaded.RawSetString(script.Path, loaded)
 			defer func() { loaded.RawSetString(script.Path, value) }() // still nil after an error
-			L.Push(vm.Load(script.Chunk, env))
-			L.Push(lua.LString(name))
-			L.Call(1, 1)
+			if script.Data != nil {
+				L.Push(decodeData(vm, L, script))
+			} else {
+				L.Push(vm.Load(script.Chunk, env))
+				L.Push(lua.LString(name))
+				L.Call(1, 1)
+			}
 			if value = L.Get(-1); value == lua.LNil {
 				value = lua.LTrue
 			}
@@ -50,4 +40,14 @@ func Require(vm *luavm.VM, env *lua.LTable, w *world.World) *lua.LFunction {
 		L.Push(value)
 		return 1
 	}))
+}
+
+// decodeData gives this VM its own copy of a data file's value, at the caller's expense.
+func decodeData(vm *luavm.VM, L *lua.LState, file *world.Library) lua.LValue {
+	data, _ := file.Data() // Err has seen the error
+	value, err := vm.Decode(data.JSON)
+	if err != nil {
+		L.RaiseError("require: %s: %v", file.Path, err)
+	}
+	return value
 }

@@ -30,7 +30,7 @@ func (p Problem) In(dir string) Problem {
 	return p
 }
 
-var located = regexp.MustCompile(`(?is)^([^:]+\.(?:lua|lua\.txt|tmx|tmj|tsx|tsj|tx|tj|json|sql))(?:(?::|: line )(\d+))?: (.*)$`)
+var located = regexp.MustCompile(`(?is)^([^:]+\.(?:lua|lua\.txt|tmx|tmj|tsx|tsj|tx|tj|json|csv|sql))(?:(?::|: line )(\d+))?: (.*)$`)
 
 // Problems takes apart an error from loading or starting a world.
 func Problems(err error) (all []Problem) {

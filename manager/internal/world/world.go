@@ -33,21 +33,26 @@ type Script struct {
 // World is what a folder holds.
 type World struct {
 	Atlas      layout.Atlas
-	Scripts    []Script          // loaded into every zone, in path order
-	Libraries  map[string]Script // by the name that require takes, in lower case
-	Tests      []string          // paths; a server does not compile them
-	Migrations fs.FS             // nil if there are none
+	Scripts    []Script            // loaded into every zone, in path order
+	Libraries  map[string]*Library // the Lua ones, by the name that require takes, in lower case
+	Tests      []string            // paths; a server does not compile them
+	Migrations fs.FS               // nil if there are none
 	Warnings   []error
 	LacksMap   bool // one did not load, so a missing zone or place proves nothing
+
+	dataFiles map[string]*Library // like Libraries, but each name has its ending
 }
 
 // Load reads a world. It goes on after a bad file, so the error joins all that
 // is wrong, and the World, which is never nil, has the rest.
 func Load(files fs.FS) (*World, error) {
-	l := loader{files: files, world: &World{Libraries: map[string]Script{}, Migrations: store.MigrationsOf(files)}}
+	l := loader{files: files, world: &World{
+		Libraries: map[string]*Library{}, dataFiles: map[string]*Library{}, Migrations: store.MigrationsOf(files),
+	}}
 	l.folder(".", 0)
 	w := l.world
 	slices.SortFunc(w.Scripts, func(a, b Script) int { return cmp.Compare(a.Path, b.Path) })
+	l.checkLibraries()
 	slices.SortFunc(w.Atlas, func(a, b *layout.Layout) int { return cmp.Compare(a.Name, b.Name) })
 	if !w.LacksMap {
 		l.checkObjects()
@@ -116,13 +121,12 @@ func (l *loader) file(name string) error {
 	case strings.HasSuffix(lower, "_test.lua"):
 		l.world.Tests = append(l.world.Tests, name)
 	case strings.HasSuffix(lower, ".d.lua"): // definitions for an editor
+	case strings.HasPrefix(lower, "lib/") && (ext == ".lua" || ext == ".json" || ext == ".csv"):
+		l.library(name)
 	case ext == ".lua":
 		script, err := Compile(l.files, name)
 		if err != nil {
 			return err
-		}
-		if module, ok := strings.CutPrefix(lower, "lib/"); ok {
-			return l.library(ModuleName(module), script)
 		}
 		l.world.Scripts = append(l.world.Scripts, script)
 	case strings.HasSuffix(lower, ".lua.txt"):
@@ -140,21 +144,7 @@ func (l *loader) file(name string) error {
 	return nil
 }
 
-func (l *loader) library(module string, script Script) error {
-	if old, taken := l.world.Libraries[module]; taken {
-		return fmt.Errorf("%s:1: require(%q) means %s already; remove or rename one", script.Path, module, old.Path)
-	}
-	l.world.Libraries[module] = script
-	return nil
-}
-
-// ModuleName folds the ways to write a library's name into one.
-func ModuleName(name string) string {
-	name = strings.TrimSuffix(strings.ToLower(name), ".lua")
-	return strings.NewReplacer("/", ".", `\`, ".").Replace(name)
-}
-
-// Read returns a Lua file's bytes, or enough of them for luavm to refuse it as too large.
+// Read returns a Lua or data file's bytes, or enough of them to refuse it as too large.
 func Read(files fs.FS, name string) ([]byte, error) {
 	if err := checkRegular(files, name); err != nil {
 		return nil, err

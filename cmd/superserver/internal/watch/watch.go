@@ -82,27 +82,27 @@ type listing struct {
 
 func look(dir string) listing {
 	l := listing{files: map[string]fs.FileInfo{}}
-	l.add(dir, 0)
+	l.add(dir, 0, false)
 	return l
 }
 
 // add leaves out what cannot be read. That counts as a change, and the reload names the cause.
-func (l *listing) add(dir string, depth int) {
+func (l *listing) add(dir string, depth int, inLib bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if l.entries++; l.entries > maxEntries || depth > maxDepth {
 			return
 		}
 		name := entry.Name()
-		if ignored(name) || entry.Type().IsRegular() && !ofAWorld(name) {
+		if ignored(name) || entry.Type().IsRegular() && !ofAWorld(name, inLib) {
 			continue
 		}
 		path := filepath.Join(dir, name)
 		switch info, err := os.Stat(path); {
 		case err != nil:
 		case info.IsDir():
-			l.add(path, depth+1)
-		case ofAWorld(name):
+			l.add(path, depth+1, inLib || depth == 0 && strings.EqualFold(name, "lib"))
+		case ofAWorld(name, inLib):
 			l.files[path] = info
 		}
 	}
@@ -111,6 +111,8 @@ func (l *listing) add(dir string, depth int) {
 func ignored(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
 
 // ofAWorld passes over the database and editors' scratch files, which may share the folder.
-func ofAWorld(name string) bool {
-	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj"}, strings.ToLower(filepath.Ext(name)))
+// Data files count only in lib, so that a log or an export beside the scripts reloads nothing.
+func ofAWorld(name string, inLib bool) bool {
+	ext := strings.ToLower(filepath.Ext(name))
+	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj"}, ext) || inLib && (ext == ".json" || ext == ".csv")
 }

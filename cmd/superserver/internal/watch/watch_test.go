@@ -50,6 +50,9 @@ func TestSavesAreSeenHoweverAndWhereverTheyAreMade(t *testing.T) {
 		expect(1, "by renaming", write("v1/a.tmp", "3"), os.Rename("v1/a.tmp", "v1/a.lua"))
 		expect(1, "in a new folder", write("v1/npcs/a.lua", ""))
 		expect(1, "in it again", write("v1/npcs/B.LUA", ""))
+		expect(1, "a spreadsheet", write("v1/lib/items.CSV", ""))
+		expect(1, "JSON, deep in lib", write("v1/lib/quests/a.json", ""))
+		expect(0, "data that no script can require", write("v1/log.json", ""), write("v1/data/lib/export.csv", ""))
 		expect(1, "a removal", os.Remove("v1/a.lua"))
 		expect(0, "the database and editors' scratch files", write("v1/data/superserver.db-wal", ""),
 			write("v1/.a.lua.swp", ""), write("v1/a.lua~", ""), write("v1/.#a.lua", ""), write("v1/.git/a.lua", ""))

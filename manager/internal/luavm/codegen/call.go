@@ -66,6 +66,11 @@ func (f *function) call(e *ast.FuncCallExpr, op, results int) {
 	if e.Func != nil {
 		f.push(e.Func)
 		name = f.variable(e.Func)
+		if name.Name == "require" && name.Kind != "field" && len(e.Args) > 0 {
+			if library, ok := e.Args[0].(*ast.StringExpr); ok {
+				f.names.Required[library.Value] = true
+			}
+		}
 	} else {
 		object, key := f.register(e.Receiver), f.constantOperand(lua.LString(e.Method))
 		f.line = e.Line()

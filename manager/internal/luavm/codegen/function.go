@@ -47,8 +47,14 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
+// Names is what a file's text shows of its ties to other files.
+type Names struct {
+	Required map[string]bool // the strings written in calls such as require("x")
+	Assigned map[string]bool // globals
+}
+
 // Generate compiles a file. It does not change the tree. The error is an *Error.
-func Generate(name string, tree []ast.Stmt, ops Operators) (proto *lua.FunctionProto, err error) {
+func Generate(name string, tree []ast.Stmt, ops Operators) (proto *lua.FunctionProto, names Names, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			e, ok := r.(*Error)
@@ -58,13 +64,15 @@ func Generate(name string, tree []ast.Stmt, ops Operators) (proto *lua.FunctionP
 			err = e
 		}
 	}()
-	f := &function{file: &file{name: name, ops: ops, line: 1}}
-	return f.generate(&ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: tree}, nil), nil
+	names = Names{Required: map[string]bool{}, Assigned: map[string]bool{}}
+	f := &function{file: &file{name: name, ops: ops, names: names, line: 1}}
+	return f.generate(&ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: tree}, nil), names, nil
 }
 
 type file struct {
 	name  string
 	ops   Operators
+	names Names
 	line  int // of the code being generated
 	depth int
 }

@@ -234,6 +234,7 @@ func (f *function) store(name string, from int) {
 	case kindUpvalue:
 		f.emit(lua.OP_SETUPVAL, from, p.index, 0)
 	default:
+		f.names.Assigned[name] = true
 		f.emitIndex(lua.OP_SETGLOBAL, from, f.constant(lua.LString(name)))
 	}
 }
