@@ -13,6 +13,7 @@ import (
 
 	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/world"
 )
 
 const (
@@ -25,6 +26,8 @@ const (
 	// Scripts' own log lines: a burst at start, then a trickle that cannot fill a disk.
 	printsPerSecond, printBurst = 50, 1000
 	maxLineBytes                = 4000
+
+	maybeMistake = "the world may have a mistake"
 )
 
 // journal writes scripts' mistakes and log lines, sparingly. Zones share it.
@@ -33,6 +36,7 @@ type journal struct {
 
 	mu       sync.Mutex
 	mistakes map[string]*mistake // by "file:line"
+	warned   map[world.Problem]bool
 	prints   *rate.Limiter
 	unsaid   int // lines dropped since the last one written
 }
@@ -44,7 +48,7 @@ type mistake struct {
 }
 
 func newJournal(log *slog.Logger) *journal {
-	return &journal{log: log, mistakes: map[string]*mistake{}, prints: rate.NewLimiter(printsPerSecond, printBurst)}
+	return &journal{log: log, mistakes: map[string]*mistake{}, warned: map[world.Problem]bool{}, prints: rate.NewLimiter(printsPerSecond, printBurst)}
 }
 
 func (j *journal) failed(zone, what string, err error) {
@@ -108,6 +112,26 @@ func (j *journal) forget() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	clear(j.mistakes)
+}
+
+// forgetSlips is forget for slips. It comes before a reload, which already runs the tops of the files.
+func (j *journal) forgetSlips() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	clear(j.warned)
+}
+
+// warn logs a slip once, however many zones meet it.
+func (j *journal) warn(slip world.Problem) {
+	j.mu.Lock()
+	due := !j.warned[slip] && len(j.warned) < maxMistakes
+	if due {
+		j.warned[slip] = true
+	}
+	j.mu.Unlock()
+	if due {
+		j.log.Warn(maybeMistake, "warning", slip)
+	}
 }
 
 func (j *journal) print(zone, where, text string) {

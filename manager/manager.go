@@ -42,6 +42,8 @@ type Config struct {
 	View  float64      // how far players see; 24 units if zero
 	Speed float64      // how fast they walk; 6 units a second if zero
 	Log   *slog.Logger // nil logs nothing
+	// ScriptBudget is about how long one handler may run, from 10 ms to 2 s; 100 ms if zero.
+	ScriptBudget time.Duration
 }
 
 // Manager runs a world.
@@ -70,7 +72,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	case !(cfg.Speed >= 0 && cfg.Speed <= zone.MaxSpeed):
 		return nil, fmt.Errorf("the speed must be at most %d units a second and not negative; it is %g", zone.MaxSpeed, cfg.Speed)
 	}
-	if err := luavm.CheckBuild(); err != nil {
+	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return nil, err
 	}
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
@@ -92,7 +94,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	m.watchers.Go(func() { lost <- m.lease.Keep(m.ctx) })
 	m.realm, err = realm.New(ctx, realm.Config{
 		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, Seed: rand.Uint64(),
-		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print,
+		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print, Warn: m.journal.warn, ScriptBudget: cfg.ScriptBudget,
 	})
 	if err != nil {
 		m.release()
@@ -117,7 +119,7 @@ func (m *Manager) readWorld() (*world.World, error) {
 		return nil, firstProblem(err)
 	}
 	for _, warning := range w.Warnings {
-		m.cfg.Log.Warn("the world may have a mistake", "warning", warning)
+		m.cfg.Log.Warn(maybeMistake, "warning", warning)
 	}
 	return w, nil
 }
@@ -189,6 +191,7 @@ func (m *Manager) Reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	m.journal.forgetSlips()
 	if err := m.realm.Reload(ctx, w); err != nil {
 		return firstProblem(err)
 	}

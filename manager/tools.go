@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"io/fs"
@@ -24,6 +25,8 @@ type TestConfig struct {
 	// Database is mysql://user:password@host:port/name. With it, each test makes a database of its own
 	// on that server, whose name begins with that name, and drops it. A user that can reach a game's database is refused.
 	Database string
+	// ScriptBudget is as in [Config].
+	ScriptBudget time.Duration
 }
 
 // TestResult counts tests. A test file that does not load is one failure.
@@ -31,10 +34,10 @@ type TestResult struct{ Passed, Failed int }
 
 // Test runs a world's *_test.lua files, each test on fresh zones with a fake
 // clock and a fresh database, by default in memory. It returns an error only if ctx
-// ends, the Database cannot be used, the program was built with an untested
+// ends, the Database or the ScriptBudget cannot be used, the program was built with an untested
 // gopher-lua, or the world does not load; the report then says why.
 func Test(ctx context.Context, files fs.FS, cfg TestConfig) (TestResult, error) {
-	if err := luavm.CheckBuild(); err != nil {
+	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return TestResult{}, err
 	}
 	result, err := worldtest.Run(ctx, files, worldtest.Config(cfg))
@@ -60,10 +63,20 @@ func (f Finding) In(dir string) string {
 // Check reads a world and tries to start it on a database in memory. It returns
 // all that it finds, sorted by file and line; a world's mistakes are not errors.
 func Check(ctx context.Context, files fs.FS) ([]Finding, error) {
-	if err := luavm.CheckBuild(); err != nil {
+	return CheckWith(ctx, files, CheckConfig{})
+}
+
+// CheckConfig has the server's settings that decide whether a world starts.
+type CheckConfig struct {
+	ScriptBudget time.Duration // as in [Config]
+}
+
+// CheckWith is [Check] for a server whose settings are not the defaults.
+func CheckWith(ctx context.Context, files fs.FS, cfg CheckConfig) ([]Finding, error) {
+	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return nil, err
 	}
-	found, err := check.Run(ctx, files)
+	found, err := check.Run(ctx, files, cfg.ScriptBudget)
 	findings := make([]Finding, len(found))
 	for i, f := range found {
 		findings[i] = Finding{f.File, f.Line, f.Message, f.Warning}

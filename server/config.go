@@ -54,6 +54,8 @@ type Config struct {
 	MaxPlayers        int     // 20,000 by default; fewer if the limit of open files has no room for them
 	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
+	// ScriptBudget is about how long one Lua handler may run, from 10 ms to 2 s; 100 ms by default.
+	ScriptBudget time.Duration
 	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address
 	// or IPv6 /64, loopback aside; 5,000 by default.
 	MaxPlayersPerAddress int

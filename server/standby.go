@@ -53,7 +53,7 @@ func (s *Server) startAsStandby(ctx context.Context) {
 
 // tryWorld starts, on a database in memory, the world that a standby would read on taking over.
 func (s *Server) tryWorld(ctx context.Context) error {
-	findings, err := manager.Check(ctx, s.cfg.World)
+	findings, err := manager.CheckWith(ctx, s.cfg.World, manager.CheckConfig{ScriptBudget: s.cfg.ScriptBudget})
 	for _, f := range findings {
 		if !f.Warning {
 			return errors.New("this standby could not take over with the world as it is: " + f.In(""))

@@ -32,6 +32,12 @@ type worldFlags struct {
 	Watch bool    `env:"SUPERSERVER_WATCH" help:"Reload the world's scripts when one is saved."`
 	View  float64 `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
 	Speed float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
+	budgetFlag
+}
+
+// budgetFlag concerns every command that runs a world's scripts.
+type budgetFlag struct {
+	ScriptBudget time.Duration `env:"SUPERSERVER_SCRIPT_BUDGET" default:"100ms" help:"About how long one Lua handler may run, from 10ms to 2s. Its zone waits meanwhile."`
 }
 
 // playerFlags concern a gateway.
@@ -75,7 +81,7 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 		Role: role, Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
 		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
-		CloseRegistration: s.CloseRegistration, StopWarning: s.StopWarning, Version: buildVersion(),
+		CloseRegistration: s.CloseRegistration, ScriptBudget: s.ScriptBudget, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {
 		if cfg.NATS, err = s.natsURL(); err != nil {

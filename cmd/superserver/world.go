@@ -43,14 +43,17 @@ func (c *newCommand) Run() error {
 	return nil
 }
 
-type checkCommand struct{ worldFolder }
+type checkCommand struct {
+	worldFolder
+	budgetFlag
+}
 
 func (c *checkCommand) Run(ctx context.Context) error {
 	files, err := c.open()
 	if err != nil {
 		return err
 	}
-	findings, err := manager.Check(ctx, files)
+	findings, err := manager.CheckWith(ctx, files, manager.CheckConfig{ScriptBudget: c.ScriptBudget})
 	if err != nil {
 		return err
 	}
@@ -80,6 +83,7 @@ func counted(n int, noun string) string {
 
 type testCommand struct {
 	worldFolder
+	budgetFlag
 	Filter  string        `name:"run" short:"r" placeholder:"TEXT" help:"Run only the tests with this text in their name or their file's."`
 	Verbose bool          `short:"v" help:"Also list the tests that pass, with what they logged."`
 	Timeout time.Duration `default:"1m" help:"The most real time that one test may take."`
@@ -91,7 +95,7 @@ func (c *testCommand) Run(ctx context.Context) error {
 	if c.Timeout <= 0 {
 		return misuse("--timeout must be above zero, such as 5m")
 	}
-	cfg := manager.TestConfig{Filter: c.Filter, Dir: c.Dir, Verbose: c.Verbose, Timeout: c.Timeout, Out: os.Stdout}
+	cfg := manager.TestConfig{Filter: c.Filter, Dir: c.Dir, Verbose: c.Verbose, Timeout: c.Timeout, ScriptBudget: c.ScriptBudget, Out: os.Stdout}
 	if c.Database != nil {
 		if cfg.Database = *c.Database; cfg.Database == "" { // an unset variable must not pass for a run on MySQL
 			return misuse("--database is empty: give a mysql:// URL, or leave it out for SQLite")

@@ -1,5 +1,6 @@
 // Package editor embeds the definitions of the Lua API for lua-language-server.
-// A server skips them, as it does every *.d.lua file. The package has no state.
+// A server never runs them, or any *.d.lua file, but learns from them which arguments
+// to warn of. The package has no state.
 package editor
 
 import (

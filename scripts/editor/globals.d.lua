@@ -134,7 +134,7 @@ function now() end
 ---@return string
 function name_key(name) end
 
----Loads lib/NAME.lua, once, and returns what it returned.
+---Loads lib/NAME.lua, once, and returns what it returned; or else the data in lib/NAME.json or lib/NAME.csv.
 ---@param name string
 ---@return any
 function require(name) end

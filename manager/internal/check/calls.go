@@ -6,6 +6,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/superserver/superserver/internal/text/suggest"
+	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
@@ -17,6 +18,7 @@ func argument(call *ast.FuncCallExpr, i int) ast.Expr {
 }
 
 func (f *file) checkCall(call *ast.FuncCallExpr) {
+	f.checkArguments(call)
 	if call.Receiver != nil {
 		f.checkMember(call.Receiver, call.Method, call)
 		if !f.isTest { // a test may name what does not exist, on purpose
@@ -69,19 +71,26 @@ func (f *file) checkRequire(e ast.Expr) {
 		return
 	}
 	f.unlessReplaced("require", func() {
-		if f.world.Library(name) == nil {
-			f.report(f.at(e, "require: %s", f.world.NoLibrary(name)))
+		if f.world.Library(name) == nil && !slices.Contains(script.StandardLibraries(), name) {
+			f.lacks(f.at(e, "require: %s", f.world.NoLibrary(name)))
 		}
 	})
 }
 
-// checkMethod checks a call of what is plainly the server's method: its object
+// isServers reports whether a method is plainly the server's: the kind of its object
 // is known, or nothing of the world's own has that name.
+func (f *file) isServers(kind, method string) bool {
+	if kind == "" {
+		return !f.fields[method] && !f.mayBeUnread(method)
+	}
+	return slices.Contains(f.api[kind], method)
+}
+
+// checkMethod checks a call of what is plainly the server's method.
 func (f *file) checkMethod(call *ast.FuncCallExpr) {
 	kindOf, inHandler := f.kindOf(call.Receiver), f.inHandler
 	f.afterwards(func() {
-		if kind := kindOf(); kind == "" && (f.fields[call.Method] || f.mayBeUnread(call.Method)) ||
-			kind != "" && !slices.Contains(f.api[kind], call.Method) {
+		if !f.isServers(kindOf(), call.Method) {
 			return
 		}
 		if inHandler && slices.Contains([]string{"ask", "follow", "walk_to"}, call.Method) {

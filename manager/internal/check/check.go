@@ -7,18 +7,17 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
-
-	lua "github.com/yuin/gopher-lua"
+	"time"
 
 	"github.com/superserver/superserver/internal/text/suggest"
 	"github.com/superserver/superserver/manager/internal/layout"
-	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/worldtest"
@@ -55,6 +54,11 @@ type checker struct {
 	// later holds the checks that need all the files read first.
 	later []func()
 
+	budget     time.Duration
+	slipped    map[position]bool
+	doubts     map[Finding]bool // the warnings that an error on their line replaces
+	unrequired set              // the libraries that no script or test is seen to require
+
 	standard set // Lua's own globals
 	assigned set // globals that the scripts and libraries assign
 	fields   set // names to which they give a function or a value in some table
@@ -69,13 +73,15 @@ type checker struct {
 	usesG        bool // globals may be defined through _G
 }
 
-// Run returns a world's findings, sorted by file and line.
-func Run(ctx context.Context, files fs.FS) ([]Finding, error) {
+// Run returns a world's findings, sorted by file and line. The budget is each handler's.
+func Run(ctx context.Context, files fs.FS, budget time.Duration) ([]Finding, error) {
 	w, err := world.Load(files)
 	c := &checker{
 		files: files, world: w, api: script.API(), explained: map[position]bool{},
-		standard: standardGlobals(), assigned: set{}, fields: set{}, kinds: set{}, places: set{}, unread: set{}, unreadWords: set{},
+		budget: budget, slipped: map[position]bool{}, doubts: map[Finding]bool{}, unrequired: set{},
+		assigned: set{}, fields: set{}, kinds: set{}, places: set{}, unread: set{}, unreadWords: set{},
 	}
+	c.learnStandard()
 	for name, members := range worldtest.API() {
 		c.api["test "+name] = members
 	}
@@ -89,18 +95,17 @@ func Run(ctx context.Context, files fs.FS) ([]Finding, error) {
 	for _, s := range w.Scripts {
 		c.read(s.Path, false)
 	}
-	for _, library := range w.Libraries {
-		if library.Err() == nil {
-			c.read(library.Path, false)
-		}
-	}
+	users := slices.Clone(w.Scripts)
 	for _, path := range w.Tests {
-		if _, err := world.Compile(files, path); err != nil {
+		if test, err := world.Compile(files, path); err != nil {
 			c.reportAll(err)
 		} else {
+			users = append(users, test)
+			c.warnAll(test.Warnings()...)
 			c.read(path, true)
 		}
 	}
+	c.readLibraries(users)
 	failures := c.load(ctx)
 	c.checkMaps()
 	for _, check := range c.later {
@@ -110,23 +115,20 @@ func Run(ctx context.Context, files fs.FS) ([]Finding, error) {
 	if err := c.start(ctx); err != nil {
 		return nil, err
 	}
-	for _, warning := range w.Warnings {
-		for _, p := range world.Problems(warning) {
-			c.warn(p)
-		}
-	}
+	c.warnAll(w.Warnings...)
 	return c.sorted(), ctx.Err()
 }
 
-func standardGlobals() set {
-	vm := luavm.New(luavm.Config{})
-	defer vm.Close()
-	names := set{"require": true}
-	vm.NewEnv().ForEach(func(name, _ lua.LValue) { names.add(name.String()) })
-	return names
+// report notes a mistake. One in a library that nothing requires harms nobody yet.
+func (c *checker) report(p world.Problem) {
+	if c.unrequired[p.File] {
+		c.doubt(p)
+	} else {
+		c.reportCertain(p)
+	}
 }
 
-func (c *checker) report(p world.Problem) {
+func (c *checker) reportCertain(p world.Problem) {
 	c.findings = append(c.findings, Finding{Problem: p})
 	c.explained[position{p.File, p.Line}] = true
 }
@@ -138,6 +140,18 @@ func (c *checker) reportAll(err error) {
 }
 
 func (c *checker) warn(p world.Problem) { c.findings = append(c.findings, Finding{p, true}) }
+
+func (c *checker) warnAll(warnings ...error) {
+	for _, p := range world.Problems(errors.Join(warnings...)) {
+		c.warn(p)
+	}
+}
+
+// doubt is warn for what the trial start may yet prove to be an error.
+func (c *checker) doubt(p world.Problem) {
+	c.warn(p)
+	c.doubts[Finding{p, true}] = true
+}
 
 var word = regexp.MustCompile(`[\pL\pN_]+`)
 
@@ -182,6 +196,13 @@ func (c *checker) checkMaps() {
 
 // sorted leaves out repeats, and a map's warnings about an object that is an error too.
 func (c *checker) sorted() []Finding {
+	mistakes := map[world.Problem]bool{}
+	for _, f := range c.findings {
+		mistakes[f.Problem] = mistakes[f.Problem] || !f.Warning
+	}
+	c.findings = slices.DeleteFunc(c.findings, func(f Finding) bool {
+		return f.Warning && mistakes[f.Problem] || c.doubts[f] && c.explained[position{f.File, f.Line}]
+	})
 	all := slices.DeleteFunc(c.findings, func(f Finding) bool {
 		return f.Warning && !strings.HasSuffix(strings.ToLower(f.File), ".lua") && c.explained[position{f.File, f.Line}] &&
 			(strings.Contains(f.Message, " wall") || strings.Contains(f.Message, " the map"))

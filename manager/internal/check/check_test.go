@@ -29,7 +29,7 @@ func expect(t *testing.T, world folder, want ...string) {
 	for path, text := range world {
 		files[path] = &fstest.MapFile{Data: []byte(text)}
 	}
-	findings, err := Run(t.Context(), files)
+	findings, err := Run(t.Context(), files, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,18 +50,19 @@ func expect(t *testing.T, world folder, want ...string) {
 }
 
 func TestEverySyntaxErrorIsFound(t *testing.T) {
-	expect(t, folder{"a.lua": "\nif", "lib/b.lua": "x = = 1", "c_test.lua": "\n\nbreak"}, "a.lua:2: ", "c_test.lua:3: ", "lib/b.lua:1: ")
+	expect(t, folder{"a.lua": "\nif", "lib/b.lua": "x = = 1", "c_test.lua": "\n\nbreak", "d.lua": `require("b")`},
+		"a.lua:2: ", "c_test.lua:3: ", "lib/b.lua:1: ")
 }
 
 func TestFilesThatWouldBeSilentlyLeftOutAreFound(t *testing.T) {
-	expect(t, folder{"lib/Prices.lua": "", "lib/prices.lua": "", "shop.lua.txt": ""},
+	expect(t, folder{"lib/Prices.lua": "", "lib/prices.lua": "", "shop.lua.txt": "", "a.lua": `require("prices")`},
 		"lib/prices.lua:1: means lib/Prices.lua already", "shop.lua.txt:1: warning: not read as a script")
 }
 
 func TestPipesAndBrokenLinksAreNamed(t *testing.T) {
 	findings, err := Run(t.Context(), fstest.MapFS{
 		"a.lua": {Mode: fs.ModeNamedPipe}, "b.lua": {Mode: fs.ModeSymlink, Data: []byte("nowhere")}, "zones/c.tmx": {Mode: fs.ModeNamedPipe},
-	})
+	}, 0)
 	if err != nil || len(findings) != 3 {
 		t.Fatal(findings, err)
 	}
@@ -126,7 +127,7 @@ func TestUnknownGlobalsAndMembersAreFound(t *testing.T) {
   plyer:say("hi")
   player:sya("hi")
   player.gold = 1
-  log(zone.nmae, os.time())
+  log(zone.nmae, os.tiem())
   if palyer then return end
   task(function() db.qeury("") end)
 end)
@@ -135,7 +136,7 @@ npc "smith" { on_talk = function(self, player)
 end }
 do local hidden end
 log(hidden)`},
-		`a.lua:2: did you mean "player"`, `a.lua:3: did you mean "say"`, `a.lua:4: :set`, `a.lua:5: now()`, `a.lua:5: did you mean "name"`,
+		`a.lua:2: did you mean "player"`, `a.lua:3: did you mean "say"`, `a.lua:4: :set`, `a.lua:5: did you mean "time"`, `a.lua:5: did you mean "name"`,
 		`a.lua:6: warning: nothing defines "palyer"`, `a.lua:7: did you mean "query"`, `a.lua:10: an NPC has no member "uid"`,
 		`a.lua:13: "hidden"`, `a_test.lua:2: outside the zones`, `a_test.lua:2: did you mean "equal"`)
 }
@@ -192,7 +193,7 @@ func TestCorrectWorldsRaiseNoAlarm(t *testing.T) {
 }
 
 func TestAnEmptyFolderGetsAWarning(t *testing.T) {
-	if findings, err := Run(t.Context(), fstest.MapFS{}); err != nil || len(findings) != 1 || !findings[0].Warning {
+	if findings, err := Run(t.Context(), fstest.MapFS{}, 0); err != nil || len(findings) != 1 || !findings[0].Warning {
 		t.Errorf("%v, %v", findings, err)
 	}
 }

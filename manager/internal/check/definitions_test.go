@@ -11,6 +11,7 @@ import (
 
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/script"
+	"github.com/superserver/superserver/manager/internal/slip"
 	"github.com/superserver/superserver/manager/internal/worldtest"
 	"github.com/superserver/superserver/scripts/editor"
 )
@@ -62,12 +63,16 @@ func TestTheEditorsDefinitionsEqualTheBindings(t *testing.T) {
 	names, api, tests := defined(t), script.API(), worldtest.API()
 	vm := luavm.New(luavm.Config{})
 	defer vm.Close()
-	var json []string
-	vm.NewEnv().RawGetString("json").(*lua.LTable).ForEach(func(key, _ lua.LValue) { json = append(json, key.String()) })
+	library := func(name string) (members []string) {
+		vm.NewEnv().RawGetString(name).(*lua.LTable).ForEach(func(key, _ lua.LValue) { members = append(members, key.String()) })
+		return members
+	}
+	names["UTF8"] = append(names["UTF8"], names["utf8"]...)
 	names["Zone"] = append(names["Zone"], names["zone"]...)
 	names["JSON"] = append(names["JSON"], names["json"]...)
 	for class, bound := range map[string][]string{
-		"": slices.Concat(api[""], tests[""], []string{"require"}), "JSON": json,
+		"": slices.Concat(api[""], tests[""], []string{"require"}), "JSON": library("json"),
+		"bit": library("bit"), "os": library("os"), "UTF8": library("utf8"),
 		"db": api["db"], "Player": api["player"], "NPC": api["npc"], "Zone": api["zone"], "Task": api["task"],
 		"hook": api["hook"], "ArgumentType": api["type"], "Argument": api["argument {}"],
 		"EventDeclaration": api["event {}"], "NPCDeclaration": api["npc {}"],
@@ -81,5 +86,23 @@ func TestTheEditorsDefinitionsEqualTheBindings(t *testing.T) {
 	}
 	if len(api) != 11 || len(tests) != 5 {
 		t.Error("the API has a new type; compare it above")
+	}
+}
+
+func TestEveryFunctionHasASignatureForSlips(t *testing.T) {
+	for _, name := range script.API()[""] {
+		if slip.Function(name) == nil {
+			t.Errorf("%s has no signature", name)
+		}
+	}
+	paths, _ := fs.Glob(editor.Definitions(), "*")
+	for _, path := range paths {
+		text, _ := fs.ReadFile(editor.Definitions(), path)
+		for line := range strings.Lines(string(text)) {
+			m := functionLine.FindStringSubmatch(line)
+			if m != nil && m[1] != "" && slip.Function(m[1]+"."+m[2]) == nil && slip.Method(m[1], m[2], false) == nil {
+				t.Errorf("%s: no signature for %s", path, line)
+			}
+		}
 	}
 }

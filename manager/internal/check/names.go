@@ -19,7 +19,7 @@ func (f *file) provided() []string {
 		return f.api["test "]
 	}
 	names := append([]string{"db", "zone"}, f.api[""]...)
-	if strings.HasPrefix(strings.ToLower(f.path), "lib/") {
+	if f.isLibrary() {
 		names = append(names, f.api["test "]...)
 	}
 	return names
@@ -44,9 +44,11 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 		}
 		hint := suggest.Hint(name, known)
 		switch {
+		case !f.probed[name] && (isWithheld(name) || name == "love"):
+			f.lacks(f.at(e, "nothing defines %q%s", name, f.advice(name)))
 		case !f.probed[name]:
 			f.report(f.at(e, "nothing defines %q%s", name, cmp.Or(f.advice(name), hint)))
-		case hint != "" && name != strings.ToUpper(name): // capitals are a switch, such as DEBUG
+		case hint != "" && !isWithheld(name) && name != strings.ToUpper(name): // capitals are a switch, such as DEBUG
 			f.warn(f.at(e, "nothing defines %q, so it is always nil%s", name, hint))
 		}
 	})
@@ -55,9 +57,7 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 // advice explains the names that exist elsewhere.
 func (f *file) advice(name string) string {
 	switch {
-	case name == "os":
-		return "; scripts have no os library, and now() gives the time"
-	case slices.Contains([]string{"io", "debug", "package", "load", "loadstring", "loadfile", "dofile", "getfenv", "setfenv"}, name):
+	case isWithheld(name):
 		return "; scripts do not get that part of Lua"
 	case name == "test":
 		return "; tests go in files named *_test.lua"
@@ -82,6 +82,8 @@ func (f *file) kindOf(e ast.Expr) func() string {
 			return v.kind
 		case !f.isTest && !f.own[name.Value] && (name.Value == "zone" || name.Value == "db"):
 			return name.Value
+		case isCheckedLibrary(name.Value) && !f.own[name.Value] && !f.assigned[name.Value] && !f.usesG && !f.probed[name.Value]:
+			return name.Value
 		}
 		return ""
 	}
@@ -95,6 +97,12 @@ func (f *file) checkMember(object ast.Expr, member string, at ast.PositionHolder
 			return
 		}
 		hint := suggest.Hint(member, f.api[kind])
+		if isCheckedLibrary(kind) {
+			if !f.fields[member] { // it is a plain table, to which a world may add
+				f.lacks(f.at(at, "%s has no member %q%s", kind, member, choices(member, "members", f.api[kind])))
+			}
+			return
+		}
 		if kind == "db" && (hint == "" || f.fields[member]) {
 			return // it is a plain table, to which a world may add
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/superserver/superserver/internal/store"
@@ -46,15 +45,13 @@ var nilGlobal = regexp.MustCompile(`global '(\w+)' \(a nil value\)`)
 // reportNew reports the failures that are neither known nor caused by another file's.
 func (c *checker) reportNew(failures []world.Problem) {
 	for _, p := range failures {
+		p = blameLibrary(p)
 		if name := nilGlobal.FindStringSubmatch(p.Message); name != nil &&
 			(c.mayBeUnread(name[1]) || c.assigned[name[1]] && (len(c.unread) > 0 || p.File != failures[0].File)) {
 			continue
 		}
-		if len(c.unread) > 0 && strings.HasPrefix(p.Message, "require: there is no") {
-			continue
-		}
 		if !c.explained[position{p.File, p.Line}] || p.File == "" {
-			c.report(p)
+			c.reportCertain(p)
 		}
 	}
 }
@@ -86,7 +83,7 @@ func (c *checker) start(ctx context.Context) (err error) {
 	w := *c.world
 	w.Migrations = nil
 	trial, failure := realm.NewManual(ctx, realm.Config{
-		World: &w, Store: lease,
+		World: &w, Store: lease, ScriptBudget: c.budget, Warn: c.noteSlip,
 		Failed: func(_, what string, err error) {
 			// An NPC that a map puts in a wall has been reported, with its line.
 			if found := world.Problems(err); found[0].File != "" || what != "spawn" || len(c.findings) == 0 {

@@ -30,13 +30,16 @@ func (vm *VM) NewEnv() *lua.LTable {
 		env.RawSetString(name, t)
 		return t
 	}
+	add("bit", bitLibrary())
 	add("coroutine", coroutineLibrary())
 	add("json", jsonLibrary()).RawSetString("null", vm.null)
 	numbers := add("math", mathLibrary())
 	numbers.RawSetString("huge", lua.LNumber(math.Inf(1)))
 	numbers.RawSetString("pi", lua.LNumber(math.Pi))
+	add("os", osLibrary())
 	add("string", stringLibrary())
 	add("table", tableLibrary())
+	add("utf8", utf8Library()).RawSetString("charpattern", lua.LString(charPattern))
 	return env
 }
 
@@ -101,11 +104,7 @@ func getMetatable(c call) int {
 
 func setMetatable(c call) int {
 	t, meta := c.table(1), c.L.Get(2)
-	if m, ok := meta.(*lua.LTable); ok {
-		if m.RawGetString("__mode") != lua.LNil {
-			c.raise("weak tables are not supported: remove __mode, and delete the entries that are no longer needed")
-		}
-	} else if meta != lua.LNil || c.L.GetTop() < 2 {
+	if meta.Type() != lua.LTTable && (meta != lua.LNil || c.L.GetTop() < 2) {
 		c.badArgument(2, "nil or table expected")
 	}
 	if c.metamethod(t, "__metatable") != lua.LNil {

@@ -21,10 +21,13 @@ const (
 	tableBytes   = 640 // a table with a few fields
 	closureBytes = 320
 	threadBytes  = 16 << 10
+
+	outOfTime = "script ran too long"
 )
 
 // budget is what is left to the outermost Call or Resume.
 type budget struct {
+	limit  time.Duration
 	fuel   int // steps until the next check
 	steps  int64
 	bytes  int
@@ -40,11 +43,21 @@ type budget struct {
 	pinned     bool          // to a thread, whose CPU clock is then this goroutine's
 }
 
+// CheckBudget refuses a value for Config.Budget that is out of range.
+func CheckBudget(limit time.Duration) error {
+	if limit != 0 && (limit < minBudget || limit > maxBudget) {
+		return fmt.Errorf("the script budget must be from %v to %v; it is %v", minBudget, maxBudget, limit)
+	}
+	return nil
+}
+
 func (b *budget) begin(limit time.Duration) {
-	*b = budget{fuel: checkEvery, steps: maxSteps, bytes: maxAllocated, cpu: maxCPU * slowdown, stalls: maxStalls * slowdown}
+	limit = min(limit, time.Hour)
+	*b = budget{
+		limit: limit, fuel: checkEvery, steps: int64(limit / (callTime / maxSteps)),
+		bytes: maxAllocated, cpu: maxCPU * slowdown, stalls: maxStalls * slowdown,
+	}
 	if limit > callTime {
-		limit = min(limit, time.Hour)
-		b.steps = int64(limit/time.Millisecond) * (maxSteps / int64(callTime/time.Millisecond))
 		b.bytes = maxAllocatedLong
 		b.cpu = limit * slowdown
 		b.stalls *= int(limit / callTime)
@@ -76,7 +89,7 @@ func (b *budget) check() string {
 	case b.bytes < 0:
 		b.spent = "script used too much memory: look for a table or string that grows without end"
 	case b.steps < 0, b.cpu < 0, b.stalls < 0:
-		b.spent = "script ran too long: look for an endless loop, or spread the work over a task that waits"
+		b.spent = outOfTime
 	default:
 		b.fuel = checkEvery
 	}
@@ -127,10 +140,22 @@ func (vm *VM) spend(steps int) {
 
 func (vm *VM) checkBudget() {
 	if cause := vm.budget.check(); cause != "" && vm.running != nil {
+		if cause == outOfTime {
+			cause += vm.waysOut()
+		}
 		err := vm.running.report(cause)
 		err.ranAway = true
 		vm.halt(err)
 	}
+}
+
+// waysOut ends the error for a script that ran too long. The setting helps only where it set the limit.
+func (vm *VM) waysOut() string {
+	if vm.budget.limit > vm.limit {
+		return " as it loaded or started: look for an endless loop, or spread the work over a task that calls wait()"
+	}
+	return fmt.Sprintf(" for its budget of %v: look for an endless loop, spread the work over a task that calls wait(), "+
+		`do it once in on("start"), or raise --script-budget (up to %v)`, vm.limit, maxBudget)
 }
 
 // Spend books a Go function's work, in steps, and stops the script if that is too much.

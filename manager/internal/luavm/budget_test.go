@@ -52,6 +52,10 @@ var runaways = []struct{ name, source, want string }{
 	{"nested coroutines", `local function f() coroutine.wrap(f)() end f()`, tooDeep},
 	{"backtracking", `("a"):rep(40):match(("a*"):rep(20).."b")`, tooLong},
 	{"balance", `("("):rep(1e5):match("%b()")`, tooLong},
+	{"utf8.len", `local s=("é"):rep(5e5) while true do utf8.len(s) end`, tooLong},
+	{"utf8.upper", `local s=("é"):rep(5e5) while true do utf8.upper(s) end`, tooLong},
+	{"utf8 growing", `utf8.upper(("ΐ"):rep(2e5))`, tooBig},
+	{"time zones", `while true do pcall(os.date,"%c",0,"No/Where") end`, tooLong},
 	{"json", `local t={} for i=1,30 do t={t,t} end json.encode(t)`, "too large"},
 }
 
@@ -99,6 +103,38 @@ func TestCallWithinHasALargerBudget(t *testing.T) {
 	}
 	if _, err := s.CallWithin(time.Second, s.load(source)); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestTheBudgetIsASettingThatItsErrorNames(t *testing.T) {
+	const source = `for i=1,1.1e6 do end`
+	s := newScript(t)
+	if e := s.failure(source); !strings.Contains(e.Message, "budget of 100ms") || !strings.Contains(e.Message, "--script-budget") {
+		t.Error(e)
+	}
+	s.limit = 300 * time.Millisecond
+	s.value(source)
+	if _, err := s.NewTask(s.load(source)).Resume(); err != nil {
+		t.Error(err)
+	}
+	s.limit = minBudget
+	s.failure(`for i=1,2e5 do end`)
+	_, err := s.CallWithin(2*minBudget, s.load(source))
+	if err == nil || strings.Contains(err.Error(), "--script-budget") {
+		t.Errorf("where the setting would not help: %v", err)
+	}
+}
+
+func TestLibraryFunctionsCostStepsByTheSizeOfTheirWork(t *testing.T) {
+	for _, source := range []string{
+		`utf8.len(text)`, `utf8.sub(text,-1)`, `utf8.offset(text,9000)`, `utf8.upper(text)`, `utf8.lower(text)`, `utf8.codepoint(text,1,7000)`,
+		`utf8.codes(tail)(tail,1)`, `utf8.offset(tail,0,-1)`, `os.date(format)`, `os.date("%H",0,"Asia/Tokyo")`,
+	} {
+		s := newScript(t)
+		s.value(`text,tail,format=("é"):rep(1e4),("\128"):rep(2e4),("%c"):rep(1000)`)
+		if s.value(source); s.budget.stepped < 4000 {
+			t.Errorf("%s cost %d steps", source, s.budget.stepped)
+		}
 	}
 }
 

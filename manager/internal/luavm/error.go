@@ -68,6 +68,16 @@ func position(file string, line int) string { return file + ":" + strconv.Itoa(l
 
 func (th *thread) raise(message string) { panic(th.located(message)) }
 
+// raiseFor raises an error that a frame is to blame for. If that is pcall itself, as in
+// pcall(nil) or pcall(string.rep), the error has no position, as in Lua.
+func (th *thread) raiseFor(culprit *internals.Frame, message string) {
+	if culprit != nil && th.isGuard(culprit) {
+		th.vm.budget.bytes -= len(message)
+		panic(&thrown{value: lua.LString(message)})
+	}
+	th.raise(message)
+}
+
 func (th *thread) located(message string) *thrown {
 	if file, line := th.where(); file != "" {
 		message = position(file, line) + ": " + message
@@ -81,7 +91,7 @@ func throwTop(L *lua.LState) {
 	th, value := threadOf(L), L.Get(-1)
 	if text, ok := value.(lua.LString); ok {
 		if message := th.reword(string(text)); message != "" {
-			th.raise(message)
+			th.raiseFor(th.stack.Top(), message)
 		}
 	}
 	panic(&thrown{value: value})

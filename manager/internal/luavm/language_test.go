@@ -46,7 +46,8 @@ func TestDocumentedDifferencesFromLua51(t *testing.T) {
 		{`local t={"b1","a1","b2","a2"} table.sort(t,function(a,b) return a:byte()<b:byte() end) print(table.unpack(t))`, "a1 a2 b1 b2"},
 		{`print(math.log(8,2),xpcall(math.max,error,1,2))`, "3 true 2"},
 		{`print(select(2,pcall(assert,false,{7}))[1],getmetatable(""))`, "7 false"},
-		{`print(io,os,debug,package,load,loadstring,loadfile,dofile,collectgarbage,setfenv,string.dump)`, strings.Repeat("nil ", 10) + "nil"},
+		{`print(io,os.execute,debug,package,load,loadstring,loadfile,dofile,collectgarbage,setfenv,string.dump)`, strings.Repeat("nil ", 10) + "nil"},
+		{`local t=setmetatable({},{__mode="kv"}) t[{}]={} print(getmetatable(t).__mode,next(t)~=nil)`, "kv true"},
 		{`for i=1,3 do if i==2 then goto continue end local x=i print(x) ::continue:: end`, "1|3"},
 		{`local f,i={},1 ::top:: local x=i f[i]=function() return x end i=i+1 if i<3 then goto top end print(f[1](),f[2]())`, "1 2"},
 		{`local f for i=1,2 do do local x=i f=function() return x end goto out end end ::out:: local a,b,c,d,e=0,0,0,0,0 print(f())`, "1"},
@@ -68,7 +69,6 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		"coroutine.yield()":                                      "t.lua:1: attempt to yield from outside a coroutine",
 		"coroutine.wrap(function()\nlocal _=#x end)()":           "t.lua:2: attempt to get length of global 'x' (a nil value)",
 		"table.insert({},0,1)":                                   "t.lua:1: bad argument #2 to 'insert' (position out of bounds)",
-		"setmetatable({},{__mode='k'})":                          "t.lua:1: weak tables are not supported: remove __mode, and delete the entries that are no longer needed",
 	} {
 		if got := newScript(t).failure(source).Error(); got != want {
 			t.Errorf("%s\n got %s\nwant %s", source, got, want)

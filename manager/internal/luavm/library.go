@@ -28,6 +28,9 @@ func (vm *VM) open(lib library) *lua.LTable {
 	return t
 }
 
+// raise blames the function's caller.
+func (c call) raise(message string) { c.raiseFor(c.stack.Top().Parent, message) }
+
 func (c call) result(v lua.LValue) int {
 	c.L.Push(v)
 	return 1

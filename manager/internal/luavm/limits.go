@@ -20,6 +20,13 @@ const (
 	callTime = 100 * time.Millisecond
 )
 
+// The range of Config.Budget. A zone that runs one handler to the largest must
+// still not count as stalled.
+const (
+	DefaultBudget        = callTime
+	minBudget, maxBudget = 10 * time.Millisecond, 2 * time.Second
+)
+
 // Sizes and depths.
 const (
 	// maxString also bounds the time of one comparison, or of one lookup by key.

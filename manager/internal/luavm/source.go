@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/superserver/superserver/internal/text/textfile"
 )
 
 // readSource returns a file as UTF-8 with \n line ends, fit for gopher-lua's lexer.
-func readSource(source []byte) (string, *Error) {
+func readSource(source []byte, odd *oddEscapes) (string, *Error) {
 	if len(source) > MaxSource {
 		return "", &Error{Message: fmt.Sprintf("file is too large: the limit is %d MiB; split it up", MaxSource>>20)}
 	}
@@ -21,7 +22,7 @@ func readSource(source []byte) (string, *Error) {
 	if err != nil {
 		return "", &Error{Line: 1, Message: err.Error()}
 	}
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\n\r", "\n", "\r", "\n").Replace(string(text)))
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRune(text[at:])
 		if r == utf8.RuneError && size == 1 {
@@ -33,7 +34,7 @@ func readSource(source []byte) (string, *Error) {
 	if bytes.HasPrefix(text, []byte("#")) { // a shebang
 		text = text[lineEnd(text, 0):]
 	}
-	if problem := tidy(text); problem != nil {
+	if problem := tidy(text, odd); problem != nil {
 		return "", problem
 	}
 	return string(text), nil
@@ -52,14 +53,14 @@ func lineEnd(text []byte, at int) int {
 
 // tidy blanks what Lua skips but the lexer refuses, such as the comment "--[==".
 // It finds unfinished strings and comments too, to report the line where they start.
-func tidy(text []byte) *Error {
+func tidy(text []byte, odd *oddEscapes) *Error {
 	for at := 0; at < len(text); {
 		end, problem := at+1, ""
 		switch b := text[at]; {
 		case b == '\f' || b == '\v':
 			text[at] = ' '
 		case b == '"' || b == '\'':
-			end, problem = skipQuoted(text, at)
+			end, problem = skipQuoted(text, at, odd)
 		case b == '[':
 			if end = skipLong(text, at); end < 0 {
 				problem = "unfinished long string: it has no closing ]]"
@@ -96,12 +97,13 @@ func skipLong(text []byte, at int) int {
 	return len(text) - len(body) + n + len(closer)
 }
 
-func skipQuoted(text []byte, start int) (end int, problem string) {
+func skipQuoted(text []byte, start int, odd *oddEscapes) (end int, problem string) {
 	for at := start + 1; at < len(text) && text[at] != '\n'; at++ {
 		switch text[at] {
 		case text[start]:
 			return at + 1, ""
 		case '\\':
+			odd.note(text, at)
 			at++
 			if code, err := strconv.ParseUint(string(text[at:min(at+3, len(text))]), 10, 16); err == nil && code > 255 {
 				return at, fmt.Sprintf("escape sequence \\%d is too large: the limit is \\255", code)

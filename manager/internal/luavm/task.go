@@ -40,7 +40,7 @@ func (t *Task) run(args []lua.LValue, how entry) (done bool, err error) {
 	if th.busy {
 		return false, th.vm.running.report("cannot resume a task that is running")
 	}
-	err = th.vm.enter(th, callTime, args, how)
+	err = th.vm.enter(th, th.vm.limit, args, how)
 	if err == nil && th.stack.Top() != nil {
 		return false, nil
 	}

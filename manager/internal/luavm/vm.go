@@ -24,6 +24,7 @@
 package luavm
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"time"
 
@@ -41,6 +42,10 @@ type Config struct {
 	// Spent receives the time taken by the functions that Go calls, by their file.
 	// That of short ones is estimated from a sample. Nil measures nothing.
 	Spent func(file string, took time.Duration)
+	// Now is the clock of the os library. Nil is the machine's.
+	Now func() time.Time
+	// Budget is that of each Call and Resume; DefaultBudget if zero. See CheckBudget.
+	Budget time.Duration
 }
 
 // VM is one Lua state.
@@ -54,6 +59,11 @@ type VM struct {
 	random *rand.Rand
 	files  map[string]bool // the names of loaded chunks
 
+	now       func() time.Time
+	began     time.Time // the zero of os.clock
+	timeZones map[string]*time.Location
+
+	limit     time.Duration // Config.Budget
 	allocated int64
 	budget    budget
 	running   *thread
@@ -82,6 +92,10 @@ func New(config Config) *VM {
 	})
 	L.G.MainThread, L.G.CurrentThread = L, L
 	vm := &VM{L: L, print: config.Print, spent: config.Spent, source: rand.NewPCG(config.Seed, 0), files: map[string]bool{}}
+	if vm.now = config.Now; vm.now == nil {
+		vm.now = time.Now
+	}
+	vm.began, vm.timeZones, vm.limit = vm.now(), map[string]*time.Location{}, cmp.Or(config.Budget, DefaultBudget)
 	vm.random = rand.New(vm.source)
 	vm.pcall, vm.spentGuard, vm.xpcall = L.NewFunction(pcall), L.NewFunction(pcall), L.NewFunction(xpcall)
 	vm.patterns = map[string]*pattern.Pattern{}
@@ -107,7 +121,7 @@ func (vm *VM) Load(c *Chunk, env *lua.LTable) *lua.LFunction {
 // Call runs fn and returns its first result. The error is an *Error, or what was
 // given to Abort. The budget is fresh, unless Lua is running: then it is shared.
 func (vm *VM) Call(fn *lua.LFunction, args ...lua.LValue) (lua.LValue, error) {
-	return vm.CallWithin(callTime, fn, args...)
+	return vm.CallWithin(vm.limit, fn, args...)
 }
 
 // CallWithin is Call with the budget raised to about limit.
@@ -132,7 +146,7 @@ func (vm *VM) CallWithin(limit time.Duration, fn *lua.LFunction, args ...lua.LVa
 // enter runs a thread on Go's behalf.
 func (vm *VM) enter(th *thread, limit time.Duration, args []lua.LValue, how entry) error {
 	if vm.running == nil {
-		vm.budget.begin(limit)
+		vm.budget.begin(max(limit, vm.limit))
 		defer vm.endBudget(vm.budget.bytes)
 		defer vm.stopMeter(th.file, vm.startMeter())
 	}

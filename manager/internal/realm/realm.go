@@ -32,15 +32,18 @@ type Store interface {
 type Config struct {
 	World           *world.World
 	Store           Store
-	View            float64 // how far players see; 24 units if zero
-	Speed           float64 // how fast they walk; 6 units a second if zero
-	MaxScriptMemory int     // what a zone may keep in Lua; 1 GiB if zero
+	View            float64       // how far players see; 24 units if zero
+	Speed           float64       // how fast they walk; 6 units a second if zero
+	MaxScriptMemory int           // what a zone may keep in Lua; 1 GiB if zero
+	ScriptBudget    time.Duration // of each handler; luavm.DefaultBudget if zero
 	Seed            uint64
 	Log             *slog.Logger
 
 	// Failed gets scripts' mistakes and Print what they log, on the zones' goroutines.
 	Failed func(zone, what string, err error)
 	Print  func(zone, where, text string)
+	// Warn, if set, gets scripts' slips, from each zone that meets them.
+	Warn func(world.Problem)
 }
 
 // Realm is a running world.

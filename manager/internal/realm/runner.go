@@ -79,7 +79,7 @@ func (r *runner) open(stored store.Zone) error {
 	r.debtors.clear()
 	r.gauges.scriptBytes.Store(0)
 	r.scripts = script.New(script.Config{
-		Zone: r.zone, Seed: seed, Spent: r.spent,
+		Zone: r.zone, Seed: seed, Spent: r.spent, Warn: cfg.Warn, Budget: cfg.ScriptBudget,
 		Log: func(where, text string) { cfg.Print(r.id, where, text) },
 	})
 	program, err := r.scripts.Load(r.realm.world.Load(), script.LoadBudget)

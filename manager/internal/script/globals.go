@@ -42,7 +42,7 @@ func (s *Scripts) addGlobals(env *lua.LTable, w *world.World) {
 	}
 	env.RawSetString("db", db)
 	env.RawSetString("zone", s.zoneObject)
-	env.RawSetString("require", Require(s.vm, env, w))
+	env.RawSetString("require", Require(s.vm, env, w, w.Scripts...))
 }
 
 func reject(c call) int {

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/internal/text/suggest"
+	"github.com/superserver/superserver/manager/internal/slip"
 )
 
 // call is one call from Lua into the API, with readers for its arguments.
@@ -39,12 +40,15 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 	for name, m := range all {
 		getters[lua.LString(name)] = m.get
 		if m.method != nil {
+			signature := slip.Method(typeName, name, false)
 			fn := s.vm.L.NewFunction(func(L *lua.LState) int {
 				self, ok := unwrap[T](L.Get(1))
 				if !ok {
 					L.RaiseError("%s is a method: call it with a colon, as in x:%s()", name, name)
 				}
-				return m.method(call{s, L, name, 1}, self)
+				c := call{s, L, name, 1}
+				c.noteSlip(signature)
+				return m.method(c, self)
 			})
 			getters[lua.LString(name)] = func(*Scripts, T) lua.LValue { return fn }
 		}
@@ -89,7 +93,12 @@ func unwrap[T any](v lua.LValue) (self T, ok bool) {
 }
 
 func (s *Scripts) function(name string, fn func(call) int) *lua.LFunction {
-	return s.vm.L.NewFunction(func(L *lua.LState) int { return fn(call{s, L, name, 0}) })
+	signature := slip.Function(name)
+	return s.vm.L.NewFunction(func(L *lua.LState) int {
+		c := call{s, L, name, 0}
+		c.noteSlip(signature)
+		return fn(c)
+	})
 }
 
 // API lists what scripts can use, for checkers: the global functions under

@@ -39,6 +39,7 @@ func (s *Scripts) Load(w *world.World, budget time.Duration) (*Program, error) {
 	}
 	s.addGlobals(p.env, w)
 	s.loading = p
+	clear(s.slipped)
 	defer func() { s.loading = nil }()
 	var problems []error
 	for _, script := range w.Scripts {

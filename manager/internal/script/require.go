@@ -1,18 +1,49 @@
 package script
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
-// Require returns the function `require` for one set of globals.
-func Require(vm *luavm.VM, env *lua.LTable, w *world.World) *lua.LFunction {
+// StandardLibraries lists the names that require knows without a file.
+func StandardLibraries() []string {
+	return []string{"bit", "coroutine", "json", "math", "os", "string", "table", "utf8"}
+}
+
+// yieldGlobals leaves bit, os and utf8 to a world that assigns them. The first release
+// had none of these, so `bit = bit or require("mybit")` must still get the world's own.
+func yieldGlobals(env *lua.LTable, w *world.World, files []world.Script) {
+	files = slices.Clone(files)
+	for _, library := range w.Required(files...) {
+		files = append(files, library.Script)
+	}
+	for _, name := range []string{"bit", "os", "utf8"} {
+		if slices.ContainsFunc(files, func(file world.Script) bool { return file.Chunk != nil && file.Chunk.Assigned[name] }) {
+			env.RawSetString(name, lua.LNil)
+		}
+	}
+}
+
+// Require returns the function `require` for one set of globals, in which some files
+// will run. A name that no file in lib/ has may be a standard library's.
+func Require(vm *luavm.VM, env *lua.LTable, w *world.World, files ...world.Script) *lua.LFunction {
+	standard := map[string]lua.LValue{}
+	for _, name := range StandardLibraries() {
+		standard[name] = env.RawGetString(name)
+	}
+	yieldGlobals(env, w, files)
 	loaded := vm.L.NewTable() // by path; it holds itself for a file that is running
 	return luavm.Keeping(loaded, vm.L.NewFunction(func(L *lua.LState) int {
 		name := L.CheckString(1)
 		script := w.Library(name)
+		if script == nil && standard[name] != nil {
+			L.Push(standard[name])
+			return 1
+		}
 		if script == nil {
 			L.RaiseError("require: %s", w.NoLibrary(name))
 		}

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -41,6 +42,10 @@ type Config struct {
 	Log func(where, text string)
 	// Spent, if set, gets the time that handlers and tasks take, by their file.
 	Spent func(file string, took time.Duration)
+	// Warn, if set, gets the calls that run but hardly do what was meant, once for each line.
+	Warn func(world.Problem)
+	// Budget is each handler's; luavm.DefaultBudget if zero.
+	Budget time.Duration
 }
 
 // Scripts is one zone's Lua state. It is the zone's Rules.
@@ -51,6 +56,9 @@ type Scripts struct {
 	program *Program // the code that runs
 	loading *Program // the code whose files are being run, if any
 
+	warn    func(world.Problem)
+	slipped map[line]bool // the lines warned of since the scripts were last loaded
+
 	playerType, npcType, taskType *lua.LTable
 	zoneObject                    *lua.LUserData
 	zoneState                     *lua.LTable
@@ -58,8 +66,8 @@ type Scripts struct {
 
 // New gives a zone scripts, as yet with no code; see Load.
 func New(cfg Config) *Scripts {
-	s := &Scripts{zone: cfg.Zone, log: cfg.Log, program: &Program{}}
-	s.vm = luavm.New(luavm.Config{Seed: cfg.Seed, Print: cfg.Log, Spent: cfg.Spent})
+	s := &Scripts{zone: cfg.Zone, log: cfg.Log, program: &Program{}, warn: cfg.Warn, slipped: map[line]bool{}}
+	s.vm = luavm.New(luavm.Config{Seed: cfg.Seed, Print: cfg.Log, Spent: cfg.Spent, Now: cfg.Zone.Now, Budget: cfg.Budget})
 	s.playerType = newType(s, "player", playerMembers())
 	s.npcType = newType(s, "NPC", npcMembers())
 	s.taskType = newType(s, "task", taskMembers())

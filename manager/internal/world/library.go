@@ -151,6 +151,8 @@ func (l *loader) checkLibraries() {
 		case library.Data != nil:
 			data, _ := library.Data() // Err has seen the error
 			w.Warnings = append(w.Warnings, data.Warnings...)
+		default:
+			w.Warnings = append(w.Warnings, library.Warnings()...)
 		}
 	}
 }

@@ -30,6 +30,14 @@ type Script struct {
 	Chunk *luavm.Chunk
 }
 
+// Warnings lists what compiling the file has warned of.
+func (s Script) Warnings() (all []error) {
+	for _, warning := range s.Chunk.Warnings {
+		all = append(all, warning)
+	}
+	return all
+}
+
 // World is what a folder holds.
 type World struct {
 	Atlas      layout.Atlas
@@ -129,6 +137,7 @@ func (l *loader) file(name string) error {
 			return err
 		}
 		l.world.Scripts = append(l.world.Scripts, script)
+		l.world.Warnings = append(l.world.Warnings, script.Warnings()...)
 	case strings.HasSuffix(lower, ".lua.txt"):
 		l.warn("%s:1: not read as a script; remove the .txt that an editor has added", name)
 	case ext != ".tmx" && ext != ".tmj" && ext != ".json":

@@ -58,7 +58,7 @@ func (s *stage) open(ctx context.Context) (err error) {
 	}
 	s.lease = &setUpLease{Lease: lease}
 	s.realm, err = realm.NewManual(ctx, realm.Config{
-		World: s.world, Store: s.lease, Seed: seed,
+		World: s.world, Store: s.lease, Seed: seed, ScriptBudget: s.ScriptBudget, Warn: s.warn,
 		Failed: func(zone, what string, err error) { s.mistakes = append(s.mistakes, mistake{zone, what, err}) },
 		Print:  func(zone, where, text string) { s.print(where, "["+zone+"] "+text) },
 	}, time.Unix(startTime, 0))
@@ -87,6 +87,13 @@ func (s *stage) print(where, text string) {
 		s.lines = slices.Delete(s.lines, 0, 1)
 	}
 	s.lines = append(s.lines, where+": "+text)
+}
+
+func (s *stage) now() time.Time {
+	if s.realm == nil {
+		return time.Unix(startTime, 0)
+	}
+	return s.realm.Now()
 }
 
 func (s *stage) input(in link.Input) { s.port.Receive(&link.Up{Inputs: []link.Input{in}}) }

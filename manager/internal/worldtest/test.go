@@ -37,7 +37,7 @@ type testCase struct {
 
 func newTest(s *suite) *test {
 	t := &test{stage: stage{suite: s}, types: map[string]*lua.LTable{}, handles: map[*zone.Entity]*handle{}}
-	t.vm = luavm.New(luavm.Config{Seed: seed, Print: t.print})
+	t.vm = luavm.New(luavm.Config{Seed: seed, Print: t.print, Now: t.now, Budget: s.ScriptBudget})
 	return t
 }
 
@@ -49,7 +49,7 @@ func (t *test) close() {
 // load runs a file's top, which declares its tests.
 func (t *test) load(file world.Script) error {
 	env := t.vm.NewEnv()
-	env.RawSetString("require", script.Require(t.vm, env, t.world))
+	env.RawSetString("require", script.Require(t.vm, env, t.world, file))
 	for name, fn := range globals() {
 		env.RawSetString(name, t.vm.L.NewFunction(func(L *lua.LState) int { return call{t, L, name, 0}.give(fn) }))
 	}
@@ -79,12 +79,7 @@ func globals() map[string]function {
 			c.print(c.here(), "[test]"+text)
 			return nil
 		},
-		"now": func(c call) lua.LValue {
-			if c.realm == nil {
-				return lua.LNumber(startTime)
-			}
-			return lua.LNumber(float64(c.realm.Now().UnixMicro()) / 1e6)
-		},
+		"now": func(c call) lua.LValue { return lua.LNumber(float64(c.now().UnixMicro()) / 1e6) },
 	}
 }
 

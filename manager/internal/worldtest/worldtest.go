@@ -50,7 +50,8 @@ type Config struct {
 	Timeout time.Duration
 	Out     io.Writer
 	// Database is the URL of a MySQL server for scratch databases. Without it they are in memory.
-	Database string
+	Database     string
+	ScriptBudget time.Duration // of each handler, and of a test between two actions
 }
 
 // Result counts tests. A test file that does not load is one failure.
@@ -65,6 +66,7 @@ type suite struct {
 	report
 	world   *world.World
 	finders map[*layout.Layout]*pathfind.Finder
+	warned  map[world.Problem]bool
 	result  Result
 	cancel  context.CancelFunc
 	broken  error // see abort
@@ -74,6 +76,7 @@ type suite struct {
 func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
 	s := &suite{Config: cfg, report: report{cmp.Or(cfg.Out, io.Discard), cfg.Dir}, finders: map[*layout.Layout]*pathfind.Finder{}}
+	s.warned = map[world.Problem]bool{}
 	ctx, s.cancel = context.WithCancel(ctx)
 	defer s.cancel()
 	var err error
@@ -102,6 +105,15 @@ func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 func (s *suite) abort(err error) {
 	s.broken = cmp.Or(s.broken, err)
 	s.cancel()
+}
+
+// warn reports a script's slip once for the whole run. It fails no test.
+func (s *suite) warn(slip world.Problem) {
+	if !s.warned[slip] {
+		s.warned[slip] = true
+		slip.Message = "warning: " + slip.Message
+		s.printf("%s\n", printable.Text(slip.In(s.Dir).Error()))
+	}
 }
 
 func (s *suite) selects(name string) bool {

@@ -51,7 +51,7 @@ func TestTheLanguageServerKnowsHandlersParametersWithoutAnnotations(t *testing.T
 		`npc "n" { on_spawn = function(self) self:after(1, function(me) me:kick() end) end }`,
 		`test("t", function(t) t:join("ana"):tlak("hi") end)`,
 		`log(zone.nmae)`,
-		`log(os.time())`,
+		`log(os.getenv("HOME"))`,
 		`wait(require("prices"))`,
 	}
 	dir := newWorld(t)

@@ -138,7 +138,7 @@ func (f *function) iterate(s *ast.GenericForStmt) {
 	loop, base := f.openLoop(), f.free
 	f.pushExactly(s.Exprs, 3)
 	f.declare(Iterator, "(for state)", "(for control)")
-	f.line = s.Line()
+	f.line = s.Exprs[0].Line()
 	first := f.reserve(max(3, len(s.Names)))
 	top := f.emit(lua.OP_MOVEN, first, base, 2)
 	f.emit(lua.OP_MOVE, first+1, base+1, 0)

@@ -1,0 +1,88 @@
+package check
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/superserver/superserver/manager/internal/luavm"
+	"github.com/superserver/superserver/manager/internal/world"
+)
+
+// learnStandard notes Lua's own globals, and the members of the libraries that other
+// versions of Lua have more of.
+func (c *checker) learnStandard() {
+	vm := luavm.New(luavm.Config{})
+	defer vm.Close()
+	c.standard = set{"require": true}
+	vm.NewEnv().ForEach(func(key, value lua.LValue) {
+		name := key.String()
+		if c.standard.add(name); isCheckedLibrary(name) {
+			value.(*lua.LTable).ForEach(func(member, _ lua.LValue) { c.api[name] = append(c.api[name], member.String()) })
+			slices.Sort(c.api[name])
+		}
+	})
+}
+
+func isCheckedLibrary(name string) bool { return name == "bit" || name == "os" || name == "utf8" }
+
+// isWithheld reports whether a global is one that some version of Lua has, and scripts do not get.
+func isWithheld(name string) bool {
+	return slices.Contains([]string{
+		"arg", "bit32", "collectgarbage", "debug", "dofile", "gcinfo", "getfenv", "io", "jit", "load", "loadfile", "loadstring",
+		"module", "newproxy", "package", "rawlen", "setfenv", "_ENV",
+	}, name)
+}
+
+// readLibraries walks the Lua files in lib/, given the scripts and tests that may require them.
+func (c *checker) readLibraries(users []world.Script) {
+	for _, library := range c.world.Libraries {
+		c.unrequired.add(library.Path)
+	}
+	for _, library := range c.world.Required(users...) {
+		delete(c.unrequired, library.Path)
+		if library.Err() != nil {
+			c.noteUnread(library.Path)
+		} else if library.Data != nil {
+			data, _ := library.Data() // Err has seen the error
+			c.warnAll(data.Warnings...)
+		}
+	}
+	for _, test := range users { // the world has seen to its scripts, but not to its tests
+		for name := range test.Chunk.Required {
+			if library := c.world.Library(name); library != nil {
+				c.reportAll(library.Err())
+			}
+		}
+	}
+	for _, library := range c.world.Libraries {
+		if library.Err() == nil {
+			c.read(library.Path, false)
+		}
+	}
+}
+
+func (f *file) isLibrary() bool { return strings.HasPrefix(strings.ToLower(f.path), "lib/") }
+
+// lacks reports a name that the file uses and the server does not have. A library from
+// elsewhere often has functions for other hosts of Lua, which no script need call, so there it
+// is a warning. The trial start still makes an error of one that is reached.
+func (f *file) lacks(p world.Problem) {
+	if f.isLibrary() && !f.isTest {
+		f.doubt(p)
+	} else {
+		f.report(p)
+	}
+}
+
+// blameLibrary moves the error of a require that met a broken file to that file.
+func blameLibrary(p world.Problem) world.Problem {
+	if cause, ok := strings.CutPrefix(p.Message, "require: "); ok {
+		if inner := world.Problems(errors.New(cause))[0]; inner.File != "" {
+			return inner
+		}
+	}
+	return p
+}
