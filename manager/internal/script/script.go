@@ -60,6 +60,7 @@ type Scripts struct {
 	slipped map[line]bool // the lines warned of since the scripts were last loaded
 
 	playerType, npcType, taskType *lua.LTable
+	objectType                    *lua.LTable
 	zoneObject                    *lua.LUserData
 	zoneState                     *lua.LTable
 }
@@ -71,6 +72,7 @@ func New(cfg Config) *Scripts {
 	s.playerType = newType(s, "player", playerMembers())
 	s.npcType = newType(s, "NPC", npcMembers())
 	s.taskType = newType(s, "task", taskMembers())
+	s.objectType = newType(s, "shared object", objectMembers())
 	s.zoneObject = s.object(s.zone, newType(s, "zone", zoneMembers()))
 	s.zoneState = s.table()
 	cfg.Zone.SetRules(s)
