@@ -98,3 +98,12 @@ func TestASlipRunsAsBeforeAndIsReportedOnceInATestRun(t *testing.T) {
 		}
 	}
 }
+
+func TestATestRunWarnsOfEscapesAndOfAColumnThatBecameText(t *testing.T) {
+	ok, report := testWorld(t, 0, map[string]string{
+		"a_test.lua": sendsGo, "lib/items.csv": "name,price\na,1\nb,n/a\nc,3", "a.lua": `require("items") event "go" { run = function() return "\xc3" end }`,
+	})
+	if !ok || !strings.Contains(report, `lib/items.csv:3: warning: "n/a"`) || !strings.Contains(report, "a.lua:1: warning: Lua 5.1 has no escape") {
+		t.Error(report)
+	}
+}

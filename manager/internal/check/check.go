@@ -61,6 +61,7 @@ type checker struct {
 
 	standard set // Lua's own globals
 	assigned set // globals that the scripts and libraries assign
+	loaded   set // globals that exist once the scripts have loaded, in some zone
 	fields   set // names to which they give a function or a value in some table
 	kinds    set
 	places   set
@@ -70,7 +71,8 @@ type checker struct {
 	partial      bool // some script was not run to its end
 	starts       bool // every script loads in every zone
 	dynamicKinds bool // some kind's name is computed
-	usesG        bool // globals may be defined through _G
+	usesG        bool // a script or a test may define globals through _G
+	libraryUsesG bool // a library may, though most only look at it
 }
 
 // Run returns a world's findings, sorted by file and line. The budget is each handler's.
@@ -78,7 +80,7 @@ func Run(ctx context.Context, files fs.FS, budget time.Duration) ([]Finding, err
 	w, err := world.Load(files)
 	c := &checker{
 		files: files, world: w, api: script.API(), explained: map[position]bool{},
-		budget: budget, slipped: map[position]bool{}, doubts: map[Finding]bool{}, unrequired: set{},
+		budget: budget, slipped: map[position]bool{}, doubts: map[Finding]bool{}, unrequired: set{}, loaded: set{},
 		assigned: set{}, fields: set{}, kinds: set{}, places: set{}, unread: set{}, unreadWords: set{},
 	}
 	c.learnStandard()

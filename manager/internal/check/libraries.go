@@ -64,13 +64,15 @@ func (c *checker) readLibraries(users []world.Script) {
 	}
 }
 
-func (f *file) isLibrary() bool { return strings.HasPrefix(strings.ToLower(f.path), "lib/") }
+func (f *file) isLibrary() bool {
+	return !f.isTest && strings.HasPrefix(strings.ToLower(f.path), "lib/")
+}
 
 // lacks reports a name that the file uses and the server does not have. A library from
 // elsewhere often has functions for other hosts of Lua, which no script need call, so there it
 // is a warning. The trial start still makes an error of one that is reached.
 func (f *file) lacks(p world.Problem) {
-	if f.isLibrary() && !f.isTest {
+	if f.isLibrary() {
 		f.doubt(p)
 	} else {
 		f.report(p)

@@ -72,3 +72,13 @@ func TestRightCallsAreNoSlips(t *testing.T) {
 		expect(t, folder{"a.lua": source})
 	}
 }
+
+func TestALibraryThatUsesGDoesNotHideUnknownGlobals(t *testing.T) {
+	const library = `_G["ma" .. "de"] = 1 return function() return io end`
+	expect(t, folder{"lib/b.lua": library, "a.lua": "require('b')\nfunction f(player) return made, plyer end", "a_test.lua": "function g() return x end"},
+		`a.lua:2: warning: nothing defines "plyer"; did you mean "player"`, `lib/b.lua:1: warning: nothing defines "io"`)
+}
+
+func TestRequiringAPartOfLuaThatScriptsLackSaysSo(t *testing.T) {
+	expect(t, folder{"a.lua": `require("debug")`}, "a.lua:1: scripts do not get Lua's debug library")
+}

@@ -27,13 +27,25 @@ func (f *file) provided() []string {
 
 func (f *file) checkGlobal(e *ast.IdentExpr) {
 	name, scope := f.global(e), f.scope
-	if f.usesG = f.usesG || name == "_G"; name == "" || f.standard[name] {
+	if name == "_G" && f.isLibrary() {
+		f.libraryUsesG = true
+	} else if name == "_G" {
+		f.usesG = true
+	}
+	if name == "" || f.standard[name] {
 		return
 	}
 	f.afterwards(func() {
 		known := f.provided()
 		if f.usesG || f.own[name] || f.assigned[name] || f.mayBeUnread(name) || slices.Contains(known, name) {
 			return
+		}
+		report := f.report
+		if f.libraryUsesG { // it may define the name, but one such library must not hide every typing mistake
+			if f.loaded[name] || f.isTest || f.partial {
+				return
+			}
+			report = f.doubt
 		}
 		known = slices.Concat(known, f.standard.sorted())
 		for v := scope; v != nil && len(known) < maxCandidates; v = v.outer {
@@ -44,10 +56,10 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 		}
 		hint := suggest.Hint(name, known)
 		switch {
-		case !f.probed[name] && (isWithheld(name) || name == "love"):
-			f.lacks(f.at(e, "nothing defines %q%s", name, f.advice(name)))
+		case !f.probed[name] && f.isLibrary() && (isWithheld(name) || name == "love"):
+			f.doubt(f.at(e, "nothing defines %q%s", name, f.advice(name))) // as in lacks
 		case !f.probed[name]:
-			f.report(f.at(e, "nothing defines %q%s", name, cmp.Or(f.advice(name), hint)))
+			report(f.at(e, "nothing defines %q%s", name, cmp.Or(f.advice(name), hint)))
 		case hint != "" && !isWithheld(name) && name != strings.ToUpper(name): // capitals are a switch, such as DEBUG
 			f.warn(f.at(e, "nothing defines %q, so it is always nil%s", name, hint))
 		}
@@ -82,7 +94,7 @@ func (f *file) kindOf(e ast.Expr) func() string {
 			return v.kind
 		case !f.isTest && !f.own[name.Value] && (name.Value == "zone" || name.Value == "db"):
 			return name.Value
-		case isCheckedLibrary(name.Value) && !f.own[name.Value] && !f.assigned[name.Value] && !f.usesG && !f.probed[name.Value]:
+		case isCheckedLibrary(name.Value) && !f.own[name.Value] && !f.assigned[name.Value] && !f.usesG && !f.libraryUsesG && !f.probed[name.Value]:
 			return name.Value
 		}
 		return ""

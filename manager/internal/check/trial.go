@@ -26,6 +26,7 @@ func (c *checker) load(ctx context.Context) (failures []world.Problem) {
 		}
 		program, err := script.Rehearse(&w, l, time.Now())
 		c.kinds.add(program.Kinds()...)
+		c.loaded.add(program.Globals()...)
 		for _, p := range world.Problems(err) {
 			if p.File == l.File && c.partial {
 				continue // a kind may be missing only because its file failed

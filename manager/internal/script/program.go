@@ -63,6 +63,12 @@ func (s *Scripts) Load(w *world.World, budget time.Duration) (*Program, error) {
 // Cost is that of the program that runs.
 func (s *Scripts) Cost() time.Duration { return s.program.Cost }
 
+// Globals lists the global variables that have a value.
+func (p *Program) Globals() (names []string) {
+	p.env.ForEach(func(name, _ lua.LValue) { names = append(names, name.String()) })
+	return names
+}
+
 // Rehearse loads a world into a zone that nobody is in and nothing is stored for.
 // The program only tells what the files declared: it cannot be run.
 func Rehearse(w *world.World, l *layout.Layout, now time.Time) (*Program, error) {

@@ -88,6 +88,9 @@ func (w *World) NoLibrary(name string) string {
 	for file := range w.dataFiles {
 		known = append(known, file, strings.TrimSuffix(file, path.Ext(file)))
 	}
+	if slices.Contains([]string{"debug", "ffi", "io", "jit", "package"}, module) {
+		return fmt.Sprintf("scripts do not get Lua's %s library", module)
+	}
 	stem, ending := module, ".lua, .json or .csv"
 	if ext := path.Ext(module); ext == ".json" || ext == ".csv" {
 		stem, ending = strings.TrimSuffix(module, ext), ext

@@ -95,6 +95,12 @@ func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 		s.problems(err)
 		return Result{}, ErrNotLoaded
 	}
+	for _, p := range world.Problems(errors.Join(s.world.Warnings...)) {
+		// These may explain a failing test. Those about maps are left to the checker.
+		if name := strings.ToLower(p.File); strings.HasSuffix(name, ".lua") || strings.HasSuffix(name, ".csv") {
+			s.warn(p)
+		}
+	}
 	for _, path := range s.world.Tests {
 		s.runFile(ctx, files, path)
 	}
