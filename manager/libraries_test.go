@@ -76,10 +76,11 @@ func TestTheScriptBudgetReachesHandlersInTestsAndChecks(t *testing.T) {
 		"a.lua":       {Data: []byte(`npc "n" { on_spawn = ` + costly + ` }`)},
 		"zones/a.tmx": {Data: []byte(`<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"><objectgroup><object type="npc" name="n" x="4" y="4"><point/></object></objectgroup></map>`)},
 	}
-	if len(must(manager.Check(t.Context(), files))) != 1 || len(must(manager.CheckWith(t.Context(), files, manager.CheckConfig{ScriptBudget: time.Second}))) != 0 {
+	findings, _, err := manager.Inspect(t.Context(), files, manager.CheckConfig{ScriptBudget: time.Second})
+	if len(must(manager.Check(t.Context(), files))) != 1 || len(findings) != 0 || err != nil {
 		t.Error("the check does not follow the budget")
 	}
-	if _, err := manager.CheckWith(t.Context(), files, manager.CheckConfig{ScriptBudget: time.Minute}); err == nil {
+	if _, _, err := manager.Inspect(t.Context(), files, manager.CheckConfig{ScriptBudget: time.Minute}); err == nil {
 		t.Error("a budget of a minute was taken")
 	}
 }

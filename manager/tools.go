@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/text/printable"
-	"github.com/superserver/superserver/manager/internal/check"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/worldtest"
@@ -63,23 +62,6 @@ func (f Finding) In(dir string) string {
 // Check reads a world and tries to start it on a database in memory. It returns
 // all that it finds, sorted by file and line; a world's mistakes are not errors.
 func Check(ctx context.Context, files fs.FS) ([]Finding, error) {
-	return CheckWith(ctx, files, CheckConfig{})
-}
-
-// CheckConfig has the server's settings that decide whether a world starts.
-type CheckConfig struct {
-	ScriptBudget time.Duration // as in [Config]
-}
-
-// CheckWith is [Check] for a server whose settings are not the defaults.
-func CheckWith(ctx context.Context, files fs.FS, cfg CheckConfig) ([]Finding, error) {
-	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
-		return nil, err
-	}
-	found, err := check.Run(ctx, files, cfg.ScriptBudget)
-	findings := make([]Finding, len(found))
-	for i, f := range found {
-		findings[i] = Finding{f.File, f.Line, f.Message, f.Warning}
-	}
+	findings, _, err := Inspect(ctx, files, CheckConfig{})
 	return findings, err
 }

@@ -3,9 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"image/png"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -46,6 +49,7 @@ func (c *newCommand) Run() error {
 type checkCommand struct {
 	worldFolder
 	budgetFlag
+	Picture string `placeholder:"DIR" help:"Draw each zone's walls, spawns, areas and portals into this folder, as ZONE-walls.png."`
 }
 
 func (c *checkCommand) Run(ctx context.Context) error {
@@ -53,9 +57,17 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	findings, err := manager.CheckWith(ctx, files, manager.CheckConfig{ScriptBudget: c.ScriptBudget})
+	findings, maps, err := manager.Inspect(ctx, files, manager.CheckConfig{ScriptBudget: c.ScriptBudget})
 	if err != nil {
 		return err
+	}
+	for _, m := range maps {
+		fmt.Println(m.In(c.Dir))
+	}
+	if c.Picture != "" {
+		if err := drawMaps(c.Picture, maps); err != nil {
+			return fmt.Errorf("--picture needs a folder that can be written: %w", err)
+		}
 	}
 	warnings := 0
 	for _, f := range findings {
@@ -71,6 +83,24 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	if len(findings) > warnings {
 		return errReported
 	}
+	return nil
+}
+
+// drawMaps adds to each zone's name, since ZONE.png may well be the designer's own art.
+func drawMaps(dir string, maps []manager.Map) error {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return err
+	}
+	for _, m := range maps {
+		file, err := os.Create(filepath.Join(dir, m.Zone+"-walls.png"))
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(png.Encode(file, m.Picture()), file.Close()); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("drew %s in %s: walls are dark, spawns green, NPCs red, places orange, areas blue and portals purple\n", counted(len(maps), "map"), dir)
 	return nil
 }
 

@@ -5,6 +5,7 @@
 ---@field name string
 ---@field price? integer
 ---@field worth? integer
+---@field drop? integer how often the Bone King leaves it, compared with the others
 ---@field about string
 
 ---@type table<string, Item>

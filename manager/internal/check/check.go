@@ -65,6 +65,7 @@ type checker struct {
 	fields   set // names to which they give a function or a value in some table
 	kinds    set
 	places   set
+	jobs     jobs
 
 	unread       set  // the Lua files that do not compile
 	unreadWords  set  // all that they might define
@@ -78,6 +79,11 @@ type checker struct {
 // Run returns a world's findings, sorted by file and line. The budget is each handler's.
 func Run(ctx context.Context, files fs.FS, budget time.Duration) ([]Finding, error) {
 	w, err := world.Load(files)
+	return Loaded(ctx, files, w, err, budget)
+}
+
+// Loaded is Run for what world.Load has returned.
+func Loaded(ctx context.Context, files fs.FS, w *world.World, err error, budget time.Duration) ([]Finding, error) {
 	c := &checker{
 		files: files, world: w, api: script.API(), explained: map[position]bool{},
 		budget: budget, slipped: map[position]bool{}, doubts: map[Finding]bool{}, unrequired: set{}, loaded: set{},

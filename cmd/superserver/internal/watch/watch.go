@@ -108,11 +108,14 @@ func (l *listing) add(dir string, depth int, inLib bool) {
 	}
 }
 
-func ignored(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+func ignored(name string) bool {
+	return strings.HasPrefix(name, ".") && name != ".tiled-project" || name == "node_modules"
+}
 
 // ofAWorld passes over the database and editors' scratch files, which may share the folder.
 // Data files count only in lib, so that a log or an export beside the scripts reloads nothing.
 func ofAWorld(name string, inLib bool) bool {
 	ext := strings.ToLower(filepath.Ext(name))
-	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj"}, ext) || inLib && (ext == ".json" || ext == ".csv")
+	return slices.Contains([]string{".lua", ".sql", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".tiled-project"}, ext) ||
+		inLib && (ext == ".json" || ext == ".csv")
 }

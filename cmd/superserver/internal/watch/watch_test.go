@@ -53,6 +53,10 @@ func TestSavesAreSeenHoweverAndWhereverTheyAreMade(t *testing.T) {
 		expect(1, "a spreadsheet", write("v1/lib/items.CSV", ""))
 		expect(1, "JSON, deep in lib", write("v1/lib/quests/a.json", ""))
 		expect(0, "data that no script can require", write("v1/log.json", ""), write("v1/data/lib/export.csv", ""))
+		for _, name := range []string{"game.tiled-project", ".tiled-project", "art/t.tsx", "art/t.tsj", "door.tx", "door.tj"} {
+			expect(1, name, write("v1/"+name, ""))
+		}
+		expect(0, "Tiled's session", write("v1/game.tiled-session", ""))
 		expect(1, "a removal", os.Remove("v1/a.lua"))
 		expect(0, "the database and editors' scratch files", write("v1/data/superserver.db-wal", ""),
 			write("v1/.a.lua.swp", ""), write("v1/a.lua~", ""), write("v1/.#a.lua", ""), write("v1/.git/a.lua", ""))
