@@ -15,4 +15,9 @@ func TestWallsSightAndForceDoWhatTheirOwnTestsSay(t *testing.T) {
 	if err != nil || result.Failed > 0 || result.Passed == 0 {
 		t.Fatalf("%+v, %v\n%s", result, err, &report)
 	}
+	for _, warning := range []string{`say ignores the option "delay"; it takes only "to"`, `nearby ignores the option "hiden"`} {
+		if !strings.Contains(report.String(), warning) {
+			t.Errorf("%s is not in:\n%s", warning, &report)
+		}
+	}
 }

@@ -28,7 +28,7 @@ func (f *file) checkOptions(call *ast.FuncCallExpr, object string) {
 	if options, ok := call.Args[last].(*ast.TableExpr); ok {
 		for _, field := range options.Fields {
 			if name, named := literal(field.Key); named && !slices.Contains(known, name) {
-				f.report(f.at(field.Key, "%s has no option %q%s", call.Method, name, choices(name, "options", known)))
+				f.noteSlip(f.at(call, "%s", script.UnknownOption(call.Method, name)))
 			}
 		}
 	}

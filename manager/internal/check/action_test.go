@@ -16,7 +16,8 @@ event "x" { run = function(player)
   zone:nearby(player, 3, "wolf", { hiden = true })
 end }`},
 		`a.lua:3: "forge"`, `a.lua:4: "forge"`, `a.lua:5: "forge"`, `a.lua:6: "forge"`, `a.lua:7: "wolf"`,
-		`a.lua:8: no option "too"`, `a.lua:9: the options are to`, `a.lua:10: "hidden"`, `a.lua:11: "hidden"`)
+		`a.lua:8: warning: say ignores the option "too"; it takes only "to"`, `a.lua:9: warning: emit ignores the option "only"`,
+		`a.lua:10: warning: nearby ignores the option "hiden"`, `a.lua:11: warning: nearby ignores the option "hiden"`)
 }
 
 func TestTablesThatAreNoOptionsAndALibrarysPushAreLeftAlone(t *testing.T) {

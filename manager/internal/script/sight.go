@@ -1,7 +1,9 @@
 package script
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -11,6 +13,7 @@ import (
 )
 
 // MethodOptions lists the keys of the options table that a method takes last, or nil.
+// Released worlds may pass these methods any table there, so another key is a slip and no error.
 func MethodOptions(method string) []string {
 	switch method {
 	case "say", "emit":
@@ -21,6 +24,11 @@ func MethodOptions(method string) []string {
 	return nil
 }
 
+// UnknownOption is the warning about a key that MethodOptions lacks.
+func UnknownOption(method, key string) string {
+	return fmt.Sprintf("%s ignores the option %.40q; it takes only %q", method, key, strings.Join(MethodOptions(method), ", "))
+}
+
 // listener reads the one player whom a line or an emit is for, from the options
 // at argument n. It returns nil for everyone.
 func (c call) listener(n int) *zone.Player {
@@ -28,7 +36,7 @@ func (c call) listener(n int) *zone.Player {
 	if !ok {
 		return nil
 	}
-	c.onlyFields(options, "the options table", MethodOptions(c.name))
+	c.noteUnknownOption(options)
 	if to := options.RawGetString("to"); to != lua.LNil {
 		return c.toPlayer(to, "to")
 	}
@@ -75,7 +83,7 @@ func (c call) nearby(at events.Position, n int, self *zone.Entity) int {
 	args := [...]lua.LValue{c.arg(n), c.arg(n + 1), c.arg(n + 2)}
 	if last := min(c.L.GetTop()-c.skip-n, len(args)-1); last >= 0 {
 		if options, ok := args[last].(*lua.LTable); ok {
-			c.onlyFields(options, "the options table", MethodOptions("nearby"))
+			c.noteUnknownOption(options)
 			filter.Hidden, args[last] = lua.LVAsBool(options.RawGetString("hidden")), lua.LNil
 		}
 	}

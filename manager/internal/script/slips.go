@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/slip"
@@ -22,14 +24,30 @@ func (c call) noteSlip(signature *slip.Signature) {
 }
 
 func (c call) findSlip(signature *slip.Signature) {
-	found, ok := signature.Find(c.L.GetTop()-c.skip, func(i int) slip.Kind { return kindOf(c.arg(i + 1)) })
-	if !ok || c.warn == nil {
+	if found, ok := signature.Find(c.L.GetTop()-c.skip, func(i int) slip.Kind { return kindOf(c.arg(i + 1)) }); ok {
+		c.warnOnce(found.String)
+	}
+}
+
+// noteUnknownOption warns of a key that a method's options table has and MethodOptions lacks.
+func (c call) noteUnknownOption(options *lua.LTable) {
+	for key, _ := options.Next(lua.LNil); key != lua.LNil; key, _ = options.Next(key) {
+		if !slices.Contains(MethodOptions(c.name), key.String()) {
+			c.warnOnce(func() string { return UnknownOption(c.name, key.String()) })
+			return
+		}
+	}
+}
+
+// warnOnce warns of the calling line, unless that has had a warning.
+func (c call) warnOnce(message func() string) {
+	if c.warn == nil {
 		return
 	}
 	var at line
 	if at.file, at.number = c.vm.Where(c.L); at.file != "" && !c.slipped[at] {
 		c.slipped[at] = true
-		c.warn(world.Problem{File: at.file, Line: at.number, Message: found.String()})
+		c.warn(world.Problem{File: at.file, Line: at.number, Message: message()})
 	}
 }
 

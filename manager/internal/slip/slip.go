@@ -85,7 +85,7 @@ func (s Slip) String() string {
 	call := fmt.Sprintf("%s(%s)", s.signature.name, strings.Join(names, ", "))
 	switch s.wanted {
 	case Boolean:
-		return fmt.Sprintf("%s takes true or false as argument %d, and counts any other value as true%s", call, s.argument, s.advice())
+		return fmt.Sprintf("%s takes true or false as argument %d%s", call, s.argument, s.advice())
 	case Table:
 		return fmt.Sprintf("%s takes only a table of options as argument %d%s", call, s.argument, s.advice())
 	}
@@ -95,7 +95,7 @@ func (s Slip) String() string {
 func (s Slip) advice() string {
 	switch s.signature.name {
 	case "hide":
-		return "; it hides the entity from everyone, and entity:reveal(player) then shows it to one player"
+		return "; any other value hides the entity from everyone, and entity:reveal(player) then shows it to one player"
 	case "say":
 		return "; for one player alone, write say(text, { to = player })"
 	case "emit":

@@ -76,9 +76,7 @@ end
 function cases.mistakes(player)
   local messages = {}
   for i, mistake in ipairs({
-    function() player:say("hi", { ["t" .. "oo"] = player }) end,
     function() player:emit("x", nil, { to = 5 }) end,
-    function() player:nearby(3, { ["hid" .. "en"] = true }) end,
     function() zone:block(-1, 0) end,
     function() zone:block("every" .. "where") end,
     function() zone:block(1, 1, "no") end,
@@ -91,6 +89,11 @@ function cases.mistakes(player)
     messages[i] = select(2, pcall(mistake))
   end
   return messages
+end
+
+function cases.slips(player)
+  player:say("hi", { ["del" .. "ay"] = 1 })
+  return #player:nearby(3, nil, { ["hid" .. "en"] = true })
 end
 
 function cases.join_scouts(player) player:join_group("scouts") end

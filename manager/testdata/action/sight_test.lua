@@ -70,3 +70,8 @@ test("a group sees its scout for as long as they are members, also in an instanc
   try(cy, "join_scouts")
   t:equal({ bo:sees(ana), cy:sees(ana) }, { false, true })
 end)
+
+test("an unknown option is passed over", function(t)
+  local ana, bo = t:join("ana"), t:join("bo")
+  t:equal({ try(ana, "slips").reply, texts(bo) }, { 1, { "hi" } })
+end)

@@ -92,7 +92,7 @@ end)
 test("mistakes name their cause", function(t)
   local messages = try(t:join("ana", {}, { zone = "moor" }), "mistakes").reply
   for i, part in ipairs({
-    'did you mean "to"', "to must be a player", 'did you mean "hidden"', "outside the zone", "draw it as several areas",
+    "to must be a player", "outside the zone", "draw it as several areas",
     "true or false", "too far out", 'did you mean "wolf"', "from 0 to 60", "must be a number", "not a player's uid",
   }) do
     t:contains(messages[i], part)
