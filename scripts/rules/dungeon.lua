@@ -81,7 +81,7 @@ local function slam(king)
   king:emit("warning", { text = king.name .. " raises his sword. Stand back!" })
   wait(1)
   for _, player in ipairs(king:nearby(SLAM_RADIUS, "player", { hidden = true })) do
-    if combat.alive(player) and king:can_see(player) then
+    if combat.alive(player) and king:can_see(player.x, player.y) then -- the spot, since the player may be hidden
       local away = math.atan2(player.y - king.y, player.x - king.x)
       player:push(player.x + KNOCK_BACK * math.cos(away), player.y + KNOCK_BACK * math.sin(away), 0.3)
       player:root(SECONDS_STUNNED)

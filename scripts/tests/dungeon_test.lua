@@ -86,6 +86,16 @@ test("the king's slam throws back and stuns those who stay near", function(t)
   t:ok(ana:step(13.5, 10))
 end)
 
+test("hiding is no shelter from the slam", function(t)
+  local ana, ben = party_in_crypt(t)
+  ana:teleport { x = 13.5, y = 5.5 }
+  ben:hide()
+  ben:teleport { x = 14.5, y = 4.5 }
+  while not ana:notice("warning") do t:advance(0.1) end
+  t:advance(1.5)
+  t:equal({ ben:shown("hp"), ben.rooted }, { 34, true })
+end)
+
 test("each of the party finds a chest of their own, with an item from the table", function(t)
   local ana, ben = party_in_crypt(t)
   slay_king(t, ana)
