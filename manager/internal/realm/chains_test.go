@@ -2,7 +2,6 @@ package realm
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -15,18 +14,13 @@ const smallLimit = 200
 
 // chainFixture runs a script in 33 zones, and gathers its errors.
 func chainFixture(t *testing.T, source string) (f *fixture, mistakes *[]string) {
-	mistakes = new([]string)
-	f = newFixture(t, Config{World: threeZones(source), Failed: func(_, _ string, err error) { *mistakes = append(*mistakes, err.Error()) }})
-	f.chains.maxPublications, f.chains.maxPosts = smallLimit, smallLimit
+	maps := []string{"a", "b", "c"}
 	for i := range 30 {
-		f.runMap(fmt.Sprint("copy", i), "b")
+		maps = append(maps, fmt.Sprint("copy", i))
 	}
+	f, mistakes = watchedFixture(t, worldOf(source, maps...))
+	f.chains.maxPublications, f.chains.maxPosts = smallLimit, smallLimit
 	return f, mistakes
-}
-
-func (f *fixture) number(zone, key string) int {
-	n, _ := strconv.Atoi(f.Zone(zone).Values.Get(key))
-	return n
 }
 
 func TestEveryEndlessChainStopsAndStaysStopped(t *testing.T) {
@@ -47,7 +41,7 @@ func TestEveryEndlessChainStopsAndStaysStopped(t *testing.T) {
 		"posts that catch it":   {`on("post", function(p) turn() times(32, function() pcall(post, p.uid, "ping") end) end)`, 20 * most},
 		"posts from many tasks": {`on("post", function(p) turn() times(8, function() task(function() post(p.uid, "ping") end) end) end)`, 20 * most},
 		"posts and publications in turn": {`on("post", function(p) turn() publish("ping", p.uid) end)
-			subscribe("ping", function(uid) if zone.name ~= "b" then post(uid, "ping") end end)`, 2 * 2 * most},
+			subscribe("ping", function(uid) if zone.name == "a" or zone.name == "c" then post(uid, "ping") end end)`, 2 * 2 * most},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, _ := chainFixture(t, prelude+c.source)

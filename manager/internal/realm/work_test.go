@@ -214,9 +214,9 @@ func TestAZoneThatStopsFirstHandlesThePublicationsInItsBacklog(t *testing.T) {
 	f.hogs[0].input(link.Input{Kind: link.Leave})
 	f.bystander.input(link.Input{Kind: link.Leave})
 	f.round()
-	f.lock()
-	f.stopRunner(f.runner("a"))
-	f.unlock()
+	a := f.runner("a")
+	a.closing.Store(true)
+	a.do(func() { a.draining = true })
 	f.runUntil(func() bool { return f.runner("a") == nil })
 	if shouts := must(f.lease.LoadZone(t.Context(), "a")).Values["shouts"]; shouts != "20" {
 		t.Errorf("%s were stored", shouts)
