@@ -89,7 +89,6 @@ func TestAPostThatNoHandlerUsedIsLoggedOnce(t *testing.T) {
 	var lines []string
 	f.cfg.Print = func(_, _, text string) { lines = append(lines, text) }
 	f.enter("ana").ask("mail", "")
-	if f.Advance(time.Second); len(lines) != 1 || !strings.Contains(lines[0], `"parcel" was dropped`) {
-		t.Errorf("the log has %q", lines)
-	}
+	f.Advance(time.Second)
+	expectOne(t, lines, `"parcel" was dropped`)
 }

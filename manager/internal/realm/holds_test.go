@@ -3,7 +3,6 @@ package realm
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -61,15 +60,17 @@ func TestAZoneThatKeepsUsingAnObjectDoesNotStarveAnother(t *testing.T) {
 	hog, ana := f.enter("hog"), f.enter("ana")
 	ana.ask("go", travelTo("b"))
 	hog.ask("add", "")
-	for range 200 {
-		hog.send("add", "")
-	}
 	ana.send("add", "")
-	f.Advance(time.Second)
-	if place := ana.outcome(); len(place) > 2 || len(ana.verdicts) != 2 {
-		t.Errorf("she came in place %s", place)
+	rounds := 0
+	for ; len(ana.verdicts) < 2 && rounds < 100; rounds++ {
+		hog.send("add", "")
+		hog.send("add", "")
+		f.round()
+		f.now = f.now.Add(time.Millisecond)
 	}
-	expect(t, "the sum", f.stored("till", "n"), 202)
+	expect(t, "she was served within 20 rounds", rounds <= 20, true)
+	f.Advance(time.Second)
+	expect(t, "the sum", f.stored("till", "n"), 2+2*rounds)
 }
 
 func TestAZoneKeepsAnObjectThatNobodyElseWantsUntilItIsIdle(t *testing.T) {
@@ -140,49 +141,63 @@ func TestWaitingEventsPastThePlayersQueueAreBusy(t *testing.T) {
 func TestMisuseAndEachLimitCostOneEventAndAreNamed(t *testing.T) {
 	const many = `local function many(n, fn) local all = {} for i = 1, n do all[i] = fn(i) end return all end `
 	for body, want := range map[string]string{
-		`player:add("gold", 1) wait(1)`:                                                       "wait first and change last",
-		`player:send("hello") shared.read("x")`:                                               "wait first and change last",
-		`player:add("gold", 1) shared.hold("x")`:                                              "hold first, and change last",
-		`local x = shared.hold("x") shared.hold("y") x:set("a", 1)`:                           `"x" is no longer held`,
-		`local x = shared.hold("x") wait(0.1) x:get("a")`:                                     `"x" is no longer held`,
-		`db.exec("DELETE FROM mine")`:                                                         "job",
-		`shared.hold(unpack(many(101, tostring)))`:                                            "1 to 100 objects",
-		`shared.hold(("x"):rep(129))`:                                                         "128",
-		`local x = shared.hold("x") for i = 1, 10001 do x:set("k" .. i, 1) end`:               "10000",
-		`local x = shared.hold("x") for i = 1, 11 do x:set("k" .. i, ("x"):rep(2e5)) end`:     "2 MiB",
-		`shared.list("x", { limit = 1001 })`:                                                  "1000",
-		`shared.list("x", { limt = 1 })`:                                                      `"limit"`,
-		`characters.get(many(1001, tonumber))`:                                                "the limit is 1000",
-		`for i = 1, 1001 do player:join_group("g" .. i) end`:                                  "1000 groups",
-		`player:join_group(("g"):rep(129))`:                                                   "128",
-		`player:join_group("7")`:                                                              "uid",
-		`player:travel("cave", { instance = ("k"):rep(129) })`:                                "128",
-		`player:travel("b", { instance = "k" })`:                                              "ss_instance",
-		`zone:close()`:                                                                        "only an instance",
-		`schedule("nothing", now())`:                                                          `no script declares job "nothing"`,
-		`schedule("j", 60)`:                                                                   "not a delay",
-		`schedule("j", now() * 1000)`:                                                         "ten years",
-		`for i = 1, 20001 do task(function() shared.hold("o" .. i) end) end return "no wait"`: "20000 sets",
-		`for i = 1, 20001 do task(function() shared.read("o") end) end return "no wait"`:      "20000 reads",
+		`player:add("gold", 1) wait(1)`:                                                   "wait first and change last",
+		`player:send("hello") shared.read("x")`:                                           "wait first and change last",
+		`player:add("gold", 1) shared.hold("x")`:                                          "hold first, and change last",
+		`local x = shared.hold("x") shared.hold("y") x:set("a", 1)`:                       `"x" is no longer held`,
+		`local x = shared.hold("x") wait(0.1) x:get("a")`:                                 `"x" is no longer held`,
+		`db.exec("DELETE FROM mine")`:                                                     "job",
+		`shared.hold(unpack(many(101, tostring)))`:                                        "1 to 100 objects",
+		`shared.hold(("x"):rep(129))`:                                                     "128",
+		`local x = shared.hold("x") for i = 1, 10001 do x:set("k" .. i, 1) end`:           "10000",
+		`local x = shared.hold("x") for i = 1, 11 do x:set("k" .. i, ("x"):rep(2e5)) end`: "2 MiB",
+		`shared.list("x", { limit = 1001 })`:                                              "1000",
+		`shared.list("x", { limt = 1 })`:                                                  `"limit"`,
+		`characters.get(many(1001, tonumber))`:                                            "the limit is 1000",
+		`for i = 1, 1001 do player:join_group("g" .. i) end`:                              "1000 groups",
+		`player:join_group(("g"):rep(129))`:                                               "128",
+		`player:join_group("7")`:                                                          "uid",
+		`player:travel("cave", { instance = ("k"):rep(129) })`:                            "128",
+		`player:travel("b", { instance = "k" })`:                                          "ss_instance",
+		`player:travel("b", { X = 1, Y = 1 })`:                                            "unknown field",
+		`zone:close()`:                                                                    "only an instance",
+		`schedule("nothing", now())`:                                                      `no script declares job "nothing"`,
+		`schedule("j", 60)`:                                                               "not a delay",
+		`schedule("j", now() * 1000)`:                                                     "ten years",
 	} {
 		t.Run(body, func(t *testing.T) {
 			f, mistakes := watchedFixture(t, withInstances(marketScript+many+`job "j" { run = function() end }
 				event "try" { waits = true, run = function(player) `+body+` end }`))
 			ana := f.enter("ana")
 			ana.send("try", "")
-			if strings.HasSuffix(body, `"no wait"`) { // the database is slow meanwhile
-				f.Advance(0)
-				f.now = f.now.Add(zone.TickInterval)
-				f.turn(f.runner("a"))
-			} else {
-				f.Advance(time.Second)
-				expect(t, "the verdict", ana.outcome(), events.ReasonScriptError)
-				expect(t, "the next event", ana.ask("earn", ""), "10")
-				expect(t, "what is left of it", len(must(f.lease.ReadObject(t.Context(), "x")))+len(f.directory.groups)+len(f.instances.byID), 0)
-			}
-			if len(*mistakes) != 1 || !slices.ContainsFunc(*mistakes, func(m string) bool { return strings.Contains(m, want) }) {
-				t.Errorf("%.400q does not say %q once", *mistakes, want)
-			}
+			f.Advance(time.Second)
+			expect(t, "the verdict", ana.outcome(), events.ReasonScriptError)
+			expect(t, "the next event", ana.ask("earn", ""), "10")
+			expect(t, "what is left of it", len(must(f.lease.ReadObject(t.Context(), "x")))+len(f.directory.groups)+len(f.instances.byID), 0)
+			expectOne(t, *mistakes, want)
 		})
+	}
+}
+
+func TestAZoneWaitsForALimitedNumberOfHoldsAndReads(t *testing.T) {
+	for call, want := range map[string]string{"hold": "20000 sets", "read": "20000 reads"} {
+		f, mistakes := watchedFixture(t, threeZones(`event "flood" { run = function()
+			for _ = 1, 6667 do local name = "o" .. zone:add("n", 1) task(function() shared.`+call+`(name) end) end
+		end }`))
+		ana := f.enter("ana")
+		for range 3 {
+			ana.send("flood", "")
+			f.RunUntilIdle()
+		}
+		f.now = f.now.Add(zone.TickInterval)
+		f.turn(f.runner("a")) // and the database does not get one
+		expectOne(t, *mistakes, want)
+	}
+}
+
+func expectOne(t *testing.T, lines []string, want string) {
+	t.Helper()
+	if len(lines) != 1 || !strings.Contains(lines[0], want) {
+		t.Errorf("%.400q does not say %q once", lines, want)
 	}
 }

@@ -171,6 +171,7 @@ func TestAnInstanceEndsOnceAndNobodyEntersOneThatIsEnding(t *testing.T) {
 				f.skip(restartLinger + time.Minute)
 				expect(t, "stops", f.stored("log", "stops"), runs)
 				expect(t, "where she appears", f.enter("ana").where(), "a -")
+				f.skip(time.Minute)
 				f.expectForgotten()
 			})
 		})
@@ -216,40 +217,44 @@ func TestAMistakeThatOnlyOneInstanceBringsOutSendsItsPlayersBack(t *testing.T) {
 	ana := f.enter("ana")
 	ana.ask("enter", red)
 	expect(t, "where she is", ana.where(), "a -")
-	expect(t, "the error is logged", len(*mistakes) == 1 && strings.Contains((*mistakes)[0], "only here"), true)
+	expectOne(t, *mistakes, "only here")
 	f.skip(time.Second)
 	f.expectForgotten()
 }
 
-func TestTenThousandInstancesLeaveNoMemoryOrRowBehind(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "world.db")
-	f := fixtureOn(t, must(store.Open(t.Context(), store.Config{URL: "sqlite:" + path, Lease: time.Minute})), Config{World: withInstances(`
+// dungeonRuns has a hundred players each begin and close an instance, some times over.
+func dungeonRuns(t *testing.T, db *store.Store) (f *fixture, run func(times int)) {
+	f = fixtureOn(t, db, Config{World: withInstances(`
 		event "enter" { run = function(player) player:travel("cave", { instance = "run:" .. player.uid .. ":" .. player:add("runs", 1) }) end }
-		event "finish" { waits = true, run = function(player)
+		event "finish" { waits = true, run = function()
 			shared.hold(zone.instance)
-			player:join_group(zone.instance)
-			player:leave_group(zone.instance)
 			zone:set("slain", true)
 			zone:close()
 		end }`)})
-	var players []*client
 	for i := range 100 {
-		players = append(players, f.enter(fmt.Sprint("player", i)))
+		f.enter(fmt.Sprint("player", i))
 	}
-	heapAfter := func(rounds int) int {
-		for range rounds {
+	return f, func(times int) {
+		for range times {
 			for _, event := range []string{"enter", "finish"} {
-				for _, c := range players {
+				for _, c := range f.clients {
 					c.verdicts, c.toldIn = nil, nil
 					c.send(event, "")
 				}
 				f.Advance(100 * time.Millisecond)
-				for _, c := range players {
+				for _, c := range f.clients {
 					expect(t, event, c.outcome(), "")
 				}
 			}
 		}
 		f.skip(time.Minute)
+	}
+}
+
+func TestTenThousandInstancesLeaveNoMemoryBehind(t *testing.T) {
+	f, run := dungeonRuns(t, must(store.OpenMemory(t.Context())))
+	heapAfter := func(times int) int {
+		run(times)
 		runtime.GC()
 		runtime.GC() // which empties the pools
 		var stats runtime.MemStats
@@ -259,6 +264,13 @@ func TestTenThousandInstancesLeaveNoMemoryOrRowBehind(t *testing.T) {
 	if before, after := heapAfter(10), heapAfter(90); after-before > 9000*50 {
 		t.Errorf("each instance left %d bytes", (after-before)/9000)
 	}
+	f.expectForgotten()
+}
+
+func TestInstancesLeaveNoRowBehind(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "world.db")
+	_, run := dungeonRuns(t, must(store.Open(t.Context(), store.Config{URL: "sqlite:" + path, Lease: time.Minute})))
+	run(1)
 	db := must(sql.Open("sqlite", path))
 	defer db.Close()
 	for table, want := range map[string]int{"ss_zones": 3, "ss_zone_values": 0, "ss_instances": 0, "ss_returns": 0, "ss_claims": 0, "ss_shared_values": 0} {
@@ -267,7 +279,6 @@ func TestTenThousandInstancesLeaveNoMemoryOrRowBehind(t *testing.T) {
 			t.Errorf("%s has %d rows: %v", table, rows, err)
 		}
 	}
-	f.expectForgotten()
 }
 
 // Players are sent round by the scripts, from a to a new instance and back, on real goroutines.

@@ -120,7 +120,7 @@ func TestJobsPastTheLimitOfTheirNameAreAnError(t *testing.T) {
 	for _, want := range []string{"", "", events.ReasonScriptError} {
 		expect(t, "the verdict", ana.ask("order", `{"job":"deliver","delay":60}`), want)
 	}
-	expect(t, "the error names the limit", strings.Contains((*mistakes)[0], `2 jobs named "deliver"`), true)
+	expectOne(t, *mistakes, `2 jobs named "deliver"`)
 	expect(t, "another name has room", ana.ask("order", `{"job":"refuse","delay":60}`), "")
 }
 

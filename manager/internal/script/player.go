@@ -56,14 +56,14 @@ func travel(c call, p *zone.Player) int {
 	to, at, err := c.zone.Atlas.Locate(c.toString(c.arg(1), "the zone"), string(name), c.zone.Random)
 	c.check(err)
 	next := 3
-	if t, ok := c.arg(2).(*lua.LTable); ok && t.RawGetString("instance") != lua.LNil && t.RawGetString("x") == lua.LNil {
-		next = 2 // the options, with no place before them
+	if t, ok := c.arg(2).(*lua.LTable); ok && t.RawGetString("x") == lua.LNil && t.RawGetInt(1) == lua.LNil {
+		next = 2 // the options, with no place before them; they are empty if the key is nil
 	} else if !named && c.arg(2) != lua.LNil {
 		at, next = c.where(2, events.Position{})
 	}
 	key := ""
 	// Scripts that passed something else here, before there were options, go on working.
-	if t, ok := c.arg(next).(*lua.LTable); to.Instanced() || ok && t.RawGetString("instance") != lua.LNil {
+	if t, ok := c.arg(next).(*lua.LTable); to.Instanced() || next == 2 || ok && t.RawGetString("instance") != lua.LNil {
 		if v := c.options(next, TravelFields()).RawGetString("instance"); v != lua.LNil {
 			if key = c.toText(v, "instance"); key == "" {
 				c.fail("instance cannot be empty")
