@@ -35,6 +35,9 @@ const (
 	stopGrace = 10 * time.Second
 )
 
+// A feed's budget is in KiB a second.
+const minFeedBudget, maxFeedBudget = 8, 1 << 16
+
 // Config describes a manager. World and Store are needed.
 type Config struct {
 	World fs.FS // the world's folder, which Reload reads again
@@ -45,6 +48,8 @@ type Config struct {
 	Log   *slog.Logger // nil logs nothing
 	// ScriptBudget is about how long one handler may run, from 10 ms to 2 s; 100 ms if zero.
 	ScriptBudget time.Duration
+	// FeedBudget is the KiB a second past which a player sees distant steps less often, from 8 to 65,536; 48 if zero.
+	FeedBudget int
 }
 
 // Manager runs a world.
@@ -73,6 +78,8 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 		return nil, fmt.Errorf("the view must be at most %d units and not negative; it is %g", maxView, cfg.View)
 	case !(cfg.Speed >= 0 && cfg.Speed <= zone.MaxSpeed):
 		return nil, fmt.Errorf("the speed must be at most %d units a second and not negative; it is %g", zone.MaxSpeed, cfg.Speed)
+	case cfg.FeedBudget != 0 && (cfg.FeedBudget < minFeedBudget || cfg.FeedBudget > maxFeedBudget):
+		return nil, fmt.Errorf("the feed budget must be from %d to %d KiB a second; it is %d", minFeedBudget, maxFeedBudget, cfg.FeedBudget)
 	}
 	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return nil, err
@@ -95,7 +102,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	lost := make(chan error, 1)
 	m.watchers.Go(func() { lost <- m.lease.Keep(m.ctx) })
 	m.realm, err = realm.New(ctx, realm.Config{
-		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, Seed: rand.Uint64(),
+		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, FeedBudget: cfg.FeedBudget << 10, Seed: rand.Uint64(),
 		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print, Warn: m.journal.warn, ScriptBudget: cfg.ScriptBudget,
 	})
 	if err != nil {

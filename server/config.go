@@ -56,6 +56,8 @@ type Config struct {
 	CloseRegistration bool
 	// ScriptBudget is about how long one Lua handler may run, from 10 ms to 2 s; 100 ms by default.
 	ScriptBudget time.Duration
+	// FeedBudget is the KiB a second past which a player sees distant steps less often; 48 by default.
+	FeedBudget int
 	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address
 	// or IPv6 /64, loopback aside; 5,000 by default.
 	MaxPlayersPerAddress int

@@ -27,6 +27,7 @@ func (s *Server) openManager(ctx context.Context, lease *store.Lease) error {
 	cfg := &s.cfg
 	m, err := manager.New(ctx, manager.Config{
 		World: cfg.World, Store: s.store, Lease: lease, View: cfg.View, Speed: cfg.Speed, ScriptBudget: cfg.ScriptBudget, Log: cfg.Log,
+		FeedBudget: cfg.FeedBudget,
 	})
 	s.manager.Store(m)
 	return err

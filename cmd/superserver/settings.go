@@ -32,6 +32,8 @@ type worldFlags struct {
 	Watch bool    `env:"SUPERSERVER_WATCH" help:"Reload the world's scripts when one is saved."`
 	View  float64 `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
 	Speed float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
+
+	FeedBudget int `env:"SUPERSERVER_FEED_BUDGET" default:"48" help:"The KiB a second past which a player sees distant steps less often."`
 	budgetFlag
 }
 
@@ -80,7 +82,8 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 	cfg = server.Config{
 		Role: role, Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
 		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
-		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
+		View: s.View, Speed: s.Speed, FeedBudget: s.FeedBudget,
+		MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
 		CloseRegistration: s.CloseRegistration, ScriptBudget: s.ScriptBudget, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {

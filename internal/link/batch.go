@@ -32,6 +32,8 @@ const (
 	// Leave takes the character out. The manager sends the verdicts still
 	// open, then Closed once the character is saved.
 	Leave
+	// Carries tells what the client's link takes, so that its views are thinned to fit.
+	Carries
 )
 
 // Input is one thing that a session does. After Closed, the manager ignores
@@ -40,6 +42,10 @@ type Input struct {
 	Kind      InputKind
 	Session   Session
 	Character uint64 // Join
+	// Account and Login, which is the login's number, go with a Join. The first release sends neither.
+	Account, Login uint64
+
+	Bytes uint32 // Carries: in a second, or 0 for no limit
 
 	Event   events.Event // Event; it has passed Check, and is not LOGOFF
 	Channel uint8        // Event: the reliable channel for its verdict

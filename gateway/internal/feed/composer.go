@@ -144,6 +144,7 @@ func (s *Stream) write(mayWait bool) {
 	if c := s.composer; len(c.frames)+c.held > 0 {
 		c.Counts.Add(counters.FeedWrites, 1)
 		c.Counts.Add(counters.FeedBytesOut, len(c.frames)+c.held)
+		s.gauge.wrote(len(c.frames) + c.held)
 		switch {
 		case mayWait && c.gathering:
 			c.data = append(c.data, c.frames...)

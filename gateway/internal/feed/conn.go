@@ -111,6 +111,22 @@ func (c *Conn) limit() int64 {
 	return maxPending
 }
 
+// unacknowledged is how many bytes have yet to reach the client, here and in the kernel.
+func (c *Conn) unacknowledged() int64 {
+	queued := 0
+	if c.raw != nil {
+		_ = c.raw.Control(func(fd uintptr) { queued = kernelQueue(fd) }) // a closed socket holds none
+	}
+	return c.backlog.Load() + int64(queued)
+}
+
+func (c *Conn) roundTrip() (least time.Duration) {
+	if c.raw != nil {
+		_ = c.raw.Control(func(fd uintptr) { least = leastRoundTrip(fd) })
+	}
+	return least
+}
+
 // drained reports whether all is written. If not, the host is told when it is.
 func (c *Conn) drained() bool {
 	c.mu.Lock()

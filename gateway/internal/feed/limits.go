@@ -53,6 +53,21 @@ const (
 	tunnelReserve = 64 << 10
 )
 
+// Thin links; see gauge.
+const (
+	// A feed is measured after each gaugeBytes, but between gaugeOften and gaugeSeldom apart.
+	gaugeBytes              = 4 << 10
+	gaugeOften, gaugeSeldom = 100 * time.Millisecond, time.Second
+	maxReadings             = 256
+	// Bytes are late after lateAfter and a round trip. After staleAfter the feed
+	// loses views until it has caught up, since a snapshot then tells more.
+	lateAfter, staleAfter = 150 * time.Millisecond, 5 * time.Second
+	largeWrite            = 32 << 10
+	// A link is taken to carry minCarried bytes a second at least, so that a stall
+	// does not thin a small view. From keepsUp on, it counts as no limit.
+	minCarried, keepsUp = 8 << 10, 1 << 20
+)
+
 // Notices.
 const (
 	// The backlog for a feed that returns.

@@ -34,6 +34,7 @@ type Stream struct {
 	hasTick   bool
 	now       time.Time
 	lastWorld time.Time
+	gauge     gauge
 }
 
 // NewStream returns a stream without a connection.
@@ -47,6 +48,7 @@ func (s *Stream) Attach(now time.Time, c *Conn, lastNotice uint32) {
 	s.Drop()
 	s.composer.Counts.Add(counters.Feeds, 1)
 	s.conn, s.state, s.slow, s.hasTick = c, behind, false, false
+	s.gauge = gauge{read: reading{at: now}, carries: s.gauge.carries, told: s.gauge.told} // the link is likely the same
 	s.sent, s.lastWorld = min(lastNotice, s.Notices.Last), now
 }
 
@@ -73,7 +75,7 @@ func (s *Stream) Lose() { s.state = behind }
 // NeedsSnapshot reports whether to ask for a snapshot. A slow connection needs
 // none until it has drained, which the host is told of.
 func (s *Stream) NeedsSnapshot() bool {
-	if s.conn == nil || s.state != behind || s.slow && !s.conn.drained() {
+	if s.conn == nil || s.state != behind || s.gauge.stale || s.slow && !s.conn.drained() {
 		return false
 	}
 	s.slow = false
@@ -92,6 +94,9 @@ func (s *Stream) View(now time.Time, data []byte, ranges []link.Range, snapshot 
 		counts.Add(counters.ViewNoFeed, 1)
 	case s.slow && !snapshot || s.conn.room() < 0:
 		s.state, s.slow = behind, true
+		counts.Add(counters.ViewSlowFeed, 1)
+	case s.gauge.stale && !snapshot:
+		s.state = behind
 		counts.Add(counters.ViewSlowFeed, 1)
 	case snapshot:
 		s.state, s.slow = live, false
@@ -159,6 +164,9 @@ func (s *Stream) Flush(now time.Time) {
 	s.now = now
 	owed := s.Notices.Last
 	if s.conn != nil {
+		if s.gauge.due(now) {
+			s.gauge.note(now, s.conn.unacknowledged(), s.conn.roundTrip)
+		}
 		s.addNotices()
 		s.endFrame()
 		if now.Sub(s.lastWorld) >= heartbeat && s.conn.web == nil {
@@ -172,6 +180,9 @@ func (s *Stream) Flush(now time.Time) {
 	}
 	s.Notices.trim(now, owed)
 }
+
+// Carries returns the bytes a second that the client's link takes, or 0 if it keeps up, when that has changed.
+func (s *Stream) Carries() (bytes uint32, changed bool) { return s.gauge.news() }
 
 // HeartbeatAt returns when Flush is next needed, if there is a feed. A WebSocket has ACKs instead.
 func (s *Stream) HeartbeatAt() (time.Time, bool) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway/internal/counters"
+	"github.com/superserver/superserver/internal/link"
 )
 
 // beginRound chains the items of the feed work just taken by session.
@@ -95,6 +96,9 @@ func (s *session) serve(w *feedWork) {
 		s.addParts()
 	}
 	s.stream.Flush(now)
+	if bytes, changed := s.stream.Carries(); changed && s.inWorld {
+		s.shard.up.Inputs = append(s.shard.up.Inputs, link.Input{Kind: link.Carries, Session: s.handle, Bytes: bytes})
+	}
 	if s.stream.NeedsSnapshot() {
 		s.touch()
 	}

@@ -15,12 +15,14 @@ import (
 func RandomUp(r *rand.Rand) *link.Up {
 	var up link.Up
 	for range r.IntN(8) {
-		in := link.Input{Kind: link.Join + link.InputKind(r.IntN(4)), Session: link.Session(r.Uint64() | 1)}
+		in := link.Input{Kind: link.Join + link.InputKind(r.IntN(5)), Session: link.Session(r.Uint64() | 1)}
 		switch in.Kind {
 		case link.Join:
-			in.Character = r.Uint64()
+			in.Character, in.Account, in.Login = r.Uint64(), r.Uint64N(3), r.Uint64N(3)
 		case link.Event:
 			in.Event, in.Channel, in.Silence = randomEvent(r), uint8(r.IntN(3)), time.Duration(r.Int64())
+		case link.Carries:
+			in.Bytes = r.Uint32()
 		case link.Resync, link.Leave:
 		}
 		up.Inputs = append(up.Inputs, in)

@@ -36,6 +36,8 @@ func (p *Port) Receive(batch *link.Up) {
 			r.route(v, in)
 		case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
 			v.runner.post(item{kind: resyncItem, session: v})
+		case in.Kind == link.Carries:
+			v.Carries.Store(in.Bytes)
 		case in.Kind == link.Leave:
 			r.end(v, 0, "")
 		}

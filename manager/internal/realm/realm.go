@@ -55,6 +55,7 @@ type Config struct {
 	Store           Store
 	View            float64       // how far players see; 24 units if zero
 	Speed           float64       // how fast they walk; 6 units a second if zero
+	FeedBudget      int           // bytes a second for each player; zone.DefaultFeedBudget if zero
 	MaxScriptMemory int           // what a zone may keep in Lua; 1 GiB if zero
 	ScriptBudget    time.Duration // of each handler; luavm.DefaultBudget if zero
 	MaxInstances    int           // DefaultMaxInstances if zero

@@ -75,7 +75,7 @@ func (r *runner) open(stored store.Zone) error {
 	h := &host{runner: r, ignored: map[string]bool{}, held: map[string]*object{}}
 	h.zone = zone.New(zone.Config{
 		Layout: r.layout, Atlas: cfg.World.Atlas, Stored: stored, Host: h,
-		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
+		View: cfg.View, FeedBudget: cfg.FeedBudget, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
 		Instance: r.key(), RunsJobs: r.id == r.realm.startZone,
 	}, now)
 	r.host, r.zone, r.visits, r.lost = h, h.zone, map[*zone.Session]*visit{}, nil

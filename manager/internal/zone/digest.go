@@ -16,6 +16,16 @@ type digest struct {
 	box     box        // where they were and are
 	updates link.Range // their records
 	others  []*Entity
+
+	// For thinned views, those of them that have news are listed too.
+	beats  []*Entity
+	movers []mover // the rest
+}
+
+// mover repeats an entity's position, so that a viewer goes through a crowd without touching it.
+type mover struct {
+	x, y   float64
+	entity *Entity
 }
 
 type box struct{ minX, minY, maxX, maxY float64 }
@@ -46,7 +56,7 @@ func (f *frame) digestOf(c *cell) *digest {
 	d := &c.digest
 	if d.frame < c.stirred {
 		inf, start := math.Inf(1), uint32(len(f.data))
-		*d = digest{frame: f.number, box: box{inf, inf, -inf, -inf}, others: emptied(d.others)}
+		*d = digest{frame: f.number, box: box{inf, inf, -inf, -inf}, others: emptied(d.others), beats: emptied(d.beats), movers: emptied(d.movers)}
 		for _, e := range c.members {
 			if !e.ordinary() {
 				d.others = append(d.others, e)
@@ -56,8 +66,18 @@ func (f *frame) digestOf(c *cell) *digest {
 				d.box.grow(e.shown.position)
 				f.update(e)
 			}
+			switch {
+			case !f.anyThinned || !e.dirty:
+			case f.beats(e):
+				d.beats = append(d.beats, e)
+			default:
+				d.movers = append(d.movers, mover{e.position.X, e.position.Y, e})
+			}
 		}
 		d.updates = link.Range{Start: start, End: uint32(len(f.data))}
+		for _, e := range d.beats {
+			f.sinceBeat(e) // side by side, so that they come to few ranges
+		}
 	}
 	return d
 }

@@ -31,4 +31,5 @@
 //	Views          grid.go finds who is near. frame.go encodes a tick's changes
 //	               once, digest.go sums them up by cell, and view.go picks each
 //	               player's share. action.go has talk, casts and emits.
+//	               budget.go thins a view that is too large, by beat.go's beats.
 package zone

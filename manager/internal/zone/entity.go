@@ -32,6 +32,7 @@ type Entity struct {
 	speed  float64
 	public public
 	news   news
+	lag    lag
 	tasks  map[*Task]struct{}
 	npc    npc
 	force  force

@@ -43,7 +43,8 @@ type client struct {
 	notices    []string
 	heard      []string
 	entities   map[events.EntityID]events.Entity
-	left       []events.Entity // as they were last seen
+	left       []events.Entity          // as they were last seen
+	walking    map[events.EntityID]bool // by their last move
 	views      int
 	bytes      int
 }
@@ -60,7 +61,7 @@ func newFixture(t failer, l *layout.Layout) *fixture {
 
 func (f *fixture) join(x, y float64) *client {
 	id := uint64(len(f.clients) + 1)
-	c := &client{f: f}
+	c := &client{f: f, walking: map[events.EntityID]bool{}}
 	f.clients[link.Session(id)] = c
 	session := &Session{Gateway: testGateway{f}, ID: link.Session(id), Character: id}
 	f.Enter(session, store.Character{ID: id, Name: "p", Location: store.Location{Zone: f.Layout.Name, X: x, Y: y}}, nil)
@@ -188,7 +189,7 @@ func (c *client) apply(record wire.Record) {
 		c.check(m.Parse(record))
 		e := c.known(m.ID, m.ID != c.ID)
 		e.Position = m.Apply(e.Position)
-		c.entities[m.ID] = e
+		c.entities[m.ID], c.walking[m.ID] = e, !m.Stop && !m.Jump
 	case wire.RecordChange:
 		var change wire.Change
 		c.check(change.Parse(record))

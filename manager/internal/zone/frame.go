@@ -25,6 +25,11 @@ type frame struct {
 	walls       encoding   // all of them, for snapshots
 	wallChanges link.Range // empty in most ticks
 
+	thinned    int       // how many views will be thinned in the next frame
+	anyThinned bool      // whether some are in this one
+	looks      uint64    // counts thinned views
+	lagging    []*Entity // those that have moved since their beats
+
 	actions  []link.Range // the viewer's, to be put in the order that they happened
 	leavings []link.Range // the viewer's, which come last
 }
@@ -96,14 +101,22 @@ func (f *frame) update(e *Entity) link.Range {
 	return e.news.update.Range
 }
 
+func (e *Entity) hasMove() bool {
+	return e.shown.position != e.position || e.news.stopped || e.news.jumped
+}
+
 func (e *Entity) appendMove(dst []byte) []byte {
-	from, to := e.shown.position, e.position
-	if from == to && !e.news.stopped && !e.news.jumped {
+	if !e.hasMove() {
 		return dst
 	}
+	return e.appendMoveFrom(dst, e.shown.position, e.news.stopped)
+}
+
+func (e *Entity) appendMoveFrom(dst []byte, from events.Position, stopped bool) []byte {
+	to := e.position
 	move := wire.Move{
 		ID: e.ID, DX: to.X - from.X, DY: to.Y - from.Y, DZ: to.Z - from.Z, Facing: to.Facing,
-		Stop: e.news.stopped, Jump: e.news.jumped,
+		Stop: stopped, Jump: e.news.jumped,
 	}
 	return move.Append(dst)
 }
@@ -124,6 +137,8 @@ func (z *Zone) beginFrame() {
 	f.tick = f.grownTo(tick.Append(f.data))
 	f.clock = z.clockRecord()
 	f.wallChanges = z.showWalls()
+	f.anyThinned, f.thinned = f.thinned > 0, 0
+	z.touchLagging()
 	for _, e := range f.dirty {
 		if e.cell != nil {
 			e.cell.stirred = f.number
@@ -147,6 +162,9 @@ func (z *Zone) endFrame() {
 	for _, e := range f.dirty {
 		if old := e.shown.cell; old != nil {
 			old.departed = emptied(old.departed)
+		}
+		if f.thinned > 0 || e.lag.moved != 0 {
+			f.noteLag(e)
 		}
 		e.shown = shown{e.position, !e.gone && !e.hidden, e.cell}
 		e.news, e.dirty = news{actions: e.news.actions[:0]}, false

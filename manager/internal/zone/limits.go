@@ -17,6 +17,20 @@ const (
 	pathWorkPerTurn = 10_000
 )
 
+// Views.
+const (
+	// DefaultFeedBudget is in bytes a second, and carries a crowd of 500 unthinned.
+	DefaultFeedBudget = 48 << 10
+	// beatTicks keeps a distant position under a second old, with time for the way.
+	beatTicks = 16
+	// creditTicks is how many ticks' budget a view may save up, or owe.
+	creditTicks = 4
+	// One nearShare of a budget is for near steps, whatever else there is.
+	nearShare = 4
+	// A reach is never below minReach. It shrinks quickly, and grows by at most maxReachGrowth in a tick.
+	minReach, maxReachGrowth = 0.1, 1.05
+)
+
 // Steps.
 const (
 	// MaxSpeed is in units a second.

@@ -2,6 +2,7 @@ package zone
 
 import (
 	"golang.org/x/time/rate"
+	"sync/atomic"
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
@@ -11,11 +12,13 @@ import (
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 
-// Session names a player for as long as they are in the world, in any zone. It never changes.
+// Session names a player for as long as they are in the world, in any zone.
 type Session struct {
 	Gateway   Gateway
 	ID        link.Session
 	Character uint64
+	// Carries is the bytes a second that their link takes, as the gateway last said, or 0 if it keeps up.
+	Carries atomic.Uint32
 }
 
 // Player is a character in the zone.
@@ -41,6 +44,7 @@ type Player struct {
 	rates         map[string]*rate.Limiter // by event
 	bounces       bounces
 	wantsSnapshot bool
+	budget        budget
 	secrets       secrets
 	lane          lane
 	notices       []link.Notice // for the next tick

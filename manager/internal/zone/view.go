@@ -13,7 +13,7 @@ import (
 func (z *Zone) sendViews() {
 	z.beginFrame()
 	for _, p := range z.players {
-		v := viewer{zone: z, frame: &z.frame, player: p, batch: &p.outlet.views}
+		v := viewer{zone: z, frame: &z.frame, player: p, batch: &p.outlet.views, thin: p.budget.thin}
 		v.look()
 		v.batch.Notices = append(v.batch.Notices, p.notices...)
 		p.notices = emptied(p.notices)
@@ -36,9 +36,11 @@ type viewer struct {
 	frame  *frame
 	player *Player
 	batch  *link.Down
-	moved  bool // or changed groups: either way, what stood still may come into view or leave it
-	here   span // the cells in view now
-	before span // and at the last tick
+	thin   *thinning // nil for most
+	size   int       // of the ranges so far
+	moved  bool      // or changed groups: either way, what stood still may come into view or leave it
+	here   span      // the cells in view now
+	before span      // and at the last tick
 }
 
 func (v *viewer) look() {
@@ -48,6 +50,9 @@ func (v *viewer) look() {
 	v.add(f.clock)
 	snapshot := p.wantsSnapshot
 	v.here = v.zone.grid.around(p.position, v.zone.view)
+	if v.thin != nil {
+		v.beginThinning()
+	}
 	if snapshot {
 		v.snapshot()
 	} else {
@@ -64,6 +69,7 @@ func (v *viewer) look() {
 		v.add(r)
 	}
 	f.actions, f.leavings = f.actions[:0], f.leavings[:0]
+	v.pay(snapshot)
 	if len(b.Ranges) == first+1 && b.Ranges[first] == f.tick {
 		b.Ranges = b.Ranges[:first]
 		return
@@ -73,6 +79,7 @@ func (v *viewer) look() {
 
 // add appends a range, joined to the last one where they touch.
 func (v *viewer) add(r link.Range) {
+	v.size += int(r.End - r.Start)
 	if last := &v.batch.Ranges[len(v.batch.Ranges)-1]; last.End == r.Start {
 		last.End = r.End
 	} else if r.Start != r.End {
@@ -104,7 +111,7 @@ func (v *viewer) snapshot() {
 				continue
 			}
 			if e != &p.Entity {
-				v.add(f.enter(e))
+				v.enter(e)
 				p.secrets.note(e, e.hidden)
 			}
 			v.hear(e)
@@ -152,6 +159,8 @@ func (v *viewer) scan(c *cell) {
 	case !d.box.inside(from, radius) || !d.box.inside(to, radius):
 		uncertain = c.members
 	case c.stirred != v.frame.number:
+	case v.thin != nil:
+		v.thinned(d)
 	case self.cell == c && self.dirty && self.ordinary():
 		own := v.frame.update(self)
 		v.add(link.Range{Start: d.updates.Start, End: own.Start})
@@ -186,19 +195,51 @@ func (v *viewer) compare(e *Entity) {
 		return
 	case !sees:
 		if inView {
-			v.add(f.update(e)) // its last step, or its health at zero
+			v.update(e) // its last step, or its health at zero
 		}
 		f.leavings = append(f.leavings, f.leave(e))
 	case !saw:
-		v.add(f.enter(e))
+		v.enter(e)
 	case e.news.remade:
 		v.add(f.leave(e))
-		v.add(f.enter(e))
+		v.enter(e)
 	default:
-		v.add(f.update(e))
+		v.update(e)
 	}
 	if len(e.news.actions) > 0 {
 		v.hear(e)
+	}
+}
+
+func (v *viewer) enter(e *Entity) {
+	if v.add(v.frame.enter(e)); v.thin != nil {
+		v.noteHeard(e)
+	}
+}
+
+func (v *viewer) update(e *Entity) {
+	switch {
+	case v.thin == nil:
+		v.add(v.frame.update(e))
+	case v.frame.beats(e):
+		v.catchUp(e)
+	default:
+		v.step(&mover{e.position.X, e.position.Y, e})
+	}
+}
+
+// thinned is update for the ordinary members of a cell that is all in view.
+func (v *viewer) thinned(d *digest) {
+	self := &v.player.Entity
+	for _, e := range d.beats {
+		if e != self {
+			v.catchUp(e)
+		}
+	}
+	for i := range d.movers {
+		if m := &d.movers[i]; m.entity != self {
+			v.step(m)
+		}
 	}
 }
 

@@ -174,7 +174,7 @@ func TestStepsAndTheFanOutAllocateNothing(t *testing.T) {
 }
 
 func BenchmarkTickOfACrowd(b *testing.B) {
-	for _, n := range []int{50, 500} {
+	for _, n := range []int{50, 500, 2000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			f := newFixture(b, layout.Open())
 			step := crowd(f, n)

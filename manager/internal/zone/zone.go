@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"math/rand/v2"
@@ -24,6 +25,8 @@ type Config struct {
 	Origin time.Time // when tick 0 was, in every zone
 	Seed   uint64
 
+	FeedBudget int // bytes a second for each player's views; DefaultFeedBudget if zero
+
 	Instance string // its key, if it is one
 	RunsJobs bool   // it is the start zone
 }
@@ -38,13 +41,14 @@ type Zone struct {
 
 	Instance string // the key of an instance; empty in other zones
 
-	host   Host
-	rules  Rules
-	view   float64
-	speed  float64
-	origin time.Time
-	now    time.Time
-	ticked time.Time // when the last tick ran
+	host       Host
+	rules      Rules
+	view       float64
+	feedBudget int
+	speed      float64
+	origin     time.Time
+	now        time.Time
+	ticked     time.Time // when the last tick ran
 
 	entities map[events.EntityID]*Entity
 	lastID   events.EntityID
@@ -79,7 +83,7 @@ type Zone struct {
 func New(cfg Config, now time.Time) *Zone {
 	z := &Zone{
 		ID: cfg.Stored.Name, Layout: cfg.Layout, Atlas: cfg.Atlas, Random: rand.New(rand.NewPCG(cfg.Seed, 0)),
-		host: cfg.Host, view: cfg.View, speed: cfg.Speed,
+		host: cfg.Host, view: cfg.View, feedBudget: cmp.Or(cfg.FeedBudget, DefaultFeedBudget), speed: cfg.Speed,
 		origin: cfg.Origin, now: now, ticked: now, saving: saving{last: now},
 		entities:  map[events.EntityID]*Entity{},
 		sessions:  map[*Session]*Player{},

@@ -1,0 +1,83 @@
+package feed
+
+import "time"
+
+// gauge works out how old the bytes are that wait for a client, and from that what its link carries.
+// While they are late, the link carries what it has lately delivered, less what clears the queue
+// in a second. Otherwise it is given a fifth more each second.
+type gauge struct {
+	written int64
+	read    reading // the latest
+
+	waiting []reading // those whose bytes were not all delivered at the latest
+	carries float64   // bytes a second; 0 while the link keeps up
+	told    float64
+	stale   bool
+
+	// A large write, such as a snapshot, gets the time that it needs.
+	largeEnd     int64
+	largeArrived time.Time
+}
+
+type reading struct {
+	at                 time.Time
+	written, delivered int64
+}
+
+func (g *gauge) wrote(n int) {
+	if g.written += int64(n); n >= largeWrite {
+		g.largeEnd = g.written
+	}
+}
+
+// due spares a feed that has little to carry most of the readings, each of which is a system call.
+func (g *gauge) due(now time.Time) bool {
+	since := now.Sub(g.read.at)
+	return since >= gaugeOften && (g.carries != 0 || g.written-g.read.written >= gaugeBytes || since >= gaugeSeldom && g.written > g.read.delivered)
+}
+
+// note takes a reading of the bytes that the client has yet to acknowledge. roundTrip is the link's least.
+func (g *gauge) note(now time.Time, unacknowledged int64, roundTrip func() time.Duration) {
+	before := g.read
+	g.read = reading{now, g.written, g.written - unacknowledged}
+	if len(g.waiting) > 0 {
+		before = g.waiting[0]
+	}
+	rate, interval := float64(g.read.delivered-before.delivered)/now.Sub(before.at).Seconds(), min(now.Sub(before.at), gaugeOften)
+	for len(g.waiting) > 0 && g.waiting[0].written <= g.read.delivered {
+		g.waiting = g.waiting[1:]
+	}
+	var age, trip time.Duration
+	if len(g.waiting) > 0 {
+		age = now.Sub(g.waiting[0].at)
+	}
+	if n := len(g.waiting); unacknowledged > 0 && n < maxReadings && (n == 0 || g.waiting[n-1].written < g.written) {
+		g.waiting = append(g.waiting, g.read)
+	}
+	if g.read.delivered < g.largeEnd {
+		g.largeArrived = now
+	}
+	if age > lateAfter {
+		trip = roundTrip()
+	}
+	late := age > lateAfter+trip
+	g.stale = late && (g.stale || min(age, now.Sub(g.largeArrived)) > staleAfter)
+	switch {
+	case late:
+		g.carries = max(rate*(1+trip.Seconds())-float64(unacknowledged), minCarried)
+		g.carries = min(g.carries, max(rate, minCarried))
+	case g.carries >= keepsUp:
+		g.carries = 0
+	case g.carries != 0:
+		g.carries = max(g.carries*(1+interval.Seconds()/5), rate*0.9)
+	}
+}
+
+// news returns what the link carries, if that has changed by more than a twentieth.
+func (g *gauge) news() (carries uint32, changed bool) {
+	if g.carries <= g.told*1.05 && g.carries >= g.told*0.95 {
+		return 0, false
+	}
+	g.told = g.carries
+	return uint32(min(g.carries, keepsUp)), true
+}
