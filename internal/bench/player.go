@@ -40,12 +40,16 @@ type player struct {
 	generation uint32
 	home       events.Position
 	sees       map[events.EntityID]struct{}
+	watcher    *watcher // nil for most
 }
 
 func newPlayer(c *crowd, number int, cipher *wire.FeedCipher) *player {
 	p := &player{crowd: c, number: number, cipher: cipher, sees: map[events.EntityID]struct{}{}}
 	p.write = func(_ cryptoudp.Path, datagram []byte) { p.socket.Write(datagram) }
 	p.deliver = p.reply
+	if players := len(c.players); c.scenario.group == players && players > nearest && number%watcherEvery == 0 {
+		p.watcher = newWatcher(number, players)
+	}
 	return p
 }
 
@@ -154,7 +158,10 @@ func (p *player) readMove(record wire.Record) error {
 	var move wire.Move
 	err := move.Parse(record)
 	if mover := p.crowd.entity(move.ID).player; mover != 0 && err == nil {
-		p.crowd.counters.Seen(int(mover-1), uint8(math.Round(move.Facing*256/360)))
+		step := uint8(math.Round(move.Facing * 256 / 360))
+		if p.crowd.counters.Seen(int(mover-1), step); p.watcher != nil {
+			p.watcher.saw(p.crowd.counters, int(mover-1), step)
+		}
 	}
 	return err
 }

@@ -88,6 +88,9 @@ func (r *Report) Print(out io.Writer) {
 		row("commits", "%.0f purchases in each", r.EventsPerCommit)
 	} else if r.Delivered > 0 {
 		row("seen", "%.2f%%; p50 %.1f ms, p95 %.1f ms, p99 %.1f ms", r.DeliveredPct, r.SeenP50, r.SeenP95, r.SeenP99)
+		if r.Oldest > 0 {
+			row("crowd", "the nearest %d are seen within %.1f ms at p99; no position was over %.0f ms old", nearest, r.NearP99, r.Oldest)
+		}
 		row("feed", "%.1f bytes a move, %.1f with framing; %.1f KiB a second to each player", r.BytesPerMove, r.FeedBytesPerMove, r.FeedKBPerPlayer)
 	}
 	row("generator", "%.0f%% of a core; 99%% of its sends within %.1f ms of their time", r.GeneratorCPUPct, r.GeneratorLateP99)

@@ -18,6 +18,7 @@ type Counters struct {
 
 	sent, accepted, rejected, owed int
 	confirm, seen, lateness        histogram
+	learned, learnedNear           histogram
 }
 
 // history is when a player sent each of their last 256 acts.
@@ -85,6 +86,15 @@ func (c *Counters) Seen(player int, number uint8) {
 	}
 }
 
+// Learned reports that one viewer got a player's step, or a later one in its place.
+func (c *Counters) Learned(player int, number uint8, near bool) {
+	if sent := c.players[player].sent[number]; c.measured(sent) {
+		if c.learned.add(c.now - sent); near {
+			c.learnedNear.add(c.now - sent)
+		}
+	}
+}
+
 // Result is what one run measured. A step that a later one replaced before it
 // was sent on counts as not delivered.
 type Result struct {
@@ -105,6 +115,9 @@ type Result struct {
 	SeenP50      float64 `json:"seen_p50_ms"`
 	SeenP95      float64 `json:"seen_p95_ms"`
 	SeenP99      float64 `json:"seen_p99_ms"`
+	// In a crowd: how soon a sample of viewers know of a step of their nearest, and the longest wait for anyone's.
+	NearP99 float64 `json:"near_p99_ms,omitempty"`
+	Oldest  float64 `json:"oldest_ms,omitempty"`
 
 	CPUPerMove float64 `json:"cpu_us_per_move"`
 	CPUPct     float64 `json:"cpu_pct"` // of one core
@@ -151,6 +164,7 @@ func (c *Counters) result(plan Plan, before, after sample) Result {
 		ConfirmP50: c.confirm.ms(0.5), ConfirmP95: c.confirm.ms(0.95), ConfirmP99: c.confirm.ms(0.99),
 		Delivered: c.seen.count, DeliveredPct: Ratio(100*c.seen.count, c.owed),
 		SeenP50: c.seen.ms(0.5), SeenP95: c.seen.ms(0.95), SeenP99: c.seen.ms(0.99),
+		NearP99: c.learnedNear.ms(0.99), Oldest: c.learned.ms(1),
 		CPUPerMove: Ratio(cpu*1e6, after.acts-before.acts), CPUPct: Ratio(100*cpu, elapsed), RSS: Ratio(after.server.RSS, 1<<20),
 		GeneratorCPUPct:  Ratio(100*(after.self.CPU-before.self.CPU).Seconds(), elapsed),
 		GeneratorLateP99: c.lateness.ms(0.99),

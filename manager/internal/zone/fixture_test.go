@@ -61,7 +61,7 @@ func newFixture(t failer, l *layout.Layout) *fixture {
 
 func (f *fixture) join(x, y float64) *client {
 	id := uint64(len(f.clients) + 1)
-	c := &client{f: f, walking: map[events.EntityID]bool{}}
+	c := &client{f: f}
 	f.clients[link.Session(id)] = c
 	session := &Session{Gateway: testGateway{f}, ID: link.Session(id), Character: id}
 	f.Enter(session, store.Character{ID: id, Name: "p", Location: store.Location{Zone: f.Layout.Name, X: x, Y: y}}, nil)
@@ -173,7 +173,7 @@ func (c *client) apply(record wire.Record) {
 	case wire.RecordWelcome:
 		var w wire.Welcome
 		c.check(w.Parse(record))
-		c.entities = map[events.EntityID]events.Entity{w.Self.ID: w.Self}
+		c.entities, c.walking = map[events.EntityID]events.Entity{w.Self.ID: w.Self}, map[events.EntityID]bool{}
 	case wire.RecordEnter:
 		var e wire.Enter
 		c.check(e.Parse(record))
