@@ -52,6 +52,42 @@ func TestAWorldKeepsItsOwnBitOSAndUTF8(t *testing.T) {
 	}
 }
 
+func TestAWorldKeepsItsOwnGlobalOfAnyAddedName(t *testing.T) {
+	for _, name := range []string{"bit", "characters", "job", "notify", "os", "schedule", "shared", "utf8"} {
+		for _, form := range []string{"X = X or {}", "if not X then X = {} end", "_G.X = _G.X or {}"} {
+			source := strings.ReplaceAll(form+` X.n = 1 event "go" { run = function() assert(json.encode(X) == '{"n":1}') end }`, "X", name)
+			if ok, report := testWorld(t, 0, map[string]string{"a_test.lua": sendsGo, "a.lua": source}); !ok {
+				t.Errorf("%s:\n%s", source, report)
+			}
+			if findings := must(manager.Check(t.Context(), fstest.MapFS{"a.lua": {Data: []byte(source)}})); len(findings) > 0 {
+				t.Errorf("%s: %v", source, findings)
+			}
+		}
+	}
+}
+
+func TestTravelTakesEmptyOptionsAndWarnsOfIgnoredOnes(t *testing.T) {
+	const open = `<map orientation="orthogonal" width="4" height="4" tilewidth="8" tileheight="8">`
+	for call, want := range map[string]struct{ instance, warning string }{
+		`"cave", { instance = nil }`:                 {`"uid:1"`, ""},
+		`"cave", { 1, 1 }, { instance = "a" }`:       {`"a"`, ""},
+		`"cave", { x = 1, y = 1, instance = "a" }`:   {`"uid:1"`, "ignores an instance"},
+		`"town", { instance = nil }`:                 {"nil", ""},
+		`"town", { x = 1, y = 1 }, {}`:               {"nil", ""},
+		`"town", { x = 1, y = 1 }, { instnace = 1 }`: {"nil", "ignores these options"},
+	} {
+		ok, report := testWorld(t, 0, map[string]string{
+			"zones/town.tmx": open + `</map>`,
+			"zones/cave.tmx": open + `<properties><property name="ss_instance" value="temporary"/></properties></map>`,
+			"a.lua":          `event "go" { run = function(p) p:travel(` + call + `) end }`,
+			"a_test.lua":     `test("go", function(t) local ana = t:join("ana") t:ok(ana:event("go")) t:equal(ana.instance, ` + want.instance + `) end)`,
+		})
+		if !ok || !strings.Contains(report, want.warning) || want.warning == "" && strings.Contains(report, "ignores") {
+			t.Errorf("%s:\n%s", call, report)
+		}
+	}
+}
+
 func TestOSFollowsTheZonesClock(t *testing.T) {
 	ok, report := testWorld(t, 0, map[string]string{
 		"a.lua": `event "go" { run = function() return { os.date("%F %R"), math.floor(os.clock()), os.time() } end }`,

@@ -8,6 +8,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/realm"
 	"github.com/superserver/superserver/manager/internal/script"
+	"github.com/superserver/superserver/manager/internal/slip"
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
@@ -18,12 +19,18 @@ func (f *file) checkTravelOptions(call *ast.FuncCallExpr) {
 	if !named || err != nil || f.world.LacksMap {
 		return
 	}
-	switch options := call.Args[len(call.Args)-1]; {
+	options := call.Args[len(call.Args)-1]
+	switch table, _ := options.(*ast.TableExpr); {
 	case fieldOf(options, "x") != nil:
+		if fieldOf(options, "instance") != nil {
+			f.noteSlip(f.at(call, "%v", slip.InstanceInPosition))
+		}
 	case to.Instanced():
 		f.checkKeys(options, "travel", "option", script.TravelFields())
 	case fieldOf(options, "instance") != nil:
 		f.report(f.at(options, "the map %q does not run as instances; give it the property %s", to.Name, layout.InstanceProperty))
+	case len(call.Args) > 2 && table != nil && len(table.Fields) > 0:
+		f.noteSlip(f.at(call, "%v", slip.TravelOptions))
 	}
 }
 

@@ -28,6 +28,8 @@ func (c *checker) learnStandard() {
 
 func isCheckedLibrary(name string) bool { return name == "bit" || name == "os" || name == "utf8" }
 
+const withheldAdvice = "; scripts do not get that part of Lua"
+
 // isWithheld reports whether a global is one that some version of Lua has, and scripts do not get.
 func isWithheld(name string) bool {
 	return slices.Contains([]string{

@@ -82,3 +82,24 @@ func TestALibraryThatUsesGDoesNotHideUnknownGlobals(t *testing.T) {
 func TestRequiringAPartOfLuaThatScriptsLackSaysSo(t *testing.T) {
 	expect(t, folder{"a.lua": `require("debug")`}, "a.lua:1: scripts do not get Lua's debug library")
 }
+
+func TestAGlobalThatIsMissingAtTheStartIsExplained(t *testing.T) {
+	expect(t, folder{"a.lua": `require("b")`, "lib/b.lua": "setfenv(1, {})"}, "lib/b.lua:1: scripts do not get that part of Lua")
+	expect(t, folder{"a.lua": `job "j" { run = print }`, "b.lua": `function hire(p) job = p:get("job") end`}, "a.lua:1: rename yours")
+}
+
+func TestTheCallsForWorldsHaveSlipsToo(t *testing.T) {
+	expect(t, folder{"a.lua": `job "j" { run = function() end } event "e" { waits = true, run = function(player)
+  shared.read("a", "gold")
+  characters.get(1, 2)
+  schedule("j", now(), {}, { every = 60 })
+  notify("g", "n", 1, 2)
+  player:join_group("a", "b")
+  player:travel("town", "forge", "party")
+  player:travel("town", "forge", { fade = 1 })
+  player:travel("town", { x = 0.5, y = 0.5, instance = "a" })
+end }`},
+		"a.lua:2: warning: shared.read(name) ignores", "a.lua:3: warning: characters.get(uid) ignores", "a.lua:4: warning: schedule(name, time, args) ignores",
+		"a.lua:5: warning: notify(to, name, data) ignores", "a.lua:6: warning: join_group(name) ignores", "a.lua:7: warning: travel(zone, place, options) takes",
+		"a.lua:8: warning: travel ignores these options", "a.lua:9: warning: travel ignores an instance")
+}

@@ -70,7 +70,7 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 func (f *file) advice(name string) string {
 	switch {
 	case isWithheld(name):
-		return "; scripts do not get that part of Lua"
+		return withheldAdvice
 	case name == "test":
 		return "; tests go in files named *_test.lua"
 	case name == "self":

@@ -48,9 +48,15 @@ var nilGlobal = regexp.MustCompile(`global '(\w+)' \(a nil value\)`)
 func (c *checker) reportNew(failures []world.Problem) {
 	for _, p := range failures {
 		p = blameLibrary(p)
-		if name := nilGlobal.FindStringSubmatch(p.Message); name != nil &&
-			(c.mayBeUnread(name[1]) || c.assigned[name[1]] && (len(c.unread) > 0 || p.File != failures[0].File)) {
-			continue
+		if match := nilGlobal.FindStringSubmatch(p.Message); match != nil {
+			switch name := match[1]; {
+			case c.mayBeUnread(name) || c.assigned[name] && (len(c.unread) > 0 || p.File != failures[0].File):
+				continue
+			case slices.Contains(script.AddedGlobals(), name):
+				p.Message += fmt.Sprintf("; a world that assigns the global %q does not get the server's, so rename yours or make it local", name)
+			case isWithheld(name):
+				p.Message += withheldAdvice
+			}
 		}
 		if !c.explained[position{p.File, p.Line}] || p.File == "" {
 			c.reportCertain(p)

@@ -110,7 +110,7 @@ func TestCorrectWaitsJobsAndInstancesRaiseNoAlarm(t *testing.T) {
 		`task(function() zone:set("a", 1) wait(1) shared.hold("a"):set("b", 1) end)`,
 		`for _, name in ipairs({ "a" }) do job(name, { run = function() db.exec("") end }) end function f() schedule("a", 1900000000, { any = 1 }) end`,
 		`on("stop", function(nothing) log(nothing and nothing.x) notify(7, "x") end) on("login", function() zone:close() end)`,
-		`function f(p, key) p:travel("crypt", { instance = key }) p:travel("crypt", { x = 0.5, y = 0.5 }) p:travel("crypt", { 0.5, 0.5 }) p:travel("town", "forge", { fade = 1 }) end`,
+		`function f(p, key) p:travel("crypt", { instance = key }) p:travel("crypt", { x = 0.5, y = 0.5 }) p:travel("crypt", { 0.5, 0.5 }) p:travel("town", "forge", {}) end`,
 		`function shared.total() end task(function() shared.total() end)`,
 	} {
 		expect(t, folder{"zones/crypt.tmx": instancedZone(), "a.lua": source})

@@ -35,7 +35,9 @@ func globals() map[string]func(call) int {
 }
 
 // AddedGlobals lists those that the first release lacked, so a world may have its own of the same names.
-func AddedGlobals() []string { return []string{"characters", "job", "notify", "schedule", "shared"} }
+func AddedGlobals() []string {
+	return []string{"bit", "characters", "job", "notify", "os", "schedule", "shared", "utf8"}
+}
 
 // modules are the global tables of functions.
 func modules() map[string]map[string]func(call) int {

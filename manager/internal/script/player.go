@@ -3,12 +3,14 @@ package script
 import (
 	"errors"
 	"maps"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/plain"
+	"github.com/superserver/superserver/manager/internal/slip"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -56,25 +58,39 @@ func travel(c call, p *zone.Player) int {
 	to, at, err := c.zone.Atlas.Locate(c.toString(c.arg(1), "the zone"), string(name), c.zone.Random)
 	c.check(err)
 	next := 3
-	if t, ok := c.arg(2).(*lua.LTable); ok && t.RawGetString("instance") != lua.LNil && t.RawGetString("x") == lua.LNil {
+	if c.arg(2).Type() == lua.LTTable && !has(c.arg(2), lua.LString("x"), lua.LString("y"), lua.LNumber(1)) {
 		next = 2 // the options, with no place before them
 	} else if !named && c.arg(2) != lua.LNil {
 		at, next = c.where(2, events.Position{})
 	}
+	const instance = lua.LString("instance")
 	key := ""
-	// Scripts that passed something else here, before there were options, go on working.
-	if t, ok := c.arg(next).(*lua.LTable); to.Instanced() || ok && t.RawGetString("instance") != lua.LNil {
+	if next == 2 || to.Instanced() || has(c.arg(next), instance) {
 		if v := c.options(next, TravelFields()).RawGetString("instance"); v != lua.LNil {
 			if key = c.toText(v, "instance"); key == "" {
 				c.fail("instance cannot be empty")
 			}
 		}
+	} else if t, ok := c.arg(next).(*lua.LTable); ok {
+		// Scripts that passed a table here, before there were options, go on working.
+		if first, _ := t.Next(lua.LNil); first != lua.LNil {
+			c.warnOnce(slip.TravelOptions)
+		}
+	}
+	if key == "" && has(c.arg(2), instance) {
+		c.warnOnce(slip.InstanceInPosition)
 	}
 	err = p.TravelUnder(to, at, key)
 	if busy, ok := errors.AsType[*zone.Rejection](err); ok {
 		c.vm.Abort(c.L, busy)
 	}
 	return c.done(err)
+}
+
+// has reports whether a value is a table with any of the keys.
+func has(v lua.LValue, keys ...lua.LValue) bool {
+	t, ok := v.(*lua.LTable)
+	return ok && slices.ContainsFunc(keys, func(key lua.LValue) bool { return t.RawGet(key) != lua.LNil })
 }
 
 // TravelFields are the options of travel.

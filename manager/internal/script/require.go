@@ -14,14 +14,14 @@ func StandardLibraries() []string {
 	return []string{"bit", "coroutine", "json", "math", "os", "string", "table", "utf8"}
 }
 
-// yieldGlobals leaves bit, os and utf8 to a world that assigns them. The first release
-// had none of these, so `bit = bit or require("mybit")` must still get the world's own.
+// yieldGlobals leaves the added globals to a world that assigns them. The first release
+// had none of them, so `bit = bit or require("mybit")` must still get the world's own.
 func yieldGlobals(env *lua.LTable, w *world.World, files []world.Script) {
 	files = slices.Clone(files)
 	for _, library := range w.Required(files...) {
 		files = append(files, library.Script)
 	}
-	for _, name := range []string{"bit", "os", "utf8"} {
+	for _, name := range AddedGlobals() {
 		if slices.ContainsFunc(files, func(file world.Script) bool { return file.Chunk != nil && file.Chunk.Assigned[name] }) {
 			env.RawSetString(name, lua.LNil)
 		}

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"fmt"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/slip"
@@ -22,8 +24,14 @@ func (c call) noteSlip(signature *slip.Signature) {
 }
 
 func (c call) findSlip(signature *slip.Signature) {
-	found, ok := signature.Find(c.L.GetTop()-c.skip, func(i int) slip.Kind { return kindOf(c.arg(i + 1)) })
-	if !ok || c.warn == nil {
+	if found, ok := signature.Find(c.L.GetTop()-c.skip, func(i int) slip.Kind { return kindOf(c.arg(i + 1)) }); ok {
+		c.warnOnce(found)
+	}
+}
+
+// warnOnce reports the first slip on each line.
+func (c call) warnOnce(found fmt.Stringer) {
+	if c.warn == nil {
 		return
 	}
 	var at line

@@ -30,6 +30,17 @@ func (p parameter) wants() Kind {
 	return Unknown
 }
 
+// Ignored is a slip in a table's fields, which a signature does not show.
+type Ignored string
+
+// The fields that travel ignores.
+const (
+	TravelOptions      Ignored = "travel ignores these options; its only option is instance, for a map that runs as instances"
+	InstanceInPosition Ignored = "travel ignores an instance inside the position; write travel(zone, position, { instance = key })"
+)
+
+func (i Ignored) String() string { return string(i) }
+
 // Slip is an argument that does not do what it seems to.
 type Slip struct {
 	signature *Signature
@@ -102,8 +113,18 @@ func (s Slip) advice() string {
 		return "; for one player alone, write entity:emit(name, data, { to = player }) or player:send(name, data)"
 	case "post", "publish":
 		return "; it sends one value at once, so put several in a table, and use schedule(name, time, args) for work at a later time"
-	case "send":
+	case "send", "notify":
 		return "; it sends one value, so put several in a table"
+	case "travel":
+		return "; an instance's key comes last, as in travel(zone, place, { instance = key })"
+	case "schedule":
+		return "; put the job's arguments in one table, and give the job a cron to repeat it"
+	case "join_group", "leave_group":
+		return "; call it once for each group"
+	case "shared.read", "characters.read":
+		return "; it returns all the values of one owner as a table"
+	case "characters.get":
+		return "; for several characters, give one list of uids"
 	case "task", "after", "every":
 		return "; the function is not given it, so use the variable inside the function"
 	}

@@ -178,7 +178,20 @@ func (f *function) define(s *ast.FuncDefStmt) {
 	f.emit(lua.OP_SETTABLEKS, object, key, f.free-1, f.variable(s.Name.Receiver))
 }
 
+// noteGlobalField counts `_G.name = …` as an assignment to that global.
+func (f *function) noteGlobalField(target ast.Expr) {
+	if index, ok := target.(*ast.AttrGetExpr); ok {
+		table, _ := index.Object.(*ast.IdentExpr)
+		if key, ok := index.Key.(*ast.StringExpr); ok && table != nil && table.Value == "_G" {
+			f.names.Assigned[key.Value] = true
+		}
+	}
+}
+
 func (f *function) assign(targets, values []ast.Expr) {
+	for _, target := range targets {
+		f.noteGlobalField(target)
+	}
 	if len(targets) == 1 && len(values) == 1 {
 		f.assignOne(targets[0], values[0])
 		return
