@@ -74,11 +74,11 @@ func travel(c call, p *zone.Player) int {
 	} else if t, ok := c.arg(next).(*lua.LTable); ok {
 		// Scripts that passed a table here, before there were options, go on working.
 		if first, _ := t.Next(lua.LNil); first != lua.LNil {
-			c.warnOnce(slip.TravelOptions)
+			c.warnOnce(slip.TravelOptions.String)
 		}
 	}
 	if key == "" && has(c.arg(2), instance) {
-		c.warnOnce(slip.InstanceInPosition)
+		c.warnOnce(slip.InstanceInPosition.String)
 	}
 	err = p.TravelUnder(to, at, key)
 	if busy, ok := errors.AsType[*zone.Rejection](err); ok {

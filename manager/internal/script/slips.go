@@ -1,7 +1,7 @@
 package script
 
 import (
-	"fmt"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -25,19 +25,29 @@ func (c call) noteSlip(signature *slip.Signature) {
 
 func (c call) findSlip(signature *slip.Signature) {
 	if found, ok := signature.Find(c.L.GetTop()-c.skip, func(i int) slip.Kind { return kindOf(c.arg(i + 1)) }); ok {
-		c.warnOnce(found)
+		c.warnOnce(found.String)
 	}
 }
 
-// warnOnce reports the first slip on each line.
-func (c call) warnOnce(found fmt.Stringer) {
+// noteUnknownOption warns of a key that a method's options table has and MethodOptions lacks.
+func (c call) noteUnknownOption(options *lua.LTable) {
+	for key, _ := options.Next(lua.LNil); key != lua.LNil; key, _ = options.Next(key) {
+		if !slices.Contains(MethodOptions(c.name), key.String()) {
+			c.warnOnce(func() string { return UnknownOption(c.name, key.String()) })
+			return
+		}
+	}
+}
+
+// warnOnce warns of the calling line, unless that has had a warning.
+func (c call) warnOnce(message func() string) {
 	if c.warn == nil {
 		return
 	}
 	var at line
 	if at.file, at.number = c.vm.Where(c.L); at.file != "" && !c.slipped[at] {
 		c.slipped[at] = true
-		c.warn(world.Problem{File: at.file, Line: at.number, Message: found.String()})
+		c.warn(world.Problem{File: at.file, Line: at.number, Message: message()})
 	}
 }
 

@@ -53,7 +53,7 @@ type Zone struct {
 	skipped  []*Player // those with posts that were left out, by turn
 
 	grid      grid
-	areas     areaIndex
+	areas     *layout.AreaIndex
 	frame     frame
 	txn       transaction
 	ledger    ledger
@@ -62,6 +62,8 @@ type Zone struct {
 	scheduler scheduler
 	paths     *pathfind.Finder
 	motions   []*motion
+	walls     liveWalls
+	held      []*Entity // those who are rooted or pushed
 	noticing  noticing
 	payer     Payer  // of the work in progress
 	prompts   uint32 // the last prompt's id
@@ -82,10 +84,11 @@ func New(cfg Config, now time.Time) *Zone {
 		entities:  map[events.EntityID]*Entity{},
 		sessions:  map[*Session]*Player{},
 		grid:      newGrid(cfg.Layout.Bounds),
-		areas:     newAreaIndex(cfg.Layout),
+		areas:     cfg.Layout.Areas(),
 		ledger:    newLedger(cfg.Stored),
 		scheduler: scheduler{live: map[*Task]struct{}{}},
-		paths:     pathfind.New(cfg.Layout.Walls),
+		paths:     pathfind.New(cfg.Layout.Paths()),
+		walls:     newLiveWalls(cfg.Layout),
 	}
 	z.Instance, z.stage = cfg.Instance, cfg.Stored.Stage
 	if cfg.RunsJobs {
@@ -93,7 +96,6 @@ func New(cfg Config, now time.Time) *Zone {
 	}
 	z.Values.load(z, cfg.Stored.Values, zoneQuota)
 	z.Values.stored = true
-	z.frame.walls = encodeWalls(cfg.Layout.Walls)
 	return z
 }
 
@@ -114,6 +116,7 @@ func (z *Zone) tick() uint32 { return uint32(z.now.Sub(z.origin) / TickInterval)
 func (z *Zone) Tick() {
 	z.Search()
 	z.advanceMotions(min(z.now.Sub(z.ticked), maxStride).Seconds())
+	z.applyForces()
 	z.ticked = z.now
 	z.watchPrompts()
 	z.watchVerdicts()
