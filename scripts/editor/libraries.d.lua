@@ -2,6 +2,7 @@
 -- The libraries bit, os and utf8 as scripts get them, for lua-language-server.
 
 ---Operations on 32 bits, as in LuaJIT. Results are signed.
+---@class Bit
 bit = {}
 
 ---Returns a number as 32 signed bits.
@@ -74,6 +75,7 @@ function bit.ror(x, by) end
 function bit.bswap(x) end
 
 ---The time, from the zone's clock. It stands still within a handler.
+---@class OS
 os = {}
 
 ---Returns the time in whole Unix seconds: now, or that of a date in UTC.

@@ -10,7 +10,7 @@ func instancedZone() string {
 }
 
 func TestMisspeltModulesObjectsAndJobsAreFound(t *testing.T) {
-	expect(t, folder{"a_test.lua": "test('x', function(t)\n t:set_tiem(1)\n shared.read('x') end)", "a.lua": `job "a" {
+	expect(t, folder{"a_test.lua": "test('x', function(t)\n t:set_tmie(1)\n shared.read('x') end)", "a.lua": `job "a" {
   corn = "0 4 * * *",
   args = { lot = "strng" },
   run = function()

@@ -3,7 +3,6 @@ package script
 import (
 	"errors"
 	"maps"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -58,26 +57,25 @@ func travel(c call, p *zone.Player) int {
 	to, at, err := c.zone.Atlas.Locate(c.toString(c.arg(1), "the zone"), string(name), c.zone.Random)
 	c.check(err)
 	next := 3
-	if c.arg(2).Type() == lua.LTTable && !has(c.arg(2), lua.LString("x"), lua.LString("y"), lua.LNumber(1)) {
-		next = 2 // the options, with no place before them
+	if t, ok := c.arg(2).(*lua.LTable); ok && t.RawGetString("x") == lua.LNil && t.RawGetInt(1) == lua.LNil {
+		next = 2 // the options, with no place before them; they are empty if the key is nil
 	} else if !named && c.arg(2) != lua.LNil {
 		at, next = c.where(2, events.Position{})
 	}
-	const instance = lua.LString("instance")
 	key := ""
-	if next == 2 || to.Instanced() || has(c.arg(next), instance) {
+	// Scripts that passed something else here, before there were options, go on working.
+	if t, ok := c.arg(next).(*lua.LTable); to.Instanced() || next == 2 || ok && t.RawGetString("instance") != lua.LNil {
 		if v := c.options(next, TravelFields()).RawGetString("instance"); v != lua.LNil {
 			if key = c.toText(v, "instance"); key == "" {
 				c.fail("instance cannot be empty")
 			}
 		}
-	} else if t, ok := c.arg(next).(*lua.LTable); ok {
-		// Scripts that passed a table here, before there were options, go on working.
+	} else if ok {
 		if first, _ := t.Next(lua.LNil); first != lua.LNil {
 			c.warnOnce(slip.TravelOptions.String)
 		}
 	}
-	if key == "" && has(c.arg(2), instance) {
+	if t, ok := c.arg(2).(*lua.LTable); ok && key == "" && t.RawGetString("instance") != lua.LNil {
 		c.warnOnce(slip.InstanceInPosition.String)
 	}
 	err = p.TravelUnder(to, at, key)
@@ -85,12 +83,6 @@ func travel(c call, p *zone.Player) int {
 		c.vm.Abort(c.L, busy)
 	}
 	return c.done(err)
-}
-
-// has reports whether a value is a table with any of the keys.
-func has(v lua.LValue, keys ...lua.LValue) bool {
-	t, ok := v.(*lua.LTable)
-	return ok && slices.ContainsFunc(keys, func(key lua.LValue) bool { return t.RawGet(key) != lua.LNil })
 }
 
 // TravelFields are the options of travel.

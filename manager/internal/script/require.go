@@ -46,6 +46,7 @@ func Require(vm *luavm.VM, env *lua.LTable, w *world.World, files ...world.Scrip
 		}
 		if script == nil {
 			L.RaiseError("require: %s", w.NoLibrary(name))
+			return 0
 		}
 		if err := script.Err(); err != nil {
 			L.RaiseError("require: %v", err)
