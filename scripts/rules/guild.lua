@@ -132,7 +132,9 @@ event "guild_show" {
   rate = 2,
   waits = true,
   run = function(player)
-    local guild, members = shared.read(guild_of(player)), {}
+    local guild = shared.read(guild_of(player))
+    if not guild then reject("no_guild", "Your guild has ended.") end
+    local members = {}
     for key, name in pairs(guild) do
       if key:find("^member:") then table.insert(members, name) end
     end
