@@ -43,6 +43,8 @@ type Config struct {
 	View  float64      // how far players see; 24 units if zero
 	Speed float64      // how fast they walk; 6 units a second if zero
 	Log   *slog.Logger // nil logs nothing
+
+	MaxInstances int // of all maps together; 2,000 if zero
 }
 
 // Manager runs a world.
@@ -71,6 +73,8 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 		return nil, fmt.Errorf("the view must be at most %d units and not negative; it is %g", maxView, cfg.View)
 	case !(cfg.Speed >= 0 && cfg.Speed <= zone.MaxSpeed):
 		return nil, fmt.Errorf("the speed must be at most %d units a second and not negative; it is %g", zone.MaxSpeed, cfg.Speed)
+	case cfg.MaxInstances < 0:
+		return nil, errors.New("manager: MaxInstances cannot be negative; use 0 for the default")
 	}
 	if err := luavm.CheckBuild(); err != nil {
 		return nil, err
@@ -93,7 +97,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	lost := make(chan error, 1)
 	m.watchers.Go(func() { lost <- m.lease.Keep(m.ctx) })
 	m.realm, err = realm.New(ctx, realm.Config{
-		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, Seed: rand.Uint64(),
+		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, MaxInstances: cfg.MaxInstances, Seed: rand.Uint64(),
 		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print,
 	})
 	if err != nil {

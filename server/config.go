@@ -52,6 +52,7 @@ type Config struct {
 	View              float64 // how far players see; 24 units by default
 	Speed             float64 // how fast they walk; 6 units a second by default
 	MaxPlayers        int     // 20,000 by default; fewer if the limit of open files has no room for them
+	MaxInstances      int     // of all maps together; 2,000 by default
 	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
 	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address
@@ -101,8 +102,8 @@ func (c Config) withDefaults() (Config, error) {
 	if (c.TLSCert == "") != (c.TLSKey == "") {
 		return c, errors.New("a certificate needs its key: give both --tls-cert and --tls-key, or neither")
 	}
-	if c.MaxPlayers < 0 || c.MaxPlayersPerAddress < 0 || c.EventRate < 0 {
-		return c, errors.New("--max-players, --max-players-per-address and --event-rate cannot be negative")
+	if c.MaxPlayers < 0 || c.MaxPlayersPerAddress < 0 || c.MaxInstances < 0 || c.EventRate < 0 {
+		return c, errors.New("--max-players, --max-players-per-address, --max-instances and --event-rate cannot be negative")
 	}
 	if c.StopWarning < 0 || c.StopWarning > maxStopWarning {
 		return c, errors.New("--stop-warning must be between 0s and 10m")

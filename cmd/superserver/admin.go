@@ -19,13 +19,14 @@ type adminCommand struct {
 	Admin string `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"The server's admin port, as host:port."`
 	Data  string `env:"SUPERSERVER_DATA" default:"data" help:"The server's data folder, which holds the admin token."`
 
-	Status   adminStatus   `cmd:"" help:"Show the server's state and its zones. Exits with 1 unless it is ready for players."`
-	Players  adminPlayers  `cmd:"" help:"List who is online, with round trip and loss."`
-	Kick     adminKick     `cmd:"" help:"End a player's session. They may log in again, unless you ban the account."`
-	Announce adminAnnounce `cmd:"" help:"Send every player a line of text."`
-	Reload   adminReload   `cmd:"" help:"Read the scripts and the certificate again. Exits with 1 if either fails."`
-	Drain    adminDrain    `cmd:"" help:"Send a gateway's players to the others, and take no more. Returns when it is empty."`
-	Resume   adminResume   `cmd:"" help:"Let a drained gateway take players again."`
+	Status    adminStatus    `cmd:"" help:"Show the server's state and its zones. Exits with 1 unless it is ready for players."`
+	Players   adminPlayers   `cmd:"" help:"List who is online, with round trip and loss."`
+	Instances adminInstances `cmd:"" help:"List the running instances of maps, the fullest first."`
+	Kick      adminKick      `cmd:"" help:"End a player's session. They may log in again, unless you ban the account."`
+	Announce  adminAnnounce  `cmd:"" help:"Send every player a line of text."`
+	Reload    adminReload    `cmd:"" help:"Read the scripts and the certificate again. Exits with 1 if either fails."`
+	Drain     adminDrain     `cmd:"" help:"Send a gateway's players to the others, and take no more. Returns when it is empty."`
+	Resume    adminResume    `cmd:"" help:"Let a drained gateway take players again."`
 }
 
 // ProvideClient is how kong gives each subcommand its client.
@@ -82,11 +83,49 @@ func printStatus(s admin.Status) error {
 	for _, g := range s.Gateways {
 		rows = append(rows, []any{g.Name, g.Sessions, cmp.Or(g.Version, "-"), cmp.Or(g.Problem, "ready")})
 	}
+	if len(s.Jobs) > 0 {
+		rows = append(rows, nil, []any{"JOB", "STORED", "FAILING", "ERROR"})
+	}
+	for _, job := range s.Jobs {
+		rows = append(rows, []any{job.Name, job.Stored, job.Failing, cmp.Or(job.Error, "-")})
+	}
 	if len(s.Zones) > 0 {
-		rows = append(rows, nil, []any{"ZONE", "PLAYERS", "NPCS", "TASKS", "QUEUED", "HELD", "MEAN TICK"})
+		rows = append(rows, nil, zoneHeadings("INSTANCES"))
 	}
 	for _, z := range s.Zones {
-		rows = append(rows, []any{z.Name, z.Players, z.NPCs, z.Tasks, z.Queued, z.Held, fmt.Sprintf("%.2f ms", 1000*z.TickSeconds/float64(max(z.Ticks, 1)))})
+		var instances any = "-"
+		if z.Instances != nil {
+			instances = *z.Instances
+		}
+		rows = append(rows, zoneRow(z, instances))
+	}
+	return printRows(rows)
+}
+
+func zoneHeadings(last string) []any {
+	return []any{"ZONE", "PLAYERS", "NPCS", "TASKS", "QUEUED", "HELD", "MEAN TICK", last}
+}
+
+func zoneRow(z admin.Zone, last any) []any {
+	return []any{z.Name, z.Players, z.NPCs, z.Tasks, z.Queued, z.Held, fmt.Sprintf("%.2f ms", 1000*z.TickSeconds/float64(max(z.Ticks, 1))), last}
+}
+
+type adminInstances struct {
+	jsonFlag
+	Find string `arg:"" optional:"" help:"Part of a map's name, of a key or of a zone's id."`
+}
+
+func (c *adminInstances) Run(ctx context.Context, server *admin.Client) error {
+	list, err := server.Instances(ctx, c.Find)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(list)
+	}
+	rows := [][]any{zoneHeadings("KEY")}
+	for _, in := range list.Instances {
+		rows = append(rows, zoneRow(in.Zone, in.Key))
 	}
 	return printRows(rows)
 }
@@ -104,7 +143,7 @@ func expiry(at time.Time) string {
 
 type adminPlayers struct {
 	jsonFlag
-	Find string `arg:"" optional:"" help:"Part of a name, a zone or a gateway."`
+	Find string `arg:"" optional:"" help:"Part of a name, or a zone, a map, an instance's key or a gateway."`
 	Sort string `enum:"name,round_trip,loss" default:"name" help:"name, or worst first by round_trip or loss."`
 }
 

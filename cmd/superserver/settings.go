@@ -32,6 +32,8 @@ type worldFlags struct {
 	Watch bool    `env:"SUPERSERVER_WATCH" help:"Reload the world's scripts when one is saved."`
 	View  float64 `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
 	Speed float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
+
+	MaxInstances int `env:"SUPERSERVER_MAX_INSTANCES" default:"2000" help:"The most instances of maps at once, such as parties' dungeons."`
 }
 
 // playerFlags concern a gateway.
@@ -75,7 +77,7 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 		Role: role, Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
 		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
-		CloseRegistration: s.CloseRegistration, StopWarning: s.StopWarning, Version: buildVersion(),
+		MaxInstances: s.MaxInstances, CloseRegistration: s.CloseRegistration, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {
 		if cfg.NATS, err = s.natsURL(); err != nil {

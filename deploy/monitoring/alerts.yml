@@ -10,7 +10,9 @@ groups:
           summary: "The server does not answer."
 
       - alert: SuperServerZoneStuck
-        expr: rate(superserver_zone_ticks_total[1m]) == 0 and on (job, instance) superserver_database_up == 1
+        expr: |
+          (rate(superserver_zone_ticks_total[1m]) == 0 or superserver_instance_tick_age_seconds > 10)
+          and on (job, instance) superserver_database_up == 1
         for: 1m
         labels: {severity: critical}
         annotations:
@@ -54,6 +56,28 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The zone {{ $labels.zone }} ticks fewer than 18 times a second."
+
+      - alert: SuperServerInstancesSlow
+        # One tick missed for nine made is the 18 a second of the alert above.
+        expr: 9 * rate(superserver_instance_ticks_missed_total[2m]) > rate(superserver_instance_ticks_total[2m])
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The instances of {{ $labels.zone }} miss more than one tick in ten."
+
+      - alert: SuperServerInstancesRunningOut
+        expr: sum without (zone) (superserver_instances) > 0.9 * superserver_max_instances
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Over 90% of the instances that the server allows are in use."
+
+      - alert: SuperServerJobsFailing
+        expr: superserver_jobs_failing > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The job {{ $labels.name }} has been failing for 10 minutes."
 
       - alert: SuperServerVerdictsSlow
         expr: histogram_quantile(0.99, rate(superserver_verdict_seconds_bucket[5m])) > 0.25

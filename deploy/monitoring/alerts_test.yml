@@ -114,6 +114,62 @@ tests:
           - exp_labels: {severity: warning, job: superserver, instance: a, zone: "town"}
             exp_annotations: {summary: "The zone town ticks fewer than 18 times a second."}
 
+  - name: An instance is stuck
+    interval: 1m
+    input_series:
+      - {series: 'superserver_instance_tick_age_seconds{job="superserver", instance="a", zone="crypt"}', values: 0.05x10 30+60x10}
+      - {series: 'superserver_instance_tick_age_seconds{job="superserver", instance="a", zone="house"}', values: 0x20}
+      - {series: 'superserver_database_up{job="superserver", instance="a"}', values: 1x20}
+    alert_rule_test:
+      - {alertname: SuperServerZoneStuck, eval_time: 10m}
+      - alertname: SuperServerZoneStuck
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: superserver, instance: a, zone: "crypt"}
+            exp_annotations: {summary: "The zone crypt has stopped ticking."}
+
+  - name: SuperServerInstancesSlow
+    interval: 1m
+    input_series:
+      - {series: 'superserver_instance_ticks_total{job="superserver", instance="a", zone="crypt"}', values: 0+12000x30}
+      - {series: 'superserver_instance_ticks_missed_total{job="superserver", instance="a", zone="crypt"}', values: 0+100x10 3000+2000x20}
+      - {series: 'superserver_instance_ticks_total{job="superserver", instance="a", zone="house"}', values: 500x30}
+      - {series: 'superserver_instance_ticks_missed_total{job="superserver", instance="a", zone="house"}', values: 5x30}
+    alert_rule_test:
+      - {alertname: SuperServerInstancesSlow, eval_time: 14m}
+      - alertname: SuperServerInstancesSlow
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a, zone: "crypt"}
+            exp_annotations: {summary: "The instances of crypt miss more than one tick in ten."}
+
+  - name: SuperServerInstancesRunningOut
+    interval: 1m
+    input_series:
+      - {series: 'superserver_instances{job="superserver", instance="a", zone="crypt"}', values: 800x10 900x20}
+      - {series: 'superserver_instances{job="superserver", instance="a", zone="house"}', values: 950x30}
+      - {series: 'superserver_max_instances{job="superserver", instance="a"}', values: 2000x30}
+    alert_rule_test:
+      - {alertname: SuperServerInstancesRunningOut, eval_time: 14m}
+      - alertname: SuperServerInstancesRunningOut
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a}
+            exp_annotations: {summary: "Over 90% of the instances that the server allows are in use."}
+
+  - name: SuperServerJobsFailing
+    interval: 1m
+    input_series:
+      - {series: 'superserver_jobs_failing{job="superserver", instance="a", name="expire"}', values: 0 1x5 0x3 2x20}
+      - {series: 'superserver_jobs_failing{job="superserver", instance="a", name="reset"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: SuperServerJobsFailing, eval_time: 19m}
+      - alertname: SuperServerJobsFailing
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: superserver, instance: a, name: "expire"}
+            exp_annotations: {summary: "The job expire has been failing for 10 minutes."}
+
   - name: SuperServerVerdictsSlow
     interval: 1m
     input_series:

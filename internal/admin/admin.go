@@ -82,6 +82,7 @@ func (s *Server) Run(ctx context.Context) error {
 func (s *Server) worldRoutes() map[string]http.Handler {
 	return map[string]http.Handler{
 		"GET /v1/players":   inWorld(s, s.players),
+		"GET /v1/instances": inWorld(s, instances),
 		"GET /v1/errors":    inWorld(s, scriptErrors),
 		"GET /v1/map":       inWorld(s, showMap),
 		"GET /v1/scene":     inWorld(s, s.scene),

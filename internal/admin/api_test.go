@@ -23,6 +23,8 @@ func TestRoutesKeepTheirFields(t *testing.T) {
 	manager.Config.World.(fstest.MapFS)["zones/yard.tmx"] = &fstest.MapFile{Data: []byte(yard)}
 	r.expect("POST /v1/reload", "", http.StatusOK, "restart the server to use the changes to zones/yard.tmx")
 	ana.Verdict(ana.Send("fail", map[string]string{"text": "on purpose"}))
+	ana.Do("plan", map[string]string{"text": "on purpose"})
+	enter(here.Join("diana"), "party:1")
 
 	var offered []string
 	for _, call := range []struct {
@@ -31,6 +33,8 @@ func TestRoutesKeepTheirFields(t *testing.T) {
 	}{
 		{"GET /v1/status", "", http.StatusOK},
 		{"GET /v1/players?find=ana&sort=loss&limit=1", "", http.StatusOK},
+		{"GET /v1/players", "", http.StatusOK},
+		{"GET /v1/instances?map=crypt&find=party&limit=1", "", http.StatusOK},
 		{"GET /v1/errors", "", http.StatusOK},
 		{"GET /v1/map?zone=yard", "", http.StatusOK},
 		{"GET /v1/scene?zone=yard", "", http.StatusOK},

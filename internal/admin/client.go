@@ -58,10 +58,16 @@ func (c *Client) Status(ctx context.Context) (status Status, err error) {
 	return status, err
 }
 
-// Players lists the sessions whose name holds find or whose zone or gateway it is, in the order named.
+// Players lists the sessions whose name holds find or whose zone, map, instance or gateway it is, in the order named.
 func (c *Client) Players(ctx context.Context, find, sort string) (players Players, err error) {
 	err = c.call(ctx, callTimeout, "/v1/players?"+url.Values{"find": {find}, "sort": {sort}}.Encode(), nil, &players)
 	return players, err
+}
+
+// Instances lists the running instances whose id or key holds find.
+func (c *Client) Instances(ctx context.Context, find string) (list Instances, err error) {
+	err = c.call(ctx, callTimeout, "/v1/instances?"+url.Values{"find": {find}}.Encode(), nil, &list)
+	return list, err
 }
 
 // Kick ends a session, and returns whose it was.

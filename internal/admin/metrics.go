@@ -40,7 +40,8 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	var stats oversee.WorldStats
 	if world != nil {
 		stats = world.Stats()
-		m.zones(stats.Zones)
+		m.zones(stats)
+		m.jobs(stats)
 		m.world(stats)
 	}
 	c.service(m, stats)
@@ -116,41 +117,6 @@ func (c collector) paths(m scrape) {
 	m.gauge("sessions_tunnelled", "Sessions whose datagrams go by TCP, because UDP does not get through.", tunnelled)
 	m.percentiles("round_trip_seconds", "Round trip of the session at a percentile; 0 with none.", roundTrips)
 	m.percentiles("loss_ratio", "Share of datagrams lost by the session at a percentile; 0 with none.", losses)
-}
-
-func (m scrape) zones(zones []oversee.ZoneStats) {
-	for _, z := range zones {
-		m.gauge("players", "Players in a zone.", float64(z.Players), "zone", z.Name)
-		m.gauge("npcs", "NPCs in a zone.", float64(z.NPCs), "zone", z.Name)
-		m.gauge("tasks", "Tasks and timers in a zone.", float64(z.Tasks), "zone", z.Name)
-		m.gauge("script_memory_bytes", "About what a zone's scripts keep in Lua.", float64(z.ScriptBytes), "zone", z.Name)
-		m.gauge("queued", "Inputs that wait for a zone.", float64(z.Queued), "zone", z.Name)
-		m.gauge("held", "Verdicts and notices that wait for a commit.", float64(z.Held), "zone", z.Name)
-		m.gauge("commit_wait_seconds", "How long a zone's commit in progress has taken.", z.CommitWait.Seconds(), "zone", z.Name)
-		m.counter("zone_ticks_total", "Ticks of a zone; 20 a second when it keeps up.", float64(z.Ticks), "zone", z.Name)
-		m.counter("zone_tick_seconds_total", "Time that a zone spent in ticks.", z.TickTime.Seconds(), "zone", z.Name)
-	}
-}
-
-func (m scrape) world(stats oversee.WorldStats) {
-	m.counter("events_total", "Events that reached a zone.", float64(stats.Events))
-	m.timings("tick_seconds", "How long zones' ticks took.", stats.Ticks)
-	const verdicts = "From an event's arrival at the manager to its verdict's leaving, with any commit. One step in 16 is timed."
-	m.timings("verdict_seconds", verdicts, stats.StepVerdicts, "kind", "step")
-	m.timings("verdict_seconds", verdicts, stats.Verdicts, "kind", "other")
-	m.counter("commits_total", "Transactions committed.", float64(stats.Commits.Count))
-	m.timings("commit_seconds", "How long commits took, with their retries.", stats.Commits)
-	m.counter("database_retries_total", "Calls to the database that failed and were tried again.", float64(stats.Retries))
-	m.counter("zone_reloads_total", "Times that a zone ended its sessions and was read again from the database.", float64(stats.ZoneReloads))
-	m.counter("script_errors_total", "Handlers and tasks that failed.", float64(stats.ScriptErrors))
-	for file, script := range stats.Scripts {
-		m.counter("script_file_errors_total", "Errors raised on a file's lines.", float64(script.Errors), "file", file)
-		m.counter("script_seconds_total", "Time in the handlers and tasks that a file defines, partly sampled.", script.Time.Seconds(), "file", file)
-	}
-	for event, took := range stats.EventTimes {
-		m.counter("event_seconds_total", "Time that zones spent on an event, with the handlers and tasks that it set off.", took.Seconds(), "event", event)
-	}
-	m.drops(stats.Drops)
 }
 
 // scrape takes the metrics for one request. Labels are given as name, value, name, value.

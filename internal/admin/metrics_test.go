@@ -97,6 +97,8 @@ func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T
 		_, page := r.ask("GET /metrics", "")
 		return strings.Contains(page, `superserver_event_seconds_total{event="save"}`)
 	})
+	ana.Do("plan", map[string]string{"text": "oops"})
+	r.awaitMetric(`jobs{name="expire"}`, 1)
 	r.expect("POST /v1/kick", `{"name": "ana"}`, 200, "")
 
 	_, metrics := r.ask("GET /metrics", "")

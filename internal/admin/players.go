@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,6 +16,8 @@ type Player struct {
 	UID       uint64  `json:"uid"`
 	Name      string  `json:"name"` // empty until it has entered the world
 	Zone      string  `json:"zone"`
+	Map       string  `json:"map,omitempty"`      // in an instance
+	Instance  string  `json:"instance,omitempty"` // its key
 	Address   string  `json:"address"`
 	Path      string  `json:"path"` // "udp", "tcp", "websocket", or "none" while it has no feed
 	Online    float64 `json:"online_seconds"`
@@ -65,7 +66,11 @@ func (s *Server) roster(ctx context.Context, world oversee.World) (roster []Play
 			silent = append(silent, reply.gateway)
 		}
 		for _, p := range reply.value {
-			p.Name, p.Zone, p.Gateway = residents[p.UID].Name, residents[p.UID].Zone, reply.gateway
+			resident := residents[p.UID]
+			p.Name, p.Zone, p.Gateway = resident.Name, resident.Zone, reply.gateway
+			if resident.Instance != "" {
+				p.Map, p.Instance = resident.Map, resident.Instance
+			}
 			roster = append(roster, p)
 		}
 	}
@@ -74,16 +79,16 @@ func (s *Server) roster(ctx context.Context, world oversee.World) (roster []Play
 
 func (s *Server) players(world oversee.World, r *http.Request) (Players, error) {
 	query := r.URL.Query()
-	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0"))
-	if err != nil || limit < 0 {
-		return Players{}, badRequest("limit must be a whole number, or 0 for every player")
+	find, limit, err := readSearch(query)
+	if err != nil {
+		return Players{}, err
 	}
-	find := strings.ToLower(strings.TrimSpace(query.Get("find")))
 	roster, silent := s.roster(r.Context(), world)
 	keys := map[uint64]string{}
 	roster = slices.DeleteFunc(roster, func(p Player) bool {
 		keys[p.UID] = strings.ToLower(p.Name)
-		return !strings.Contains(keys[p.UID], find) && !strings.EqualFold(p.Zone, find) && !strings.EqualFold(p.Gateway, find)
+		places := []string{p.Zone, p.Map, p.Instance, p.Gateway}
+		return !strings.Contains(keys[p.UID], find) && !slices.ContainsFunc(places, func(place string) bool { return strings.EqualFold(place, find) })
 	})
 	var order func(a, b Player) int
 	switch query.Get("sort") {
@@ -97,6 +102,5 @@ func (s *Server) players(world oversee.World, r *http.Request) (Players, error) 
 		return Players{}, badRequest("sort must be name, round_trip or loss")
 	}
 	slices.SortFunc(roster, func(a, b Player) int { return cmp.Or(order(a, b), cmp.Compare(a.UID, b.UID)) })
-	total := len(roster)
-	return Players{total, roster[:min(cmp.Or(limit, total), total)], silent}, nil
+	return Players{len(roster), firstOf(roster, limit), silent}, nil
 }

@@ -25,8 +25,15 @@ event "save" { run = function(player) for _ = 1, 1000 do end player:add("gold", 
 npc "rat" { name = "<script>alert(2)</script>" }
 on("start", function() zone:spawn("rat", 3.5, 0.5) end)
 `
+	moreRules = `event "enter" { run = function(player, args) player:travel("crypt", nil, { instance = args.key }) end }
+event "close" { run = function() zone:close() end }
+event "plan" { run = function(_, args) schedule("expire", now(), args) end }
+job "expire" { args = { text = "string" }, run = function(args) error(args.text) end }
+`
+	startProperty = `<property name="start" type="bool" value="true"/>`
 	// yard is 4 tiles by 3, with walls at (0, 0) and (1, 2).
 	yard = `<map orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="16">
+<properties>` + startProperty + `</properties>
 <tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>
 <layer name="walls" width="4" height="3"><data encoding="csv">1,0,0,0,0,0,0,0,0,1,0,0</data></layer>
 <objectgroup><object id="1" type="spawn" x="40" y="24"><point/></object></objectgroup></map>`
@@ -39,9 +46,21 @@ type rig struct {
 	url, token, world string
 }
 
-func start(t *testing.T) *rig {
-	world := proctest.World(t, map[string]string{"rules/game.lua": rules, "zones/yard.tmx": yard})
-	s := servertest.Start(t, server.Config{World: os.DirFS(world), Version: "1.2.3"})
+// worldFiles has a script and a start zone, and a crypt that runs as instances.
+func worldFiles(script, tmx string) map[string]string {
+	const instanced = `<property name="ss_instance" value="temporary"/><property name="ss_linger" value="600"/>`
+	return map[string]string{
+		"rules/game.lua": script, "rules/more.lua": moreRules, "zones/yard.tmx": tmx,
+		"zones/crypt.tmx": strings.Replace(yard, startProperty, instanced, 1),
+	}
+}
+
+func start(t *testing.T) *rig { return startWith(t, server.Config{}) }
+
+func startWith(t *testing.T, cfg server.Config) *rig {
+	world := proctest.World(t, worldFiles(rules, yard))
+	cfg.World, cfg.Version = os.DirFS(world), "1.2.3"
+	s := servertest.Start(t, cfg)
 	return &rig{s, t, "http://" + s.Addrs().Admin.String(), must(admin.ReadToken(s.Config.Data)), world}
 }
 
@@ -49,7 +68,7 @@ func start(t *testing.T) *rig {
 func startCluster(t *testing.T, script, tmx string) (manager, here, there *servertest.Server) {
 	cfg := server.Config{
 		NATS: proctest.StartNATS(t, "").URL(), Database: testdb.SQLite(t), Data: t.TempDir(), Role: server.RoleManager,
-		World: servertest.World(map[string]string{"rules/game.lua": script, "zones/yard.tmx": tmx}),
+		World: servertest.World(worldFiles(script, tmx)),
 	}
 	manager = servertest.Start(t, cfg)
 	cfg.Role = server.RoleGateway

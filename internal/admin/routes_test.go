@@ -15,7 +15,7 @@ import (
 func TestPrivateRoutesNeedTheTokenAndRefuseOtherSites(t *testing.T) {
 	r := start(t)
 	for _, route := range []string{
-		"GET /v1/status", "GET /v1/players", "GET /v1/errors", "GET /v1/map?zone=yard", "GET /v1/scene?zone=yard",
+		"GET /v1/status", "GET /v1/players", "GET /v1/instances", "GET /v1/errors", "GET /v1/map?zone=yard", "GET /v1/scene?zone=yard",
 		"POST /v1/kick", "POST /v1/announce", "POST /v1/reload", "POST /v1/tokens", "GET /debug/pprof/heap",
 	} {
 		for _, headers := range [][]string{nil, {"Authorization", "Bearer x" + r.token}, {"Host", "rebound.example", "Origin", "http://rebound.example"}} {
@@ -99,7 +99,7 @@ func TestAReloadNamesTheMapsThatItDidNotUseUntilTheyAreAsTheyWere(t *testing.T) 
 	r := start(t)
 	r.expect("POST /v1/reload", "", 200, "{}")
 	r.save("zones/yard.tmx", strings.Replace(yard, "1,0,0", "0,0,0", 1))
-	r.save("zones/cave.tmx", yard)
+	r.save("zones/cave.tmx", strings.Replace(yard, startProperty, "", 1))
 	for _, route := range []string{"POST /v1/reload", "POST /v1/reload/here", "GET /v1/status"} {
 		r.expect(route, "", 200, `"warnings":["maps are not reloaded; restart the server to use the changes to zones/cave.tmx, zones/yard.tmx"]`)
 	}

@@ -3,7 +3,9 @@ package admin
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/superserver/superserver/internal/oversee"
@@ -24,7 +26,8 @@ type Status struct {
 type World struct {
 	Manager  string    `json:"manager,omitempty"`  // in a cluster
 	Gateways []Gateway `json:"gateways,omitempty"` // in a cluster
-	Zones    []Zone    `json:"zones"`
+	Zones    []Zone    `json:"zones"`              // one for each map
+	Jobs     []Job     `json:"jobs,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"` // of what does not make it unready
 	Traffic            // of all gateways, with the first of their certificates to expire
 
@@ -49,7 +52,7 @@ type Gateway struct {
 	Traffic
 }
 
-// Zone is one zone's part of a Status.
+// Zone is one zone, or in a Status the sum of a map's instances.
 type Zone struct {
 	Name        string  `json:"name"`
 	Players     int     `json:"players"`
@@ -58,7 +61,20 @@ type Zone struct {
 	Queued      int     `json:"queued"`
 	Held        int     `json:"held"`
 	Ticks       uint64  `json:"ticks"`
-	TickSeconds float64 `json:"tick_seconds"` // what they took together
+	TickSeconds float64 `json:"tick_seconds"`        // what they took together
+	Instances   *int    `json:"instances,omitempty"` // of a map that runs as instances
+}
+
+func zoneOf(z oversee.ZoneStats) Zone {
+	return Zone{z.Name, z.Players, z.NPCs, z.Tasks, z.Queued, z.Held, z.Ticks, z.TickTime.Seconds(), nil}
+}
+
+// Job sums up the stored jobs of one name.
+type Job struct {
+	Name    string `json:"name"`
+	Stored  int    `json:"stored"`
+	Failing int    `json:"failing"`
+	Error   string `json:"error"` // of one that fails
 }
 
 func (s *Server) status(r *http.Request) (Status, error) {
@@ -97,8 +113,16 @@ func (s *Server) askWorld(ctx context.Context) (World, error) {
 func (s *Server) world(m oversee.World, r *http.Request) (World, error) {
 	stats := m.Stats()
 	world := World{Warnings: stats.Warnings(), Events: stats.Events, Commits: stats.Commits.Count, ScriptErrors: stats.ScriptErrors}
-	for _, z := range stats.Zones {
-		world.Zones = append(world.Zones, Zone{z.Name, z.Players, z.NPCs, z.Tasks, z.Queued, z.Held, z.Ticks, z.TickTime.Seconds()})
+	for _, z := range stats.ByMap() {
+		zone := zoneOf(z.ZoneStats)
+		if z.Instanced != nil {
+			zone.Instances = &z.Instanced.Instances
+		}
+		world.Zones = append(world.Zones, zone)
+	}
+	for _, name := range slices.Sorted(maps.Keys(stats.Jobs)) {
+		job := stats.Jobs[name]
+		world.Jobs = append(world.Jobs, Job{name, job.Stored, job.Failing, job.Error})
 	}
 	for _, reply := range askGateways(r.Context(), s, gatewayPath, s.gateway, struct{}{}) {
 		g := reply.value

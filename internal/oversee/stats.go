@@ -2,6 +2,8 @@ package oversee
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,7 +12,9 @@ import (
 
 // WorldStats is a world's state, and its totals since the start.
 type WorldStats struct {
-	Zones        []ZoneStats
+	Zones        []ZoneStats // by id, with each instance that runs
+	Instanced    []InstancedMap
+	MaxInstances int
 	DatabaseAway bool
 
 	Events, ScriptErrors uint64
@@ -25,8 +29,9 @@ type WorldStats struct {
 	Scripts                map[string]ScriptStats   // by file; past 500 files, as "other"
 	EventTimes             map[string]time.Duration // what zones spent on each event; past 500 events, as "$other"
 
-	Claims uint64              // how often a shared object was loaded into a zone
-	Jobs   map[string]JobStats // by name
+	Claims                uint64              // how often a shared object was loaded into a zone
+	Jobs                  map[string]JobStats // by name
+	JobsDone, JobFailures uint64              // runs of stored jobs
 
 	ChangedMaps []string // the files that the last reload found changed, and did not use
 }
@@ -50,6 +55,7 @@ type ZoneStats struct {
 	Behind               time.Duration // how long the zone has been busy without looking at its queue
 	Load                 Load
 	Ticks                uint64        // since the start
+	Rested               uint64        // ticks that it had no need of, being idle
 	TickTime             time.Duration // what they took together
 }
 
@@ -116,9 +122,16 @@ func (s WorldStats) MapWarnings() []string {
 // Warnings tells what an operator should know of a world that still serves.
 func (s WorldStats) Warnings() []string {
 	warnings := s.MapWarnings()
+	warned := map[string]bool{} // one instance speaks for its map
 	for _, zone := range s.Zones {
-		if zone.Load.Strained() {
+		if zone.Load.Strained() && !warned[zone.Map] {
+			warned[zone.Map] = true
 			warnings = append(warnings, fmt.Sprintf("in the zone %q, %s, and those who send it wait %s", zone.Name, zone.Load, zone.Load.Wait.Round(time.Second)))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Jobs)) {
+		if job := s.Jobs[name]; job.Failing > 0 {
+			warnings = append(warnings, fmt.Sprintf("the job %q is failing (%d of %d stored), and is tried again at growing pauses", name, job.Failing, job.Stored))
 		}
 	}
 	return warnings

@@ -35,6 +35,8 @@ type World interface {
 type Resident struct {
 	Name string // empty until it has been loaded
 	Zone string // empty while it is loaded or travels
+	// Map is the name of the zone's map, and Instance the key of an instance.
+	Map, Instance string
 }
 
 // Scene is a copy of who is where in a zone, hidden ones included.

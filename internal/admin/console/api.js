@@ -1,12 +1,14 @@
 // The admin port's routes. The token stays in this tab and travels in a header.
 
 /**
- * @typedef {{name: string, players: number, npcs: number, ticks: number, tick_seconds: number}} Zone
+ * @typedef {{name: string, players: number, npcs: number, ticks: number, tick_seconds: number, instances?: number}} Zone
+ * @typedef {Zone & {map: string, key: string}} Instance
+ * @typedef {{name: string, stored: number, failing: number, error: string}} Job
  * @typedef {{name: string, version: string, problem: string, sessions: number}} Gateway
  * @typedef {{role: string, name?: string, version: string, uptime_seconds: number, problem: string, database: string,
  *   manager?: string, gateways?: Gateway[], certificate_expiry?: string, sessions: number, zones: Zone[], events: number,
- *   bytes_in: number, bytes_out: number, warnings?: string[]}} Status
- * @typedef {{uid: number, name: string, zone: string, address: string, path: string,
+ *   bytes_in: number, bytes_out: number, warnings?: string[], jobs?: Job[]}} Status
+ * @typedef {{uid: number, name: string, zone: string, map?: string, instance?: string, address: string, path: string,
  *   online_seconds: number, round_trip_seconds: number, loss: number, gateway?: string}} Player
  * @typedef {{where: string, zone: string, in: string, message: string, traceback: string,
  *   at: string, count: number}} ScriptError
@@ -55,6 +57,9 @@ export const status = () => call("status");
 
 /** @type {(find: string, sort: string, limit: number) => Promise<{total: number, players: Player[]}>} */
 export const players = (find, sort, limit) => call(`players?${new URLSearchParams({ find, sort, limit: String(limit) })}`);
+
+/** @type {(map: string, find: string, limit: number) => Promise<{total: number, instances: Instance[]}>} */
+export const instances = (map, find, limit) => call(`instances?${new URLSearchParams({ map, find, limit: String(limit) })}`);
 
 /** @type {() => Promise<{errors: ScriptError[]}>} */
 export const errors = () => call("errors");

@@ -24,7 +24,7 @@ const showPlayers = keyedList(part("roster"), (p) => p.uid, (player) => {
     element: make("tr", "", ...cells, make("td", "", kick)),
     update(p) {
       [
-        p.name || `uid ${p.uid}`, p.zone || "–", p.address + (pathNotes[p.path] ?? "") + (p.gateway ? ` at ${p.gateway}` : ""),
+        p.name || `uid ${p.uid}`, p.instance ? `${p.map} · ${p.instance}` : p.zone || "–", p.address + (pathNotes[p.path] ?? "") + (p.gateway ? ` at ${p.gateway}` : ""),
         span(p.online_seconds),
         p.round_trip_seconds ? milliseconds(p.round_trip_seconds) : "–", `${(100 * p.loss).toFixed(1)}%`,
       ].forEach((text, i) => setText(cells[i], text));

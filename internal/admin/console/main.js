@@ -2,32 +2,17 @@
 import * as api from "./api.js";
 import * as charts from "./charts.js";
 import { find, keyedList, make, part, setText } from "./dom.js";
-import { count, several, span } from "./format.js";
+import { several, span } from "./format.js";
+import * as jobs from "./jobs.js";
 import * as lists from "./lists.js";
 import * as map from "./map.js";
+import * as zones from "./zones.js";
 
-/** @import {Gateway, Status, Zone} from "./api.js" */
+/** @import {Gateway, Status} from "./api.js" */
 
 const token = find("token", HTMLInputElement);
 const wrongToken = "That is not this server’s admin token.";
 let uptime = 0, manager = "";
-
-/** @type {(zones: Zone[]) => void} */
-const showZones = keyedList(part("zones"), (zone) => zone.name, ({ name }) => {
-  const players = make("span", "count");
-  const element = make("button", "", name, players);
-  element.addEventListener("click", () => {
-    map.show(name);
-    for (const tab of part("zones").children) tab.ariaCurrent = String(tab === element);
-  });
-  return {
-    element,
-    update(zone) {
-      setText(players, count(zone.players));
-      element.ariaCurrent = String(name === map.shownZone());
-    },
-  };
-});
 
 /** @type {(gateways: Gateway[]) => void} */
 const showGateways = keyedList(part("gateways"), (gateway) => gateway.name, () => {
@@ -73,10 +58,8 @@ function showStatus(status) {
   setText(part("manager"), manager ? `Manager ${manager}` : "No manager");
   showGateways(status.gateways ?? []);
   if (status.zones.length === 0) return; // until a manager answers
-  if (!status.zones.some((zone) => zone.name === map.shownZone())) {
-    map.show(status.zones.reduce((a, b) => (b.players > a.players ? b : a)).name);
-  }
-  showZones(status.zones);
+  zones.show(status.zones);
+  jobs.show(status.jobs ?? []);
   charts.record(status);
 }
 
@@ -134,4 +117,5 @@ api.session.addEventListener("refused", () => {
 showPage("");
 poll(1000, refreshStatus);
 poll(1000, () => lists.refresh().catch(() => {})); // the header tells of a server that is away
+poll(1000, () => zones.refresh().catch(() => {}));
 poll(map.lookEvery, map.look);

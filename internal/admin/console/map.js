@@ -31,9 +31,11 @@ let groundIsStale = true, fitted = true;
 /** The zone that is shown, or about to be. */
 export const shownZone = () => zone;
 
-/** @param {string} name */
+/** @param {string} name a zone's id, or "" for none */
 export function show(name) {
-  zone = name;
+  [zone, terrainOf, terrain] = [name, "", undefined];
+  freshPen(canvas);
+  note(name ? `${name}…` : "No instance is shown.", "");
 }
 
 /** Has the terrain read again, since a server that has restarted may have another. */
@@ -46,13 +48,17 @@ export async function look() {
   if (!wanted) return;
   try {
     if (terrainOf !== wanted) {
-      terrain = new Terrain(await api.map(wanted));
+      const chart = await api.map(wanted);
+      if (wanted !== zone) return;
+      terrain = new Terrain(chart);
       terrainOf = wanted;
       scene = { players: [], npcs: [], omitted: 0 };
       fit();
     }
     const before = [...scene.players, ...scene.npcs];
-    scene = await api.scene(wanted);
+    const seen = await api.scene(wanted);
+    if (wanted !== zone) return;
+    scene = seen;
     const glides = before.length <= maxGliding && !stillness.matches;
     origins = new Map(glides ? before.map((f) => [f.id, f]) : []);
     seenAt = performance.now();
@@ -61,6 +67,9 @@ export async function look() {
     note(`${wanted}: ${several(scene.players.length, "player")}, ${several(scene.npcs.length, "NPC")}${omitted}`, "");
     redraw();
   } catch (error) {
+    if (wanted !== zone) return;
+    scene = { players: [], npcs: [], omitted: 0 };
+    redraw();
     note(/** @type {Error} */ (error).message, "bad");
   }
 }

@@ -57,6 +57,7 @@ func (r *Realm) addInstance(in *instance) {
 	}
 	all.byID[in.Zone], all.latest[in.name()], all.dormant = in, in, append(all.dormant, in)
 	all.begunBy[in.beganBy]++
+	r.counters.instanced[in.Map].instances.Add(1)
 	in.staysUntil = r.clock().Add(restartLinger)
 }
 
@@ -64,6 +65,7 @@ func (r *Realm) addInstance(in *instance) {
 func (r *Realm) removeInstance(in *instance) {
 	all := &r.instances
 	delete(all.byID, in.Zone)
+	r.counters.instanced[in.Map].instances.Add(-1)
 	if all.begunBy[in.beganBy]--; all.begunBy[in.beganBy] == 0 {
 		delete(all.begunBy, in.beganBy)
 	}
@@ -182,6 +184,7 @@ func (r *Realm) openInstance(in *instance) *runner {
 		in.staysUntil = time.Time{}
 	}
 	in.runner = r.addRunner(in.Zone, in.layout, in)
+	r.counters.instanced[in.Map].opened.Add(1)
 	if in.earlier == nil {
 		r.startInstance(in.runner)
 	} else {

@@ -69,6 +69,11 @@ func (r *Realm) jobsStored(c *store.Commit) {
 		first = min(first, job.Due)
 	}
 	for _, run := range c.JobRuns {
+		if run.Next != nil && run.Next.Failures > 0 {
+			r.counters.jobFailures.Add(1)
+		} else {
+			r.counters.jobsDone.Add(1)
+		}
 		if r.jobs.replace(run.Name, &run.Job, run.Next); run.Next == nil {
 			continue
 		}

@@ -3,6 +3,7 @@ package realm
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/superserver/superserver/internal/oversee"
@@ -27,11 +28,17 @@ func (r *Realm) find(id string) (*runner, error) {
 	if run := r.runner(id); run != nil {
 		return run, nil
 	}
-	var ids []string
-	for _, run := range r.runners() {
-		ids = append(ids, run.id)
+	if name, _, ofOne := strings.Cut(id, "#"); r.counters.instanced[name] != nil {
+		if ofOne {
+			return nil, fmt.Errorf("the instance %q has ended, or has not opened yet", id)
+		}
+		return nil, fmt.Errorf("the map %q runs as instances: name one as `superserver admin instances` does, and in a URL write its # as %%23", id)
 	}
-	return nil, fmt.Errorf("there is no zone %q%s", id, suggest.Hint(id, ids))
+	var names []string
+	for _, l := range r.cfg.World.Atlas {
+		names = append(names, l.Name)
+	}
+	return nil, fmt.Errorf("there is no zone %q%s", id, suggest.Hint(id, names))
 }
 
 // Layout returns a zone's geography, which never changes.
@@ -89,7 +96,7 @@ func (r *Realm) Residents() map[uint64]oversee.Resident {
 	for character, s := range r.directory.seats {
 		resident := oversee.Resident{Name: s.current.name}
 		if run := s.current.runner; run != nil {
-			resident.Zone = run.id
+			resident.Zone, resident.Map, resident.Instance = run.id, run.layout.Name, run.key()
 		}
 		residents[character] = resident
 	}

@@ -139,6 +139,7 @@ func newRealm(cfg Config) *Realm {
 	r.counters.scripts = scriptTotals{other: otherFiles, files: map[string]*fileTotals{}}
 	r.counters.eventTimes = scriptTotals{other: otherCost, files: map[string]*fileTotals{}}
 	r.counters.scripts.expect(cfg.World)
+	r.counters.instanced = newInstanceTotals(cfg.World.Atlas)
 	return r
 }
 

@@ -185,7 +185,7 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	if now.Before(r.nextTick) || r.stopping() || r.lost != nil {
 		return now
 	}
-	began := now
+	planned, began := r.nextTick, now
 	r.turnBegan = now
 	r.zone.SetTime(now)
 	r.zone.Tick()
@@ -201,9 +201,7 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	if r.slowTicks++; took <= tickShare {
 		r.slowTicks = 0
 	}
-	r.realm.counters.ticks.Add(took)
-	r.gauges.tickTime.Add(int64(took))
-	r.gauges.ticks.Add(1)
+	r.countTick(planned, began, took)
 	return now
 }
 

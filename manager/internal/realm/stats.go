@@ -20,6 +20,8 @@ type counters struct {
 	areaDrops, npcDrops, subscribeDrops    atomic.Uint64
 	scripts, eventTimes                    scriptTotals
 	waitingFull, noInstance, claims        atomic.Uint64
+	jobsDone, jobFailures                  atomic.Uint64
+	instanced                              map[string]*instanceTotals // by map; never changed
 	retries, reopened                      atomic.Uint64
 	databaseAway                           atomic.Bool
 }
@@ -27,7 +29,7 @@ type counters struct {
 // gauges are a zone's state at its last tick, for other goroutines to read.
 type gauges struct {
 	players, npcs, tasks, held atomic.Int64
-	ticks, tickTime            atomic.Int64
+	ticks, rested, tickTime    atomic.Int64
 	scriptBytes                atomic.Int64
 	ticked                     atomic.Int64 // since the realm's origin
 	restsUntil                 atomic.Int64 // likewise: when its next tick is due
@@ -79,7 +81,8 @@ func (r *Realm) Stats() oversee.WorldStats {
 		Retries: c.retries.Load(), ZoneReloads: c.reopened.Load(),
 		Verdicts: c.verdicts.Snapshot(), StepVerdicts: c.stepVerdicts.Snapshot(), Scripts: c.scripts.snapshot(),
 		EventTimes: map[string]time.Duration{}, ChangedMaps: *r.changedMaps.Load(),
-		Claims: c.claims.Load(), Jobs: r.jobs.snapshot(),
+		Claims: c.claims.Load(), Jobs: r.jobs.snapshot(), JobsDone: c.jobsDone.Load(), JobFailures: c.jobFailures.Load(),
+		MaxInstances: r.cfg.MaxInstances,
 		Drops: map[string]uint64{
 			"event_zone_busy":   c.busy.Load(),
 			"event_over_share":  c.overShare.Load(),
@@ -97,6 +100,9 @@ func (r *Realm) Stats() oversee.WorldStats {
 	for event, totals := range c.eventTimes.snapshot() {
 		s.EventTimes[event] = totals.Time
 	}
+	for _, totals := range c.instanced {
+		s.Instanced = append(s.Instanced, totals.snapshot())
+	}
 	for _, run := range r.runners() {
 		g := &run.gauges
 		ticked := time.Duration(g.ticked.Load())
@@ -111,7 +117,7 @@ func (r *Realm) Stats() oversee.WorldStats {
 			Players: int(g.players.Load()), NPCs: int(g.npcs.Load()), Tasks: int(g.tasks.Load()),
 			ScriptBytes: int(g.scriptBytes.Load()), Queued: run.length() + int(run.debtors.items.Load()), Held: int(g.held.Load()), LastTick: r.origin.Add(ticked),
 			CommitWait: g.commitBegan.read(now), Behind: g.workBegan.read(now), Load: *g.load.Load(),
-			Ticks: uint64(g.ticks.Load()), TickTime: time.Duration(g.tickTime.Load()),
+			Ticks: uint64(g.ticks.Load()), Rested: uint64(g.rested.Load()), TickTime: time.Duration(g.tickTime.Load()),
 		})
 	}
 	return s

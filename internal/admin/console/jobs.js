@@ -1,0 +1,25 @@
+// The stored jobs by name, with the error of those that fail.
+import { keyedList, make, part, setText } from "./dom.js";
+import { count } from "./format.js";
+
+/** @import {Job} from "./api.js" */
+
+/** @type {(jobs: Job[]) => void} */
+const showRows = keyedList(part("jobs"), (job) => job.name, ({ name }) => {
+  const counts = make("span", "dim"), message = make("bdi", "message");
+  const element = make("div", "", make("code", "", name), counts, message);
+  return {
+    element,
+    update({ stored, failing, error }) {
+      element.className = failing > 0 ? "job failing" : "job";
+      setText(counts, failing > 0 ? `${count(failing)} of ${count(stored)} failing` : `${count(stored)} waiting`);
+      setText(message, error);
+    },
+  };
+});
+
+/** @param {Job[]} jobs */
+export function show(jobs) {
+  part("jobs-card").hidden = jobs.length === 0;
+  showRows(jobs.toSorted((a, b) => Math.sign(b.failing) - Math.sign(a.failing)));
+}

@@ -1,0 +1,50 @@
+package admin_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/internal/testing/browsertest"
+	"github.com/superserver/superserver/internal/testing/servertest"
+)
+
+func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
+	b, r := browsertest.Open(t), start(t)
+	const players, each = 3, 40
+	for i := range players {
+		p := r.Join(fmt.Sprint("scout", i))
+		for j := range each {
+			enter(p, fmt.Sprint("room:", i*each+j))
+		}
+	}
+	ana := r.Join("ana")
+	id := enter(ana, hostileName)
+	ana.Do("plan", map[string]string{"text": "<b>no such lot</b>"})
+
+	b.Do(chromedp.Navigate(r.url))
+	b.Enter("#token", r.token)
+	b.Shows("#zones", "crypt4 in 121 instances")
+	b.Shows("#instance-note", "fullest 100 of 121 running")
+	b.Await(`document.querySelectorAll("#zones button").length === 2 && document.querySelectorAll("#instance-list option").length === 100`)
+	b.Shows("#roster", "crypt · "+hostileName)
+	b.Shows("#jobs .failing", "1 of 1 failing")
+	b.Shows("#jobs .message", "<b>no such lot</b>")
+
+	b.Enter("#instance-find", "room:99")
+	b.Shows("#instance-note", "1 found")
+	b.Click("#instance-list option")
+	b.Shows("#map-note", ": 0 players, 1 NPC")
+
+	b.Click("#zones button") // which starts again from the fullest
+	b.Shows("#map-note", id+": 1 player")
+	paints(b, "#map", "player")
+	ana.Do("close", nil)
+	servertest.Await(ana, func(w client.Welcome) bool { return w.Zone == "yard" })
+	b.Shows("#map-note", "has ended")
+	b.Click("#zones button:last-child")
+	b.Shows("#map-note", "yard: 1 player")
+	b.Await(`!document.querySelector("#instances").checkVisibility()`)
+}
