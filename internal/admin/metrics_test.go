@@ -65,7 +65,9 @@ func clusterMetrics(t *testing.T) (pages []string) {
 		{server.RoleManager, "manager_active 0", "sessions|certificate_|zone_"},
 		{server.RoleGateway, "sessions 0", "manager_active|zone_"},
 	} {
-		s := servertest.Start(t, server.Config{Role: process.role, NATS: nats, NATSCA: filepath.Join(ca, "ca.pem"), Database: database})
+		s := servertest.Start(t, server.Config{
+			Role: process.role, NATS: nats, NATSCA: filepath.Join(ca, "ca.pem"), Database: database, World: servertest.World(worldFiles(rules, yard)),
+		})
 		if expiry := s.Metric("superserver_nats_certificate_expiry_timestamp_seconds"); int64(expiry) < time.Now().AddDate(0, 1, 0).Unix() {
 			t.Errorf("NATS's new certificate expires at %v", expiry)
 		}
@@ -129,6 +131,14 @@ func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T
 			t.Errorf("a query uses %s, which does not exist", name)
 		}
 	}
+}
+
+// Otherwise the alert of slow ticks would fire for every zone that nobody is in.
+func TestAnIdleZoneCountsTheTicksThatItHadNoNeedOf(t *testing.T) {
+	r := start(t)
+	servertest.Eventually(t, "the zone counts more ticks than it made", func() bool {
+		return r.Metric(`superserver_zone_ticks_total{zone="yard"}`) > r.Metric("superserver_tick_seconds_count")+50
+	})
 }
 
 func TestAlertsFireWhenTheyShouldAndEveryQueryParses(t *testing.T) {

@@ -5,6 +5,7 @@ package acceptance_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -55,4 +56,35 @@ func TestTheAdminCommandRunsAServerAndSaysWhatWentWrong(t *testing.T) {
 	expect(1, "refuses the token", "status", "--data", proctest.World(t, map[string]string{"admin.token": "that of another server"}))
 	s.Stop()
 	expect(1, "is the server running", "status")
+}
+
+func TestTheAdminCommandListsInstancesUpToTheirLimitAndFailingJobs(t *testing.T) {
+	t.Parallel()
+	const room = `<map orientation="orthogonal" width="8" height="8" tilewidth="1" tileheight="1">`
+	s := proctest.Serve(t, "--max-instances", "1", "--world", proctest.World(t, map[string]string{
+		"zones/hall.tmx":  room + `</map>`,
+		"zones/vault.tmx": room + `<properties><property name="ss_instance" value="temporary"/></properties></map>`,
+		"game.lua": `job "expire" { run = function() error("no such lot\27[2J") end }
+			event "enter" { run = function(player)
+				player:travel("vault", nil, { instance = "of " .. player.name })
+				schedule("expire", now())
+			end }`,
+	}))
+	ana, bo := servertest.Join(t, s.ClientConfig("Ana")), servertest.Join(t, s.ClientConfig("Bo"))
+	ana.Do("enter", nil)
+	id := servertest.Await(ana, func(w client.Welcome) bool { return w.Zone != "hall" }).Zone
+	if v := bo.Verdict(bo.Send("enter", nil)); v.Reason != "busy" {
+		t.Errorf("past the limit: %+v", v)
+	}
+	for pattern, args := range map[string][]string{
+		id + ` +1 .* of Ana\n`:         {"instances"},
+		`"key":"of Ana"`:               {"instances", id, "--json"},
+		`NAME\n.* ` + id + ` .*Ana\n$`: {"players", id},
+		`(?s)expire +1 +1 +game.lua:1: no such lot[^\x1b]*\nvault +1 .* 1\n`: {"status"},
+	} {
+		servertest.Eventually(t, "the command prints "+pattern, func() bool {
+			got := proctest.Command{Args: append([]string{"admin", "--admin", s.Admin, "--data", s.Data}, args...)}.Run(t)
+			return got.Status == 0 && regexp.MustCompile(pattern).MatchString(got.Stdout)
+		})
+	}
 }
