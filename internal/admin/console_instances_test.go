@@ -34,7 +34,7 @@ func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
 	b.Shows("#jobs .message", "<b>no such lot</b>")
 
 	b.Enter("#instance-find", "room:99")
-	b.Shows("#instance-note", "1 found")
+	b.Await(`document.querySelector("#instance-note").textContent === "1 found"`)
 	b.Click("#instance-list option")
 	b.Shows("#map-note", ": 0 players, 1 NPC")
 
