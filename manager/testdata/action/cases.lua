@@ -35,7 +35,7 @@ function cases.rays()
   return all
 end
 
-function cases.close_by_place() zone:block(zone:place("door")) end
+function cases.close_by_place() zone:block((assert(zone:place("door")))) end
 
 function cases.close_and_read(player)
   zone:block("door")
@@ -79,7 +79,7 @@ function cases.mistakes(player)
     function() player:emit("x", nil, { to = 5 }) end,
     function() zone:block(-1, 0) end,
     function() zone:block("every" .. "where") end,
-    function() zone:block(1, 1, "no") end,
+    function() zone:block(1, 1, "no" --[[@as any]]) end,
     function() zone:ray(player, 1e9, 0) end,
     function() zone:npcs("wol" .. "v") end,
     function() player:push(1, 1, 61) end,
