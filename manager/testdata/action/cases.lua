@@ -79,7 +79,8 @@ function cases.mistakes(player)
     function() player:emit("x", nil, { to = 5 }) end,
     function() zone:block(-1, 0) end,
     function() zone:block("every" .. "where") end,
-    function() zone:block(1, 1, "no" --[[@as any]]) end,
+    ---@diagnostic disable-next-line: param-type-mismatch
+    function() zone:block(1, 1, "no") end,
     function() zone:ray(player, 1e9, 0) end,
     function() zone:npcs("wol" .. "v") end,
     function() player:push(1, 1, 61) end,
