@@ -178,7 +178,7 @@ on("talk", function(_, text)
   if text == "/quiet" then return false end
   return (text:gsub("darn", "****"))
 end)
-on("talk", function(_, text) return text .. "!" end)
+on("talk", function(_, text) return text:find("^/") and text or text .. "!" end)
 on("cast", function(_, spell, target)
   if spell ~= "fire" then reject("unknown_spell") end
   return { x = target and target.x }

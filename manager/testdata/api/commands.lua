@@ -8,7 +8,7 @@ local lines = {
   ["/misnamed"] = { event = "wav" },
   ["/misspelt"] = { event = "tip", arg = {} },
   ["/misshapen"] = { event = "tip", args = 2 },
-  ["a table"] = { "with no event" },
+  ["/table"] = { "with no event" },
 }
 
 on("talk", function(player, text)
