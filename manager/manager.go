@@ -50,6 +50,8 @@ type Config struct {
 	ScriptBudget time.Duration
 	// FeedBudget is the KiB a second past which a player sees distant steps less often, from 8 to 65,536; 48 if zero.
 	FeedBudget int
+
+	MaxInstances int // of all maps together; 2,000 if zero
 }
 
 // Manager runs a world.
@@ -80,6 +82,8 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 		return nil, fmt.Errorf("the speed must be at most %d units a second and not negative; it is %g", zone.MaxSpeed, cfg.Speed)
 	case cfg.FeedBudget != 0 && (cfg.FeedBudget < minFeedBudget || cfg.FeedBudget > maxFeedBudget):
 		return nil, fmt.Errorf("the feed budget must be from %d to %d KiB a second; it is %d", minFeedBudget, maxFeedBudget, cfg.FeedBudget)
+	case cfg.MaxInstances < 0:
+		return nil, errors.New("manager: MaxInstances cannot be negative; use 0 for the default")
 	}
 	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return nil, err
@@ -102,7 +106,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	lost := make(chan error, 1)
 	m.watchers.Go(func() { lost <- m.lease.Keep(m.ctx) })
 	m.realm, err = realm.New(ctx, realm.Config{
-		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, FeedBudget: cfg.FeedBudget << 10, Seed: rand.Uint64(),
+		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, MaxInstances: cfg.MaxInstances, FeedBudget: cfg.FeedBudget << 10, Seed: rand.Uint64(),
 		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print, Warn: m.journal.warn, ScriptBudget: cfg.ScriptBudget,
 	})
 	if err != nil {

@@ -33,7 +33,8 @@ type worldFlags struct {
 	View  float64 `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
 	Speed float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
 
-	FeedBudget int `env:"SUPERSERVER_FEED_BUDGET" default:"48" help:"The KiB a second past which a player sees distant steps less often."`
+	FeedBudget   int `env:"SUPERSERVER_FEED_BUDGET" default:"48" help:"The KiB a second past which a player sees distant steps less often."`
+	MaxInstances int `env:"SUPERSERVER_MAX_INSTANCES" default:"2000" help:"The most instances of maps at once, such as parties' dungeons."`
 	budgetFlag
 }
 
@@ -84,7 +85,7 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, FeedBudget: s.FeedBudget,
 		MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
-		CloseRegistration: s.CloseRegistration, ScriptBudget: s.ScriptBudget, StopWarning: s.StopWarning, Version: buildVersion(),
+		MaxInstances: s.MaxInstances, CloseRegistration: s.CloseRegistration, ScriptBudget: s.ScriptBudget, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {
 		if cfg.NATS, err = s.natsURL(); err != nil {

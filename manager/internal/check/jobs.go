@@ -70,7 +70,7 @@ func (f *file) checkSchedule(call *ast.FuncCallExpr) {
 		case !named || f.mayBeUnread(name):
 		case len(args) > 0:
 			f.checkKeys(argument(call, 2), "job "+strconv.Quote(name), "argument", args)
-		case !declared && !(f.partial && f.jobs.dynamic):
+		case !declared && (!f.partial || !f.jobs.dynamic):
 			f.report(f.at(call, "no script declares job %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(f.jobs.args)))))
 		}
 	})

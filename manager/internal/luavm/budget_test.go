@@ -118,7 +118,9 @@ func TestTheBudgetIsASettingThatItsErrorNames(t *testing.T) {
 		t.Error(err)
 	}
 	s.limit = minBudget
-	s.failure(`for i=1,2e5 do end`)
+	if e := s.failure(`for i=1,2e5 do end`); !strings.Contains(e.Message, "budget of 10ms") {
+		t.Error(e)
+	}
 	_, err := s.CallWithin(2*minBudget, s.load(source))
 	if err == nil || strings.Contains(err.Error(), "--script-budget") {
 		t.Errorf("where the setting would not help: %v", err)
