@@ -35,7 +35,7 @@ const (
 	defaultTimeout    = 10 * time.Second
 	defaultPerAddress = 5_000     // several times what a campus or a carrier's NAT puts behind one
 	maxEventRate      = 1_000_000 // above what a session's packets can carry
-	maxWorkers        = 16        // each looks through every batch from the manager
+	maxWorkers        = 16        // each has a socket, and its buffers
 
 	// A shard keeps this many ended sessions, and twice its share of MaxPlayers, to repeat their CLOSE.
 	spareEnded = 1024
@@ -75,7 +75,7 @@ type Gateway struct {
 	shards shards
 	places *places
 	door   *feed.Door
-	counts counters.Set // of the goroutines that read sockets
+	counts counters.Set // of the feed's door
 
 	admitting sync.Mutex // orders logins and the stop; taken before a shard's lock
 	closing   bool
@@ -116,12 +116,16 @@ func (g *Gateway) Run(ctx context.Context) error {
 	serving, stopServing := context.WithCancel(context.Background())
 	defer stopServing()
 	sockets, failed := errgroup.WithContext(serving)
-	socket := udp.Open(g.cfg.Events, &intake{shards: g.shards, counts: &g.counts})
-	sockets.Go(func() error { return explain("the events socket failed", socket.Serve(serving)) })
+	var events []udp.Socket // one for each shard, or one for all
+	for i, conn := range udp.Spread(g.cfg.Events, len(g.shards)) {
+		socket := udp.Open(conn, &intake{shards: g.shards, counts: &g.shards[i].Counts})
+		sockets.Go(func() error { return explain("the events socket failed", socket.Serve(serving)) })
+		events = append(events, socket)
+	}
 	sockets.Go(func() error { return explain("the feed's listener failed", g.door.Serve(serving, g.cfg.Feed)) })
 	var workers sync.WaitGroup
-	for _, s := range g.shards {
-		workers.Go(func() { s.Run(socket) })
+	for i, s := range g.shards {
+		workers.Go(func() { s.Run(events[i%len(events)]) })
 	}
 
 	select {
@@ -137,7 +141,9 @@ func (g *Gateway) Run(ctx context.Context) error {
 	workers.Wait()
 	stopServing()
 	err := sockets.Wait()
-	socket.Close()
+	for _, socket := range events {
+		socket.Close()
+	}
 	g.door.Close(feedGrace)
 	return cmp.Or(broken, err)
 }

@@ -1,6 +1,8 @@
 package gateway
 
 import (
+	"sync"
+
 	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/feed"
 	"github.com/superserver/superserver/gateway/internal/shard"
@@ -30,8 +32,40 @@ func (s shards) Tunnelled(c *feed.Conn, datagram []byte) {
 	owner.Wake()
 }
 
+// shares holds a batch's lists by shard, while it is passed on.
+var shares = sync.Pool{New: func() any { return new([maxWorkers]link.Down) }}
+
+// postBatch goes through a batch once, and gives each shard only its own sessions' part.
 func (s shards) postBatch(down *link.Down) {
-	for _, owner := range s {
-		owner.PostBatch(down)
+	if len(s) == 1 {
+		s[0].PostBatch(down)
+		return
+	}
+	parts := shares.Get().(*[maxWorkers]link.Down)
+	defer shares.Put(parts)
+	of := func(session link.Session) *link.Down { return &parts[s.index(uint64(session))] }
+	for _, reply := range down.Replies {
+		part := of(reply.Session)
+		part.Replies = append(part.Replies, reply)
+	}
+	for _, view := range down.Views {
+		part := of(view.Session)
+		part.Views = append(part.Views, view)
+	}
+	for _, notice := range down.Notices {
+		part := of(notice.Session)
+		part.Notices = append(part.Notices, notice)
+	}
+	for _, closed := range down.Closed {
+		part := of(closed.Session)
+		part.Closed = append(part.Closed, closed)
+	}
+	for i, owner := range s {
+		if part := &parts[i]; !part.Empty() {
+			part.Ranges, part.Data = down.Ranges, down.Data
+			owner.PostBatch(part)
+			part.Ranges, part.Data = nil, nil
+			part.Reset()
+		}
 	}
 }

@@ -35,26 +35,20 @@ func (s *Shard) PostMessage(from *feed.Conn, m feed.Message) bool {
 	return true
 }
 
-// PostBatch copies what a batch holds for this shard's sessions.
+// PostBatch copies a batch, all of which is for this shard's sessions.
 func (s *Shard) PostBatch(down *link.Down) {
 	s.mail.mu.Lock()
-	replies, views := s.postReplies(down), s.postViews(down)
-	rest := s.postNoticesAndClosed(down)
+	s.postReplies(down)
+	s.postViews(down)
+	s.postNoticesAndClosed(down)
 	s.mail.mu.Unlock()
-	if replies || views || rest {
-		s.Wake()
-	}
+	s.Wake()
 }
 
-func (s *Shard) owns(session link.Session) bool { return uint64(session)%s.cfg.Count == s.cfg.Index }
-
-func (s *Shard) postReplies(down *link.Down) (posted bool) {
+func (s *Shard) postReplies(down *link.Down) {
 	u := &s.mail.urgent
 	for _, reply := range down.Replies {
-		if !s.owns(reply.Session) {
-			continue
-		}
-		if posted = true; u.size() > maxQueuedMessages {
+		if u.size() > maxQueuedMessages {
 			s.Counts.Add(counters.ReplyUnsent, 1)
 			mark(&u.overflow, reply.Session)
 			continue
@@ -62,21 +56,17 @@ func (s *Shard) postReplies(down *link.Down) (posted bool) {
 		reply.Message = u.keep(down.Bytes(reply.Message))
 		u.replies = append(u.replies, reply)
 	}
-	return posted
 }
 
 // postViews takes or discards a batch's views together, so a batch of any size fits an empty mailbox.
-func (s *Shard) postViews(down *link.Down) (posted bool) {
+func (s *Shard) postViews(down *link.Down) {
 	w := &s.mail.feeds
-	full, shared, base := w.viewSize() > maxQueuedViews, s.sharesData(down), uint32(len(w.data))
+	full, shared, base := w.viewSize() > maxQueuedViews, sharesData(down), uint32(len(w.data))
 	if shared && !full {
 		w.data = append(w.data, down.Data...)
 	}
 	for _, view := range down.Views {
-		if !s.owns(view.Session) {
-			continue
-		}
-		if posted = true; full {
+		if full {
 			s.Counts.Add(counters.ViewQueue, 1)
 			mark(&w.lost, view.Session)
 			continue
@@ -97,32 +87,26 @@ func (s *Shard) postViews(down *link.Down) (posted bool) {
 		it.end = uint32(len(w.ranges))
 		w.items = append(w.items, it)
 	}
-	return posted
 }
 
-// sharesData reports whether the batch's Data is less to copy than this shard's views of it.
-func (s *Shard) sharesData(down *link.Down) bool {
+// sharesData reports whether the batch's Data is less to copy than its views of it.
+func sharesData(down *link.Down) bool {
 	size := 0
 	for _, view := range down.Views {
-		if s.owns(view.Session) {
-			for _, r := range down.Ranges[view.First:view.End] {
-				size += int(r.End - r.Start)
-			}
-			if size > len(down.Data) {
-				return true
-			}
+		for _, r := range down.Ranges[view.First:view.End] {
+			size += int(r.End - r.Start)
+		}
+		if size > len(down.Data) {
+			return true
 		}
 	}
 	return false
 }
 
-func (s *Shard) postNoticesAndClosed(down *link.Down) (posted bool) {
+func (s *Shard) postNoticesAndClosed(down *link.Down) {
 	w := &s.mail.feeds
 	for _, notice := range down.Notices {
-		if !s.owns(notice.Session) {
-			continue
-		}
-		if posted = true; w.noticeBytes > maxQueuedMessages {
+		if w.noticeBytes > maxQueuedMessages {
 			s.Counts.Add(counters.NoticeUnsent, 1)
 			mark(&s.mail.urgent.overflow, notice.Session)
 			continue
@@ -132,11 +116,7 @@ func (s *Shard) postNoticesAndClosed(down *link.Down) (posted bool) {
 		w.notices = append(w.notices, notice)
 	}
 	for _, closed := range down.Closed { // one for each session, so bounded as they are
-		if s.owns(closed.Session) {
-			posted = true
-			w.items = append(w.items, item{session: closed.Session, kind: itemClosed, first: uint32(len(w.closed))})
-			w.closed = append(w.closed, closed)
-		}
+		w.items = append(w.items, item{session: closed.Session, kind: itemClosed, first: uint32(len(w.closed))})
+		w.closed = append(w.closed, closed)
 	}
-	return posted
 }

@@ -52,6 +52,7 @@ func (v *session) moveTo(run *runner) {
 	if v.runner = run; run != nil {
 		run.residents[v] = struct{}{}
 	}
+	v.reroute()
 }
 
 func (r *Realm) lock() { r.directory.mu.Lock() }
@@ -93,7 +94,7 @@ func (r *Realm) end(v *session, reason cryptoudp.Reason, text string) {
 		return
 	}
 	v.ended, v.reason, v.text = true, reason, text
-	if v.runner != nil {
+	if v.reroute(); v.runner != nil {
 		v.runner.post(item{kind: leaveItem, session: v})
 	} else if r.directory.seats[v.Character].next == v {
 		r.finish(v)
@@ -156,8 +157,8 @@ func (r *Realm) load(v *session, t *traveller) {
 		}
 		v.name = c.Name
 		run := r.destination(v, &c)
-		v.moveTo(run)
 		run.do(func() { run.enter(v, c, t) })
+		v.moveTo(run) // only now, so that no event overtakes that
 		if v.lastLeg = v.ended; v.ended {
 			run.post(item{kind: leaveItem, session: v})
 		}

@@ -9,6 +9,9 @@ const (
 	maxQueued      = 50_000
 	maxQueuedBytes = 32 << 20
 
+	// routeStripes is many times a gateway's shards, so that two seldom want the same one.
+	routeStripes = 256
+
 	// maxLoads leaves the database room for commits while a crowd logs in.
 	maxLoads = 4
 	// claimsPerDrop keeps a deletion of claims short.

@@ -1,6 +1,8 @@
 package realm
 
 import (
+	"sync"
+
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
@@ -13,6 +15,35 @@ type Port struct {
 	gateway  zone.Gateway
 	sessions map[link.Session]*session
 	gone     bool
+	routes   [routeStripes]routes
+}
+
+// routes has some of the port's sessions that are in a zone and not leaving. Their
+// events need only its lock, so a gateway's shards do not wait for each other or for the directory.
+type routes struct {
+	mu sync.Mutex
+	to map[link.Session]route
+	_  [48]byte // fills a cache line
+}
+
+type route struct {
+	session *session
+	runner  *runner
+}
+
+// reroute is called, under the directory's lock, when a session has moved or ended.
+func (v *session) reroute() {
+	routes := &v.port.routes[v.ID%routeStripes]
+	routes.mu.Lock()
+	defer routes.mu.Unlock()
+	if v.runner == nil || v.ended {
+		delete(routes.to, v.ID)
+		return
+	}
+	if routes.to == nil {
+		routes.to = map[link.Session]route{}
+	}
+	routes.to[v.ID] = route{v, v.runner}
 }
 
 // Connect returns the port of a gateway, which gets its batches through Send.
@@ -22,25 +53,53 @@ func (r *Realm) Connect(gateway zone.Gateway) *Port {
 
 // Receive takes a gateway's batch. It never blocks.
 func (p *Port) Receive(batch *link.Up) {
+	for i := range batch.Inputs {
+		if in := &batch.Inputs[i]; in.Kind != link.Event || !p.pass(in) {
+			p.direct(in)
+		}
+	}
+}
+
+// pass puts an event in its zone's queue, and reports whether it could.
+func (p *Port) pass(in *link.Input) bool {
+	routes := &p.routes[in.Session%routeStripes]
+	routes.mu.Lock()
+	defer routes.mu.Unlock()
+	to, ok := routes.to[in.Session]
+	if !ok {
+		return false
+	}
+	r := p.realm
+	it := item{kind: eventItem, session: to.session, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}
+	if it.received = it.arrived; it.arrived == 0 && in.Event.Kind == events.KindGame {
+		it.received = r.clock().Sub(r.origin)
+	}
+	return to.runner.offer(&it)
+}
+
+// direct deals with any other input.
+func (p *Port) direct(in *link.Input) {
 	r := p.realm
 	r.lock()
 	defer r.unlock()
-	for i := range batch.Inputs {
-		in := &batch.Inputs[i]
-		v := p.sessions[in.Session]
-		switch {
-		case v == nil && in.Kind == link.Join:
-			r.join(p, in)
-		case v == nil:
-		case in.Kind == link.Event:
-			r.route(v, in)
-		case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
-			v.runner.post(item{kind: resyncItem, session: v})
-		case in.Kind == link.Carries:
-			v.Carries.Store(in.Bytes)
-		case in.Kind == link.Leave:
-			r.end(v, 0, "")
+	switch v := p.sessions[in.Session]; {
+	case v == nil && in.Kind == link.Join:
+		r.join(p, in)
+	case v == nil:
+	case in.Kind == link.Event && !p.pass(in): // the player may have arrived meanwhile
+		reason := events.ReasonStale
+		if v.runner != nil && !v.ended {
+			reason = events.ReasonBusy
+			r.counters.busy.Add(1)
 		}
+		refused := *in
+		r.afterUnlock(func() { zone.Refuse(&v.Session, &refused, reason) })
+	case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
+		v.runner.post(item{kind: resyncItem, session: v})
+	case in.Kind == link.Carries:
+		v.Carries.Store(in.Bytes)
+	case in.Kind == link.Leave:
+		r.end(v, 0, "")
 	}
 }
 
@@ -53,21 +112,4 @@ func (p *Port) Close() {
 	for _, v := range p.sessions {
 		r.end(v, cryptoudp.ReasonRestart, "")
 	}
-}
-
-func (r *Realm) route(v *session, in *link.Input) {
-	reason := events.ReasonStale
-	if v.runner != nil && !v.ended {
-		it := item{kind: eventItem, session: v, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}
-		if it.received = it.arrived; it.arrived == 0 && in.Event.Kind == events.KindGame {
-			it.received = r.clock().Sub(r.origin)
-		}
-		if v.runner.offer(&it) {
-			return
-		}
-		reason = events.ReasonBusy
-		r.counters.busy.Add(1)
-	}
-	refused := *in
-	r.afterUnlock(func() { zone.Refuse(&v.Session, &refused, reason) })
 }
