@@ -46,7 +46,7 @@ func (p *Peer) acknowledge(a ack, tunnel bool) {
 		s.acked = true
 		p.countFate(s)
 		if s.number == a.highest && a.held != heldTooLong && s.tunnel == tunnel {
-			p.rtt.sample(p.now - s.at - time.Duration(a.held)*time.Millisecond)
+			p.rtt.sample(p.now, p.now-s.at-time.Duration(a.held)*time.Millisecond)
 		}
 		for _, ref := range h.parts.items()[s.firstPart-h.partsBase:][:s.parts] {
 			if p.channels[ref.channel].out.ack(ref.position) {

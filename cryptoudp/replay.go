@@ -1,5 +1,7 @@
 package cryptoudp
 
+import "math/bits"
+
 // replayFilter remembers which of the last replayWindow packet numbers have arrived.
 type replayFilter struct {
 	highest uint32
@@ -24,4 +26,14 @@ func (f *replayFilter) mark(n uint32) {
 		f.seen[f.highest%replayWindow/64] &^= 1 << (f.highest % 64)
 	}
 	f.seen[n%replayWindow/64] |= 1 << (n % 64)
+}
+
+// missing is the share of the last 64 numbers that have not arrived. Numbers start at 1.
+func (f *replayFilter) missing() float64 {
+	if f.highest == 0 {
+		return 0
+	}
+	word, earlier, bit := f.seen[f.highest%replayWindow/64], f.seen[(f.highest-64)%replayWindow/64], f.highest%64
+	arrived := bits.OnesCount64(word<<(63-bit) | earlier>>(bit+1))
+	return 1 - float64(arrived)/float64(min(f.highest, 64))
 }

@@ -6,12 +6,13 @@ import "time"
 type roundTrip struct {
 	smooth, variance time.Duration
 	measured         bool
+	at               time.Duration // of the last sample
 }
 
-func (r *roundTrip) sample(d time.Duration) {
-	d = min(max(d, 0), maxRoundTrip)
+func (r *roundTrip) sample(now, d time.Duration) {
+	d, r.at = min(max(d, 0), maxRoundTrip), now
 	if !r.measured {
-		*r = roundTrip{d, d / 2, true}
+		*r = roundTrip{d, d / 2, true, now}
 		return
 	}
 	r.variance += ((r.smooth - d).Abs() - r.variance) / 4

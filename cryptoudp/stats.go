@@ -43,6 +43,11 @@ type Stats struct {
 	RoundTrip         time.Duration // smoothed; 100 ms until measured
 	RoundTripVariance time.Duration
 	Loss              float64 // the share of recent packets that were not acked, from 0 to 1
+	// RoundTripAt is when the round trip was last measured, or zero. That takes a packet
+	// that must be acked, so a server with nothing to send measures neither it nor Loss.
+	RoundTripAt time.Time
+	// IncomingLoss is the share of the other side's last 64 packets that have not arrived.
+	IncomingLoss float64
 
 	PacketsSent     uint64
 	PacketsReceived uint64 // genuine ones
@@ -67,5 +72,9 @@ func (p *Peer) Stats() Stats {
 		s.LastHeard = p.epoch.Add(p.lastHeard)
 	}
 	s.RoundTrip, s.RoundTripVariance, s.Unacked = p.rtt.smooth, p.rtt.variance, p.unacked
+	s.IncomingLoss = p.replay.missing()
+	if p.rtt.measured {
+		s.RoundTripAt = p.epoch.Add(p.rtt.at)
+	}
 	return s
 }

@@ -161,12 +161,8 @@ func (c *adminPlayers) Run(ctx context.Context, server *admin.Client) error {
 	// The name is last, so that a wide or right-to-left one moves no other column.
 	rows := [][]any{{"UID", "ZONE", "ROUND TRIP", "LOSS", "PATH", "ADDRESS", "ONLINE", "NAME"}}
 	for _, p := range list.Players {
-		roundTrip := "-"
-		if p.RoundTrip > 0 {
-			roundTrip = fmt.Sprintf("%.1f ms", 1000*p.RoundTrip)
-		}
 		rows = append(rows, []any{
-			p.UID, cmp.Or(p.Zone, "-"), roundTrip, fmt.Sprintf("%.1f%%", 100*p.Loss),
+			p.UID, cmp.Or(p.Zone, "-"), roundTripOf(p), lossOf(p),
 			p.Path, cmp.Or(p.Address, "-"), wholeSeconds(p.Online), cmp.Or(p.Name, "-"),
 		})
 	}
@@ -177,6 +173,24 @@ func (c *adminPlayers) Run(ctx context.Context, server *admin.Client) error {
 		}
 	}
 	return printRows(rows)
+}
+
+func roundTripOf(p admin.Player) string {
+	const recent = 10 // seconds
+	switch {
+	case p.RoundTrip == 0:
+		return "-"
+	case p.RoundTripAge > recent:
+		return fmt.Sprintf("%.1f ms, %s ago", 1000*p.RoundTrip, wholeSeconds(p.RoundTripAge))
+	}
+	return fmt.Sprintf("%.1f ms", 1000*p.RoundTrip)
+}
+
+func lossOf(p admin.Player) string {
+	if p.Path == "tcp" || p.Path == "websocket" { // where TCP hides it
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*p.Loss)
 }
 
 type adminKick struct {

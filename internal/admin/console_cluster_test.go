@@ -30,7 +30,7 @@ func TestAGatewaysConsoleShowsTheWholeClusterAndOutlivesItsManager(t *testing.T)
 	b.Shows("#state", "Ready")
 	servertest.Await(bo, func(client.Welcome) bool { return bo.Stats().Sessions > 1 })
 	b.Shows("#roster td", "bo")
-	b.Click("#roster button")
+	b.Click("#roster .kick")
 	b.Enter("#kick-reason", "rude")
 	servertest.Await(bo, func(closed client.Closed) bool { return closed.Reason == "kicked" })
 }

@@ -53,7 +53,7 @@ func TestAnOperatorRunsTheServerFromTheConsoleAndHostileTextStaysText(t *testing
 	r.rewrite("\n\nerror('<b>broken</b>')")
 	b.Click("#reload")
 	b.Shows("#toast", "rules/game.lua:3: <b>broken</b>")
-	b.Click("#roster button")
+	b.Click("#roster .kick")
 	b.Shows("#kick-name", hostileName)
 	b.Enter("#kick-reason", "rude")
 	if closed := servertest.Await[client.Closed](mallory, nil); closed.Reason != "kicked" || closed.Detail != "rude" {

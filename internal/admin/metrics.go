@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -18,6 +19,9 @@ import (
 
 // maxScrapes at once is room for a pair of monitors and a person. More get a 503.
 const maxScrapes = 8
+
+// roundTripMemory is how long an idle player's last round trip counts in the percentiles.
+const roundTripMemory = time.Minute
 
 func (s *Server) metrics() http.Handler {
 	registry := prometheus.NewRegistry()
@@ -110,8 +114,11 @@ func (c collector) paths(m scrape) {
 	var tunnelled float64
 	for _, p := range c.cfg.Gateway.Players() {
 		tunnelled += truth(p.Tunnelled)
-		if p.RoundTrip > 0 { // else nothing has been measured yet
-			roundTrips, losses = append(roundTrips, p.RoundTrip.Seconds()), append(losses, p.Loss)
+		if time.Since(p.RoundTripAt) < roundTripMemory {
+			roundTrips = append(roundTrips, p.RoundTrip.Seconds())
+		}
+		if !p.WebSocket {
+			losses = append(losses, p.Loss)
 		}
 	}
 	m.gauge("sessions_tunnelled", "Sessions whose datagrams go by TCP, because UDP does not get through.", tunnelled)

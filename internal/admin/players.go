@@ -13,17 +13,18 @@ import (
 
 // Player is one session.
 type Player struct {
-	UID       uint64  `json:"uid"`
-	Name      string  `json:"name"` // empty until it has entered the world
-	Zone      string  `json:"zone"`
-	Map       string  `json:"map,omitempty"`      // in an instance
-	Instance  string  `json:"instance,omitempty"` // its key
-	Address   string  `json:"address"`
-	Path      string  `json:"path"` // "udp", "tcp", "websocket", or "none" while it has no feed
-	Online    float64 `json:"online_seconds"`
-	RoundTrip float64 `json:"round_trip_seconds"` // 0 until it is measured
-	Loss      float64 `json:"loss"`
-	Gateway   string  `json:"gateway,omitempty"` // in a cluster
+	UID          uint64  `json:"uid"`
+	Name         string  `json:"name"` // empty until it has entered the world
+	Zone         string  `json:"zone"`
+	Map          string  `json:"map,omitempty"`      // in an instance
+	Instance     string  `json:"instance,omitempty"` // its key
+	Address      string  `json:"address"`
+	Path         string  `json:"path"` // "udp", "tcp", "websocket", or "none" while it has no feed
+	Online       float64 `json:"online_seconds"`
+	RoundTrip    float64 `json:"round_trip_seconds"`     // 0 until it is measured
+	RoundTripAge float64 `json:"round_trip_age_seconds"` // it grows while the player is idle
+	Loss         float64 `json:"loss"`
+	Gateway      string  `json:"gateway,omitempty"` // in a cluster
 }
 
 // Players is a list of sessions, which a limit may have cut short of Total.
@@ -41,6 +42,9 @@ func (s *Server) sessions(context.Context, struct{}) ([]Player, error) {
 		p := Player{
 			UID: session.Character, Path: "udp",
 			Online: time.Since(session.Since).Seconds(), RoundTrip: session.RoundTrip.Seconds(), Loss: session.Loss,
+		}
+		if !session.RoundTripAt.IsZero() {
+			p.RoundTripAge = time.Since(session.RoundTripAt).Seconds()
 		}
 		if session.Address.IsValid() {
 			p.Address = session.Address.String()

@@ -13,17 +13,19 @@ import (
 
 // Status is the state of the process that was asked, and of its world.
 type Status struct {
-	Role     string  `json:"role"`           // "serve", "gateway", "manager" or "standby"
-	Name     string  `json:"name,omitempty"` // in a cluster
-	Version  string  `json:"version"`
-	Uptime   float64 `json:"uptime_seconds"`
-	Problem  string  `json:"problem"` // why /readyz fails, or the manager tells nothing; else empty
-	Database string  `json:"database"`
+	Role     string    `json:"role"`           // "serve", "gateway", "manager" or "standby"
+	Name     string    `json:"name,omitempty"` // in a cluster
+	Version  string    `json:"version"`
+	Time     time.Time `json:"time"`
+	Uptime   float64   `json:"uptime_seconds"`
+	Problem  string    `json:"problem"` // why /readyz fails, or the manager tells nothing; else empty
+	Database string    `json:"database"`
 	World
 }
 
 // World is what the manager knows. Its totals count from the start of the manager, or of each gateway.
 type World struct {
+	Started  time.Time `json:"started,omitzero"`   // zero while no manager answers
 	Manager  string    `json:"manager,omitempty"`  // in a cluster
 	Gateways []Gateway `json:"gateways,omitempty"` // in a cluster
 	Zones    []Zone    `json:"zones"`              // one for each map
@@ -46,9 +48,10 @@ type Traffic struct {
 
 // Gateway is one gateway's part of a Status.
 type Gateway struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-	Problem string `json:"problem"` // why it takes no players; empty if it does
+	Name    string    `json:"name"`
+	Version string    `json:"version"`
+	Started time.Time `json:"started,omitzero"` // zero if it does not answer
+	Problem string    `json:"problem"`          // why it takes no players; empty if it does
 	Traffic
 }
 
@@ -78,7 +81,7 @@ type Job struct {
 }
 
 func (s *Server) status(r *http.Request) (Status, error) {
-	status := Status{Role: "standby", Version: s.cfg.Version, Uptime: time.Since(s.started).Seconds(), Database: s.cfg.Store.String()}
+	status := Status{Role: "standby", Version: s.cfg.Version, Time: time.Now(), Uptime: time.Since(s.started).Seconds(), Database: s.cfg.Store.String()}
 	m := s.cfg.Manager()
 	switch {
 	case s.cfg.Node == nil:
@@ -112,7 +115,7 @@ func (s *Server) askWorld(ctx context.Context) (World, error) {
 
 func (s *Server) world(m oversee.World, r *http.Request) (World, error) {
 	stats := m.Stats()
-	world := World{Warnings: stats.Warnings(), Events: stats.Events, Commits: stats.Commits.Count, ScriptErrors: stats.ScriptErrors}
+	world := World{Started: stats.Started, Warnings: stats.Warnings(), Events: stats.Events, Commits: stats.Commits.Count, ScriptErrors: stats.ScriptErrors}
 	for _, z := range stats.ByMap() {
 		zone := zoneOf(z.ZoneStats)
 		if z.Instanced != nil {
@@ -144,7 +147,7 @@ func (s *Server) world(m oversee.World, r *http.Request) (World, error) {
 
 func (s *Server) gateway(context.Context, struct{}) (Gateway, error) {
 	stats := s.cfg.Gateway.Stats()
-	g := Gateway{Version: s.cfg.Version, Traffic: Traffic{
+	g := Gateway{Version: s.cfg.Version, Started: s.started, Traffic: Traffic{
 		s.cfg.Certificate.Expiry(), stats.Sessions, stats.DatagramBytesIn, stats.DatagramBytesOut + stats.FeedBytesOut,
 	}}
 	if err := s.cfg.Closed(); err != nil {

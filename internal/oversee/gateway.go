@@ -37,13 +37,14 @@ type GatewayStats struct {
 
 // Player describes a session.
 type Player struct {
-	Character uint64
-	Since     time.Time      // when it was admitted
-	InWorld   bool           // its feed has attached at least once
-	Attached  bool           // it has a feed now
-	Address   netip.AddrPort // the feed's, if Tunnelled; zero until there is a path
-	RoundTrip time.Duration
-	Loss      float64 // from 0 to 1
-	Tunnelled bool    // its datagrams go by the feed
-	WebSocket bool    // it has a WebSocket in place of datagrams and a feed
+	Character   uint64
+	Since       time.Time      // when it was admitted
+	InWorld     bool           // its feed has attached at least once
+	Attached    bool           // it has a feed now
+	Address     netip.AddrPort // the feed's, if Tunnelled; zero until there is a path
+	RoundTrip   time.Duration  // zero until it is measured
+	RoundTripAt time.Time      // when it last was; an idle player's is not
+	Loss        float64        // from 0 to 1, in the worse direction
+	Tunnelled   bool           // its datagrams go by the feed
+	WebSocket   bool           // it has a WebSocket in place of datagrams and a feed
 }

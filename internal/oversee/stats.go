@@ -12,6 +12,7 @@ import (
 
 // WorldStats is a world's state, and its totals since the start.
 type WorldStats struct {
+	Started      time.Time
 	Zones        []ZoneStats // by id, with each instance that runs
 	Instanced    []InstancedMap
 	MaxInstances int

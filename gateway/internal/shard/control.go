@@ -123,15 +123,16 @@ func (s *Shard) Lost(c *feed.Conn) {
 
 // Player describes a session that has not begun to end.
 type Player struct {
-	Character uint64
-	Since     time.Time
-	InWorld   bool
-	Attached  bool
-	Address   netip.AddrPort
-	RoundTrip time.Duration
-	Loss      float64
-	Tunnelled bool
-	WebSocket bool
+	Character   uint64
+	Since       time.Time
+	InWorld     bool
+	Attached    bool
+	Address     netip.AddrPort
+	RoundTrip   time.Duration
+	RoundTripAt time.Time
+	Loss        float64
+	Tunnelled   bool
+	WebSocket   bool
 }
 
 // Players calls visit, under the shard's lock, for each such session.
@@ -145,11 +146,28 @@ func (s *Shard) Players(visit func(Player)) {
 		stats, conn := session.peer.Stats(), session.stream.Conn()
 		p := Player{
 			Character: session.character, Since: session.since, InWorld: session.inWorld, Attached: conn != nil,
-			Address: stats.Path.Remote, RoundTrip: stats.RoundTrip, Loss: stats.Loss, Tunnelled: stats.Path.Tunnel, WebSocket: session.web != nil,
+			Address: stats.Path.Remote, Tunnelled: stats.Path.Tunnel, WebSocket: session.web != nil,
 		}
+		p.measure(stats)
 		if !p.Address.IsValid() && conn != nil {
 			p.Address = conn.Remote()
 		}
 		visit(p)
+	}
+}
+
+// lossMemory is how long the loss of what was last sent to a player still counts.
+const lossMemory = 10 * time.Second
+
+// measure leaves out the peer's first guess of the round trip, and a loss that is old news.
+func (p *Player) measure(stats cryptoudp.Stats) {
+	if p.RoundTripAt = stats.RoundTripAt; !p.RoundTripAt.IsZero() {
+		p.RoundTrip = stats.RoundTrip
+	}
+	if stats.Unacked > 0 || time.Since(stats.RoundTripAt) < lossMemory {
+		p.Loss = stats.Loss
+	}
+	if !p.Tunnelled { // or what is missing is the client's probes of UDP
+		p.Loss = max(p.Loss, stats.IncomingLoss)
 	}
 }

@@ -1,61 +1,85 @@
-// Kick, announce and reload, and the word on how each went.
-import * as api from "./api.js";
-import { find, part, setText } from "./dom.js";
-import { several } from "./format.js";
-
-const toast = part("toast");
-const dialog = find("kick", HTMLDialogElement);
-const reason = find("kick-reason", HTMLInputElement);
-const announcement = find("announcement", HTMLInputElement);
-let fading = 0, target = { uid: 0, name: "" };
+// Changing the world: running an action, and saying how it went.
+import { messageOf, Refusal } from "./call.js";
+import { focusNear, part, setText } from "./dom.js";
 
 /**
- * Runs an action with its button disabled. A failure stays on show until it is dismissed.
- * @param {EventTarget | null} button
- * @param {string} failed
- * @param {() => Promise<string>} action
+ * @typedef {object} Action
+ * @property {string} refused how to begin the word that the server said no, such as "Not kicked"
+ * @property {string} unknown what may have happened if no answer came, such as "They may have been kicked"
+ * @property {() => Promise<string>} run gives the word of its success
  */
-async function act(button, failed, action) {
-  if (button instanceof HTMLButtonElement) button.disabled = true;
-  const [text, ok] = await action().then((done) => [done, true], (error) => [`${failed}: ${error.message}`, false]);
-  if (button instanceof HTMLButtonElement) button.disabled = false;
-  setText(part("toast-text"), String(text));
+
+const toast = part("toast");
+let fading = 0;
+/** @type {Element | undefined} whose action the toast tells of */
+let origin;
+
+/**
+ * A failure stays on show until it is dismissed.
+ * @type {(text: string, ok: boolean) => void}
+ */
+function tell(text, ok) {
+  setText(part("toast-text"), text);
   Object.assign(toast, { className: ok ? "" : "bad", hidden: false });
   clearTimeout(fading);
-  if (ok) fading = setTimeout(() => (toast.hidden = true), 5000);
+  if (ok) fading = setTimeout(dismiss, 5000);
 }
 
-/** @type {(uid: number, name: string) => void} */
-export function askToKick(uid, name) {
-  target = { uid, name };
-  setText(part("kick-name"), name);
-  reason.value = "";
-  dialog.showModal();
+function dismiss() {
+  if (toast.contains(document.activeElement) && origin) focusNear(origin);
+  toast.hidden = true;
 }
 
-part("kick-cancel").addEventListener("click", () => dialog.close());
-part("toast-close").addEventListener("click", () => (toast.hidden = true));
-
-part("kick-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  dialog.close();
-  const { uid, name } = target;
-  act(event.submitter, "Not kicked", async () => {
-    await api.kick(uid, reason.value);
-    return `Kicked ${name}.`;
+/**
+ * Runs an action, unless its button is busy. The button is not disabled, which would take its focus.
+ * @param {HTMLElement} button
+ * @param {Action} action
+ * @param {typeof tell} report
+ */
+export async function act(button, { refused, unknown, run }, report = tell) {
+  if (button.ariaDisabled === "true") return;
+  button.ariaDisabled = "true";
+  const [text, ok] = await run().then((done) => [done, true], (error) => {
+    const why = messageOf(error);
+    return [error instanceof Refusal ? `${refused}: ${why}` : `${unknown}: check before you try again. It was not confirmed: ${why}`, false];
   });
-});
+  [button.ariaDisabled, origin] = [null, button];
+  report(String(text), Boolean(ok));
+}
 
-part("announce").addEventListener("submit", (event) => {
-  event.preventDefault();
-  act(event.submitter, "Not announced", async () => {
-    const { players } = await api.announce(announcement.value);
-    announcement.value = "";
-    return `Announced to ${several(players, "player")}.`;
+/**
+ * Makes a dialog's form run an action. After a failure the dialog stays open with what was typed.
+ * It needs a `.confirm` and a `.cancel` button, and a `.failure` for the error.
+ * @param {HTMLDialogElement} dialog
+ * @param {Element} home gets the focus if what opened the dialog has gone
+ * @returns {(action: Action) => void} opens it with an empty form
+ */
+export function actionDialog(dialog, home) {
+  const inside = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (dialog.querySelector(selector));
+  const form = /** @type {HTMLFormElement} */ (inside("form"));
+  /** @type {Action} */
+  let current;
+  inside(".cancel").addEventListener("click", () => dialog.close());
+  dialog.addEventListener("close", () => {
+    if (document.activeElement === document.body || dialog.contains(document.activeElement)) focusNear(home);
   });
-});
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const action = current;
+    act(inside(".confirm"), action, (text, ok) => {
+      const waiting = dialog.open && action === current;
+      origin = home;
+      if (waiting && !ok) return setText(inside(".failure"), text);
+      if (waiting) dialog.close();
+      tell(text, ok);
+    });
+  });
+  return (action) => {
+    current = action;
+    form.reset();
+    setText(inside(".failure"), "");
+    dialog.showModal();
+  };
+}
 
-part("reload").addEventListener("click", (event) => act(event.currentTarget, "Not reloaded", async () => {
-  const { warnings = [] } = await api.reload();
-  return ["Reloaded the scripts and the certificate.", ...warnings.map((warning) => `Warning: ${warning}.`)].join(" ");
-}));
+part("toast-close").addEventListener("click", dismiss);

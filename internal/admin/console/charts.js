@@ -1,6 +1,8 @@
 // The charts. The server keeps no history, so they hold what this tab has seen.
 import { colour, find, font, freshPen, part, setText } from "./dom.js";
 import { count, milliseconds, rate, several, span } from "./format.js";
+import { fading } from "./poll.js";
+import { onWorld } from "./status.js";
 
 /** @import {Status} from "./api.js" */
 /** @typedef {{at: number, players: number, tick: number, in: number, out: number}} Sample */
@@ -12,19 +14,23 @@ const shortest = 30, longest = 600, gap = 10;
 let samples = [];
 /** @type {Status | undefined} */
 let previous;
+let previousAt = 0;
 
 /**
- * The gateways whose totals a status holds.
+ * Says when each of the totals in a status began to count.
  * @param {Status} status
  */
-const answering = (status) => (status.gateways ?? []).filter((g) => g.version).map((g) => g.name).join();
+const origins = (status) => [status.started, ...(status.gateways ?? []).map((g) => g.started)].join();
 
 /** @param {Status} status */
-export function record(status) {
-  const before = previous;
-  previous = status;
+function record(status) {
+  const before = previous, now = performance.now() / 1000, late = now - previousAt > gap;
+  [previous, previousAt] = [status, now];
   setText(part("players-now"), count(status.sessions));
-  if (!before || status.uptime_seconds <= before.uptime_seconds || answering(status) !== answering(before)) return;
+  if (!before || late || status.uptime_seconds <= before.uptime_seconds || origins(status) !== origins(before)) {
+    for (const id of ["players-note", "tick-note", "tick-now", "traffic-in", "traffic-out"]) setText(part(id), ""); // until there are two totals to compare
+    return;
+  }
 
   const elapsed = status.uptime_seconds - before.uptime_seconds;
   const slowest = status.zones.map((zone, i) => {
@@ -32,7 +38,7 @@ export function record(status) {
     return { name: zone.name, tick: (zone.tick_seconds - was.tick_seconds) / Math.max(1, zone.ticks - was.ticks) };
   }).reduce((a, b) => (b.tick > a.tick ? b : a));
   const sample = {
-    at: performance.now() / 1000,
+    at: now,
     players: status.sessions,
     tick: slowest.tick,
     in: (status.bytes_in - before.bytes_in) / elapsed,
@@ -45,11 +51,6 @@ export function record(status) {
   setText(part("traffic-in"), `${rate(sample.in)} in`);
   setText(part("traffic-out"), `${rate(sample.out)} out`);
   draw();
-}
-
-/** Forgets the last totals, which a server that has restarted does not build on. */
-export function interrupt() {
-  previous = undefined;
 }
 
 function draw() {
@@ -110,4 +111,5 @@ function plot(id, label, least, lines) {
   }
 }
 
+onWorld(fading(part("charts")), record);
 new ResizeObserver(draw).observe(part("charts"));

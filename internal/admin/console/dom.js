@@ -1,5 +1,8 @@
 // Finding and making elements. Text only ever goes in as text.
 
+/** All but the sign-in. It leaves the document at a sign-out, and views that are still busy find their parts in it. */
+export const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -7,7 +10,7 @@
  * @returns {T}
  */
 export function find(id, type) {
-  const element = document.getElementById(id);
+  const element = document.getElementById(id) ?? app.querySelector(`#${id}`);
   if (!(element instanceof type)) throw new Error(`the page has no ${type.name} #${id}`);
   return element;
 }
@@ -38,7 +41,17 @@ export function setText(element, text) {
 }
 
 /**
- * Makes a list whose items keep their elements, and so their focus, between updates.
+ * Focuses an element's first control, or else the nearest thing round it that takes the focus.
+ * @param {Element} element
+ */
+export function focusNear(element) {
+  const target = element.querySelector("button, summary") ?? element.closest("button, [tabindex]");
+  if (target instanceof HTMLElement) target.focus({ preventScroll: true });
+}
+
+/**
+ * Makes a list whose items keep their elements and their focus between updates.
+ * When the item with the focus goes, the one that takes its place gets it.
  * @template T
  * @param {HTMLElement} parent
  * @param {(item: T) => string | number} keyOf
@@ -49,7 +62,8 @@ export function keyedList(parent, keyOf, create) {
   /** @type {Map<string | number, ReturnType<typeof create>>} */
   let rows = new Map();
   return (items) => {
-    const old = rows;
+    const old = rows, focused = document.activeElement;
+    const place = [...parent.children].findIndex((child) => child.contains(focused));
     rows = new Map(items.map((item) => {
       const row = old.get(keyOf(item)) ?? create(item);
       row.update(item);
@@ -59,6 +73,9 @@ export function keyedList(parent, keyOf, create) {
     [...rows.values()].forEach(({ element }, i) => {
       if (parent.children[i] !== element) parent.insertBefore(element, parent.children[i] ?? null);
     });
+    if (place < 0 || focused === document.activeElement) return;
+    if (focused instanceof HTMLElement && focused.isConnected) focused.focus({ preventScroll: true });
+    else focusNear(parent.children[place] ?? parent.lastElementChild ?? parent);
   };
 }
 

@@ -1,6 +1,8 @@
 // The stored jobs by name, with the error of those that fail.
 import { keyedList, make, part, setText } from "./dom.js";
 import { count } from "./format.js";
+import { fading } from "./poll.js";
+import { onWorld } from "./status.js";
 
 /** @import {Job} from "./api.js" */
 
@@ -18,8 +20,7 @@ const showRows = keyedList(part("jobs"), (job) => job.name, ({ name }) => {
   };
 });
 
-/** @param {Job[]} jobs */
-export function show(jobs) {
+onWorld(fading(part("jobs-card")), ({ jobs = [] }) => {
   part("jobs-card").hidden = jobs.length === 0;
   showRows(jobs.toSorted((a, b) => Math.sign(b.failing) - Math.sign(a.failing)));
-}
+});

@@ -3,6 +3,8 @@ import * as api from "./api.js";
 import { find, keyedList, make, part, setText } from "./dom.js";
 import { count, several } from "./format.js";
 import * as map from "./map.js";
+import { fading, poll } from "./poll.js";
+import { onWorld } from "./status.js";
 
 /** @import {Instance, Zone} from "./api.js" */
 
@@ -45,27 +47,36 @@ function choose(name) {
   search.value = "";
   showTabs(zones);
   showInstances([]);
+  setText(part("instance-note"), "");
   part("instances").hidden = !instanced();
   map.show(instanced() ? "" : name);
+  refresh();
 }
 
-/** @param {Zone[]} all */
-export function show(all) {
-  zones = all;
+/** @type {(mapName: string, zone: string) => void} */
+export function reveal(mapName, zone) {
+  if (mapName !== chosen) choose(mapName);
+  map.show(zone);
+}
+
+onWorld(undefined, (status) => {
+  zones = status.zones;
   if (!zones.some((zone) => zone.name === chosen)) choose(zones.reduce((a, b) => (b.players > a.players ? b : a)).name);
+  if (part("instances").hidden === instanced()) choose(chosen); // a restart has changed the kind of map
   showTabs(zones);
-}
+});
 
-export async function refresh() {
+const refresh = poll(1000, fading(part("instances")), async () => {
   if (!instanced()) return;
-  const asked = chosen;
-  const { total, instances } = await api.instances(asked, search.value, maxListed);
+  const asked = chosen, text = search.value;
+  const { total, instances } = await api.instances(asked, text, maxListed);
   if (asked !== chosen) return;
   showInstances(instances);
   if (!map.shownZone() && total > 0) map.show(instances[0].name);
   list.value = map.shownZone();
-  const all = `${count(total)} ${search.value ? "found" : "running"}`;
+  const all = `${count(total)} ${text ? "found" : "running"}`;
   setText(part("instance-note"), total > instances.length ? `fullest ${instances.length} of ${all}` : all);
-}
+});
 
+search.addEventListener("input", refresh);
 list.addEventListener("change", () => map.show(list.value));

@@ -75,8 +75,8 @@ func (r *runner) measure(now time.Time) {
 func (r *Realm) Stats() oversee.WorldStats {
 	c, now := &r.counters, r.clock().Sub(r.origin)
 	s := oversee.WorldStats{
-		DatabaseAway: c.databaseAway.Load(),
-		Events:       c.events.Load(), ScriptErrors: c.failures.Load(),
+		Started: r.origin, DatabaseAway: c.databaseAway.Load(),
+		Events: c.events.Load(), ScriptErrors: c.failures.Load(),
 		Ticks: c.ticks.Snapshot(), Commits: c.commits.Snapshot(),
 		Retries: c.retries.Load(), ZoneReloads: c.reopened.Load(),
 		Verdicts: c.verdicts.Snapshot(), StepVerdicts: c.stepVerdicts.Snapshot(), Scripts: c.scripts.snapshot(),
