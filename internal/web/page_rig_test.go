@@ -1,15 +1,12 @@
 package web_test
 
 import (
-	"context"
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/testing/browsertest"
@@ -36,7 +33,7 @@ func openPage(t *testing.T, cfg server.Config) gamePage {
 	cfg.Web = "127.0.0.1:0"
 	s := servertest.Start(t, cfg)
 	s.Config.Web = s.Addrs().Web.String() // for a restart
-	b.Do(chromedp.EmulateViewport(screenWidth, screenHeight), call(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+	b.Do(chromedp.EmulateViewport(screenWidth, screenHeight), browsertest.Call(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: `window.troubles = []; window.painted = new Set;
 			for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"])
 				addEventListener(kind, e => troubles.push(String(e.message ?? e.reason ?? e.violatedDirective)));
@@ -54,13 +51,6 @@ func openPage(t *testing.T, cfg server.Config) gamePage {
 	return gamePage{b, t, s}
 }
 
-func call[P, R any](command cdp.Command[P, R], params P) chromedp.Action[chromedp.Void] {
-	return chromedp.Func(func(ctx context.Context, t *chromedp.Target) error {
-		_, err := cdp.Call(ctx, t, command, params)
-		return err
-	})
-}
-
 func (p gamePage) visit(fragment string) {
 	p.Do(chromedp.Navigate("http://" + p.server.Config.Web + "/" + fragment))
 }
@@ -72,26 +62,19 @@ func (p gamePage) register(name string) {
 	p.Shows("#journal", "You are in")
 }
 
-// press presses a key. Unlike chromedp.KeyEvent, it types nothing if the page takes the key for itself.
-func (p gamePage) press(r rune) {
-	key := kb.Keys[r]
-	down := input.DispatchKeyEventParams{Type: "keyDown", Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows}
-	p.Do(call(input.DispatchKeyEvent, down), call(input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Key: key.Key, Code: key.Code}))
-}
-
 // send opens the chat line with a key, types the text and presses Enter.
 func (p gamePage) send(key rune, text string) {
-	p.press(key)
-	p.Do(call(input.InsertText, input.InsertTextParams{Text: text}))
-	p.press('\r')
+	p.Press(key)
+	p.Do(browsertest.Call(input.InsertText, input.InsertTextParams{Text: text}))
+	p.Press('\r')
 }
 
 // hold keeps a key down until the page shows the text.
 func (p gamePage) hold(code, selector, text string) {
 	p.t.Helper()
-	p.Do(call(input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: code, Code: code}))
+	p.Do(browsertest.Call(input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: code, Code: code}))
 	p.Shows(selector, text)
-	p.Do(call(input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Key: code, Code: code}))
+	p.Do(browsertest.Call(input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Key: code, Code: code}))
 }
 
 // clickBeside clicks so many tiles from the player.

@@ -23,9 +23,9 @@ func TestANewcomerRegistersBuysFromBromAndTravelsByKeyboard(t *testing.T) {
 	p.Shows("#readings", "gold50")
 	p.Shows("#readings", "hp40 / 40")
 
-	p.press('e')
+	p.Press('e')
 	p.Shows("#dialogue", "What will it be?")
-	p.press('1')
+	p.Press('1')
 	p.Shows("#journal", "You buy")
 	p.send(':', "inventory")
 	p.Shows("#journal", `"sword":1`)
@@ -33,7 +33,7 @@ func TestANewcomerRegistersBuysFromBromAndTravelsByKeyboard(t *testing.T) {
 	p.Shows("#journal", "Brom sells swords and potions. (no_such_item)")
 	p.send(':', "buy moon")
 	p.Shows("#journal", "Not sent. Write the event's name and then a JSON object")
-	p.press('\x1b') // Esc
+	p.Press('\x1b') // Esc
 
 	// Brom wanders, so a click and not a timed key brings the player back to the road.
 	bo := p.server.Join("bo")
@@ -61,7 +61,7 @@ func TestABrowserAndAPlayerOnUDPSeeEachOtherAndHostileTextStaysText(t *testing.T
 
 	p.clickBeside(-2, -0.6)
 	p.Shows("#target", name)
-	p.press('2')
+	p.Press('2')
 	if cast := servertest.Await[client.Cast](mallory, nil); cast.Spell != "heal" || cast.Target != mallory.Self().ID {
 		t.Errorf("got %+v", cast)
 	}
@@ -161,7 +161,7 @@ func TestAWorldWithoutAMapIsPlayable(t *testing.T) {
 	p.Shows("#journal", `weather {"rain":true}`)
 	p.writes("Nibbles")
 	p.writes("r")
-	p.press('f')
+	p.Press('f')
 	p.send(':', "cast zap")
 	p.Shows("#target", "2 / 9")
 	p.writes("−7")

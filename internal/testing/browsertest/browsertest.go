@@ -7,7 +7,10 @@ import (
 	"os"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/superserver/superserver/internal/testing/servertest"
 	"github.com/superserver/superserver/internal/testing/testtool"
@@ -49,6 +52,21 @@ func (b Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 	if err := chromedp.Do(b.ctx, steps...); err != nil {
 		b.t.Fatal(err)
 	}
+}
+
+// Call is a step that sends the browser one of its protocol's commands.
+func Call[P, R any](command cdp.Command[P, R], params P) chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, t *chromedp.Target) error {
+		_, err := cdp.Call(ctx, t, command, params)
+		return err
+	})
+}
+
+// Press presses a key. Unlike chromedp.KeyEvent, it types nothing if the page takes the key for itself.
+func (b Tab) Press(r rune) {
+	key := kb.Keys[r]
+	down := input.DispatchKeyEventParams{Type: "keyDown", Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows}
+	b.Do(Call(input.DispatchKeyEvent, down), Call(input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Key: key.Key, Code: key.Code}))
 }
 
 // Click clicks an element once it is visible.
