@@ -45,6 +45,9 @@ func openConsole(r *rig, setUp ...chromedp.Action[chromedp.Void]) console {
 		addEventListener("error", e => troubles.push(e.message));
 		addEventListener("unhandledrejection", e => troubles.push(String(e.reason)))`)
 	r.t.Cleanup(func() {
+		if r.t.Failed() {
+			r.t.Logf("the page says: %q", value[string](c, "document.body.innerText"))
+		}
 		if troubles := value[[]string](c, "window.troubles ?? []"); len(troubles) > 0 {
 			r.t.Errorf("the page's scripts failed: %q", troubles)
 		}
@@ -75,7 +78,7 @@ func value[T any](c console, expression string) T {
 func (c console) holds(expression string) {
 	c.t.Helper()
 	if !value[bool](c, expression) {
-		c.t.Errorf("not so: %s\nThe page says:\n%s", expression, value[string](c, "document.body.innerText"))
+		c.t.Errorf("not so: %s", expression)
 	}
 }
 

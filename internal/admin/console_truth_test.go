@@ -45,7 +45,9 @@ func TestAnIdlePlayersRoundTripTellsItsAgeAndTheirLossIsSeen(t *testing.T) {
 		return r.Metric(`superserver_round_trip_seconds{percentile="50"}`) > 0
 	})
 	login := &http.Client{Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{RootCAs: must(certs.Pool(r.CAFile()))}}}
-	must(login.Post(r.URL()+"/v1/register", "application/json", strings.NewReader(`{"name": "mute", "password": "sends no datagram"}`))).Body.Close()
+	for _, route := range []string{"/v1/register", "/v1/login"} {
+		must(login.Post(r.URL()+route, "application/json", strings.NewReader(`{"name": "mute", "password": "sends no datagram"}`))).Body.Close()
+	}
 
 	c := signIn(r)
 	c.Shows("#roster .name", "uid 2")

@@ -36,7 +36,9 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
  * @returns {Promise<any>}
  */
 export async function callWith(token, route, body, timeout = usualTimeout) {
-  const request = { headers: { Authorization: `Bearer ${token}` }, signal: AbortSignal.timeout(timeout) };
+  // With the cache, a browser holds a request back while another for the same URL is open.
+  /** @type {RequestInit} */
+  const request = { headers: { Authorization: `Bearer ${token}` }, cache: "no-store", signal: AbortSignal.timeout(timeout) };
   let response, result;
   try {
     response = await fetch(`v1/${route}`, body ? { ...request, method: "POST", body: JSON.stringify(body) } : request);
