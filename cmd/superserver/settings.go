@@ -34,6 +34,12 @@ type worldFlags struct {
 	Speed float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
 
 	MaxInstances int `env:"SUPERSERVER_MAX_INSTANCES" default:"2000" help:"The most instances of maps at once, such as parties' dungeons."`
+	budgetFlag
+}
+
+// budgetFlag concerns every command that runs a world's scripts.
+type budgetFlag struct {
+	ScriptBudget time.Duration `env:"SUPERSERVER_SCRIPT_BUDGET" default:"100ms" help:"About how long one Lua handler may run, from 10ms to 2s. Its zone waits meanwhile."`
 }
 
 // playerFlags concern a gateway.
@@ -77,7 +83,7 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 		Role: role, Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
 		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
-		MaxInstances: s.MaxInstances, CloseRegistration: s.CloseRegistration, StopWarning: s.StopWarning, Version: buildVersion(),
+		MaxInstances: s.MaxInstances, CloseRegistration: s.CloseRegistration, ScriptBudget: s.ScriptBudget, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {
 		if cfg.NATS, err = s.natsURL(); err != nil {

@@ -82,6 +82,7 @@ async function look() {
   const before = [...scene.players, ...scene.npcs], seen = await api.scene(zone);
   if (asked !== edition) return;
   scene = seen;
+  if (terrain.alter(scene.altered ?? [])) groundIsStale = true;
   const glides = before.length <= maxGliding && !stillness.matches;
   origins = new Map(glides ? before.map((f) => [f.id, f]) : []);
   seenAt = performance.now();

@@ -40,6 +40,7 @@ func (s *Scripts) Load(w *world.World, budget time.Duration) (*Program, error) {
 	}
 	s.addGlobals(p.env, w)
 	s.loading = p
+	clear(s.slipped)
 	defer func() { s.loading = nil }()
 	var problems []error
 	for _, script := range w.Scripts {
@@ -61,6 +62,12 @@ func (s *Scripts) Load(w *world.World, budget time.Duration) (*Program, error) {
 
 // Cost is that of the program that runs.
 func (s *Scripts) Cost() time.Duration { return s.program.Cost }
+
+// Globals lists the global variables that have a value.
+func (p *Program) Globals() (names []string) {
+	p.env.ForEach(func(name, _ lua.LValue) { names = append(names, name.String()) })
+	return names
+}
 
 // TrialKey is the key of an instance that only tries the scripts out.
 const TrialKey = "uid:1"

@@ -14,8 +14,6 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/text/printable"
-	"github.com/superserver/superserver/manager/internal/layout"
-	"github.com/superserver/superserver/manager/internal/pathfind"
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
@@ -52,7 +50,8 @@ type Config struct {
 	Timeout time.Duration
 	Out     io.Writer
 	// Database is the URL of a MySQL server for scratch databases. Without it they are in memory.
-	Database string
+	Database     string
+	ScriptBudget time.Duration // of each handler, and of a test between two actions
 }
 
 // Result counts tests. A test file that does not load is one failure.
@@ -65,17 +64,18 @@ var ErrNotLoaded = errors.New("the world does not load, so no test ran")
 type suite struct {
 	Config
 	report
-	world   *world.World
-	finders map[*layout.Layout]*pathfind.Finder
-	result  Result
-	cancel  context.CancelFunc
-	broken  error // see abort
+	world  *world.World
+	warned map[world.Problem]bool
+	result Result
+	cancel context.CancelFunc
+	broken error // see abort
 }
 
 // Run runs a world's tests in path order, and reports on each as it ends.
 func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
-	s := &suite{Config: cfg, report: report{cmp.Or(cfg.Out, io.Discard), cfg.Dir}, finders: map[*layout.Layout]*pathfind.Finder{}}
+	s := &suite{Config: cfg, report: report{cmp.Or(cfg.Out, io.Discard), cfg.Dir}}
+	s.warned = map[world.Problem]bool{}
 	ctx, s.cancel = context.WithCancel(ctx)
 	defer s.cancel()
 	var err error
@@ -94,6 +94,12 @@ func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 		s.problems(err)
 		return Result{}, ErrNotLoaded
 	}
+	for _, p := range world.Problems(errors.Join(s.world.Warnings...)) {
+		// These may explain a failing test. Those about maps are left to the checker.
+		if name := strings.ToLower(p.File); strings.HasSuffix(name, ".lua") || strings.HasSuffix(name, ".csv") {
+			s.warn(p)
+		}
+	}
 	for _, path := range s.world.Tests {
 		s.runFile(ctx, files, path)
 	}
@@ -104,6 +110,15 @@ func Run(ctx context.Context, files fs.FS, cfg Config) (Result, error) {
 func (s *suite) abort(err error) {
 	s.broken = cmp.Or(s.broken, err)
 	s.cancel()
+}
+
+// warn reports a script's slip once for the whole run. It fails no test.
+func (s *suite) warn(slip world.Problem) {
+	if !s.warned[slip] {
+		s.warned[slip] = true
+		slip.Message = "warning: " + slip.Message
+		s.printf("%s\n", printable.Text(slip.In(s.Dir).Error()))
+	}
 }
 
 func (s *suite) selects(name string) bool {

@@ -48,7 +48,7 @@ func run(t *testing.T, files fs.FS, cfg Config) (Result, string) {
 }
 
 func TestEveryMemberOfTheAPIWorks(t *testing.T) {
-	if result, out := run(t, os.DirFS("testdata/world"), Config{}); result != (Result{Passed: 29}) {
+	if result, out := run(t, os.DirFS("testdata/world"), Config{}); result != (Result{Passed: 30}) {
 		t.Errorf("%+v\n%s", result, out)
 	}
 	source, _ := os.ReadFile("testdata/world/api_test.lua")
@@ -92,14 +92,14 @@ func TestAFailureNamesItsCauseAndCostsOnlyItsTest(t *testing.T) {
 		`t:join("ana"):event("spin")`:                "game.lua:16: script ran too long",
 		`t:join("ana"):event("nag") t:advance(1e5)`:  `again (a script error in "every", zone town, 50 times)`,
 
-		`t:set_time(3600)`:                            "a time and not a delay",
-		`t:set_time(now() * 1000)`:                    "give seconds",
-		`t:shared("")`:                                "cannot be empty",
-		`t:shared("a"):set("", 1)`:                    "HERE set: a key or name cannot be empty",
-		`t:job("pay", { amount = 1, after = -1e99 })`: `a script error in "job pay"`,
-		`t:zone("crypt")`:                             "opens when a player travels there",
-		`t:zone({ name = "town", instance = "a" })`:   "does not run as instances",
-		`t:zone({ name = "crypt", instnace = "a" })`:  `did you mean "instance"?`,
+		`t:set_time(3600)`:         "a time and not a delay",
+		`t:set_time(now() * 1000)`: "give seconds",
+		`t:shared("")`:             "cannot be empty",
+		`t:shared("a"):set("", 1)`: "HERE set: a key or name cannot be empty",
+		`t:shared("bank"):set("gold", "x") t:job("pay", { amount = 1 })`: `a script error in "job pay"`,
+		`t:zone("crypt")`: "opens when a player travels there",
+		`t:zone({ name = "town", instance = "a" })`:  "does not run as instances",
+		`t:zone({ name = "crypt", instnace = "a" })`: `did you mean "instance"?`,
 
 		`local a = t:join("ana") t:restart() a:talk("hi")`:                           "ana's session has ended (restart)",
 		`local a = t:npc("smith") t:restart() a:set("x", 1)`:                         "ended or restarted since",
