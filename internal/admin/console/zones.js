@@ -59,9 +59,15 @@ export function reveal(mapName, zone) {
   map.show(zone);
 }
 
+/**
+ * The console opens on the fullest map, but not on one that has no instance to show.
+ * @param {Zone} zone
+ */
+const interest = (zone) => (zone.instances === 0 ? -1 : zone.players);
+
 onWorld(undefined, (status) => {
   zones = status.zones;
-  if (!zones.some((zone) => zone.name === chosen)) choose(zones.reduce((a, b) => (b.players > a.players ? b : a)).name);
+  if (!zones.some((zone) => zone.name === chosen)) choose(zones.reduce((a, b) => (interest(b) > interest(a) ? b : a)).name);
   if (part("instances").hidden === instanced()) choose(chosen); // a restart has changed the kind of map
   showTabs(zones);
 });
