@@ -157,7 +157,7 @@ func TestAPlayerWhoIsFoundIsMarkedOnTheMapAndFollowed(t *testing.T) {
 	c.Enter("#find", "cy")
 	c.Shows("#map-note", id+": 1 player, 1 NPC · cy is at 2.5, 1.5")
 	player := c.patch("player")
-	c.awaitPatch("marked", "Math.hypot(X - %g, Y - %g) < 2", player.X, player.Y)
+	c.awaitPatch("marked", "Math.hypot(X - %g, Y - %g) < 10", player.X, player.Y)
 	cy.Do("close", nil)
 	c.Shows("#map-note", "yard: 3 players, 1 NPC · cy is at")
 

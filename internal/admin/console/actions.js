@@ -41,7 +41,7 @@ export async function act(button, { refused, unknown, run }, report = tell) {
   button.ariaDisabled = "true";
   const [text, ok] = await run().then((done) => [done, true], (error) => {
     const why = messageOf(error);
-    return [error instanceof Refusal ? `${refused}: ${why}` : `${unknown}: check before you try again. It was not confirmed: ${why}`, false];
+    return [error instanceof Refusal ? `${refused}: ${why}` : `${unknown}, so check before you try again (${why.replace(/\.$/, "")}).`, false];
   });
   [button.ariaDisabled, origin] = [null, button];
   report(String(text), Boolean(ok));

@@ -22,7 +22,8 @@ export function drawFigures(pen, { players, npcs, marked }, scale) {
     pen.stroke();
   }
   const others = players.length > maxLabels ? [] : players.filter((p) => !marked.some(({ id }) => id === p.id));
-  label(pen, [...marked, ...others, ...(players.length > maxLabels || npcs.length > maxLabels ? [] : npcs)], marked.length > 0 ? radius + 3 : radius);
+  const named = [...marked, ...others, ...(players.length > maxLabels || npcs.length > maxLabels ? [] : npcs)];
+  label(pen, named, marked, marked.length > 0 ? radius + 3 : radius);
 }
 
 /** @type {(pen: CanvasRenderingContext2D, spots: Figure[], kind: "npc" | "player", radius: number) => void} */
@@ -44,19 +45,23 @@ function dots(pen, spots, kind, radius) {
 
 /**
  * Names each spot above or else below it, where that covers no earlier name and no figure.
- * @type {(pen: CanvasRenderingContext2D, spots: Figure[], radius: number) => void}
+ * One that alone is marked is named whatever that covers.
+ * @type {(pen: CanvasRenderingContext2D, spots: Figure[], marked: Figure[], radius: number) => void}
  */
-function label(pen, spots, radius) {
+function label(pen, spots, marked, radius) {
   Object.assign(pen, { font: font("600 11px"), textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3, strokeStyle: colour("page") });
   const taken = spots.map(({ x, y }) => ({ x, y, half: radius }));
-  const [ofPlayer, ofNPC] = [colour("text"), colour("npc")];
-  for (const { x, y, name = "", uid } of spots) {
+  const [ofPlayer, ofNPC, ofMarked] = [colour("text"), colour("npc"), colour("marked")];
+  for (const { id, x, y, name = "", uid } of spots) {
+    const isMarked = marked.some((m) => m.id === id);
     const text = name.length > 24 ? `${name.slice(0, 23)}…` : name;
     const half = pen.measureText(text).width / 2 + 2;
-    const at = [y - radius - 10, y + radius + 11].find((row) => taken.every((t) => Math.abs(t.x - x) > t.half + half || Math.abs(t.y - row) > 11));
+    const free = (/** @type {number} */ row) => taken.every((t) => Math.abs(t.x - x) > t.half + half || Math.abs(t.y - row) > 11);
+    const rows = [y - radius - 10, y + radius + 11];
+    const at = rows.find(free) ?? (isMarked && marked.length === 1 ? rows[0] : undefined);
     if (at === undefined) continue;
     taken.push({ x, y: at, half });
-    pen.fillStyle = uid ? ofPlayer : ofNPC;
+    pen.fillStyle = isMarked ? ofMarked : uid ? ofPlayer : ofNPC;
     pen.strokeText(text, x, at);
     pen.fillText(text, x, at);
   }
