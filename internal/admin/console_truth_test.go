@@ -46,7 +46,11 @@ func TestAnIdlePlayersRoundTripTellsItsAgeAndTheirLossIsSeen(t *testing.T) {
 	})
 	login := &http.Client{Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{RootCAs: must(certs.Pool(r.CAFile()))}}}
 	for _, route := range []string{"/v1/register", "/v1/login"} {
-		must(login.Post(r.URL()+route, "application/json", strings.NewReader(`{"name": "mute", "password": "sends no datagram"}`))).Body.Close()
+		response, err := login.Post(r.URL()+route, "application/json", strings.NewReader(`{"name": "mute", "password": "sends no datagram"}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		response.Body.Close()
 	}
 
 	c := signIn(r)
