@@ -6,12 +6,16 @@ import (
 )
 
 func (h *host) SetGroup(of *zone.Session, group string, member bool) {
-	r, v := h.runner.realm, h.runner.visits[of].session
+	r := h.runner.realm
 	r.lock()
 	defer r.unlock()
-	if groups := r.directory.groups; !member {
+	s := r.directory.seats[of.Character] // the player may have just left the zone
+	if s == nil || &s.current.Session != of {
+		return
+	}
+	if v, groups := s.current, r.directory.groups; !member {
 		r.leaveGroup(v, group)
-	} else if !v.over.Load() {
+	} else {
 		if groups[group] == nil {
 			groups[group] = map[*session]struct{}{}
 		}

@@ -92,3 +92,31 @@ func TestAPostThatNoHandlerUsedIsLoggedOnce(t *testing.T) {
 	f.Advance(time.Second)
 	expectOne(t, lines, `"parcel" was dropped`)
 }
+
+func TestANoticeGoesToThoseWhoWereMembersAtThatLineOfTheHandler(t *testing.T) {
+	for _, also := range []string{"", `player:add("n", 1)`, `player:add("n", 1) player:travel("b")`} {
+		f := newFixture(t, Config{World: threeZones(groupsScript + `
+			event "switch" { run = function(player)
+			  notify("owls", "news", 1)
+			  notify("larks", "news", 2)
+			  player:leave_group("owls")
+			  player:join_group("larks")
+			  notify("owls", "news", 3)
+			  notify("larks", "news", 4)
+			  ` + also + `
+			end }
+			event "visit" { run = function(player)
+			  player:join_group("wrens")
+			  notify("wrens", "news", 5)
+			  player:leave_group("wrens")
+			  ` + also + `
+			end }`)})
+		ana := f.enter("ana")
+		ana.ask("join", "")
+		ana.send("tell", "") // so that her verdicts already wait for a commit
+		ana.ask("switch", "")
+		ana.ask("visit", "")
+		expect(t, "with "+also, ana.heard(), "news 1, news 1, news 4, news 5")
+		expect(t, "groups", len(f.directory.groups), 1)
+	}
+}

@@ -13,7 +13,7 @@ type item struct {
 	session *session
 	input   link.Input
 	arrived time.Duration // an event's, since the origin; 0 unless it is timed
-	// received is the same for any game's event, timed or not.
+	// received is the same for any event but a step, timed or not.
 	received time.Duration
 	fn       func()
 	bytes    int

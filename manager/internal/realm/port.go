@@ -57,7 +57,7 @@ func (r *Realm) route(v *session, in *link.Input) {
 	reason := events.ReasonStale
 	if v.runner != nil && !v.ended {
 		it := item{kind: eventItem, session: v, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}
-		if it.received = it.arrived; it.arrived == 0 && in.Event.Kind == events.KindGame {
+		if it.received = it.arrived; it.arrived == 0 && in.Event.Kind != events.KindWalk {
 			it.received = r.clock().Sub(r.origin)
 		}
 		if v.runner.offer(&it) {

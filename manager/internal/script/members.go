@@ -70,6 +70,8 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 		name := L.Get(2).String()
 		m, known := all[name]
 		switch {
+		case !known && all["state"].get == nil && all["set"].method != nil:
+			L.RaiseError("this %s has no member %q; keep your own values with :set and :get", typeName, name)
 		case !known:
 			L.RaiseError("this %s has no member %q; keep your own values with :set, :show or in .state", typeName, name)
 		case m.set == nil:

@@ -115,7 +115,7 @@ func (s *Scripts) fit(declared schema, p *zone.Player, args string) (lua.LValue,
 	}
 	var given map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(args), &given); err != nil {
-		return nil, err
+		return nil, errors.New("the arguments must have names, as in { name = value }, and not be a list")
 	}
 	fitted := s.vm.L.CreateTable(0, max(len(declared), 1))
 	var missing error

@@ -38,8 +38,14 @@ func (p *Player) SetGroup(name string, member bool) error {
 	z := p.zone
 	p.putGroup(name, member)
 	z.onUndo(func() { p.putGroup(name, !member) })
+	z.txn.sends = true
 	z.onApply(func() {
-		z.host.SetGroup(p.session, name, member)
+		// It queues with the zone's notices, so each goes to those who were members when it was sent.
+		needs := max(z.txn.needs, p.groupsKnown)
+		if !z.mayPass(&z.outbox.lane, needs) {
+			p.groupsKnown = z.ledger.newest() // or in a stall, their next change could overtake this one
+		}
+		z.afterCommit(&z.outbox.lane, needs, len(name), func() { z.host.SetGroup(p.session, name, member) })
 		p.news.regrouped = true
 		z.touch(&p.Entity)
 	})

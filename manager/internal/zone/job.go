@@ -45,7 +45,10 @@ func CheckJobName(name string) error { return checkKey(name, store.MaxJobName) }
 
 // Schedule stores a job with the transaction's commit.
 func (z *Zone) Schedule(name string, due time.Time, args string) error {
-	if err := cmp.Or(z.charge(len(name)+len(args)), z.host.CheckJobs(name)); err != nil {
+	if err := z.charge(len(name) + len(args)); err != nil {
+		return err
+	}
+	if err := z.host.CheckJobs(name); err != nil { // only now, since a zone that rehearses loading has no host
 		return err
 	}
 	z.txn.writes = true

@@ -32,6 +32,7 @@ type Player struct {
 	// savedReturn is where they entered instances from, as the store has it.
 	savedReturn store.Location
 	groups      map[string]bool
+	groupsKnown uint64 // the commit by which the host will know of their groups
 	// exit is set from when a script sends the player away until they have left.
 	exit *exit
 
