@@ -37,14 +37,17 @@ type JobCount struct {
 }
 
 // DueJobs returns up to limit jobs that are due, the longest due first, and leaves
-// out those with the given ids. next is when the first of the later ones is due, or 0.
-func (l *Lease) DueJobs(ctx context.Context, now int64, except []uint64, limit int) (due []Job, next int64, err error) {
+// out those with the given ids or names. next is when the first of the later ones is due, or 0.
+func (l *Lease) DueJobs(ctx context.Context, now int64, except []uint64, limit int, without ...string) (due []Job, next int64, err error) {
 	where, args := "due <= ?", []any{now}
 	if len(except) > 0 {
 		where += " AND id NOT IN (" + repeated("?", ",", len(except)) + ")"
 	}
 	for _, id := range except {
 		args = append(args, int64(id))
+	}
+	for _, name := range without {
+		where, args = where+" AND name <> ?", append(args, l.s.exact(name))
 	}
 	err = l.s.read(ctx, func(ctx context.Context, q querier) error {
 		if due, err = readJobs(ctx, q, where+" ORDER BY due, id LIMIT ?", append(args, limit)); err != nil {

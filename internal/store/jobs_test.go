@@ -36,6 +36,9 @@ func TestJobsComeDueInOrder(t *testing.T) {
 		due, next = f.due(now+1, 1)
 		wantEqual(t, due, []Job{first})
 		wantEqual(t, next, 0)
+		due, _, err := f.DueJobs(f.ctx, now, nil, 9, first.Name, second.Name)
+		succeed(t, err)
+		wantEqual(t, due, []Job{third})
 	})
 }
 

@@ -94,7 +94,7 @@ func (h *host) FetchJobs(f zone.JobFetch, done func([]store.Job, int64)) {
 					return err
 				}
 			}
-			due, next, err = r.cfg.Store.DueJobs(r.ctx, f.Now, f.Except, f.Limit)
+			due, next, err = r.cfg.Store.DueJobs(r.ctx, f.Now, f.Except, f.Limit, f.Without...)
 			return err
 		})
 		h.do(func() {

@@ -190,3 +190,15 @@ func TestAReloadChangesAndRemovesCronJobs(t *testing.T) {
 	}
 	expect(t, "jobs left", len(f.Stats().Jobs), 0)
 }
+
+func TestJobsThatHangHoldUpNoJobOfAnotherName(t *testing.T) {
+	f := newFixture(t, Config{World: threeZones(jobsScript + `
+		event "many" { run = function() for _ = 1, 1500 do schedule("slow", now()) end end }`)})
+	runs, ana := f.countRuns(), f.enter("ana")
+	ana.ask("many", "")
+	f.Advance(3 * time.Second)
+	ana.ask("order", `{"job":"deliver"}`)
+	f.Advance(3 * time.Second)
+	expect(t, "deliveries", f.stored("depot", "runs"), 1)
+	expect(t, "slow jobs that run", *runs, 256)
+}

@@ -42,7 +42,7 @@ type Store interface {
 	ProfilesNamed(ctx context.Context, name string) ([]store.Profile, error)
 	ReadCharacter(ctx context.Context, id uint64) (map[string]string, error)
 
-	DueJobs(ctx context.Context, now int64, except []uint64, limit int) (due []store.Job, next int64, err error)
+	DueJobs(ctx context.Context, now int64, except []uint64, limit int, without ...string) (due []store.Job, next int64, err error)
 	SetCronJobs(ctx context.Context, declared []store.Job) (added, deleted []store.Job, err error)
 
 	LoadInstance(ctx context.Context, run store.Instance, kept bool) (store.Zone, error)

@@ -19,7 +19,8 @@
 //	               notice.go hold verdicts and notices until their commit is done.
 //	Tasks          task.go and scheduler.go. A task waits for an answer in
 //	               dialogue.go, for a walk in motion.go, and for SQL in query.go, and for
-//	               other reads in lookup.go. job.go runs the world's stored jobs.
+//	               other reads in lookup.go. job.go runs the world's stored jobs, and
+//	               overtake.go keeps those of one name from holding up the rest.
 //	Noticing       area.go has areas and portals; senses.go, what NPCs see and hear.
 //	Walls          walls.go has the zone's own changes to its map's walls, and
 //	               evict.go moves whoever stood there.

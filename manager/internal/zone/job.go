@@ -16,6 +16,8 @@ import (
 
 // jobs is the start zone's progress through the stored jobs.
 type jobs struct {
+	overtakeAt time.Time // see overtakeJobs
+
 	taken    map[uint64]*takenJob // nil in other zones
 	next     int64                // when to fetch more, in Unix milliseconds
 	fetching bool
@@ -24,6 +26,7 @@ type jobs struct {
 
 // takenJob is a job that runs, or whose outcome may not be committed yet.
 type takenJob struct {
+	name    string
 	repeats bool
 	commit  uint64 // which holds its outcome; 0 while it runs
 }
@@ -33,6 +36,8 @@ type JobFetch struct {
 	Now    int64
 	Except []uint64
 	Limit  int
+	// Without has names whose jobs are passed over.
+	Without []string
 	// If Renew is set, Crons first become the only jobs that repeat.
 	Renew bool
 	Crons []store.Job
@@ -69,12 +74,12 @@ func (z *Zone) RenewJobs() { z.jobs.renew, z.jobs.next = true, 0 }
 
 func (z *Zone) fetchJobs() {
 	j, now := &z.jobs, z.now.UnixMilli()
-	if j.taken == nil || j.fetching || now < j.next {
+	if j.taken == nil || j.fetching || now < j.next || z.overtakeJobs() {
 		return
 	}
 	// Only now, since an earlier fetch could still have read these from before their commit.
 	maps.DeleteFunc(j.taken, func(_ uint64, t *takenJob) bool { return t.commit != 0 && t.commit <= z.ledger.committed })
-	fetch := JobFetch{Now: now, Except: slices.Sorted(maps.Keys(j.taken)), Limit: maxRunningJobs - len(j.taken)}
+	fetch := JobFetch{Now: now, Except: slices.Sorted(maps.Keys(j.taken)), Limit: max(maxRunningJobs-len(j.taken), 0)}
 	if fetch.Limit == 0 {
 		return
 	}
@@ -97,7 +102,7 @@ func (z *Zone) fetchJobs() {
 }
 
 func (z *Zone) runStoredJob(job store.Job) {
-	taken := &takenJob{repeats: job.Cron != ""}
+	taken := &takenJob{name: job.Name, repeats: job.Cron != ""}
 	z.jobs.taken[job.ID] = taken
 	z.startJob(job.Name, job.Args, &openVerdict{stored: true, give: func(_ string, rejection *Rejection, _ uint64) {
 		b := z.ledger.open

@@ -103,6 +103,8 @@ const (
 	// MaxJobTime is the same for one run of a job.
 	MaxJobTime     = time.Minute
 	maxRunningJobs = 256
+	// Past that, names with fewer than jobShare running may start as many more each second, up to maxTakenJobs.
+	jobShare, maxTakenJobs = 64, 1024
 	// A job that failed is tried again after a pause that doubles between these.
 	minJobPause, maxJobPause = time.Second, 10 * time.Minute
 )

@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS ss_jobs (
     due      BIGINT NOT NULL,
     failures INT NOT NULL DEFAULT 0,
     error    VARBINARY(1024) NOT NULL DEFAULT '',
-    INDEX ss_jobs_due (due, id),
+    INDEX ss_jobs_due (due, id, name),
     INDEX ss_jobs_cron (cron)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 

@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS ss_jobs (
     error    TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
-CREATE INDEX IF NOT EXISTS ss_jobs_due ON ss_jobs (due, id);
+CREATE INDEX IF NOT EXISTS ss_jobs_due ON ss_jobs (due, id, name);
 CREATE INDEX IF NOT EXISTS ss_jobs_cron ON ss_jobs (cron);
 
 CREATE TABLE IF NOT EXISTS ss_instances (
