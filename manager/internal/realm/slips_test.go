@@ -2,10 +2,12 @@ package realm
 
 import (
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/manager/internal/world"
 )
 
 func TestACallAtTheTopOfAFileIsRefusedWithItsCause(t *testing.T) {
@@ -45,4 +47,26 @@ func TestAChatCommandThatAsksForNoVerdictStillRunsItsWaitingEvent(t *testing.T) 
 	ana.input(link.Input{Kind: link.Event, Event: events.Event{Kind: events.KindTalk, Generation: ana.placement.Generation, Text: "/add"}})
 	f.Advance(time.Second)
 	expect(t, "runs", f.stored("till", "n"), 1)
+}
+
+func TestAPlayerWhomAnAreaSentIntoAnInstanceComesBackOutsideThatArea(t *testing.T) {
+	for _, way := range []string{"back", "close"} {
+		const head = `<map orientation="orthogonal" width="8" height="8" tilewidth="1" tileheight="1">`
+		f := newFixture(t, Config{World: must(world.Load(fstest.MapFS{
+			"game.lua": {Data: []byte(dungeonScript + `
+				on("enter_area", function(player) player:add("fares", 1) player:travel("cave") end)`)},
+			"zones/a.tmx": {Data: []byte(head + `<objectgroup><object id="1" class="spawn" x="1.5" y="1.5"><point/></object>
+				<object id="2" name="door" class="area" x="2" y="1" width="1" height="1"/></objectgroup></map>`)},
+			"zones/cave.tmx": {Data: []byte(head + `<properties><property name="ss_instance" value="temporary"/></properties></map>`)},
+		}))})
+		ana := f.enter("ana")
+		f.Advance(time.Second)
+		ana.input(link.Input{Kind: link.Event, Event: events.Event{Kind: events.KindWalk, Generation: ana.placement.Generation, Position: events.Position{X: 2.5, Y: 1.5}}})
+		f.Advance(time.Second)
+		expect(t, "after the step", ana.where(), "cave uid:1")
+		ana.ask(way, "")
+		expect(t, "after "+way, ana.where(), "a -")
+		expect(t, "her place", ana.placement.Position.X, 1.5)
+		expect(t, "fares", ana.stored("fares"), 1)
+	}
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 
+// crossing is a move that was checked for areas.
+type crossing struct{ from, to events.Position }
+
 // crossAreas notes the areas that a player has left and entered by coming from
 // a position. Only walking into a portal uses it, so arriving on one is safe.
 func (z *Zone) crossAreas(p *Player, from events.Position) {
@@ -15,6 +18,7 @@ func (z *Zone) crossAreas(p *Player, from events.Position) {
 		return
 	}
 	to := p.position
+	p.crossed = crossing{from, to}
 	var scratch [8]*tiled.Object
 	touched := slices.DeleteFunc(z.areas.Touched(scratch[:0], from, to), func(o *tiled.Object) bool {
 		return slices.Contains(p.areas, o) || o.Class == layout.Portal && o.Contains(from.X, from.Y)

@@ -63,6 +63,7 @@ type Departure struct {
 type exit struct {
 	destination store.Location
 	run         store.Instance // set if the destination is an instance
+	byArea      bool           // an area's handler chose the destination
 	reason      cryptoudp.Reason
 	text        string
 }
@@ -161,6 +162,7 @@ func (p *Player) TravelUnder(to *layout.Layout, at events.Position, key string) 
 	p.zone.onApply(func() {
 		p.planExit()
 		p.exit.destination, p.exit.run = locationOf(cmp.Or(run.Zone, to.Name), at.Rounded()), run
+		p.exit.byArea = p.zone.txn.inArea
 	})
 	return nil
 }

@@ -42,6 +42,8 @@ func (p *Player) returnPoint() store.Location {
 		return store.Location{}
 	case inside:
 		return p.savedReturn
+	case p.exit.byArea && p.position == p.crossed.to: // in the area, its handler would send them straight in again
+		return locationOf(p.zone.ID, p.crossed.from)
 	}
 	return locationOf(p.zone.ID, p.position)
 }

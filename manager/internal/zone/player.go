@@ -48,6 +48,7 @@ type Player struct {
 
 	areas      []*tiled.Object  // those that they are in
 	announced  []*tiled.Object  // those that scripts have been told they are in
+	crossed    crossing         // the latest
 	near       map[*Entity]bool // the NPCs that have noticed them
 	prompt     *prompt
 	dialogues  map[*Entity]*Task
