@@ -70,3 +70,18 @@ func TestAPlayerWhomAnAreaSentIntoAnInstanceComesBackOutsideThatArea(t *testing.
 		expect(t, "fares", ana.stored("fares"), 1)
 	}
 }
+
+func TestAReloadThatRemovesAWaitingEventLetsTheOneUnderWayFinish(t *testing.T) {
+	f := newFixture(t, Config{World: threeZones(marketScript)})
+	ana := f.enter("ana")
+	ana.send("nap", `{"seconds":2}`)
+	ana.send("nap", `{"seconds":2}`)
+	f.Advance(time.Second)
+	if err := f.Reload(t.Context(), threeZones("")); err != nil {
+		t.Fatal(err)
+	}
+	f.Advance(5 * time.Second)
+	expect(t, "verdicts", len(ana.verdicts), 2)
+	expect(t, "the one that was queued", ana.outcome(), events.ReasonUnknownEvent)
+	expect(t, "naps", ana.stored("naps"), 1)
+}
