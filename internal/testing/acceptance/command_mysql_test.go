@@ -56,6 +56,19 @@ event "counter" { run = function(p)
 end }
 `
 
+// A visit writes to the tables of shared objects, jobs and instances, and its end deletes from them.
+const houseScript = `
+event "visit" { waits = true, run = function(p)
+  local visits = shared.hold("visitors"):add("n", 1)
+  schedule("close", now())
+  p:travel("house")
+  return { visits = visits }
+end }
+job "close" { run = function() shared.hold("door"):set("open", nil) end }
+event "sit" { run = function() return { sat = zone:add("sat", 1) } end }
+event "go_home" { run = function(p) p:travel_back() end }
+`
+
 func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 	onEachCarefulServer(t, func(t *testing.T, kind testdb.Kind, db *testdb.Server, url string) {
 		heading, find := "On MariaDB:", testtool.Need
@@ -77,9 +90,10 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 				t.Fatalf("%s: %+v", line, got)
 			}
 		}
-		world := bankWorld(t, counterScript)
+		world := bankWorld(t, counterScript+houseScript)
 		noError(t, os.CopyFS(world, servertest.World(map[string]string{
 			"migrations/1.sql": "CREATE TABLE counter (n INT); INSERT INTO counter VALUES (0), (5); DELETE FROM counter WHERE n = 5;",
+			"zones/house.tmj":  instancedMap("kept"),
 		})))
 		b := bankOn(t, proctest.Serve(t, "--world", world, "--database", url), db.URL("world"), 3)
 		counter := func(want string) {
@@ -90,13 +104,33 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 				t.Fatalf("the counter is %s, not %s", got, want)
 			}
 		}
+		guest := enrol(t, b.Server, "guest")
+		// visit finds the guest in the house unless it is the first, and leaves them there.
+		visit := func(want string) {
+			t.Helper()
+			p := guest.join(t, b.Server)
+			if want != "1" {
+				p.Do("go_home", nil)
+				servertest.Await(p, func(w client.Welcome) bool { return w.Zone == "east" })
+			}
+			got := p.Do("visit", nil)
+			servertest.Eventually(t, "the guest is in the house", func() bool { return strings.HasPrefix(p.World().Zone, "house") })
+			if got += p.Do("sit", nil); got != `{"visits":`+want+`}{"sat":`+want+`}` {
+				t.Fatalf("visit %s gives %s", want, got)
+			}
+			servertest.Eventually(t, "the job has run, and ended runs are deleted", func() bool {
+				return db.Value(t, "SELECT (SELECT COUNT(*) FROM world.ss_jobs) + (SELECT COUNT(*) FROM world.ss_instances)") == "1"
+			})
+		}
 		counter("1")
+		visit("1")
 		stop := b.flow("trade", b.traders...)
 		b.awaitPayments(30)
 		stop()
 		run(commands[0])
 
 		counter("2")
+		visit("2")
 		succeeds(t, proctest.Command{Args: []string{"account", "ban", "trader0", "--database", url}})
 		db.Exec(t, "CREATE TABLE world.later (n INT)")
 		b.Stop()
@@ -107,6 +141,7 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 		b.join(b.traders...)
 		b.auditLive()
 		counter("2")
+		visit("2")
 		db.Exec(t, "CREATE TABLE world.later (n INT)") // the restore dropped it
 		b.neverReloaded()
 	})

@@ -6,12 +6,14 @@ import (
 	"crypto/tls"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/client"
@@ -116,6 +118,43 @@ func TestADatabaseThatAReleaseWroteOpensWhole(t *testing.T) {
 			w.checkPosts(t)
 			w.checkTables(t)
 			w.Stop()
+		})
+	})
+}
+
+// Any new process upgrades the tables as it opens them, whoever else is using them.
+func TestAReleaseGoesOnServingWhileItsDatabaseIsUpgraded(t *testing.T) {
+	eachRelease(t, func(t *testing.T, r *release) {
+		testdb.Each(t, func(t *testing.T, database string) {
+			t.Parallel()
+			s, _ := newServer(t, "--database", database)
+			s.Program = r.binary(t)
+			s.Start()
+			ana, n := r.play(t, s, "ana"), 0
+			ana.expect(`{"type": "welcome", "zone": "east"}`)
+			write := func() {
+				n++
+				ana.do("keep", fmt.Sprintf(`{"values": {"n": %d}}`, n))
+				ana.do("mail", `{"to": 2, "text": "."}`)
+			}
+			upgrade := proctest.Command{Args: []string{"migrate", "--database", database}}.Start(t)
+			for write(); !upgrade.Exited(); time.Sleep(20 * time.Millisecond) { // within the rate of events
+				write()
+			}
+			if got := upgrade.Wait(); got.Status != 0 {
+				t.Fatalf("the upgrade: %+v", got)
+			}
+			write()
+			ana.do("cross", `{}`)
+			ana.expect(`{"type": "welcome", "zone": "west"}`)
+			r.play(t, s, "bo").expect(`{"type": "notice", "name": "letter"}`)
+			if s.Stop(); strings.Contains(s.Stderr(), "ERROR") {
+				t.Error("the release logged an error")
+			}
+
+			s.Program = ""
+			s.Start()
+			sameJSON(t, "the values", servertest.Join(t, s.ClientConfig("ana")).Do("kept", nil), fmt.Sprintf(`{"own": {"n": %d}, "zone": {}}`, n))
 		})
 	})
 }
