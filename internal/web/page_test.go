@@ -70,6 +70,24 @@ func TestABrowserAndAPlayerOnUDPSeeEachOtherAndHostileTextStaysText(t *testing.T
 	p.Await(`!document.querySelector("img, svg, #journal :is(b, i)")`)
 }
 
+func TestThePanelShowsAPartyAcrossZonesUntilThePlayerLeavesIt(t *testing.T) {
+	const name = `<img src=x>`
+	p := openPage(t, server.Config{})
+	p.register("ana")
+	friend := p.server.Join(name)
+	friend.Do("party_invite", map[string]string{"name": "ana"})
+	p.send('/', "party join "+name)
+	p.Shows("#journal", "ana joins the party.")
+	p.send('/', "crypt")
+	p.Shows("#journal", "You are in crypt.")
+	p.Shows("#party", name+"40 / 40")
+	friend.Close()
+	p.Shows("#party", name+"offline")
+	p.Await(`!document.querySelector("img") && !journal.textContent.includes("members")`)
+	p.send('/', "party leave")
+	p.Await(`party.childElementCount === 0`)
+}
+
 func TestAClickWalksRoundAWallAndIntoAHouse(t *testing.T) {
 	p := openPage(t, server.Config{})
 	p.register("ana")
@@ -181,6 +199,19 @@ func TestTilesAreFlippedAsInTiledAndOnlyTheRoofOverThePlayerIsLifted(t *testing.
 	for _, red := range [][2]float64{{-0.75, -1.25}, {-1.25, -0.25}, {1.25, 0.25}, {-1.25, 1.25}, {0.25, 1.25}, {1.25, 0.75}} {
 		p.paintsBeside(red[0], red[1], "255,0,0")
 	}
+}
+
+func TestAnIsometricMapShowsPlainWallsFromAbove(t *testing.T) {
+	var file bytes.Buffer
+	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, 2, 2))); err != nil {
+		t.Fatal(err)
+	}
+	tilted := strings.Replace(yard("collision", "0,0,0, 0,0,0, 0,0,1"), `"orthogonal" width="3" height="3" tilewidth="2"`, `"isometric" width="3" height="3" tilewidth="4"`, 1)
+	p := openPage(t, server.Config{World: servertest.World(map[string]string{"zones/t.png": file.String(), "zones/yard.tmx": tilted})})
+	p.visit("#guest")
+	p.Shows("#journal", "It is isometric")
+	p.paintsBeside(1, 1, "139,137,154")
+	p.paintsBeside(-1, 1, "101,150,96")
 }
 
 func TestAMapWhoseImageIsMissingShowsPlainWalls(t *testing.T) {

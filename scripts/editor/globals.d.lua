@@ -16,6 +16,7 @@
 ---@field args? table<string, ArgumentType|Argument> The arguments; a misfit is rejected as bad_args before run.
 ---@field rate? number How many a player may send each second; more are rejected as rate_limited.
 ---@field role? string|string[] The role, or roles, that may send it; others are rejected as forbidden.
+---@field waits? boolean Whether run is a task, which waits first and changes last; the verdict comes when it ends.
 ---@field run fun(player: Player, args: table<string, any>): any The handler; what it returns is the verdict's reply.
 
 ---@class (exact) NPCDeclaration
@@ -57,9 +58,9 @@ function on(hook, handler) end
 ---@param handler fun(player: Player, spell: string, target: Player|NPC|Position|nil): any
 function on(hook, handler) end
 
----Handles talk; return false to swallow it, or a string to replace it.
+---Handles talk; return false to swallow it, a string to replace it, or an event to run in its place.
 ---@param hook "talk"
----@param handler fun(player: Player, text: string): boolean|string|nil
+---@param handler fun(player: Player, text: string): boolean|string|{ event: string, args: table? }|nil
 function on(hook, handler) end
 
 ---Handles a player entering or leaving an area of the map.
@@ -74,6 +75,11 @@ function on(hook, handler) end
 
 ---Runs once when the zone starts, and not on a reload.
 ---@param hook "start"
+---@param handler fun()
+function on(hook, handler) end
+
+---Runs as an instance ends, once it is empty. It cannot start a task; schedule a job.
+---@param hook "stop"
 ---@param handler fun()
 function on(hook, handler) end
 

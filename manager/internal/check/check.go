@@ -60,6 +60,7 @@ type checker struct {
 	fields   set // names to which they give a function or a value in some table
 	kinds    set
 	places   set
+	jobs     jobs
 
 	unread       set  // the Lua files that do not compile
 	unreadWords  set  // all that they might define
@@ -72,6 +73,11 @@ type checker struct {
 // Run returns a world's findings, sorted by file and line.
 func Run(ctx context.Context, files fs.FS) ([]Finding, error) {
 	w, err := world.Load(files)
+	return Loaded(ctx, files, w, err)
+}
+
+// Loaded is Run for what world.Load has returned.
+func Loaded(ctx context.Context, files fs.FS, w *world.World, err error) ([]Finding, error) {
 	c := &checker{
 		files: files, world: w, api: script.API(), explained: map[position]bool{},
 		standard: standardGlobals(), assigned: set{}, fields: set{}, kinds: set{}, places: set{}, unread: set{}, unreadWords: set{},

@@ -1,7 +1,7 @@
 import type { Actions } from "./actions.js";
 import { keyButton, make, part, write } from "./dom.js";
 import type { Client, Json, Notice, Properties } from "./sdk.js";
-import { brief, explain, printable } from "./text.js";
+import { brief, explain, printable, zoneTitle } from "./text.js";
 import { fieldsOf, healthOf, isList, nameOf, textOf } from "./values.js";
 
 /** The panels round the world: the player, the target, the spells and the connection. */
@@ -16,14 +16,18 @@ export class Panels {
     this.#client = client;
     this.#actions = actions;
     this.#setSpells([]);
+    this.#setParty([]);
     this.update();
   }
 
-  /** Returns whether the notice is one that a panel shows. */
+  /** Returns whether the notice is one that a panel shows all of. */
   take({ name, data }: Notice): boolean {
     const fields = fieldsOf(data);
     if (name === "status" && fields) {
       this.#status = fields;
+    } else if (name === "party" && fields?.members !== undefined) {
+      this.#setParty(isList(fields.members) ? fields.members : []); // Lua's empty list is an object
+      return fields.text === undefined;
     } else if (name === "spells" && isList(data) && data.every(textOf)) {
       this.#setSpells(data.map(textOf));
     } else if (name === "spells" && fields && Object.keys(fields).length === 0) {
@@ -37,7 +41,7 @@ export class Panels {
   update(): void {
     const { self, zone } = this.#client.world();
     write("player-name", printable(self.name));
-    write("place", `${zone} ${Math.floor(self.position.x)}, ${Math.floor(self.position.y)}`);
+    write("place", `${zoneTitle(zone)} ${Math.floor(self.position.x)}, ${Math.floor(self.position.y)}`);
     this.#list("readings", { ...healthOf(self), ...this.#status });
 
     const { target } = this.#actions;
@@ -58,6 +62,14 @@ export class Panels {
     this.#actions.spells = spells;
     const buttons = spells.slice(0, 9).map((spell, i) => keyButton(String(i + 1), printable(spell), () => { this.#actions.cast(spell); }));
     part("spells").replaceChildren(...buttons);
+  }
+
+  #setParty(members: readonly Json[]): void {
+    const rows = members.map((member) => {
+      const { name, hp = "offline", max_hp } = fieldsOf(member) ?? {};
+      return reading(textOf(name), hp, max_hp);
+    });
+    part("party").replaceChildren(...rows);
   }
 
   #list(id: string, fields: Properties): void {
