@@ -38,6 +38,7 @@ type player struct {
 
 	id         events.EntityID
 	generation uint32
+	zone       string
 	home       events.Position
 	sees       map[events.EntityID]struct{}
 }
@@ -199,10 +200,13 @@ func (p *player) welcomed(w *wire.Welcome) {
 	for id := range p.sees {
 		p.forget(id)
 	}
+	if w.Zone != p.zone {
+		p.zone, p.home = w.Zone, w.Self.Position
+	}
 	if p.generation = max(p.generation, w.Generation); p.id != 0 {
 		return
 	}
-	p.id, p.home = w.Self.ID, w.Self.Position
+	p.id = w.Self.ID
 	p.crowd.entity(p.id).player = int32(p.number + 1)
 	if zones := p.crowd.scenario.zones; zones > 0 {
 		p.send(events.Event{Kind: events.KindGame, Ref: refPlace, Name: "bench_visit_branch", Args: fmt.Sprintf(`{"branch":%d}`, p.number%zones)})

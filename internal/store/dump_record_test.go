@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +29,19 @@ func TestTheNewestDumpHasTodaysColumns(t *testing.T) {
 	}
 }
 
+func TestEveryTableIsListedAndDocumented(t *testing.T) {
+	t.Parallel()
+	tables := newFixture(t, testdb.SQLite(t)).column("SELECT name FROM sqlite_schema WHERE type = 'table' AND name LIKE 'ss%' ORDER BY 1")
+	wantEqual(t, slices.Sorted(slices.Values(append(dataTables(), bookkeepingTables()...))), tables)
+	page, err := os.ReadFile("../../docs/storage.md")
+	succeed(t, err)
+	for _, table := range tables {
+		if !strings.Contains(string(page), "`"+table+"`") {
+			t.Errorf("docs/storage.md does not describe %s", table)
+		}
+	}
+}
+
 func (f fixture) column(query string, args ...any) []string {
 	f.t.Helper()
 	values, err := readColumn(f.ctx, f.s.reads, query, args...)
@@ -45,7 +59,7 @@ func (f fixture) columns() string {
 func recordDump(t *testing.T, url string) {
 	restoreDump(t, url, schemaVersion-1)
 	f := newFixture(t, url)
-	f.addSchemaTwoData()
+	f.addDataAfter(schemaVersion - 1)
 	f.Release()
 	f.raw("UPDATE ss_lease SET host = 'game1', pid = 4242, server_boot = 0")
 	dump := f.dumpSQLite

@@ -23,6 +23,7 @@ func TestBenchMeasuresEachScenario(t *testing.T) {
 		"--transport websocket --players 5 --round-trip 120ms": walking,
 		"--scenario npcs --players 5 --npcs 300":               walking,
 		"--scenario shop --players 5":                          {"confirmed_per_s", "events_per_commit"},
+		"--scenario bank --players 5":                          {"confirmed_per_s", "events_per_commit"},
 		"--scenario branches --players 9":                      {"confirmed_per_s", "events_per_commit"},
 	} {
 		t.Run(flags, func(t *testing.T) {

@@ -69,6 +69,10 @@ func (s *siege) withstand(failures ...func()) {
 		if d := s.dealers[s.moments.IntN(3)]; i%2 == 0 { // a second login, on the way into or out of an instance
 			d.player.Store(d.join(s.t, s.door))
 		}
+		if i%3 == 1 { // a reload, among open holds, jobs and instances
+			succeeds(s.t, proctest.Command{Args: []string{"admin", "--admin", s.door.Admin, "--data", s.door.Data, "reload"}})
+			s.awaitEveryone(1)
+		}
 		if s.proxy != nil {
 			s.loseCommits()
 		}
