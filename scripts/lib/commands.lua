@@ -34,14 +34,32 @@ local function may_use(player, command)
   return not command.role or command.role == player.role
 end
 
+---@param player Player
+---@param start string
+---@return string usages of the commands that begin so and that the player may use, or ""
+local function usages(player, start)
+  local found = {}
+  for name, command in pairs(by_name) do
+    if may_use(player, command) and (name .. " "):sub(1, #start) == start then table.insert(found, command.usage) end
+  end
+  table.sort(found)
+  return table.concat(found, " or ")
+end
+
+---"Swords" is "sword".
+---@param word string
+---@return string
+local function item_named(word)
+  local singular = word:lower():match("^(.*)s$")
+  return items[singular] and singular or word:lower()
+end
+
 ---Gives each word in capitals one word of the player's, and the last all that is left.
 ---@param usage string
 ---@param rest string
+---@param refuse fun()
 ---@return table args
-local function read_args(usage, rest)
-  local function refuse()
-    reject("bad_args", ("Write it as %s, or see /help %s."):format(usage, usage:match("%l+")))
-  end
+local function read_args(usage, rest, refuse)
   local args = {}
   for optional, word, more in usage:gmatch("(%[?)(%u+)%]?( ?)") do
     local value = word ~= "TEXT" and rest:match('^"([^"]+)"$') or rest
@@ -49,9 +67,10 @@ local function read_args(usage, rest)
     if value == "" then
       if optional == "" then refuse() end
     elseif NUMBERS[word] then
-      args[word:lower()] = #value < 10 and value:find("^%d+$") and tonumber(value) or refuse()
+      local digits = value:match("^%d+$") or value:match("^(%d+) *gold$")
+      args[word:lower()] = digits and #digits < 10 and tonumber(digits) or refuse()
     else
-      args[word:lower()] = value
+      args[word:lower()] = word == "ITEM" and item_named(value) or value
     end
   end
   if rest ~= "" then refuse() end
@@ -65,12 +84,18 @@ function commands.run(player, line)
   local name, rest = line:match("^.*%S"):match("^/(%S*)%s*(.*)")
   local second, after_second = rest:match("^(%S*)%s*(.*)")
   if by_name[(name .. " " .. second):lower()] then name, rest = name .. " " .. second, after_second end
-  local command = by_name[name:lower()] or reject("unknown_command", "There is no such command. Try /help.")
+  name = name:lower()
+  local command = by_name[name]
+  if not command then
+    local near = name ~= "" and usages(player, name) or ""
+    reject("unknown_command", "There is no such command. Try " .. (near ~= "" and near or "/help") .. ".")
+  end
   if not may_use(player, command) then
     reject("forbidden", "That command needs the role " .. command.role .. ".")
   end
-  if command.event then return { event = command.event, args = read_args(command.usage, rest) } end
-  return command.run(player, rest)
+  if not command.event then return command.run(player, rest) end
+  local function refuse() reject("bad_args", "Write it as " .. usages(player, name .. " ") .. ".") end
+  return { event = command.event, args = read_args(command.usage, rest, refuse) }
 end
 
 ---@param player Player
@@ -101,8 +126,7 @@ function commands.item_and_count(text, least)
   end
   local count = digits == "" and 1 or tonumber(digits, 10)
   if count < (least or 1) then reject("bad_args", "The count must be 1 or more.") end
-  local singular = item:lower():match("^(.*)s$")
-  return items[singular] and singular or item:lower(), count
+  return item_named(item), count
 end
 
 ---Splits off a name, which is in quotes if it has spaces.

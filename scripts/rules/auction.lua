@@ -16,7 +16,7 @@ local PRICE = { "integer", min = 1, max = 999999 }
 ---@param item string
 ---@return string
 local function lots_of(item)
-  if not items[item] then reject("no_such_item", "There is no such item.") end
+  if not items[item] then reject("no_such_item", "There is no such item. See /bag, or /help auction.") end
   return "lot:" .. item .. ":"
 end
 

@@ -50,7 +50,8 @@ event "whisper" {
   waits = true,
   run = function(player, args)
     if args.message == "" then reject("bad_args", "Whisper what?") end
-    local other = commands.character(args.to)
+    local other = characters.find(args.to)
+      or reject("no_such_player", ("Nobody is called %s. Put a name with spaces in quotes."):format(args.to))
     cooldown(player, "whisper", 0.5)
     -- A post finds its character in any zone, or waits for their next login.
     post(other.uid, "whisper", {
@@ -58,7 +59,7 @@ event "whisper" {
       message = args.message,
       text = player.name .. " whispers: " .. args.message,
     })
-    tell(player, "You whisper to %s: %s", other.name, args.message)
+    tell(player, "You whisper to %s%s: %s", other.name, other.online and "" or ", who is offline", args.message)
   end,
 }
 

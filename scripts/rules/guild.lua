@@ -72,9 +72,14 @@ event "guild_invite" {
     guild:set("invited:" .. guest.uid, true)
     announce(guild, ("%s invites %s."):format(player.name, guest.name))
     local text = ("%s invites you to a guild. To agree: /guild join %s"):format(player.name, guild:get("title"))
-    notify(guest.uid, "guild_invitation", { from = player.name, title = guild:get("title"), text = text })
+    post(guest.uid, "guild_invitation", { from = player.name, title = guild:get("title"), text = text })
   end,
 }
+
+-- A post, unlike `notify`, also reaches a guest who is offline.
+on("post", function(player, topic, data)
+  if topic == "guild_invitation" then player:send(topic, data) end
+end)
 
 event "guild_join" {
   args = { title = TITLE },

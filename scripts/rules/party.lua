@@ -77,6 +77,9 @@ event "party_invite" {
       player:set("parties_begun", number)
       enrol(player, party)
     end
+    for _, member in ipairs(party:get("members")) do
+      if member.uid == guest.uid then reject("bad_target", guest.name .. " is in your party already.") end
+    end
     party:set("invited:" .. guest.uid, true)
     tell(player, "You invite %s.", guest.name)
     local text = ("%s invites you to a party. To agree: /party join %s"):format(player.name, player.name)
@@ -141,10 +144,9 @@ local function call_roll(player)
   local name = player:get("party")
   if not name then return end
   task(function() -- the zone's task, since the player may be on their way out
-    local offline = {}
-    for _, member in ipairs((shared.read(name) or {}).members or {}) do
-      offline[member.uid] = not characters.get(member.uid).online
-    end
+    local uids, offline = {}, {}
+    for i, member in ipairs((shared.read(name) or {}).members or {}) do uids[i] = member.uid end
+    for _, character in ipairs(characters.get(uids)) do offline[character.uid] = not character.online end
     local party = shared.hold(name)
     local members = party:get("members", {})
     for _, member in ipairs(members) do

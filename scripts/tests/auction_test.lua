@@ -1,7 +1,7 @@
 test("a buyer gets the cheapest lot, and its seller is paid even if offline", function(t)
   local ana, ben = t:join("ana", { gold = 0, ["item:sword"] = 2 }), t:join("ben", {}, { zone = "forest" })
   t:ok(ana:talk("/auction sell sword 100"))
-  t:ok(ana:talk("/auction sell sword 9"))
+  t:ok(ana:talk("/auction sell Swords 9 gold"))
   t:equal(ana:talk("/auction sell sword 9").reason, "not_enough_items")
   ana:logout()
   t:ok(ben:talk("/auction"))
