@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/superserver/superserver/internal/text/printable"
 	"github.com/superserver/superserver/manager/internal/check"
@@ -16,9 +18,14 @@ import (
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
-// Inspect is [Check], and also returns the maps that could be read, sorted by their zones' names.
-func Inspect(ctx context.Context, files fs.FS) ([]Finding, []Map, error) {
-	if err := luavm.CheckBuild(); err != nil {
+// CheckConfig has the server's settings that decide whether a world starts.
+type CheckConfig struct {
+	ScriptBudget time.Duration // as in [Config]
+}
+
+// Inspect is [Check] for a server with these settings. It also returns the maps that could be read, sorted by their zones' names.
+func Inspect(ctx context.Context, files fs.FS, cfg CheckConfig) ([]Finding, []Map, error) {
+	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return nil, nil, err
 	}
 	w, problems := world.Load(files)
@@ -28,7 +35,7 @@ func Inspect(ctx context.Context, files fs.FS) ([]Finding, []Map, error) {
 			maps = append(maps, Map{l.Name, l})
 		}
 	}
-	found, err := check.Loaded(ctx, files, w, problems)
+	found, err := check.Loaded(ctx, files, w, problems, cfg.ScriptBudget)
 	findings := make([]Finding, len(found))
 	for i, f := range found {
 		findings[i] = Finding{f.File, f.Line, f.Message, f.Warning}

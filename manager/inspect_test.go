@@ -38,7 +38,7 @@ func TestAProjectAnywhereInTheWorldGivesDefaultsAndABadOneOnlyWarns(t *testing.T
 		{quarry("a/old.tiled-project", "{}", "game.tiled-project", rocksProject), rock, "old.tiled-project:1: warning: not read"},
 		{quarry("game.tiled-project", "{\n,"), "no walls", "game.tiled-project:2: warning: the JSON is damaged"},
 	} {
-		findings, maps, err := manager.Inspect(t.Context(), c.files)
+		findings, maps, err := manager.Inspect(t.Context(), c.files, manager.CheckConfig{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -52,7 +52,7 @@ func TestAProjectAnywhereInTheWorldGivesDefaultsAndABadOneOnlyWarns(t *testing.T
 }
 
 func TestAPictureShowsWallsAndObjectsWhereTheyAre(t *testing.T) {
-	_, maps, err := manager.Inspect(t.Context(), quarry("game.tiled-project", rocksProject))
+	_, maps, err := manager.Inspect(t.Context(), quarry("game.tiled-project", rocksProject), manager.CheckConfig{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +96,7 @@ func TestAMapsClassOrItsOwnPropertiesMakeItRunAsInstances(t *testing.T) {
 	} {
 		crypt := fmt.Sprintf(`<map class=%q width="1" height="1" tilewidth="8" tileheight="8">
 			<properties><property name=%q value=%q/></properties></map>`, c.class, c.name, c.value)
-		findings, maps, err := manager.Inspect(t.Context(), quarry("game.tiled-project", project, "zones/crypt.tmx", crypt))
+		findings, maps, err := manager.Inspect(t.Context(), quarry("game.tiled-project", project, "zones/crypt.tmx", crypt), manager.CheckConfig{})
 		if err != nil {
 			t.Fatal(err)
 		}

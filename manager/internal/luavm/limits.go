@@ -20,6 +20,13 @@ const (
 	callTime = 100 * time.Millisecond
 )
 
+// The range of Config.Budget. A zone that runs one handler to the largest must
+// still not count as stalled.
+const (
+	DefaultBudget        = callTime
+	minBudget, maxBudget = 10 * time.Millisecond, 2 * time.Second
+)
+
 // Sizes and depths.
 const (
 	// maxString also bounds the time of one comparison, or of one lookup by key.
@@ -43,8 +50,8 @@ const (
 // Values that leave or enter a VM.
 const (
 	maxJSONDepth = 32
-	// maxJSONText is above every packet and stored value.
-	maxJSONText = 16 << 20
+	// MaxJSONText is above every packet and stored value.
+	MaxJSONText = 16 << 20
 	// maxPlainValues and maxPlainBytes keep an Export and its Import within a tick.
 	maxPlainValues = 100_000
 	maxPlainBytes  = 16 << 20

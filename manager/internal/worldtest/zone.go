@@ -87,24 +87,26 @@ func (c call) zoneAt(where site) *zone.Zone {
 	return found[0]
 }
 
+// ownSite is the site that the call was made on.
+func (c call) ownSite() site {
+	s, _ := unwrap[site](c.L.Get(1))
+	return s
+}
+
 // zoneMembers are those of a site, so that a test's hold on a zone outlasts a restart.
 func zoneMembers() members {
-	self := func(c call) site {
-		s, _ := unwrap[site](c.L.Get(1))
-		return s
-	}
-	return members{
+	return withWalls(members{
 		fields: map[string]function{
-			"name":     func(c call) lua.LValue { return lua.LString(self(c).layout.Name) },
-			"instance": func(c call) lua.LValue { return orNil(self(c).key) },
-			"valid":    func(c call) lua.LValue { return lua.LBool(len(c.zonesAt(self(c))) > 0) },
+			"name":     func(c call) lua.LValue { return lua.LString(c.ownSite().layout.Name) },
+			"instance": func(c call) lua.LValue { return orNil(c.ownSite().key) },
+			"valid":    func(c call) lua.LValue { return lua.LBool(len(c.zonesAt(c.ownSite())) > 0) },
 		},
 		methods: map[string]function{
-			"get": func(c call) lua.LValue { return c.get(&c.zoneAt(self(c)).Values) },
+			"get": func(c call) lua.LValue { return c.get(&c.zoneAt(c.ownSite()).Values) },
 			"set": func(c call) lua.LValue {
-				z := c.zoneAt(self(c))
+				z := c.zoneAt(c.ownSite())
 				return c.set(z, &z.Values)
 			},
 		},
-	}
+	})
 }

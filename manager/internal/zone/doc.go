@@ -21,10 +21,14 @@
 //	               dialogue.go, for a walk in motion.go, and for SQL in query.go, and for
 //	               other reads in lookup.go. job.go runs the world's stored jobs.
 //	Noticing       area.go has areas and portals; senses.go, what NPCs see and hear.
+//	Walls          walls.go has the zone's own changes to its map's walls, and
+//	               evict.go moves whoever stood there.
+//	Sight, force   sight.go has lines of sight; reveal.go, who may see the hidden;
+//	               force.go, pushes and roots.
 //	Other zones    post.go, publication.go, group.go, and shared.go for shared objects.
 //	Guards         chain.go ends endless messages, bounce.go endless travel, and
 //	               runaway.go holds back code that keeps exceeding its budget.
 //	Views          grid.go finds who is near. frame.go encodes a tick's changes
 //	               once, digest.go sums them up by cell, and view.go picks each
-//	               player's share.
+//	               player's share. action.go has talk, casts and emits.
 package zone
