@@ -69,7 +69,9 @@ func TestGroupsObjectsJobsAndInstancesSpanGatewaysAReloadAndATakeover(t *testing
 	bo.Do("order", nil)
 	s.manager.AwaitLog("a job failed", 1)
 	noError(t, os.WriteFile(filepath.Join(s.world, "club.lua"), []byte(strings.NewReplacer("BELL = nil", `BELL = "rang"`, `"gold", 1)`, `"gold", 100)`).Replace(clubScript)), 0o600))
-	s.operate(s.gateways[1], 0, "reload")
+	if said := s.operate(s.gateways[1], 0, "reload"); strings.Contains(said, "maps") {
+		t.Errorf("no map has changed, but the reload says %q", said)
+	}
 	bothHear("rang", "12")
 	want(ana, "pay", nil, "[112,2]")
 	bothHear("paid", "112")

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"time"
 
@@ -52,6 +53,12 @@ func Open() *Layout {
 		Bounds: events.Bounds{MinX: -side / 2, MinY: -side / 2, Width: side, Height: side},
 		spawns: []events.Position{{}},
 	}
+}
+
+// Same reports whether two readings of a map give the same zone. It leaves out what running zones work out from it.
+func (l *Layout) Same(other *Layout) bool {
+	read := func(l *Layout) []any { return []any{l.File, l.Bounds, l.Walls, l.Properties, l.Objects} }
+	return reflect.DeepEqual(read(l), read(other))
 }
 
 // FromMap returns the zone that a map describes.

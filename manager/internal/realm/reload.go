@@ -3,7 +3,6 @@ package realm
 import (
 	"cmp"
 	"context"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -74,7 +73,7 @@ func changedMaps(running, saved layout.Atlas) (changed []string) {
 	}
 	for _, pair := range pairs {
 		// A zone without a file is the one that stands in when a world has no maps.
-		if file := cmp.Or(pair[0], pair[1]).File; file != "" && !reflect.DeepEqual(pair[0], pair[1]) {
+		if file := cmp.Or(pair[0], pair[1]).File; file != "" && (pair[0] == nil || pair[1] == nil || !pair[0].Same(pair[1])) {
 			changed = append(changed, file)
 		}
 	}

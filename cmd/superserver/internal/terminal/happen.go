@@ -60,7 +60,7 @@ func (g *game) happen(h client.Happening) {
 		g.tell(inkBad, "%d messages were lost.", h.Notices+h.Verdicts+h.Other)
 	case client.Closed:
 		if !h.Final {
-			g.tell(inkBad, "The session ended (%s). Reconnecting…", strings.TrimSpace(h.Reason+" "+h.Detail))
+			g.tell(inkBad, "The session ended (%s). Reconnecting…", strings.TrimSuffix(h.Reason+": "+h.Detail, ": "))
 		}
 	}
 }

@@ -13,6 +13,7 @@ export class Actions {
   readonly #steering: Steering;
   readonly #journal: Journal;
   #target = 0;
+  #firstZone: string | undefined;
 
   constructor(client: Client, steering: Steering, journal: Journal) {
     this.#client = client;
@@ -27,6 +28,9 @@ export class Actions {
   happen(h: Happening): void {
     if (h.type === "welcome" || (h.type === "leave" && h.id === this.#target)) {
       this.clearTarget();
+    }
+    if (h.type === "welcome" && (this.#firstZone ??= h.zone) !== h.zone) {
+      part("hint").hidden = true; // whoever has travelled needs it no more
     }
   }
 

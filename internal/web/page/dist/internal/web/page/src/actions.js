@@ -8,6 +8,7 @@ export class Actions {
     #steering;
     #journal;
     #target = 0;
+    #firstZone;
     constructor(client, steering, journal) {
         this.#client = client;
         this.#steering = steering;
@@ -19,6 +20,9 @@ export class Actions {
     happen(h) {
         if (h.type === "welcome" || (h.type === "leave" && h.id === this.#target)) {
             this.clearTarget();
+        }
+        if (h.type === "welcome" && (this.#firstZone ??= h.zone) !== h.zone) {
+            part("hint").hidden = true;
         }
     }
     attempt(send) {

@@ -32,7 +32,7 @@ export class Narrator {
             this.#journal.add("bad", `${h.notices + h.verdicts + h.other} messages were lost.`);
         }
         else if (h.type === "closed" && !h.final) {
-            this.#journal.add("bad", `The session ended (${`${h.reason} ${h.detail}`.trim()}).`);
+            this.#journal.add("bad", `The session ended (${h.detail ? `${h.reason}: ${h.detail}` : h.reason}).`);
         }
     }
     #message({ type, name, data }) {
