@@ -9,9 +9,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -143,6 +145,17 @@ func BenchmarkIdleZones(b *testing.B) {
 	for i := range scaled(1000) {
 		files[fmt.Sprintf("zones/z%d.tmj", i)] = bankMap
 	}
-	s := proctest.Serve(b, "--world", proctest.World(b, files), "--database", testdb.MariaDB(b))
-	b.ReportMetric(lastPhase(b, "--server", s.Login, "--admin", s.Admin, "--data", s.Data, "--players", "1", "--walking", "0").RSS, "MiB")
+	servertest.Start(b, server.Config{World: servertest.World(files), Database: testdb.MariaDB(b)})
+	used := func() time.Duration {
+		var usage syscall.Rusage
+		noError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	span := time.Duration(scaled(20)) * time.Second
+	debug.FreeOSMemory() // or the runtime would return the earlier benchmarks' memory meanwhile
+	time.Sleep(span / 4) // for the first ticks
+	before := used()
+	time.Sleep(span)
+	b.ReportMetric(100*(used()-before).Seconds()/span.Seconds(), "%-of-a-core")
+	b.ReportMetric(0, "ns/op")
 }
