@@ -68,6 +68,7 @@ func (b *budget) begin(limit time.Duration) {
 func (vm *VM) endBudget(bytes int) {
 	b := &vm.budget
 	vm.allocated += int64(bytes - b.bytes)
+	vm.runs++
 	if b.pinned {
 		b.pinned = false
 		runtime.UnlockOSThread()

@@ -228,3 +228,6 @@ func Keeping(v lua.LValue, fn *lua.LFunction) *lua.LFunction {
 
 // Allocated is about how many bytes scripts have allocated so far, garbage included.
 func (vm *VM) Allocated() int64 { return vm.allocated }
+
+// Runs grows whenever Lua has run.
+func (vm *VM) Runs() uint64 { return vm.runs }

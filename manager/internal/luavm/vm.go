@@ -65,6 +65,7 @@ type VM struct {
 
 	limit     time.Duration // Config.Budget
 	allocated int64
+	runs      uint64
 	budget    budget
 	running   *thread
 	nesting   int

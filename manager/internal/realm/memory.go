@@ -12,6 +12,7 @@ type memoryWatch struct {
 	census    *luavm.Census // nil between counts
 	due       time.Time     // of the next count
 	allocated int64         // by the scripts, when the watch last worked
+	runs      uint64        // of the scripts, when the last count began
 	warned    int           // the bytes at the last warning
 }
 
@@ -21,10 +22,11 @@ func (r *runner) watchMemory(now time.Time) {
 	m, cfg, allocated := &r.memory, &r.realm.cfg, r.scripts.Allocated()
 	fresh := allocated - m.allocated
 	if m.census == nil {
-		if now.Before(m.due) && fresh < int64(cfg.MaxScriptMemory/censusShare) {
+		// Only a script that runs can keep more, so an idle zone is not counted again.
+		if r.scripts.Runs() == m.runs || now.Before(m.due) && fresh < int64(cfg.MaxScriptMemory/censusShare) {
 			return
 		}
-		m.census, fresh = r.scripts.Census(), 0
+		m.census, m.runs, fresh = r.scripts.Census(), r.scripts.Runs(), 0
 	}
 	m.allocated = allocated
 	c := m.census

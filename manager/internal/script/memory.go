@@ -12,6 +12,9 @@ import (
 // Allocated is about how many bytes the scripts have allocated so far, garbage included.
 func (s *Scripts) Allocated() int64 { return s.vm.Allocated() }
 
+// Runs grows whenever a script has run.
+func (s *Scripts) Runs() uint64 { return s.vm.Runs() }
+
 // Census begins a count of all that the scripts keep.
 func (s *Scripts) Census() *luavm.Census {
 	c, p := luavm.NewCensus(), s.program
