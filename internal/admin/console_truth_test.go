@@ -3,6 +3,7 @@ package admin_test
 import (
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -118,6 +119,23 @@ func TestDataIsMarkedAsOldWithoutAManager(t *testing.T) {
 	c.Await(everyViewIsOld)
 	manager.Start()
 	c.current()
+}
+
+func TestTheChosenMapStaysWhileAServerStopsItsZones(t *testing.T) {
+	r := start(t)
+	c := signIn(r)
+	c.Shows("#map-note", "yard")
+	halfStopped := must(must(admin.NewClient(r.Config.Admin, r.Config.Data)).Status(t.Context()))
+	halfStopped.Zones = halfStopped.Zones[:1]
+	c.interfere(func(w http.ResponseWriter, request *http.Request, server http.Handler) {
+		if request.URL.Path == "/v1/status" {
+			_ = json.NewEncoder(w).Encode(halfStopped)
+		} else {
+			server.ServeHTTP(w, request)
+		}
+	})
+	c.Shows("#charts > .age", "Old")
+	c.Shows(`#zones [aria-current="true"]`, "yard")
 }
 
 func TestAnAnnouncementWithoutAnAnswerIsNeitherDeniedNorAwaitedForEver(t *testing.T) {

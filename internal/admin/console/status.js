@@ -17,14 +17,19 @@ const listeners = [];
 export const onStatus = (listener) => listeners.push(listener);
 
 /**
- * Tells of each status that a manager had its part in. Without one, the view's data grows old.
+ * Tells of each status that has the whole world. Without a manager, or while
+ * it stops its zones one by one, the view's data grows old.
  * @param {Freshness | undefined} fresh
  * @param {(status: Status) => void} show
  */
 export function onWorld(fresh, show) {
+  /** @type {Status | undefined} */
+  let last;
   onStatus({
     show(status) {
-      if (status.zones.length === 0) return fresh?.fail();
+      const stopping = last && status.started === last.started && status.zones.length < last.zones.length;
+      if (status.zones.length === 0 || stopping) return fresh?.fail();
+      last = status;
       show(status);
       fresh?.renew();
     },
