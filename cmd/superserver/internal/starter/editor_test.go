@@ -45,7 +45,7 @@ func TestTheLanguageServerKnowsHandlersParametersWithoutAnnotations(t *testing.T
 		`on("walk", function(player, x) player:send(x) end)`,
 		`task(function() local _, b = shared.hold("a", "b") b:ad("gold", 1) end)`,
 		`task(function() log(assert(characters.find("ana")).onlien) end)`,
-		`task(function() log(characters.get({ 1 })[1].nmae) end)`,
+		`task(function() log(characters.get({ 1 })[1].guild) end)`,
 		`job "j" { cron = 4, run = function() end }`,
 		`on("login", function() schedule("j", "soon") end)`,
 		`on("logn", function() end)`,
