@@ -71,7 +71,7 @@ func (p *Port) pass(in *link.Input) bool {
 	}
 	r := p.realm
 	it := item{kind: eventItem, session: to.session, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}
-	if it.received = it.arrived; it.arrived == 0 && in.Event.Kind == events.KindGame {
+	if it.received = it.arrived; it.arrived == 0 && in.Event.Kind != events.KindWalk {
 		it.received = r.clock().Sub(r.origin)
 	}
 	return to.runner.offer(&it)
