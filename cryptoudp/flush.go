@@ -1,6 +1,9 @@
 package cryptoudp
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // Flush runs the timers and calls write for each datagram that is due, at most 16. A datagram is
 // valid only during that call, and write must not call the Peer. A datagram that cannot be
@@ -81,7 +84,12 @@ func (f *flush) sendChannel(c uint8, route Path, write writer) bool {
 	if out.parts.len() == 0 {
 		return true
 	}
-	wait, firstNew := f.firstWait(), out.sent
+	wait, firstNew, allowed := f.firstWait(), out.sent, math.MaxInt
+	if reliable && out.backlogged() {
+		if allowed = f.allowance(out); allowed <= 0 {
+			return true
+		}
+	}
 	for i := 0; i < out.sent || out.ready(); i++ {
 		if !reliable {
 			i = out.sent
@@ -92,6 +100,9 @@ func (f *flush) sendChannel(c uint8, route Path, write writer) bool {
 		}
 		pt, size := out.wire(c, i)
 		if size > f.room() {
+			if allowed <= 0 {
+				break
+			}
 			if f.emitPlay(route, write); f.left == 0 {
 				return false
 			}
@@ -109,6 +120,7 @@ func (f *flush) sendChannel(c uint8, route Path, write writer) bool {
 			out.sent++
 		}
 		f.add(pt)
+		allowed -= size
 		if reliable {
 			f.carry(c, i)
 		} else {
@@ -132,7 +144,7 @@ func (f *flush) carry(c uint8, i int) {
 func (f *flush) addRiders(c uint8, reserve int) {
 	out := &f.channels[c].out
 	for i, q := range out.inFlight() {
-		if q.acked || q.size > riderSize || q.sentAt == f.now {
+		if q.acked || q.size > riderSize || q.sentAt == f.now || !f.mayRide(out, i) {
 			continue
 		}
 		pt, size := out.wire(c, i)

@@ -49,7 +49,11 @@ func (p *Peer) acknowledge(a ack, tunnel bool) {
 			p.rtt.sample(p.now - s.at - time.Duration(a.held)*time.Millisecond)
 		}
 		for _, ref := range h.parts.items()[s.firstPart-h.partsBase:][:s.parts] {
-			if p.channels[ref.channel].out.ack(ref.position) {
+			out := &p.channels[ref.channel].out
+			if out.backlogged() {
+				p.countAcked(out, ref.position)
+			}
+			if out.ack(ref.position) {
 				p.unacked--
 			}
 		}

@@ -33,6 +33,8 @@ const (
 	maxAckBacklog = 8  // acks kept for a caller that receives a long burst before it flushes
 	flushPackets  = 16
 
+	minFlight = 3 * MaxDatagram // bytes that a channel may have in flight on any link
+
 	riderSize  = 128 // the largest message that rides along
 	riderBytes = 512 // riders in one packet: over a second of steps
 
@@ -68,6 +70,9 @@ const (
 	maxDoublings = 3
 	stall        = time.Second      // news after a gap this long undoes the doublings
 	burstGap     = time.Millisecond // between full flushes
+
+	tripMemory = 2 * maxRoundTrip // this long after a backlog, its shortest round trip is forgotten
+	queuedTrip = time.Second      // a round trip this long is spent in a queue
 
 	keepAlive     = time.Second
 	retryInterval = 200 * time.Millisecond // of an unanswered PING or CHALLENGE

@@ -35,7 +35,11 @@ func TestPlayLeavesAPathThatDropsLargeDatagrams(t *testing.T) {
 					n.setTunnel(true)
 					n.limitUDP(n.ends()[side], limit)
 					n.walk(20)
-					if took := n.ask(load[0], load[1]); took > 4*time.Second {
+					allowed := 4 * time.Second
+					if load[1] == MaxMessage {
+						allowed += 2 * 3 * 2 * delay // each way, the flight doubles three times
+					}
+					if took := n.ask(load[0], load[1]); took > allowed {
 						t.Errorf("side %d, limit %d, delay %v: %v took %v", side, limit, delay, load, took)
 					}
 				}

@@ -48,6 +48,7 @@ type network struct {
 	tunnelDelay     time.Duration
 	tunnelDead      bool
 	drop            func(*flight) bool
+	up, down        *bottleneck // of UDP; nil for none, and the same if both ways share it
 
 	flying   []*flight
 	log      []*flight
@@ -243,8 +244,13 @@ func (n *network) launch(f *flight) {
 		}
 	case f.from.blocked || n.random.Float64() < n.loss:
 	default:
-		for again := true; again; again = n.random.Float64() < n.duplicate {
-			n.schedule(*f, n.delay+time.Duration(n.random.Int64N(int64(n.jitter)+1)))
+		neck := n.up
+		if f.from == n.server {
+			neck = n.down
+		}
+		queued, fits := neck.pass(n.now, len(f.datagram))
+		for again := fits; again; again = n.random.Float64() < n.duplicate {
+			n.schedule(*f, queued+n.delay+time.Duration(n.random.Int64N(int64(n.jitter)+1)))
 		}
 	}
 }

@@ -107,6 +107,7 @@ func (p *Peer) rerouted(before Path) {
 	}
 	if route != before {
 		p.resetWaits(true)
+		p.congestion = congestion{}
 		p.pulse = pulse{pingNow: p.role == Client}
 		p.watchAfresh()
 	}

@@ -42,6 +42,8 @@ type Peer struct {
 	closing closing
 	stats   Stats // State, the ending and the counters; Stats fills in the rest
 	packet  *[MaxDatagram]byte
+
+	congestion congestion // unused without a backlog
 }
 
 type channel struct {

@@ -18,12 +18,16 @@ func (p *Peer) scheduleParts() {
 	wait := p.firstWait()
 	for c := range p.channels {
 		out := &p.channels[c].out
-		if out.ready() {
+		// What is held back waits for an ack, or for a part in flight to become due again.
+		held := out.sent > 0 && out.backlogged() && p.allowance(out) <= 0
+		if out.ready() && !held {
 			p.partsAt = 0
 			return
 		}
 		for _, q := range out.inFlight() {
-			p.partsAt = min(p.partsAt, q.resendAt(wait))
+			if at := q.resendAt(wait); !held || at > p.now {
+				p.partsAt = min(p.partsAt, at)
+			}
 		}
 	}
 }

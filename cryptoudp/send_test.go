@@ -67,9 +67,9 @@ func TestEverySizeArrivesOnEveryKind(t *testing.T) {
 func TestSenderStaysWithinItsWindow(t *testing.T) {
 	for size, want := range map[int]uint32{4: 256, 1024: 64, MaxMessage: 2} {
 		n := connected(t)
-		// Only message 0 stays unacked.
+		// Only the start of message 0 stays unacked.
 		n.drop = func(f *flight) bool {
-			return slices.ContainsFunc(f.parts, func(p part) bool { return p.count > 0 && p.id == 0 })
+			return slices.ContainsFunc(f.parts, func(p part) bool { return p.count > 0 && p.id == 0 && p.index == 0 })
 		}
 		for range want + 3 {
 			n.send(n.client, 1, size)

@@ -170,7 +170,7 @@ func world(t *testing.T) fs.FS {
 func TestParts(t *testing.T) {
 	run(t, func(t *testing.T, c checks) {
 		c.serve(t, func(r request) any { return read(t, r.Text) })
-	}, "transport.WireChecks", "CodecChecks", "PartChecks")
+	}, "transport.WireChecks", "transport.CongestionChecks", "CodecChecks", "PartChecks")
 }
 
 func TestOnSockets(t *testing.T) {

@@ -2,13 +2,14 @@ package superserver.client.transport;
 
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The packets with parts that have left, and what their acks say of the round trip and of loss. */
 final class Flight {
+  static final long SERVER_ACK_DELAY = 20 * Time.MS;
   /** A packet further back than the replay window is refused anyway. */
   private static final int REMEMBERED = 1024;
   private static final long MAX_WAIT = 2 * Time.SECOND;
-  private static final long SERVER_ACK_DELAY = 20 * Time.MS;
 
   private static final class Packet {
     private long number;
@@ -20,7 +21,7 @@ final class Flight {
 
   private final Packet[] packets = new Packet[REMEMBERED];
   private final ArrayDeque<Packet> unjudged = new ArrayDeque<>();
-  private boolean measured;
+  boolean measured;
   long roundTrip = 100 * Time.MS;
   long variance = 50 * Time.MS;
   double loss;
@@ -39,8 +40,9 @@ final class Flight {
     unjudged.add(packet);
   }
 
-  void acked(long now, Body ack, boolean tunnel) {
-    Packet highest = mark(ack.highest());
+  /** Applies an ack, and passes on each part that it is the first to name. */
+  void acked(long now, Body ack, boolean tunnel, Consumer<Part> arrived) {
+    Packet highest = mark(ack.highest(), arrived);
     if (highest != null && ack.held() < Body.HELD_TOO_LONG && highest.tunnel == tunnel) {
       long sample = Time.clamp(now - highest.left - ack.held() * Time.MS, 0, MAX_WAIT);
       variance = measured ? variance + (Math.abs(roundTrip - sample) - variance) / 4 : sample / 2;
@@ -49,19 +51,24 @@ final class Flight {
     }
     for (int i = 0; i < Integer.SIZE; i++) {
       if ((ack.bits() >>> i & 1) != 0) {
-        mark(ack.highest() - 1 - i);
+        mark(ack.highest() - 1 - i, arrived);
       }
     }
   }
 
   /** Returns the packet if this is its first ack. */
-  private Packet mark(long number) {
+  private Packet mark(long number, Consumer<Part> arrived) {
     Packet packet = packets[(int) Math.floorMod(number, (long) REMEMBERED)];
     if (packet == null || packet.number != number || packet.acked) {
       return null;
     }
     packet.acked = true;
-    packet.pieces.forEach(piece -> piece.acked = true);
+    for (Outbox.Piece piece : packet.pieces) {
+      if (!piece.acked) {
+        piece.acked = true;
+        arrived.accept(piece.part);
+      }
+    }
     packet.pieces = List.of();
     return packet;
   }

@@ -35,6 +35,11 @@ final class Narrow {
     misses += count;
   }
 
+  /** A backlog that moves shows a thin path, not a narrow one. */
+  void forgive() {
+    misses = 0;
+  }
+
   /** Returns when UDP is taken to be too narrow. */
   long due() {
     return awaited == 0 || misses < MISSES ? Time.NEVER : since + WAIT;

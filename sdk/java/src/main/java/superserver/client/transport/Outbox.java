@@ -31,10 +31,12 @@ final class Outbox {
 
   private record Message(int bytes, List<Piece> pieces) { }
 
+  Piece newestSent;
   private final int channel;
   private final ArrayDeque<Message> messages = new ArrayDeque<>();
   private long nextId;
   private int bytes;
+  private int parts;
 
   Outbox(int channel) {
     this.channel = channel;
@@ -53,13 +55,16 @@ final class Outbox {
     }
     messages.add(new Message(message.length, pieces));
     bytes += message.length;
+    parts += pieces.size();
     nextId++;
   }
 
   /** Forgets the acked messages at the front, and adds to {@code out} the unacked pieces that the windows let go. */
   void collect(List<Piece> out) {
     while (!messages.isEmpty() && messages.peek().pieces().stream().allMatch(piece -> piece.acked)) {
-      bytes -= messages.remove().bytes();
+      Message message = messages.remove();
+      bytes -= message.bytes();
+      parts -= message.pieces().size();
     }
     int count = 0;
     int total = 0;
@@ -82,6 +87,10 @@ final class Outbox {
 
   int bytes() {
     return bytes;
+  }
+
+  int bytesWithHeaders() {
+    return bytes + parts * Part.MESSAGE_HEADER;
   }
 
   boolean exhausted() {

@@ -13,6 +13,7 @@ record Part(int type, int channel, long id, int index, int count, byte[] bytes) 
   static final int CHALLENGE = 5;
   static final int RESPONSE = 6;
   static final long LAST_ID = 0xfffffffeL;
+  static final int MESSAGE_HEADER = 8;
   private static final int MAX_PIECES = 256;
 
   static Part control(int type, long id) {
@@ -22,7 +23,7 @@ record Part(int type, int channel, long id, int index, int count, byte[] bytes) 
   int size() {
     return bytes.length + switch (type) {
       case PING -> 1;
-      case MESSAGE -> 8;
+      case MESSAGE -> MESSAGE_HEADER;
       case FRAGMENT -> 12;
       case CLOSE -> 3;
       default -> 9;

@@ -13,9 +13,9 @@ public final class Peer {
   public static final int UNORDERED = 2;
   public static final int SEND_ONLY = 3;
   static final int MAX_MESSAGE = 32_768;
+  static final int ROOM = Envelope.MAX_BODY - Body.ACK;
 
   private static final long ACK_DELAY = 150 * Time.MS;
-  private static final int ROOM = Envelope.MAX_BODY - Body.ACK;
   private static final int BURST = 16;
   private static final int MAX_RIDER = 128;
   private static final int MAX_RIDING = 512;
@@ -39,6 +39,7 @@ public final class Peer {
   private final Acks acks = new Acks();
   private final List<Inbox> inboxes = new ArrayList<>();
   private final List<Outbox> outboxes = new ArrayList<>();
+  private final Congestion congestion = new Congestion(flight, outboxes);
   private Ending ending;
   private long number;
   private long lastHeard;
@@ -183,7 +184,12 @@ public final class Peer {
       lastRise = now;
     }
     lastHeard = now;
-    flight.acked(now, body, tunnel);
+    flight.acked(now, body, tunnel, part -> {
+      if (congestion.backlogged(part.channel())) {
+        congestion.countAcked(now, part);
+        route.narrow.forgive();
+      }
+    });
     route.heard(now, body.highest(), tunnel);
   }
 
@@ -227,6 +233,7 @@ public final class Peer {
     flight.judge(now);
     if (route.review(now)) {
       pieces.forEach(piece -> piece.left = Time.LONG_AGO);
+      congestion.restart();
     }
     if (now >= route.probeDue()) {
       emit(now, List.of(route.probe(now)), false);
@@ -238,7 +245,9 @@ public final class Peer {
     long next = Math.min(Math.min(lastHeard + timeout, retireBy), acks.due());
     next = Math.min(next, Math.min(route.pingDue(), Math.min(route.changeDue(), route.probeDue())));
     for (Outbox.Piece piece : sendable()) {
-      next = Math.min(next, piece.due(flight.resendWait()));
+      // What is held back waits for an ack, or for a part in flight to become due again.
+      long due = piece.due(flight.resendWait());
+      next = due <= now && congestion.backlogged(piece.part.channel()) ? next : Math.min(next, due);
     }
     return Math.max(next, now);
   }
@@ -263,12 +272,11 @@ public final class Peer {
   /** Returns how many packets left. */
   private int sendDue(long now, List<Outbox.Piece> pieces) {
     long wait = flight.resendWait();
-    List<Outbox.Piece> due = new ArrayList<>();
+    List<Outbox.Piece> due = congestion.admit(now, pieces);
     List<Outbox.Piece> riders = new ArrayList<>();
     for (Outbox.Piece piece : pieces) {
-      if (piece.due(wait) <= now) {
-        due.add(piece);
-      } else if (piece.left < now && piece.part.count() == 1 && piece.part.bytes().length <= MAX_RIDER) {
+      boolean small = piece.part.count() == 1 && piece.part.bytes().length <= MAX_RIDER;
+      if (small && piece.left < now && piece.due(wait) > now && congestion.mayRide(piece)) {
         riders.add(piece);
       }
     }
@@ -318,6 +326,9 @@ public final class Peer {
     for (Outbox.Piece piece : load) {
       parts.add(piece.part);
       piece.left = now;
+      if (!piece.sent) {
+        outboxes.get(piece.part.channel()).newestSent = piece;
+      }
       piece.sent = true;
       piece.acked = piece.part.channel() == SEND_ONLY;
     }

@@ -1,0 +1,83 @@
+package cryptoudp
+
+import "time"
+
+// congestion holds a backlog to what the link carries. A reliable channel may always have minFlight
+// bytes in flight. Beyond that, its parts wait while the bytes in flight on all channels reach
+// twice what was acked in a round, which is the shortest round trip and the other side's ack delay.
+//
+// Loss plays no part, so a lossy link is not taken for a full one. Only a channel with a backlog
+// reads or writes this state.
+type congestion struct {
+	trip        time.Duration // the least smoothed round trip of this backlog; 0 until measured
+	roundEnd    time.Duration
+	acked       int32 // bytes, in this round
+	ackedBefore int32 // in the round before
+}
+
+// backlogged reports whether the channel holds more than it may always have in flight.
+func (o *outbox) backlogged() bool { return o.bytes.len()+o.parts.len()*messageHeader > minFlight }
+
+// allowance returns how many more bytes a backlog may put in flight. A datagram that is
+// begun within it is filled, so that small messages do not leave one at a time.
+func (p *Peer) allowance(out *outbox) int {
+	p.turnRound()
+	wait, all := p.firstWait(), 0
+	for i := range p.channels {
+		all += p.channels[i].out.flying(p.now, wait)
+	}
+	window := 2 * int(max(p.congestion.acked, p.congestion.ackedBefore))
+	return max(minFlight-out.flying(p.now, wait), window-all)
+}
+
+// flying returns the bytes in flight: those that have left, and are neither acked nor due again.
+func (o *outbox) flying(now, firstWait time.Duration) (bytes int) {
+	for i, q := range o.inFlight() {
+		if !q.acked && q.resendAt(firstWait) > now {
+			_, size := o.wire(0, i)
+			bytes += size
+		}
+	}
+	return bytes
+}
+
+// mayRide keeps riders from filling a thin link: the longer its queue, the more there would be. A
+// backlog never rides. Beside one, or at a very long round trip, only a channel's newest part does.
+func (p *Peer) mayRide(out *outbox, i int) bool {
+	if i == out.sent-1 {
+		return !out.backlogged()
+	}
+	for c := range p.channels {
+		if other := &p.channels[c]; other.kind != UnreliableSequenced && other.out.backlogged() {
+			return false
+		}
+	}
+	return p.rtt.smooth < queuedTrip
+}
+
+// countAcked credits the round with a part of a backlog, before the outbox learns of its ack.
+func (p *Peer) countAcked(out *outbox, position uint32) {
+	if i := position - out.partsBase; i < uint32(out.sent) && !out.parts.items()[i].acked {
+		p.turnRound()
+		_, size := out.wire(0, int(i))
+		p.congestion.acked += int32(size)
+		p.narrow.misses = p.misses() // a backlog that moves shows a thin path, not a narrow one
+	}
+}
+
+// turnRound starts the next round, if this one is over.
+func (p *Peer) turnRound() {
+	c := &p.congestion
+	over := p.now - c.roundEnd
+	if over < 0 {
+		return
+	}
+	if p.rtt.measured && (c.trip == 0 || p.rtt.smooth < c.trip || over > tripMemory) {
+		c.trip = p.rtt.smooth
+	}
+	round := c.trip + p.role.other().ackDelay()
+	if over > round {
+		c.acked = 0
+	}
+	c.acked, c.ackedBefore, c.roundEnd = 0, c.acked, p.now+round
+}
