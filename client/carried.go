@@ -16,7 +16,7 @@ import (
 func Carried(send func(wire.Record)) (c *Client, receive func(wire.Record) error) {
 	c = &Client{
 		carry: send, abort: func() {}, done: make(chan struct{}), entering: make(chan struct{}),
-		mirror: newMirror(0, false), open: map[uint32]*Ticket{},
+		mirror: newMirror(0, false, false), open: map[uint32]*Ticket{},
 	}
 	close(c.done)
 	return c, c.receivePart

@@ -75,7 +75,7 @@ func Login(ctx context.Context, cfg Config) (*Client, error) {
 	}
 	c := &Client{
 		dial: cfg.Dial, gate: gate, done: make(chan struct{}), entering: make(chan struct{}),
-		mirror: newMirror(cfg.PlayoutDelay, cfg.HoldSteps), open: map[uint32]*Ticket{},
+		mirror: newMirror(cfg.PlayoutDelay, cfg.AdaptivePlayout, cfg.HoldSteps), open: map[uint32]*Ticket{},
 	}
 	first, err := c.begin(granted)
 	if err != nil {

@@ -37,9 +37,12 @@ type Config struct {
 	// Register creates the account if there is none.
 	Register bool
 
-	// PlayoutDelay is 200 ms if zero, and at most 5 s. See [NoDelay]. Others pause
-	// while the feed awaits a resend, so a lossy link looks smoother at 300 ms.
+	// PlayoutDelay is 200 ms if zero, and at most 5 s. See [NoDelay].
 	PlayoutDelay time.Duration
+	// AdaptivePlayout lengthens that delay, up to 1 s, while the feed comes late, so that
+	// others do not pause on a lossy link. It also has the distant entities of a crowd glide
+	// between their rare moves. With NoDelay it does nothing.
+	AdaptivePlayout bool
 	// HoldSteps plays the player's own steps the PlayoutDelay after they reach the
 	// server, and never before they are confirmed.
 	// Otherwise they are played at once, and undone if rejected.

@@ -35,6 +35,10 @@ const (
 	catchUp = 1.5
 	// maxLag is how late a move can be and still be played, not skipped.
 	maxLag = time.Second
+	// An adaptive delay covers a late tick and delayMargin, which is a step and a tick, up to
+	// maxAdaptedDelay. It then gives back one part in delayDecay of the time that passes.
+	delayMargin, maxAdaptedDelay = 150 * time.Millisecond, time.Second
+	delayDecay                   = 100
 	// clockWindow is how long the clock trusts its best sample: once to twice this.
 	clockWindow = 10 * time.Second
 )

@@ -16,7 +16,7 @@ type tracked struct {
 // mirror turns the server's records and replies into the newest state of the
 // world, and into happenings for the playout. It is given its time and bytes.
 type mirror struct {
-	delay   time.Duration
+	delay   delay
 	clock   clock
 	playout playout
 	avatar  avatar
@@ -31,8 +31,8 @@ type mirror struct {
 	lastNotice uint32
 }
 
-func newMirror(delay time.Duration, holdSteps bool) *mirror {
-	m := &mirror{delay: delay, avatar: avatar{hold: holdSteps, delay: delay, track: newTrack(Position{})}}
+func newMirror(least time.Duration, adaptive, holdSteps bool) *mirror {
+	m := &mirror{delay: newDelay(least, adaptive), avatar: avatar{hold: holdSteps, delay: least, track: newTrack(Position{})}}
 	m.playout.self = &m.avatar.Entity
 	return m
 }
@@ -47,10 +47,10 @@ func (m *mirror) endSession(now time.Time) {
 
 // due is when the current tick is played.
 func (m *mirror) due(now time.Time) time.Time {
-	if m.delay == 0 || !m.clock.started() {
+	if m.delay.current == 0 || !m.clock.started() {
 		return now
 	}
-	return earlier(m.clock.arrival(m.tick), now).Add(m.delay)
+	return earlier(m.clock.arrival(m.tick), now).Add(m.delay.current)
 }
 
 func (m *mirror) schedule(now time.Time, h Happening) {
@@ -129,6 +129,7 @@ func (m *mirror) readRecord(now time.Time, r wire.Record) error {
 func (m *mirror) onTick(now time.Time, t wire.Tick) error {
 	if m.tick = t.Number; m.welcomed {
 		m.clock.observe(now, t.Number)
+		m.delay.observe(now, now.Sub(m.clock.arrival(t.Number)))
 	}
 	return nil
 }
@@ -185,13 +186,20 @@ func (m *mirror) onMove(now time.Time, v wire.Move) error {
 
 func (m *mirror) move(now time.Time, e *tracked, h Move) {
 	due := m.due(now)
-	if h.Jump || m.delay == 0 {
+	travel := travelTime(e.Position.Distance(h.Position), e.Speed)
+	glide := min(travel, due.Sub(e.movedAt), maxLag)
+	switch {
+	case h.Jump || m.delay.current == 0:
 		e.track.jump(now, due, h.Position)
-	} else {
+	case m.delay.adaptive && !e.movedAt.IsZero() && glide > maxMoveTime:
+		// The server has combined many steps. At their own pace, they last until the next such move.
+		start := due.Add(-stepInterval)
+		e.track.walk(now, start, start.Add(glide), h.Position, e.Speed)
+	default:
 		// A walker's move fills the time since its last one. Else its speed must tell.
 		start := e.movedAt
 		if due.Sub(start) > maxMoveTime || !start.Before(due) {
-			start = due.Add(-min(max(travelTime(e.Position.Distance(h.Position), e.Speed), m.clock.interval()), maxMoveTime))
+			start = due.Add(-min(max(travel, m.clock.interval()), maxMoveTime))
 		}
 		e.track.walk(now, start, due, h.Position, e.Speed)
 	}

@@ -29,7 +29,7 @@ var ana, bo = entity(1, "ana", 5), entity(2, "bo", 10)
 // newStage has ana in town, seeing bo, with those happenings taken.
 func newStage(t testing.TB, delay time.Duration) *stage {
 	start := time.Unix(1000, 0)
-	s := &stage{mirror: newMirror(delay, false), t: t, start: start, now: start}
+	s := &stage{mirror: newMirror(delay, false, false), t: t, start: start, now: start}
 	s.show(0, "town", 1, ana, bo)
 	s.expect(Welcome{Self: ana, Zone: "town", Bounds: events.Bounds{Width: 100, Height: 100}}, Enter{bo})
 	return s

@@ -61,23 +61,21 @@ func (p *Peer) countAcked(out *outbox, position uint32) {
 		p.turnRound()
 		_, size := out.wire(0, int(i))
 		p.congestion.acked += int32(size)
-		p.narrow.misses = p.misses() // a backlog that moves shows a thin path, not a narrow one
+		p.narrow.postpone(p.now)
 	}
 }
 
 // turnRound starts the next round, if this one is over.
 func (p *Peer) turnRound() {
 	c := &p.congestion
-	over := p.now - c.roundEnd
-	if over < 0 {
+	if p.now < c.roundEnd {
 		return
 	}
-	if p.rtt.measured && (c.trip == 0 || p.rtt.smooth < c.trip || over > tripMemory) {
+	if p.now-c.roundEnd > backlogMemory {
+		*c = congestion{}
+	}
+	if p.rtt.measured && (c.trip == 0 || p.rtt.smooth < c.trip) {
 		c.trip = p.rtt.smooth
 	}
-	round := c.trip + p.role.other().ackDelay()
-	if over > round {
-		c.acked = 0
-	}
-	c.acked, c.ackedBefore, c.roundEnd = 0, c.acked, p.now+round
+	c.acked, c.ackedBefore, c.roundEnd = 0, c.acked, p.now+c.trip+p.role.other().ackDelay()
 }

@@ -71,8 +71,8 @@ const (
 	stall        = time.Second      // news after a gap this long undoes the doublings
 	burstGap     = time.Millisecond // between full flushes
 
-	tripMemory = 2 * maxRoundTrip // this long after a backlog, its shortest round trip is forgotten
-	queuedTrip = time.Second      // a round trip this long is spent in a queue
+	backlogMemory = 2 * maxRoundTrip // this long after a backlog, what it showed of the link is forgotten
+	queuedTrip    = time.Second      // a round trip this long is spent in a queue
 
 	keepAlive     = time.Second
 	retryInterval = 200 * time.Millisecond // of an unanswered PING or CHALLENGE

@@ -39,6 +39,9 @@ func (p *Peer) narrowAt() time.Duration {
 	return n.since + narrowWait
 }
 
+// postpone gives the path a while longer, since a backlog that moves shows it to be thin and not narrow.
+func (n *narrow) postpone(now time.Duration) { n.since = max(n.since, now+stall-narrowWait) }
+
 func (n *narrow) beginStay(now time.Duration) {
 	n.stay = min(max(2*n.stay, firstStay), longestStay)
 	n.stayUntil = now + n.stay

@@ -113,8 +113,8 @@ func TestBacklogFollowsAnOutagePromptly(t *testing.T) {
 			n.delay = 150 * ms
 			n.run(2 * time.Second)
 			n.client.blocked, n.server.blocked = block[0], block[1]
-			n.send(n.client, 1, 5000)
-			n.send(n.server, 1, 5000)
+			n.send(n.client, 1, 4*fragmentSize) // what leaves before the first ack
+			n.send(n.server, 1, 4*fragmentSize)
 			n.run(outage)
 			n.client.blocked, n.server.blocked = false, false
 			n.within(1500*ms, fmt.Sprint("the backlog arrives after ", outage, block), n.delivered)

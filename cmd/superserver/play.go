@@ -36,7 +36,10 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cfg := client.Config{Server: strings.Join(c.Server, ","), CAFile: c.CA, Name: c.Name, Password: password, Register: c.Register}
+	cfg := client.Config{
+		Server: strings.Join(c.Server, ","), CAFile: c.CA, Name: c.Name, Password: password, Register: c.Register,
+		AdaptivePlayout: true,
+	}
 	if c.JSON {
 		cfg.PlayoutDelay = client.NoDelay
 	}

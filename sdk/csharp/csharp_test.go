@@ -101,6 +101,7 @@ func TestParts(t *testing.T) {
 		{"Parts.OnlyThisComputerIsReachedWithoutTLS"},
 		{"Parts.AnEventIsKeptUntilTheServerIsKnownToHaveIt"},
 		{"Parts.AFullQueueShedsMovesFirstAndCountsTheRest"},
+		{"Motion.AnAdaptivePlayoutHidesResendsAndGlides"},
 	} {
 		t.Run(args[0], func(t *testing.T) {
 			onEachRuntime(t, func(t *testing.T, runtime string) { check(t, nil, runtime, args...) })

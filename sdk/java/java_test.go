@@ -184,7 +184,7 @@ func TestLogin(t *testing.T) {
 func TestInFakeTime(t *testing.T) {
 	run(t, func(t *testing.T, c checks) {
 		synctest.Test(t, func(t *testing.T) { c.serve(t, newSimulation(t).answer) })
-	}, "PlayChecks", "TroubleChecks")
+	}, "PlayChecks", "MotionChecks", "TroubleChecks")
 }
 
 func TestTheManualsProgramWalksInTheSampleWorld(t *testing.T) {

@@ -90,7 +90,7 @@ namespace SuperServer.Tests
 
         static Mirror Welcomed(Dictionary<string, byte[]> examples)
         {
-            var m = new Mirror(0, false);
+            var m = new Mirror(0, false, false);
             foreach (string name in "Tick Welcome Walls Enter SnapshotEnd".Split()) Read(m, examples[name]);
             return m;
         }

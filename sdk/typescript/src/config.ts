@@ -28,6 +28,11 @@ export interface Config extends Wait {
   readonly register?: boolean | undefined;
   /** How late others are played, so that they move smoothly: 200 ms if left out, and from 0 to 5,000. */
   readonly playoutDelay?: number | undefined;
+  /**
+   * Lengthens that delay, up to 1,000 ms, while the server's news comes late, so that others do not pause on a lossy link.
+   * It also has the distant entities of a crowd glide between their rare moves. With a delay of 0 it does nothing.
+   */
+  readonly adaptivePlayout?: boolean | undefined;
   /** Draws the player's own steps the playout delay after they reach the server, and never before they are confirmed. */
   readonly holdSteps?: boolean | undefined;
   /** How long logging in may take, and then entering: 30,000 ms if left out, and at most a day. */
@@ -42,6 +47,7 @@ export type SocketClass = NonNullable<Config["WebSocket"]>;
 export interface Settings {
   readonly servers: string[];
   readonly playoutDelay: number;
+  readonly adaptivePlayout: boolean;
   readonly holdSteps: boolean;
   readonly timeout: number;
   readonly WebSocket: SocketClass;
@@ -64,7 +70,7 @@ export function settingsOf(config: Config): Settings {
   if (!WebSocket) {
     throw bad('there is no WebSocket here: use Node 22 or later, run Node 20 with --experimental-websocket, or give the class from the package "ws" as the config\'s WebSocket');
   }
-  return { servers, playoutDelay, holdSteps: config.holdSteps ?? false, timeout, WebSocket };
+  return { servers, playoutDelay, adaptivePlayout: config.adaptivePlayout ?? false, holdSteps: config.holdSteps ?? false, timeout, WebSocket };
 }
 
 /** Returns the fields of the first login. */

@@ -22,6 +22,11 @@ export const maxEntities = 100_000;
 
 export const defaultPlayoutDelay = 200;
 export const maxPlayoutDelay = 5000;
+/** An adaptive delay covers a late tick and this margin, which is a step and a tick. */
+export const delayMargin = 150;
+export const maxAdaptedDelay = 1000;
+/** It then gives back one part in this many of the time that passes. */
+export const delayDecay = 100;
 /** The pace of a walk. The default delay spans two steps. */
 export const stepInterval = 100;
 /** This many unconfirmed steps pause a walk. They may all arrive at once, and the server lets a walker save only 1.5 s. */

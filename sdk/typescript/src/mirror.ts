@@ -1,6 +1,7 @@
 import { Avatar } from "./avatar.js";
 import { Malformed, rounded } from "./bytes.js";
 import { Clock } from "./clock.js";
+import { Delay } from "./delay.js";
 import type { Happening } from "./happening.js";
 import * as limits from "./limits.js";
 import { noticeOf } from "./notices.js";
@@ -38,14 +39,14 @@ export class Mirror {
   /** A snapshot has come in this session. */
   welcomed = false;
   lastNotice = 0;
-  readonly #delay: number;
+  readonly #delay: Delay;
   #tick = 0;
   #snapshot: Snapshot | undefined;
   /** The last placement that overtook its zone's snapshot. */
   #early: Placement | undefined;
 
-  constructor(delay: number, holdSteps: boolean) {
-    this.#delay = delay;
+  constructor(delay: number, adaptive: boolean, holdSteps: boolean) {
+    this.#delay = new Delay(delay, adaptive);
     this.avatar = new Avatar(holdSteps, delay);
     this.playout = new Playout(this.avatar);
   }
@@ -62,8 +63,9 @@ export class Mirror {
   read(now: number, r: WorldRecord): void {
     if (r.type === "tick") {
       this.#tick = r.tick;
-      if (this.welcomed) {
-        this.clock?.observe(now, r.tick);
+      if (this.welcomed && this.clock) {
+        this.clock.observe(now, r.tick);
+        this.#delay.observe(now, now - this.clock.arrival(r.tick));
       }
     } else if (r.type === "notice_gap") {
       this.#missNotices(now, r.through);
@@ -243,13 +245,19 @@ export class Mirror {
   #move(now: number, known: Tracked, position: Position, stop: boolean, jump: boolean): void {
     const { id, name, speed, position: from } = known.entity;
     const due = this.#due(now);
-    if (jump || this.#delay === 0) {
+    const travel = travelTime(distance(from, position), speed);
+    const glide = Math.min(travel, due - known.movedAt, limits.maxLag);
+    if (jump || this.#delay.current === 0) {
       known.track.jump(now, due, position);
+    } else if (this.#delay.adaptive && Number.isFinite(known.movedAt) && glide > limits.maxMoveTime) {
+      // The server has combined many steps. At their own pace, they last until the next such move.
+      const start = due - limits.stepInterval;
+      known.track.walk(now, start, start + glide, position, speed);
     } else {
       // A walker's move fills the time since its last one. Else its speed must tell.
       let start = known.movedAt;
       if (due - start > limits.maxMoveTime || start >= due) {
-        start = due - Math.min(Math.max(travelTime(distance(from, position), speed), this.clock?.interval ?? 0), limits.maxMoveTime);
+        start = due - Math.min(Math.max(travel, this.clock?.interval ?? 0), limits.maxMoveTime);
       }
       known.track.walk(now, start, due, position, speed);
     }
@@ -274,7 +282,7 @@ export class Mirror {
 
   /** When the current tick is played. */
   #due(now: number): number {
-    return this.#delay > 0 && this.clock ? Math.min(this.clock.arrival(this.#tick), now) + this.#delay : now;
+    return this.#delay.current > 0 && this.clock ? Math.min(this.clock.arrival(this.#tick), now) + this.#delay.current : now;
   }
 
   #schedule(now: number, happening: Happening): void {

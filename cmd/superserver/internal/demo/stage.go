@@ -60,6 +60,6 @@ func (s *Stage) Link() string { return "http://" + s.server.Addrs().Web.String()
 func (s *Stage) ClientConfig(name string) client.Config {
 	return client.Config{
 		Server: "https://" + s.server.Addrs().Login.String(), CAFile: s.server.CAFile(),
-		Name: name, Password: s.password, Register: true,
+		Name: name, Password: s.password, Register: true, AdaptivePlayout: true,
 	}
 }

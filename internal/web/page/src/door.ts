@@ -74,7 +74,7 @@ export class Door {
 }
 
 function join(who: Config): Promise<Client> {
-  return connect({ ...who, server: new URL(".", location.href).href, timeout: 15_000 });
+  return connect({ ...who, server: new URL(".", location.href).href, timeout: 15_000, adaptivePlayout: true });
 }
 
 function guest(): Promise<Client> {

@@ -20,6 +20,10 @@ namespace SuperServer
         public const ulong UnixMilliseconds = 1UL << 47;
 
         public const double PlayoutDelay = 5;
+        /// <summary>An adaptive delay covers a late tick and DelayMargin, which is a step and a tick, up to AdaptedDelay.</summary>
+        public const double DelayMargin = 0.15, AdaptedDelay = 1;
+        /// <summary>It then gives back one part in this many of the time that passes.</summary>
+        public const double DelayDecay = 100;
         /// <summary>The pace of a walk. The default playout delay spans two steps.</summary>
         public const double StepInterval = 0.1;
         /// <summary>So many unconfirmed steps pause a walk. They may all arrive at once, and a walker banks only 1.5 s of speed.</summary>

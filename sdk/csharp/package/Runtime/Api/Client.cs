@@ -87,7 +87,7 @@ namespace SuperServer
         {
             config.Check();
             (var gate, Json request, double timeout) = (new Gate(config), Gate.Request(config), config.Timeout.TotalSeconds);
-            var mirror = new Mirror(config.PlayoutDelay.TotalSeconds, config.HoldSteps);
+            var mirror = new Mirror(config.PlayoutDelay.TotalSeconds, config.AdaptivePlayout, config.HoldSteps);
             ISession first = await Task.Run(() => gate.AdmitAsync(request, timeout, cancellation), cancellation).ConfigureAwait(false);
             return new Client(gate, mirror, timeout, first);
         }

@@ -26,6 +26,11 @@ namespace SuperServer
         /// <summary>How late others are played, so that they move smoothly: from zero to 5 s.</summary>
         public TimeSpan PlayoutDelay { get; set; } = TimeSpan.FromMilliseconds(200);
         /// <summary>
+        /// Lengthens that delay, up to 1 s, while the server's news comes late, so that others do not pause on a lossy link.
+        /// It also has the distant entities of a crowd glide between their rare moves. With a delay of zero it does nothing.
+        /// </summary>
+        public bool AdaptivePlayout { get; set; }
+        /// <summary>
         /// Plays the player's own steps the playout delay after they reach the server, and never before they are confirmed.
         /// Otherwise they are played at once, and undone if rejected.
         /// </summary>

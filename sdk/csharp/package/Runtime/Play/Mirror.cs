@@ -9,13 +9,13 @@ namespace SuperServer
     /// <summary>Turns the server's records into the newest state of the world, and into happenings for the playout. It is given its time and bytes.</summary>
     sealed partial class Mirror
     {
-        readonly double delay;
+        readonly Delay delay;
         Snapshot? arriving;
         uint tick;
 
-        public Mirror(double delay, bool holdSteps)
+        public Mirror(double delay, bool adaptive, bool holdSteps)
         {
-            this.delay = delay;
+            this.delay = new Delay(delay, adaptive);
             Avatar = new Avatar(holdSteps, delay);
             Playout = new Playout(Avatar);
         }
@@ -44,10 +44,7 @@ namespace SuperServer
         {
             switch (kind)
             {
-                case RecordKind.Tick:
-                    tick = r.UInt();
-                    if (Welcomed) Clock.Observe(now, tick);
-                    break;
+                case RecordKind.Tick: OnTick(now, r.UInt()); break;
                 case RecordKind.Notice: OnNotice(now, r.UInt(), r.Text(), r.Json()); break;
                 case RecordKind.NoticeGap: SkipNotices(now, r.UInt()); break;
                 case RecordKind.Welcome: arriving = new Snapshot(r, tick, now); break;
@@ -59,6 +56,14 @@ namespace SuperServer
                     break;
             }
             Playout.Advance(now);
+        }
+
+        void OnTick(double now, uint number)
+        {
+            tick = number;
+            if (!Welcomed) return;
+            Clock.Observe(now, tick);
+            delay.Observe(now, now - Clock.Arrival(tick));
         }
 
         void ReadNews(double now, RecordKind kind, Reader r)
@@ -103,7 +108,7 @@ namespace SuperServer
         }
 
         // When the current tick is played.
-        double Due(double now) => delay == 0 || !Clock.Started ? now : Math.Min(Clock.Arrival(tick), now) + delay;
+        double Due(double now) => delay.Current == 0 || !Clock.Started ? now : Math.Min(Clock.Arrival(tick), now) + delay.Current;
 
         void Schedule(double now, Happening h) => Playout.Schedule(Due(now), h);
 
@@ -137,16 +142,24 @@ namespace SuperServer
         {
             double due = Due(now);
             Entity e = figure.Entity;
-            if (jump || delay == 0)
+            double travel = Track.TravelTime(e.Position.DistanceTo(to), e.Speed);
+            double glide = Math.Min(Math.Min(travel, due - (figure.MovedAt ?? due)), Limits.Lag);
+            if (jump || delay.Current == 0)
             {
                 figure.Track.Jump(now, due, to);
+            }
+            else if (delay.Adaptive && glide > Limits.MoveTime)
+            {
+                // The server has combined many steps. At their own pace, they last until the next such move.
+                double start = due - Limits.StepInterval;
+                figure.Track.Walk(now, start, start + glide, to, e.Speed);
             }
             else
             {
                 // A walker's move fills the time since its last one. Else its speed must tell.
                 double start = figure.MovedAt is double last && last < due && due - last <= Limits.MoveTime
                     ? last
-                    : due - Math.Min(Math.Max(Track.TravelTime(e.Position.DistanceTo(to), e.Speed), Clock.Interval), Limits.MoveTime);
+                    : due - Math.Min(Math.Max(travel, Clock.Interval), Limits.MoveTime);
                 figure.Track.Walk(now, start, due, to, e.Speed);
             }
             (figure.Entity, figure.MovedAt) = (e.At(to), stop || jump ? (double?)null : due);

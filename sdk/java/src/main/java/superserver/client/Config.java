@@ -36,6 +36,7 @@ public final class Config {
   List<Certificate> authorities = List.of();
   boolean register;
   boolean holdSteps;
+  boolean adaptivePlayout;
   Duration playoutDelay = Duration.ofMillis(200);
   Duration timeout = Duration.ofSeconds(30);
 
@@ -109,16 +110,23 @@ public final class Config {
     return copy;
   }
 
-  /**
-   * Sets how late others' doings are played: 200 ms by default, at most 5 s, and with zero as they arrive. Others pause
-   * while the feed awaits a resend, so a lossy link looks smoother at 300 ms.
-   */
+  /** Sets how late others' doings are played: 200 ms by default, at most 5 s, and with zero as they arrive. */
   public Config playoutDelay(Duration delay) {
     if (delay.isNegative() || delay.compareTo(MAX_DELAY) > 0) {
       throw new IllegalArgumentException("the playout delay must be from 0 to 5 s, not " + delay);
     }
     Config copy = copy();
     copy.playoutDelay = delay;
+    return copy;
+  }
+
+  /**
+   * Lengthens the playout delay, up to 1 s, while the feed comes late, so that others do not pause on a lossy link. It
+   * also has the distant entities of a crowd glide between their rare moves. With a delay of zero it does nothing.
+   */
+  public Config adaptivePlayout(boolean adapt) {
+    Config copy = copy();
+    copy.adaptivePlayout = adapt;
     return copy;
   }
 
@@ -148,6 +156,7 @@ public final class Config {
     copy.authorities = authorities;
     copy.register = register;
     copy.holdSteps = holdSteps;
+    copy.adaptivePlayout = adaptivePlayout;
     copy.playoutDelay = playoutDelay;
     copy.timeout = timeout;
     return copy;

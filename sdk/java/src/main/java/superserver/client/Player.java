@@ -58,7 +58,7 @@ final class Player implements Session.Listener {
   Player(Config config) {
     long delay = config.playoutDelay.toNanos();
     avatar = new Avatar(config.holdSteps, delay);
-    playout = new Playout(delay, avatar);
+    playout = new Playout(new Delay(delay, config.adaptivePlayout), avatar);
     walker = new Walker(avatar, (now, to, stop) -> sendStep(now, to, stop).ref());
     Bounds none = new Bounds(0, 0, 0, 0);
     zone = new World("", "", none, new Walls(none, new BitSet()), 0, playout.newest().self(), List.of());

@@ -3,10 +3,8 @@ package superserver.client;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import superserver.client.Happening.Change;
 import superserver.client.Happening.Enter;
@@ -23,23 +21,27 @@ final class Playout {
   private static final int MAX_HELD = 1 << 18;
   /** A walker's steps reach the server unevenly. A pause of up to this between two is not shown. */
   private static final long BRIDGE = 200 * Time.MS;
+  /** A walker's move that takes longer than this is many steps, which the server has combined. */
+  private static final long COMBINED = 300 * Time.MS;
+  private static final long STEP = 100 * Time.MS;
   /** About what an entry of a map takes. */
   private static final int ENTRY_BYTES = 48;
 
   private record Held(long due, Happening happening, int bytes) { }
 
+  final Delay delay;
   final Dialogue dialogue = new Dialogue();
   private final Mirror newest = new Mirror();
   private final Mirror shown = new Mirror();
   private final Map<Long, Track> tracks = new HashMap<>();
-  private final Set<Long> moving = new HashSet<>();
+  /** When the last move was due, of each entity that has not stopped. */
+  private final Map<Long, Long> moving = new HashMap<>();
   private final ArrayDeque<Held> held = new ArrayDeque<>();
-  private final long delay;
   private final Avatar avatar;
   private final Backlog backlog;
   private long heldBytes;
 
-  Playout(long delay, Avatar avatar) {
+  Playout(Delay delay, Avatar avatar) {
     this.delay = delay;
     this.avatar = avatar;
     backlog = new Backlog(() -> new Refresh(avatar.confirmed(shown.self()), List.copyOf(shown.others())));
@@ -51,7 +53,7 @@ final class Playout {
 
   /** Holds a happening back until the delay after it could first have arrived. */
   void hold(long now, long arrival, Happening happening, int bytes) {
-    long due = Math.max(arrival + delay, held.isEmpty() ? Time.LONG_AGO : held.getLast().due());
+    long due = Math.max(arrival + delay.current(), held.isEmpty() ? Time.LONG_AGO : held.getLast().due());
     follow(now, due, happening);
     newest.apply(happening);
     int weight = bytes + propertyBytes(happening);
@@ -71,7 +73,7 @@ final class Playout {
   /** Plays all that is held, and then a happening. */
   void playLast(long now, Happening happening) {
     release(Time.NEVER);
-    hold(now, now - delay, happening, 0);
+    hold(now, now - delay.current(), happening, 0);
   }
 
   /** Plays a happening that changes no entity, ahead of all that is still held. */
@@ -116,18 +118,21 @@ final class Playout {
 
   private Entity drawn(long now, Entity entity) {
     Track track = tracks.get(entity.id());
-    return delay == 0 || track == null ? entity : entity.at(track.at(now));
+    return delay.current() == 0 || track == null ? entity : entity.at(track.at(now));
   }
 
   private void follow(long now, long due, Happening happening) {
     if (happening instanceof Move move) {
       Track track = tracks.get(move.id());
-      boolean wasMoving = move.stop() || move.jump() ? moving.remove(move.id()) : !moving.add(move.id());
+      Long movedAt = move.stop() || move.jump() ? moving.remove(move.id()) : moving.put(move.id(), due);
       if (move.jump()) {
         track.jump(now, move.position(), due);
       } else {
         long duration = Track.duration(track.last(), move.position(), newest.get(move.id()).speed());
-        track.walk(now, move.position(), duration, due, wasMoving ? BRIDGE : 0);
+        long glide = delay.adaptive && movedAt != null ? Math.min(duration, due - movedAt) : 0;
+        // At their own pace, combined steps last until the next such move.
+        long end = glide > COMBINED ? due - STEP + glide : due;
+        track.walk(now, move.position(), duration, end, movedAt != null ? BRIDGE : 0);
       }
     } else if (happening instanceof Enter enter) {
       Position position = enter.entity().position();

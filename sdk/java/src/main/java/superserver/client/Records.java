@@ -76,6 +76,7 @@ final class Records {
         tick = fields.uint();
         if (clock != null) {
           clock.observe(now, tick);
+          playout.delay.observe(now, now - clock.arrival(tick));
         }
       } else if (kind == WELCOME) {
         gathering = new Snapshot(fields);

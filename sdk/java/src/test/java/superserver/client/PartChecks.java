@@ -28,7 +28,7 @@ import superserver.client.Happening.Verdict;
 
 /** Parts that need no server. */
 final class PartChecks {
-  private final Playout playout = new Playout(0, new Avatar(false, 0));
+  private final Playout playout = new Playout(new Delay(0, false), new Avatar(false, 0));
 
   private List<Happening> drain() {
     List<Happening> all = new ArrayList<>();

@@ -10,8 +10,8 @@ import java.util.List;
  */
 final class Congestion {
   private static final int MIN_FLIGHT = 3 * Envelope.MAX_DATAGRAM;
-  /** This long after a backlog, its shortest round trip is forgotten. */
-  private static final long TRIP_MEMORY = 4 * Time.SECOND;
+  /** This long after a backlog, what it showed of the link is forgotten. */
+  private static final long MEMORY = 4 * Time.SECOND;
   /** A round trip this long is spent in a queue. */
   private static final long QUEUED_TRIP = Time.SECOND;
 
@@ -111,16 +111,17 @@ final class Congestion {
   }
 
   private void turnRound(long now) {
-    long over = now - roundEnd;
-    if (over < 0) {
+    if (now < roundEnd) {
       return;
     }
-    if (flight.measured && (trip == 0 || flight.roundTrip < trip || over > TRIP_MEMORY)) {
+    if (now - roundEnd > MEMORY) {
+      restart();
+    }
+    if (flight.measured && (trip == 0 || flight.roundTrip < trip)) {
       trip = flight.roundTrip;
     }
-    long round = trip + Flight.SERVER_ACK_DELAY;
-    ackedBefore = over > round ? 0 : acked;
+    ackedBefore = acked;
     acked = 0;
-    roundEnd = now + round;
+    roundEnd = now + trip + Flight.SERVER_ACK_DELAY;
   }
 }

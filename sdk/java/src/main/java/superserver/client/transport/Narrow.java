@@ -35,9 +35,9 @@ final class Narrow {
     misses += count;
   }
 
-  /** A backlog that moves shows a thin path, not a narrow one. */
-  void forgive() {
-    misses = 0;
+  /** Gives the path a while longer, since a backlog that moves shows it to be thin and not narrow. */
+  void postpone(long now) {
+    since = Math.max(since, now + Time.SECOND - WAIT);
   }
 
   /** Returns when UDP is taken to be too narrow. */

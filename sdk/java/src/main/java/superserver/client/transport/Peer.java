@@ -187,7 +187,7 @@ public final class Peer {
     flight.acked(now, body, tunnel, part -> {
       if (congestion.backlogged(part.channel())) {
         congestion.countAcked(now, part);
-        route.narrow.forgive();
+        route.narrow.postpone(now);
       }
     });
     route.heard(now, body.highest(), tunnel);
