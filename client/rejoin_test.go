@@ -61,7 +61,7 @@ func TestOnlyTheServersOwnWordStopsAClientFromReturning(t *testing.T) {
 }
 
 func TestNothingFollowsTheFinalClosedEvenInAFullQueue(t *testing.T) {
-	c := &Client{mirror: newMirror(0, false)}
+	c := &Client{mirror: newMirror(0, false, false)}
 	for range maxQueued {
 		c.mirror.playout.tell(Talk{})
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func TestRefsWrapPastZeroWhichWouldGetNoVerdict(t *testing.T) {
-	c := &Client{gate: &gate{}, mirror: newMirror(0, false), open: map[uint32]*Ticket{}, lastRef: math.MaxUint32 - 1}
+	c := &Client{gate: &gate{}, mirror: newMirror(0, false, false), open: map[uint32]*Ticket{}, lastRef: math.MaxUint32 - 1}
 	if _, err := c.begin(grant{session: 1, key: [16]byte{1}}); err != nil {
 		t.Fatal(err)
 	}
@@ -20,7 +20,7 @@ func TestRefsWrapPastZeroWhichWouldGetNoVerdict(t *testing.T) {
 }
 
 func TestAnEventThatCannotBeSentIsErrBadEvent(t *testing.T) {
-	c := &Client{mirror: newMirror(0, false)}
+	c := &Client{mirror: newMirror(0, false, false)}
 	second := func(_ *Ticket, err error) error { return err }
 	for what, err := range map[string]error{
 		"no text":           second(c.Talk("")),

@@ -10,7 +10,7 @@ import (
 
 func TestEveryStepOfAWalkIsLegalAndTheWalkEnds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := newMirror(0, false)
+		m := newMirror(0, false, false)
 		m.zone.Bounds, m.walls = events.Bounds{MinX: -4, MinY: -4, Width: 12, Height: 12}, walls.New(-4, -4, 12, 12)
 		m.avatar.Speed = rapid.Float64Range(0.5, 30).Draw(t, "speed")
 		tiles := rapid.SliceOfN(rapid.IntRange(1, 143), 0, 40).Draw(t, "walls")
@@ -36,7 +36,7 @@ func TestEveryStepOfAWalkIsLegalAndTheWalkEnds(t *testing.T) {
 }
 
 func TestAWalkSlidesAlongAWall(t *testing.T) {
-	m := newMirror(0, false)
+	m := newMirror(0, false, false)
 	m.zone.Bounds, m.walls, m.avatar.Speed = events.Bounds{Width: 10, Height: 10}, walls.New(0, 0, 10, 10), 6
 	for y := range 4 {
 		m.walls.Set(3, y)

@@ -1,11 +1,15 @@
 package cryptoudp
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // congestion holds a backlog to what the link carries. A reliable channel may always have minFlight
 // bytes in flight. Beyond that, its parts wait while the bytes in flight on all channels reach
-// twice what was acked in a round, which is the shortest round trip and the other side's ack delay.
+// twice what the link delivers in its shortest round trip.
 //
+// Delivery is counted in rounds, each a smoothed round trip and the other side's ack delay.
 // Loss plays no part, so a lossy link is not taken for a full one. Only a channel with a backlog
 // reads or writes this state.
 type congestion struct {
@@ -26,8 +30,14 @@ func (p *Peer) allowance(out *outbox) int {
 	for i := range p.channels {
 		all += p.channels[i].out.flying(p.now, wait)
 	}
-	window := 2 * int(max(p.congestion.acked, p.congestion.ackedBefore))
-	return max(minFlight-out.flying(p.now, wait), window-all)
+	return max(minFlight-out.flying(p.now, wait), p.window()-all)
+}
+
+// window is twice the bytes that were acked in a round, scaled down to a round without queueing.
+func (p *Peer) window() int {
+	c, ackDelay := &p.congestion, p.role.other().ackDelay()
+	shortest := min(cmp.Or(c.trip, never), p.rtt.smooth)
+	return int(2 * int64(max(c.acked, c.ackedBefore)) * int64(shortest+ackDelay) / int64(p.rtt.smooth+ackDelay))
 }
 
 // flying returns the bytes in flight: those that have left, and are neither acked nor due again.
@@ -77,5 +87,5 @@ func (p *Peer) turnRound() {
 	if p.rtt.measured && (c.trip == 0 || p.rtt.smooth < c.trip) {
 		c.trip = p.rtt.smooth
 	}
-	c.acked, c.ackedBefore, c.roundEnd = 0, c.acked, p.now+c.trip+p.role.other().ackDelay()
+	c.acked, c.ackedBefore, c.roundEnd = 0, c.acked, p.now+p.rtt.smooth+p.role.other().ackDelay()
 }

@@ -93,8 +93,8 @@ func TestABacklogCrossesAThinLinkNearlyAsFastAsTCP(t *testing.T) {
 		for _, roundTrip := range []time.Duration{40 * ms, 120 * ms} {
 			for _, size := range []int{100, 1000, 20_000} {
 				limit := tcpTime * 13 / 10
-				if size == 100 && queue == 6000 {
-					limit = tcpTime * 14 / 10 // their headers alone take a tenth more than TCP's
+				if size != 1000 && queue == 6000 {
+					limit = tcpTime * 14 / 10 // the queue overflows, and the last losses wait for their timers
 				}
 				x := thin(t, roundTrip, queue).upload(bulk/size, size, 10)
 				t.Logf("queue %d, round trip %v, events of %d: %v", queue, roundTrip, size, x)
@@ -116,7 +116,9 @@ func TestABacklogIsNotStarvedWhenBothWaysShareAQueue(t *testing.T) {
 				}
 				x := n.upload(bulk/1000, 1000, verdictSize)
 				t.Logf("queue %d, verdicts of %d, the server has control %v: %v", queue, verdictSize, controlled, x)
-				if x.took > 3*tcpTime || x.stalled > 2*time.Second {
+				// A server without control overflows a shallow queue with its own verdicts.
+				limit := tcpTime * time.Duration(1000+verdictSize) / 1000 * 3 / 2
+				if x.stalled > time.Second || x.took > limit && (controlled || queue > 6000) {
 					t.Error("that is too slow")
 				}
 			}

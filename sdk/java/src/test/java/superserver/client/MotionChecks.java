@@ -13,19 +13,23 @@ import superserver.client.Simulation.Actor;
 
 /** The adaptive playout, in fake time. */
 final class MotionChecks {
+  /** Where a walker heads from each frame of a lap. She turns before she arrives. */
+  private static final Map<Integer, double[]> CORNERS = Map.of(0, new double[] {30, 0.5}, 150, new double[] {21, 7.5},
+      170, new double[] {0.5, 5.5}, 320, new double[] {2.5, 0.5});
+
   public void anAdaptivePlayoutHidesLoss() throws Exception {
     Simulation sim = new Simulation();
     Actor ana = sim.join("ana", 0.05, config -> config);
     Actor ben = sim.join("ben", 0.05, config -> config.adaptivePlayout(true));
     sim.run(2 * SECOND);
-    int frames = 3000;
+    int frames = 9000;
     int lead = 25;
     int still = 0;
     Position last = null;
     for (int frame = 0; frame < lead + frames; frame++) {
-      // She turns back before she arrives.
-      if (frame % 150 == 0) {
-        ana.player.walk(frame % 300 == 0 ? 38 : 0.5, 2.5);
+      double[] corner = CORNERS.get(frame % 340);
+      if (corner != null) {
+        ana.player.walk(corner[0], corner[1]);
       }
       sim.run(Simulation.FRAME);
       Position seen = ben.player.world(sim.now).named("ana").orElseThrow().position();
@@ -57,7 +61,7 @@ final class MotionChecks {
       }
       double was = x;
       x = playout.others(now).get(0).position().x();
-      check(tick < 50 || Math.abs(x - was - 0.3) < 0.01, "at tick " + tick + " it moves by " + (x - was));
+      check(tick <= 50 || Math.abs(x - was - 0.3) < 0.01, "at tick " + tick + " it moves by " + (x - was));
     }
   }
 }

@@ -5,8 +5,11 @@ import java.util.List;
 
 /**
  * Holds a backlog to what the link carries. A reliable channel may always have MIN_FLIGHT bytes in flight. Beyond that,
- * its parts wait while the bytes in flight on all channels reach twice what was acked in a round, which is the shortest
- * round trip and the server's ack delay. Loss plays no part, so a lossy link is not taken for a full one.
+ * its parts wait while the bytes in flight on all channels reach twice what the link delivers in its shortest round
+ * trip.
+ *
+ * <p>Delivery is counted in rounds, each a smoothed round trip and the server's ack delay. Loss plays no part, so a
+ * lossy link is not taken for a full one.
  */
 final class Congestion {
   private static final int MIN_FLIGHT = 3 * Envelope.MAX_DATAGRAM;
@@ -67,11 +70,18 @@ final class Congestion {
       int allowed = Integer.MAX_VALUE;
       if (backlogged(channel)) {
         turnRound(now);
-        allowed = Math.max(MIN_FLIGHT - flying[channel], 2 * Math.max(acked, ackedBefore) - all);
+        allowed = Math.max(MIN_FLIGHT - flying[channel], window() - all);
       }
       all += take(due.get(channel), allowed, admitted);
     }
     return admitted;
+  }
+
+  /** Returns twice the bytes that were acked in a round, scaled down to a round without queueing. */
+  private int window() {
+    long shortest = trip == 0 ? flight.roundTrip : Math.min(trip, flight.roundTrip);
+    return (int) (2L * Math.max(acked, ackedBefore) * (shortest + Flight.SERVER_ACK_DELAY)
+        / (flight.roundTrip + Flight.SERVER_ACK_DELAY));
   }
 
   /** Fills each datagram that is begun within the allowance, so that small messages do not leave one at a time. */
@@ -122,6 +132,6 @@ final class Congestion {
     }
     ackedBefore = acked;
     acked = 0;
-    roundEnd = now + trip + Flight.SERVER_ACK_DELAY;
+    roundEnd = now + flight.roundTrip + Flight.SERVER_ACK_DELAY;
   }
 }

@@ -20,8 +20,8 @@ public final class CongestionChecks {
     for (int queue : new int[] {6000, 16_000, 64_000, 1_000_000}) {
       for (long roundTrip : new long[] {40 * MS, 120 * MS}) {
         for (int size : new int[] {100, 1000, 20_000}) {
-          // The headers of small events alone take a tenth more than TCP's.
-          long limit = TCP_TIME * (size == 100 && queue == 6000 ? 14 : 13) / 10;
+          // A shallow queue overflows, and the last losses wait for their timers.
+          long limit = TCP_TIME * (size != 1000 && queue == 6000 ? 14 : 13) / 10;
           new Link(queue, roundTrip, 0, false).upload(size, limit, roundTrip + 250 * MS);
         }
       }
