@@ -16,7 +16,7 @@ export function settingsOf(config) {
     if (!WebSocket) {
         throw bad('there is no WebSocket here: use Node 22 or later, run Node 20 with --experimental-websocket, or give the class from the package "ws" as the config\'s WebSocket');
     }
-    return { servers, playoutDelay, holdSteps: config.holdSteps ?? false, timeout, WebSocket };
+    return { servers, playoutDelay, adaptivePlayout: config.adaptivePlayout ?? false, holdSteps: config.holdSteps ?? false, timeout, WebSocket };
 }
 export function credentialsOf({ name, password, token, register = false }) {
     if (name && password) {

@@ -1,6 +1,7 @@
 import { Avatar } from "./avatar.js";
 import { Malformed, rounded } from "./bytes.js";
 import { Clock } from "./clock.js";
+import { Delay } from "./delay.js";
 import * as limits from "./limits.js";
 import { noticeOf } from "./notices.js";
 import { listed, Playout } from "./playout.js";
@@ -22,8 +23,8 @@ export class Mirror {
     #tick = 0;
     #snapshot;
     #early;
-    constructor(delay, holdSteps) {
-        this.#delay = delay;
+    constructor(delay, adaptive, holdSteps) {
+        this.#delay = new Delay(delay, adaptive);
         this.avatar = new Avatar(holdSteps, delay);
         this.playout = new Playout(this.avatar);
     }
@@ -37,8 +38,9 @@ export class Mirror {
     read(now, r) {
         if (r.type === "tick") {
             this.#tick = r.tick;
-            if (this.welcomed) {
-                this.clock?.observe(now, r.tick);
+            if (this.welcomed && this.clock) {
+                this.clock.observe(now, r.tick);
+                this.#delay.observe(now, now - this.clock.arrival(r.tick));
             }
         }
         else if (r.type === "notice_gap") {
@@ -214,13 +216,19 @@ export class Mirror {
     #move(now, known, position, stop, jump) {
         const { id, name, speed, position: from } = known.entity;
         const due = this.#due(now);
-        if (jump || this.#delay === 0) {
+        const travel = travelTime(distance(from, position), speed);
+        const glide = Math.min(travel, due - known.movedAt, limits.maxLag);
+        if (jump || this.#delay.current === 0) {
             known.track.jump(now, due, position);
+        }
+        else if (this.#delay.adaptive && Number.isFinite(known.movedAt) && glide > limits.maxMoveTime) {
+            const start = due - limits.stepInterval;
+            known.track.walk(now, start, start + glide, position, speed);
         }
         else {
             let start = known.movedAt;
             if (due - start > limits.maxMoveTime || start >= due) {
-                start = due - Math.min(Math.max(travelTime(distance(from, position), speed), this.clock?.interval ?? 0), limits.maxMoveTime);
+                start = due - Math.min(Math.max(travel, this.clock?.interval ?? 0), limits.maxMoveTime);
             }
             known.track.walk(now, start, due, position, speed);
         }
@@ -242,7 +250,7 @@ export class Mirror {
         }
     }
     #due(now) {
-        return this.#delay > 0 && this.clock ? Math.min(this.clock.arrival(this.#tick), now) + this.#delay : now;
+        return this.#delay.current > 0 && this.clock ? Math.min(this.clock.arrival(this.#tick), now) + this.#delay.current : now;
     }
     #schedule(now, happening) {
         this.playout.schedule(this.#due(now), happening);

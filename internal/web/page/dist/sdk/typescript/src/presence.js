@@ -33,7 +33,7 @@ export class Presence {
     constructor(settings, gate, first) {
         this.#settings = settings;
         this.#gate = gate;
-        this.mirror = new Mirror(settings.playoutDelay, settings.holdSteps);
+        this.mirror = new Mirror(settings.playoutDelay, settings.adaptivePlayout, settings.holdSteps);
         this.tickets = new Tickets(this.mirror);
         this.walker = new Walker(this.mirror, (event) => this.tickets.send(this.ready(), event), this.bell);
         this.done = this.#run(first);

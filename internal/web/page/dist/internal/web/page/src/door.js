@@ -63,7 +63,7 @@ export class Door {
     }
 }
 function join(who) {
-    return connect({ ...who, server: new URL(".", location.href).href, timeout: 15_000 });
+    return connect({ ...who, server: new URL(".", location.href).href, timeout: 15_000, adaptivePlayout: true });
 }
 function guest() {
     const [number = 0, ...secret] = crypto.getRandomValues(new Uint32Array(5));
