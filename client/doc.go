@@ -9,7 +9,8 @@
 //
 // What others do is played [Config.PlayoutDelay] after it could first have
 // arrived, so that their motion is smooth on an uneven network. Notices keep
-// their place among it. Verdicts and placements are not delayed.
+// their place among it. Verdicts and placements are not delayed. With
+// [Config.AdaptivePlayout], the delay grows while the link is lossy.
 //
 // # Trouble
 //

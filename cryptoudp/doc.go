@@ -1,6 +1,7 @@
 // Package cryptoudp carries messages over UDP: sealed with AES-128-GCM, checked by CRC-32,
 // acknowledged, and resent or ordered as their channel demands. A session survives a change of
-// address, and moves to a tunnel and back when UDP is blocked. The package knows no game.
+// address, and moves to a tunnel and back when UDP is blocked. A backlog of reliable messages
+// leaves no faster than the link carries it. The package knows no game.
 //
 // [Peer] is one end of one session, as a state machine that is given its time and its bytes. It
 // has no socket, clock or goroutine, and belongs to whichever goroutine calls it. [Conn] runs a
