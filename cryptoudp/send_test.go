@@ -67,9 +67,9 @@ func TestEverySizeArrivesOnEveryKind(t *testing.T) {
 func TestSenderStaysWithinItsWindow(t *testing.T) {
 	for size, want := range map[int]uint32{4: 256, 1024: 64, MaxMessage: 2} {
 		n := connected(t)
-		// Only message 0 stays unacked.
+		// Only the start of message 0 stays unacked.
 		n.drop = func(f *flight) bool {
-			return slices.ContainsFunc(f.parts, func(p part) bool { return p.count > 0 && p.id == 0 })
+			return slices.ContainsFunc(f.parts, func(p part) bool { return p.count > 0 && p.id == 0 && p.index == 0 })
 		}
 		for range want + 3 {
 			n.send(n.client, 1, size)
@@ -113,8 +113,8 @@ func TestBacklogFollowsAnOutagePromptly(t *testing.T) {
 			n.delay = 150 * ms
 			n.run(2 * time.Second)
 			n.client.blocked, n.server.blocked = block[0], block[1]
-			n.send(n.client, 1, 5000)
-			n.send(n.server, 1, 5000)
+			n.send(n.client, 1, 4*fragmentSize) // what leaves before the first ack
+			n.send(n.server, 1, 4*fragmentSize)
 			n.run(outage)
 			n.client.blocked, n.server.blocked = false, false
 			n.within(1500*ms, fmt.Sprint("the backlog arrives after ", outage, block), n.delivered)

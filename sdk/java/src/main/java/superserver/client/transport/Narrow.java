@@ -35,6 +35,11 @@ final class Narrow {
     misses += count;
   }
 
+  /** Gives the path a while longer, since a backlog that moves shows it to be thin and not narrow. */
+  void postpone(long now) {
+    since = Math.max(since, now + Time.SECOND - WAIT);
+  }
+
   /** Returns when UDP is taken to be too narrow. */
   long due() {
     return awaited == 0 || misses < MISSES ? Time.NEVER : since + WAIT;
