@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/gateway/internal/shard"
 )
 
 // Why Admit refuses a player.
@@ -26,13 +27,25 @@ type Session struct {
 	Timeout time.Duration // the silence that ends the session, counted from Admit
 }
 
-// Admit starts a session for a character, and ends its earlier one as replaced.
+// Login is one who is to get a session.
+type Login struct {
+	Account, Character uint64
+	// Number counts the account's logins. The manager lets none replace a later one.
+	Number uint64
+}
+
+// Admit is AdmitLogin for a character that belongs to no account.
+func (g *Gateway) Admit(character uint64, source netip.Prefix) (Session, error) {
+	return g.AdmitLogin(Login{Character: character}, source)
+}
+
+// AdmitLogin starts a session, and ends the account's earlier one as replaced.
 // The player enters the world when the feed first attaches. One who has not
 // entered after 15 minutes loses the session, as a timeout.
 //
 // The session counts against source, the addresses that are taken for one client,
-// unless that is the zero Prefix. Neither limit of players refuses a character that has a session.
-func (g *Gateway) Admit(character uint64, source netip.Prefix) (Session, error) {
+// unless that is the zero Prefix. Neither limit of players refuses an account that has a session.
+func (g *Gateway) AdmitLogin(login Login, source netip.Prefix) (Session, error) {
 	g.admitting.Lock()
 	defer g.admitting.Unlock()
 	if g.closing {
@@ -43,11 +56,11 @@ func (g *Gateway) Admit(character uint64, source netip.Prefix) (Session, error) 
 		return Session{}, ErrBusy
 	}
 	_, _ = rand.Read(session.Key[:]) // never fails
-	ticket, err := g.shards.of(session.ID).Prepare(session.ID, character, session.Key)
+	ticket, err := g.shards.of(session.ID).Prepare(session.ID, shard.Login(login), session.Key)
 	if err != nil {
 		return Session{}, err
 	}
-	earlier, err := g.places.take(character, session.ID, source)
+	earlier, err := g.places.take(login, session.ID, source)
 	if err != nil {
 		return Session{}, err
 	}

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"net/netip"
 	"sync"
 )
@@ -12,22 +13,25 @@ type places struct {
 
 	mu          sync.Mutex
 	byCharacter map[uint64]place
+	byAccount   map[uint64]uint64 // the character that has its place
 	bySource    map[netip.Prefix]int
 }
 
 type place struct {
 	session uint64
+	account uint64       // or 0
 	source  netip.Prefix // that it counts against
 }
 
 func newPlaces(total, perSource int) *places {
-	return &places{max: total, maxPerSource: perSource, byCharacter: map[uint64]place{}, bySource: map[netip.Prefix]int{}}
+	return &places{max: total, maxPerSource: perSource, byCharacter: map[uint64]place{}, byAccount: map[uint64]uint64{}, bySource: map[netip.Prefix]int{}}
 }
 
-// take gives a character's place to a session, and returns the one before it, or 0.
-func (p *places) take(character, session uint64, source netip.Prefix) (earlier uint64, err error) {
+// take gives an account's place to a session, and returns the one before it, or 0.
+func (p *places) take(login Login, session uint64, source netip.Prefix) (earlier uint64, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	character := cmp.Or(p.byAccount[login.Account], login.Character)
 	old, replacing := p.byCharacter[character]
 	crowded := source.IsValid() && p.bySource[source] >= p.maxPerSource
 	switch {
@@ -41,9 +45,12 @@ func (p *places) take(character, session uint64, source netip.Prefix) (earlier u
 		return 0, ErrAddressFull
 	}
 	if replacing {
-		p.uncount(old.source)
+		p.free(character, old)
 	}
-	p.byCharacter[character] = place{session, source}
+	p.byCharacter[login.Character] = place{session, login.Account, source}
+	if login.Account != 0 {
+		p.byAccount[login.Account] = login.Character
+	}
 	p.bySource[source]++
 	return old.session, nil
 }
@@ -53,14 +60,15 @@ func (p *places) leave(character, session uint64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if held := p.byCharacter[character]; held.session == session {
-		delete(p.byCharacter, character)
-		p.uncount(held.source)
+		p.free(character, held)
 	}
 }
 
-func (p *places) uncount(source netip.Prefix) {
-	if p.bySource[source]--; p.bySource[source] == 0 {
-		delete(p.bySource, source)
+func (p *places) free(character uint64, held place) {
+	delete(p.byCharacter, character)
+	delete(p.byAccount, held.account)
+	if p.bySource[held.source]--; p.bySource[held.source] == 0 {
+		delete(p.bySource, held.source)
 	}
 }
 

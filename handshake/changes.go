@@ -25,6 +25,8 @@ func ending(c store.AccountChange) (cryptoudp.Reason, string) {
 		return cryptoudp.ReasonKicked, "the password was changed"
 	case store.RoleChanged:
 		return cryptoudp.ReasonRestart, "your role was changed" // so the client returns by its token
+	case store.CharacterRenamed:
+		return cryptoudp.ReasonRestart, "your name was changed"
 	}
 	return cryptoudp.ReasonKicked, c.Text
 }
@@ -55,8 +57,18 @@ func (s *Server) applyChanges(ctx context.Context) error {
 			return err
 		}
 		for _, c := range page {
+			characters := []uint64{c.Character}
+			if c.WholeAccount() {
+				if characters, err = s.cfg.Store.CharacterIDs(ctx, c.Account); err != nil {
+					return err
+				}
+			}
 			reason, text := ending(c)
-			s.order.Apply(c.ID, c.Character, func() { s.cfg.End(c.Character, reason, text) })
+			s.order.Apply(c.ID, c.Account, func() {
+				for _, character := range characters {
+					s.cfg.End(character, reason, text)
+				}
+			})
 			s.cfg.Log.Info("account changed", "uid", c.Character, "change", c.Kind)
 		}
 		if len(page) < pollPage {

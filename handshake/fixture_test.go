@@ -79,7 +79,10 @@ func start(t *testing.T, cfg Config) *fixture {
 	cfg.Admit, cfg.End, cfg.Log = f.admit, f.end, slog.New(slog.NewTextHandler(f, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	f.Server = must(New(cfg))
 	cheap := accounts.Config{Store: cfg.Store, Processors: 2, Derive: cheapHash}
-	f.accounts, f.operator = accounts.New(cheap), accounts.New(cheap)
+	f.operator = accounts.New(cheap)
+	cheap.MaxCharacters = cfg.MaxCharacters
+	cheap.Passwords = must(accounts.NewPasswordRule(cfg.MinPassword, cfg.PasswordBlocklist, slog.New(slog.DiscardHandler)))
+	f.accounts = accounts.New(cheap)
 	f.trust = &tls.Config{RootCAs: must(certs.Pool(f.caFile)), ServerName: "game.example"}
 	f.client = &http.Client{Transport: &http.Transport{DialContext: f.network.Host("198.51.100.1").Dial, TLSClientConfig: f.trust}}
 

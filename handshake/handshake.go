@@ -1,6 +1,7 @@
-// Package handshake is the HTTPS login: it registers players, checks passwords
-// and tokens, and hands out the sessions that a gateway makes. It also accepts
-// WebSockets, and hands each to the gateway once it has logged in.
+// Package handshake is the HTTPS login: it registers players, checks passwords and
+// tokens, lets players manage their characters, and hands out the sessions that a
+// gateway makes. It also accepts WebSockets, and hands each to the gateway once it
+// has logged in.
 //
 // The database owns accounts and tokens, and the gateway owns sessions. A [Server]
 // owns its connections, its hashing pool and its memory of failed attempts.
@@ -56,7 +57,13 @@ type Session struct {
 	Timeout time.Duration // the silence that ends it
 }
 
-// Config sets up a Server. Store, Listener, TLS, Admit and End are required.
+// Login is one who is to get a session.
+type Login struct {
+	Account, Character uint64
+	Number             uint64 // among the account's logins
+}
+
+// Config sets up a Server. Store, Listener, TLS, End, and Admit or AdmitLogin are required.
 type Config struct {
 	Store    *store.Store
 	Listener net.Listener // plain TCP; Run closes it
@@ -74,6 +81,12 @@ type Config struct {
 	// for the database: Admit runs inside a transaction.
 	Admit func(character uint64, source netip.Prefix) (Session, error)
 	End   func(character uint64, reason cryptoudp.Reason, text string)
+	// AdmitLogin takes the place of Admit, and replaces the session of any of the
+	// account's characters. It is required if MaxCharacters is over 1, as is InWorld.
+	AdmitLogin func(login Login, source netip.Prefix) (Session, error)
+	// InWorld reports whether a character is in the world, through any gateway. Its
+	// player cannot delete it then.
+	InWorld func(ctx context.Context, character uint64) (bool, error)
 	// Granted, if set, is told which of an account's logins a session belongs to,
 	// before the player is.
 	Granted func(session, account, login uint64)
@@ -91,6 +104,13 @@ type Config struct {
 	// MaxConnections lowers the bound of 4,096 connections, for a process that is short of files.
 	MaxConnections int
 
+	MaxCharacters int  // of one account: 1 if zero, and at most 100
+	Guests        bool // a guest's login may make an account
+	// A new password needs MinPassword characters (8 if zero), and must not be a
+	// line of the file PasswordBlocklist.
+	MinPassword       int
+	PasswordBlocklist string
+
 	CloseRegistration bool
 	TrustedProxies    []netip.Prefix // whose X-Forwarded-For is believed
 	Log               *slog.Logger   // nil logs nothing
@@ -104,13 +124,25 @@ type Server struct {
 	conns    *conns.Table
 	counts   counts
 
-	tlsNoise, trouble, faults, crowding sparseLog
+	tlsNoise, trouble, faults, crowding, summaries sparseLog
 }
 
 // New checks cfg and reads from the database where its log of account changes ends.
 func New(cfg Config) (*Server, error) {
-	if cfg.Store == nil || cfg.Listener == nil || cfg.TLS == nil || cfg.Admit == nil || cfg.End == nil {
+	if cfg.Store == nil || cfg.Listener == nil || cfg.TLS == nil || cfg.Admit == nil && cfg.AdmitLogin == nil || cfg.End == nil {
 		return nil, errors.New("handshake: Config needs Store, Listener, TLS, Admit and End")
+	}
+	if cfg.MaxCharacters < 0 || cfg.MaxCharacters > accounts.MostCharacters {
+		return nil, fmt.Errorf("--max-characters must be between 1 and %d", accounts.MostCharacters)
+	}
+	if cfg.MaxCharacters > 1 && (cfg.AdmitLogin == nil || cfg.InWorld == nil) {
+		return nil, errors.New("handshake: with MaxCharacters, Config needs AdmitLogin and InWorld")
+	}
+	if cfg.AdmitLogin == nil {
+		cfg.AdmitLogin = func(l Login, source netip.Prefix) (Session, error) { return cfg.Admit(l.Character, source) }
+	}
+	if cfg.InWorld == nil {
+		cfg.InWorld = func(context.Context, uint64) (bool, error) { return false, nil }
 	}
 	if err := cmp.Or(checkPublic("events", cfg.PublicEvents), checkPublic("feed", cfg.PublicFeed)); err != nil {
 		return nil, err
@@ -120,6 +152,10 @@ func New(cfg Config) (*Server, error) {
 	cfg.MaxConnections = min(cmp.Or(max(cfg.MaxConnections, 0), maxConnections), maxConnections)
 	cfg.TLS = cfg.TLS.Clone()
 	cfg.TLS.NextProtos = []string{"http/1.1"} // one request at a time, so bounding connections bounds requests
+	passwords, err := accounts.NewPasswordRule(cfg.MinPassword, cfg.PasswordBlocklist, cfg.Log)
+	if err != nil {
+		return nil, err
+	}
 
 	ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
 	defer cancel()
@@ -129,7 +165,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	return &Server{
 		cfg:      cfg,
-		accounts: accounts.New(accounts.Config{Store: cfg.Store}),
+		accounts: accounts.New(accounts.Config{Store: cfg.Store, MaxCharacters: cfg.MaxCharacters, Passwords: passwords}),
 		order:    sessions.New(last),
 		conns:    conns.New(cfg.MaxConnections),
 	}, nil

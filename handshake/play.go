@@ -133,7 +133,7 @@ func (s *Server) identify(ctx context.Context, c *websock.Conn, sub websock.Subp
 	c.Watch(cancel)
 	from := c.Remote().Addr()
 	var unregistered error
-	if first.Register && first.Token == "" {
+	if first.Register && first.Password != "" {
 		// Whatever the server has against a new account, the old one may still log in.
 		if _, unregistered = s.makeAccount(ctx, first.Request, from); unregistered == nil {
 			s.counts.add("registered")
@@ -148,6 +148,7 @@ func (s *Server) identify(ctx context.Context, c *websock.Conn, sub websock.Subp
 	}
 	reply := login.PlayReply{
 		Protocol: login.Protocol, Session: in.id(), Token: in.grant.Token, Login: in.grant.Login, TimeoutMS: int(in.session.Timeout.Milliseconds()),
+		Who: in.who(),
 	}
 	if sub.Typed {
 		reply.Type = "login"

@@ -47,6 +47,16 @@ func (s *Server) route(r *http.Request) (success, error) {
 		return post(r, s.register)
 	case login.LoginPath:
 		return post(r, s.login)
+	case login.ListCharactersPath:
+		return post(r, s.forAccount(s.listCharacters))
+	case login.CreateCharacterPath:
+		return post(r, s.forAccount(s.createCharacter))
+	case login.DeleteCharacterPath:
+		return post(r, s.forAccount(s.deleteCharacter))
+	case login.PasswordPath:
+		return post(r, s.forAccount(s.changePassword))
+	case login.DeleteAccountPath:
+		return post(r, s.forAccount(s.deleteAccount))
 	}
 	return success{}, request.Refuse(http.StatusNotFound, login.BadRequest,
 		"there is no such route: use POST %s or POST %s", login.RegisterPath, login.LoginPath)
@@ -71,11 +81,18 @@ func (s *Server) register(r *http.Request) (success, error) {
 	return success{"registered", http.StatusCreated, map[string]string{"name": a.Name}}, nil
 }
 
-func (s *Server) makeAccount(ctx context.Context, body login.Request, from netip.Addr) (accounts.Account, error) {
-	if s.cfg.CloseRegistration {
-		return accounts.Account{}, request.Refuse(http.StatusForbidden, login.RegistrationClosed, "registration is closed: ask the server's operator for an account")
+// makeAccount makes a guest's if the request has no password.
+func (s *Server) makeAccount(ctx context.Context, body login.Request, from netip.Addr) (a accounts.Account, err error) {
+	switch {
+	case body.Password == "" && !s.cfg.Guests:
+		return a, request.Refuse(http.StatusForbidden, login.NoGuests, "this server takes no new guests: register with a name and a password")
+	case s.cfg.CloseRegistration:
+		return a, request.Refuse(http.StatusForbidden, login.RegistrationClosed, "registration is closed: ask the server's operator for an account")
+	case body.Password == "":
+		a, err = s.accounts.RegisterGuest(ctx, credentials(body, from))
+	default:
+		a, err = s.accounts.Register(ctx, body.Name, body.Password, from)
 	}
-	a, err := s.accounts.Register(ctx, body.Name, body.Password, from)
 	if err == nil {
 		s.cfg.Log.Debug("account registered", "name", a.Name, "uid", a.Character, "address", from)
 	}
@@ -101,6 +118,7 @@ func (s *Server) login(r *http.Request) (success, error) {
 		Feed:      cmp.Or(s.cfg.PublicFeed, net.JoinHostPort(host, strconv.Itoa(s.cfg.FeedPort))),
 		TimeoutMS: int(in.session.Timeout.Milliseconds()),
 		Login:     in.grant.Login,
+		Who:       in.who(),
 	}}, nil
 }
 
@@ -113,24 +131,47 @@ type loggedIn struct {
 
 func (in loggedIn) id() string { return fmt.Sprintf("%016x", in.session.ID) }
 
+func (in loggedIn) who() login.Who {
+	a := in.grant.Account
+	return login.Who{Name: a.Name, Character: a.CharacterName, UID: a.Character}
+}
+
+func credentials(body login.Request, from netip.Addr) accounts.Credentials {
+	return accounts.Credentials{Name: body.Name, Password: body.Password, Token: body.Token, Guest: body.Guest, From: from}
+}
+
 func (s *Server) logIn(ctx context.Context, body login.Request, from netip.Addr) (in loggedIn, err error) {
 	if body.ReturnTo != 0 && body.Token == "" {
 		return in, request.Refuse(http.StatusBadRequest, login.BadRequest, `send "return_to" only with a "token"`)
 	}
 	began := s.order.Applied()
-	admit := func(a accounts.Account) error {
-		return s.order.Admit(ctx, a.Character, began, a.LastChange, func() (err error) {
-			in.session, err = s.admit(a.Character, from)
+	asked := accounts.Login{Credentials: credentials(body, from), Character: body.Character, ReturnTo: body.ReturnTo}
+	admit := func(g accounts.Grant) error {
+		a := g.Account
+		return s.order.Admit(ctx, a.ID, began, a.LastChange, func() (err error) {
+			in.session, err = s.admit(Login{Account: a.ID, Character: a.Character, Number: g.Login}, from)
 			return err
 		})
 	}
-
-	if body.Token == "" {
-		in.outcome = "password_login"
-		in.grant, err = s.accounts.PasswordLogin(ctx, body.Name, body.Password, from, admit)
-	} else {
+	switch {
+	case body.Token != "":
 		in.outcome = "token_login"
-		in.grant, err = s.accounts.TokenLogin(ctx, body.Token, body.ReturnTo, from, admit)
+	case body.Guest != "":
+		in.outcome = "guest_login"
+	default:
+		in.outcome = "password_login"
+	}
+
+	in.grant, err = s.accounts.LogIn(ctx, asked, admit)
+	if errors.Is(err, accounts.ErrUnknownGuest) && body.Name != "" {
+		_, unregistered := s.makeAccount(ctx, body, from)
+		if unregistered == nil {
+			s.counts.add("registered")
+		}
+		// A login with the same secret may have made the account meanwhile.
+		if in.grant, err = s.accounts.LogIn(ctx, asked, admit); errors.Is(err, accounts.ErrUnknownGuest) {
+			err = cmp.Or(unregistered, err)
+		}
 	}
 	if errors.Is(err, sessions.ErrStale) {
 		err = accounts.ErrBusy // the next try reads what the change was
@@ -146,12 +187,12 @@ func (s *Server) logIn(ctx context.Context, body login.Request, from netip.Addr)
 }
 
 // admit asks the gateway for a session, and fails with what the player is to be told.
-func (s *Server) admit(character uint64, from netip.Addr) (Session, error) {
+func (s *Server) admit(l Login, from netip.Addr) (Session, error) {
 	var source netip.Prefix
 	if !from.IsLoopback() {
 		source = accounts.Source(from)
 	}
-	session, err := s.cfg.Admit(character, source)
+	session, err := s.cfg.AdmitLogin(l, source)
 	switch {
 	case errors.Is(err, ErrAddressFull):
 		s.crowding.write(s.cfg.Log, slog.LevelWarn, "logins from one address are being refused as full",
@@ -164,7 +205,7 @@ func (s *Server) admit(character uint64, from netip.Addr) (Session, error) {
 
 // TokenHandler gives a game's own backend a login token for an external identity.
 // It takes {"identity", "name"} by POST and answers {"token", "expires_at", "uid",
-// "name"}. It trusts every caller, so mount it behind authentication.
+// "name", "account"}. It trusts every caller, so mount it behind authentication.
 func (s *Server) TokenHandler() http.Handler {
 	return s.handler(func(r *http.Request) (success, error) { return post(r, s.externalToken) })
 }
@@ -188,6 +229,7 @@ func (s *Server) externalToken(r *http.Request) (success, error) {
 		"token":      grant.Token,
 		"expires_at": grant.Expires.UTC().Format(time.RFC3339),
 		"uid":        grant.Account.Character,
-		"name":       grant.Account.Name,
+		"name":       grant.Account.CharacterName,
+		"account":    grant.Account.ID,
 	}}, nil
 }

@@ -19,8 +19,10 @@ const logEvery = time.Minute
 // Stats are a Server's counts since it was made.
 type Stats struct {
 	// Requests counts answers by outcome: "registered", "password_login",
-	// "token_login", "external_token", a failure's error code, or "no_login" for
-	// a WebSocket that sent no first message.
+	// "token_login", "guest_login", "external_token", "characters_listed",
+	// "character_created", "character_deleted", "password_changed",
+	// "account_deleted", a failure's error code, or "no_login" for a WebSocket that
+	// sent no first message.
 	Requests    map[string]uint64
 	TLSFailures uint64 // connections that ended in the TLS handshake
 	Evicted     uint64 // connections closed to make room

@@ -54,6 +54,12 @@ type Config struct {
 	MaxPlayers        int     // 20,000 by default; fewer if the limit of open files has no room for them
 	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
+	MaxCharacters     int  // of one account; 1 by default, and at most 100
+	Guests            bool // a login with a device's secret may make an account
+	// A new password needs MinPassword characters, 8 by default, and must not be
+	// a line of the file PasswordBlocklist.
+	MinPassword       int
+	PasswordBlocklist string
 	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address
 	// or IPv6 /64, loopback aside; 5,000 by default.
 	MaxPlayersPerAddress int

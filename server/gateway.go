@@ -29,9 +29,10 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	s.kicks = accounts.NewKicks(s.store, cfg.Log)
 	s.login, err = handshake.New(handshake.Config{
 		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(), MaxConnections: files.logins,
-		Store: s.store, Admit: s.admit, End: s.end, Granted: s.watchForKick, Play: s.subprotocols(), Site: s.site,
+		Store: s.store, AdmitLogin: s.admit, InWorld: s.inWorld, End: s.end, Granted: s.watchForKick, Play: s.subprotocols(), Site: s.site,
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
+		MaxCharacters: cfg.MaxCharacters, Guests: cfg.Guests, MinPassword: cfg.MinPassword, PasswordBlocklist: cfg.PasswordBlocklist,
 		CloseRegistration: cfg.CloseRegistration, Log: cfg.Log,
 	})
 	return err
@@ -53,11 +54,11 @@ func (s *Server) subprotocols() []websock.Subprotocol {
 }
 
 // admit is how the login reaches the gateway.
-func (s *Server) admit(character uint64, source netip.Prefix) (handshake.Session, error) {
+func (s *Server) admit(l handshake.Login, source netip.Prefix) (handshake.Session, error) {
 	if err := s.closed(); err != nil {
 		return handshake.Session{}, err
 	}
-	session, err := s.gateway.Admit(character, source)
+	session, err := s.gateway.AdmitLogin(gateway.Login(l), source)
 	switch {
 	case errors.Is(err, gateway.ErrFull):
 		err = handshake.ErrFull
@@ -65,6 +66,11 @@ func (s *Server) admit(character uint64, source netip.Prefix) (handshake.Session
 		err = handshake.ErrAddressFull
 	}
 	return handshake.Session(session), err
+}
+
+// inWorld is a method of the Server, since the admin port opens after the login.
+func (s *Server) inWorld(ctx context.Context, character uint64) (bool, error) {
+	return s.admin.InWorld(ctx, character)
 }
 
 func (s *Server) end(character uint64, reason cryptoudp.Reason, text string) {

@@ -51,6 +51,16 @@ type playerFlags struct {
 	MaxPlayersPerAddress int  `env:"SUPERSERVER_MAX_PLAYERS_PER_ADDRESS" default:"5000" help:"The most players from one IPv4 address or IPv6 /64, loopback aside."`
 	EventRate            int  `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
 	CloseRegistration    bool `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
+
+	MaxCharacters int  `env:"SUPERSERVER_MAX_CHARACTERS" default:"1" help:"The most characters of one account."`
+	Guests        bool `env:"SUPERSERVER_GUESTS" help:"Let a device make an account without a password."`
+	passwordFlags
+}
+
+// passwordFlags concern new passwords, whether a player or an operator sets them.
+type passwordFlags struct {
+	MinPassword       int    `env:"SUPERSERVER_MIN_PASSWORD" default:"8" help:"The fewest characters of a new password."`
+	PasswordBlocklist string `env:"SUPERSERVER_PASSWORD_BLOCKLIST" path:"" placeholder:"FILE" help:"A file of passwords that may not be chosen, one to a line."`
 }
 
 type natsFlags struct {
@@ -75,6 +85,7 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 		Role: role, Data: s.Data, TLSCert: s.TLSCert, TLSKey: s.TLSKey, Login: s.Login, Events: s.Events, Feed: s.Feed, Admin: s.Admin,
 		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
+		MaxCharacters: s.MaxCharacters, Guests: s.Guests, MinPassword: s.MinPassword, PasswordBlocklist: s.PasswordBlocklist,
 		CloseRegistration: s.CloseRegistration, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {

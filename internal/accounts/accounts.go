@@ -37,6 +37,12 @@ var (
 	ErrNotFound         = errors.New("there is no such account")
 	ErrTooManyAttempts  = errors.New("too many attempts: wait and try again")
 	ErrBusy             = errors.New("the server is busy: wait and try again")
+
+	ErrNeedsPassword     = errors.New(`a token is no proof for this: send "name" and "password", or "guest"; an external identity has neither`)
+	ErrInWorld           = errors.New("the character is in the world: log it off first")
+	ErrNoCharacter       = store.ErrNoCharacter
+	ErrLastCharacter     = store.ErrLastCharacter
+	ErrTooManyCharacters = store.ErrTooManyCharacters
 )
 
 var errDatabaseSlow = fmt.Errorf("the database did not answer within %s: check that it runs and can be reached", databaseWait)
@@ -68,13 +74,13 @@ func (e *Barred) Error() string {
 
 // Invalid is a value that breaks its rule.
 type Invalid struct {
-	Field string // name, password, role, reason or identity
+	Field string // name, password, role, reason, identity, guest or options
 	Cause error
 }
 
 func (e *Invalid) Error() string { return e.Cause.Error() }
 
-// Account is an account and its one character.
+// Account is an account and one of its characters.
 type Account = store.Account
 
 // Config sets up a Service. Only Store is required.
@@ -82,6 +88,9 @@ type Config struct {
 	Store      *store.Store
 	Processors int        // of which hashing takes half; GOMAXPROCS by default
 	Derive     DeriveFunc // argon2id, unless a test puts something cheaper here
+
+	MaxCharacters int // of one account; 1 by default
+	Passwords     PasswordRule
 }
 
 // Service works on the accounts in a store. It starts no goroutines.
@@ -91,6 +100,9 @@ type Service struct {
 	pool     *pool
 	attempts *attempts
 	database chan struct{}
+
+	maxCharacters int
+	passwords     PasswordRule
 }
 
 // New returns a Service.
@@ -101,6 +113,9 @@ func New(cfg Config) *Service {
 		pool:     newPool(cmp.Or(cfg.Processors, runtime.GOMAXPROCS(0))),
 		attempts: newAttempts(),
 		database: make(chan struct{}, databaseUsers),
+
+		maxCharacters: max(cfg.MaxCharacters, 1),
+		passwords:     cfg.Passwords,
 	}
 }
 
@@ -124,6 +139,9 @@ func (s *Service) query(ctx context.Context, use func(context.Context) error) er
 		return ctx.Err()
 	}
 }
+
+// MaxCharacters returns how many characters an account may have.
+func (s *Service) MaxCharacters() int { return s.maxCharacters }
 
 func banned(a Account) error {
 	if a.Banned {

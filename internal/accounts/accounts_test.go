@@ -57,7 +57,11 @@ func (f *fixture) is(want error) func(any, error) {
 }
 
 func (f *fixture) login(name, password, from string) (Grant, error) {
-	return f.PasswordLogin(f.t.Context(), name, password, netip.MustParseAddr(from), func(Account) error { return nil })
+	return f.enter(Credentials{Name: name, Password: password, From: netip.MustParseAddr(from)}, "")
+}
+
+func (f *fixture) enter(c Credentials, character string) (Grant, error) {
+	return f.LogIn(f.t.Context(), Login{Credentials: c, Character: character}, func(Grant) error { return nil })
 }
 
 func (f *fixture) token() string {
@@ -67,7 +71,7 @@ func (f *fixture) token() string {
 }
 
 func (f *fixture) use(token string) (Grant, error) {
-	return f.TokenLogin(f.t.Context(), token, 0, netip.MustParseAddr("192.0.2.1"), func(Account) error { return nil })
+	return f.enter(Credentials{Token: token, From: netip.MustParseAddr("192.0.2.1")}, "")
 }
 
 // guess makes n wrong logins at once, and returns how many were put to the test.

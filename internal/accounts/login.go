@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"net/netip"
 	"strings"
 	"time"
 	"unicode"
@@ -35,89 +34,51 @@ type Grant struct {
 	Login   uint64 // the login's number; 0 from ExternalToken
 }
 
-// PasswordLogin checks a password and issues a token that revokes earlier ones.
+// Login asks for a session.
+type Login struct {
+	Credentials
+	// Character is the name of the one to play. Without it, or in a return, it is the one last played.
+	Character string
+	// ReturnTo is the login's number, from a client that returns by itself with its
+	// token. Nothing is then written. With 0 it is a new login.
+	ReturnTo uint64
+}
+
+// LogIn checks the credentials. Unless they are a token, it issues one that revokes earlier ones.
 //
-// It calls admit while it holds the account's row, so no ban, new password or other
-// login can come between. If admit fails, nothing is issued or revoked.
-func (s *Service) PasswordLogin(ctx context.Context, name, password string, from netip.Addr, admit func(Account) error) (Grant, error) {
-	if _, err := names.Clean(name); err != nil {
-		return Grant{}, &Invalid{"name", err}
-	}
-	key := names.Key(name)
-	if err := s.attempts.check(key, from); err != nil {
+// It calls admit while it holds the account's row, so no ban, new password, deletion
+// or other login can come between. If admit fails, nothing is issued or revoked.
+func (s *Service) LogIn(ctx context.Context, l Login, admit func(Grant) error) (Grant, error) {
+	p, err := s.prove(ctx, l.Credentials)
+	if err != nil {
 		return Grant{}, err
 	}
-	a, err := s.lookUp(ctx, key)
-	if err != nil && !errors.Is(err, store.ErrNoAccount) {
-		return Grant{}, err
+	g := Grant{Token: p.token, Expires: p.expires}
+	var token *store.NewToken
+	if p.token == "" {
+		g = newGrant()
+		token = &store.NewToken{Hash: sha256.Sum256([]byte(g.Token)), Expires: g.Expires, Keep: keptTokens}
 	}
-	var refusal error
-	err = s.pool.run(ctx, Source(from), func() {
-		refusal = s.attempts.try(key, from, func() bool { return s.hasher.matches(password, a.PasswordHash) })
-	})
-	if err = cmp.Or(err, refusal); err != nil {
-		return Grant{}, err
+	character := ""
+	if l.ReturnTo == 0 && l.Character != "" {
+		character = cmp.Or(names.Key(l.Character), " ") // which is nobody's key
 	}
-	s.attempts.trust(key, from)
-	g := newGrant()
-	token := &store.NewToken{Hash: sha256.Sum256([]byte(g.Token)), Expires: g.Expires, Keep: keptTokens}
-	return s.logIn(ctx, g, a.ID, token, admit, func(now Account, logins store.Logins) (uint64, error) {
-		if now.PasswordHash != a.PasswordHash {
-			return 0, ErrWrongCredentials
-		}
-		if err := banned(now); err != nil {
-			return 0, err
-		}
-		return loginNumber(logins, 0)
-	})
-}
-
-// TokenLogin checks a token, with no password hash, and calls admit as PasswordLogin
-// does. A client that returns by itself gives its login's number as returnTo, and
-// then nothing is written. With 0 it is a new login.
-func (s *Service) TokenLogin(ctx context.Context, token string, returnTo uint64, from netip.Addr, admit func(Account) error) (Grant, error) {
-	token = strings.TrimSpace(token)
-	if len(token) != base64.RawURLEncoding.EncodedLen(tokenBytes) {
-		return Grant{}, ErrBadToken
-	}
-	var a Account
-	var t store.Token
-	err := s.query(ctx, func(ctx context.Context) (err error) {
-		a, t, err = s.store.AccountByToken(ctx, sha256.Sum256([]byte(token)))
-		return err
-	})
-	switch {
-	case errors.Is(err, store.ErrNoAccount):
-		return Grant{}, ErrBadToken
-	case err != nil:
-		return Grant{}, err
-	case !time.Now().Before(t.Expires):
-		return Grant{}, ErrBadToken
-	}
-	return s.logIn(ctx, Grant{Token: token, Expires: t.Expires}, a.ID, nil, admit, func(now Account, logins store.Logins) (uint64, error) {
-		number, err := loginNumber(logins, returnTo)
-		if err = cmp.Or(banned(now), err); err != nil {
-			return 0, err
-		}
-		if t.Epoch != now.TokenEpoch {
-			return 0, ErrBadToken
-		}
-		s.attempts.trust(now.NameKey, from)
-		return number, nil
-	})
-}
-
-// logIn completes a grant, if check gives the login a number and admit agrees.
-func (s *Service) logIn(ctx context.Context, g Grant, account uint64, token *store.NewToken,
-	admit func(Account) error, check func(Account, store.Logins) (uint64, error),
-) (Grant, error) {
-	err := s.query(ctx, func(ctx context.Context) error {
-		return s.store.LogIn(ctx, account, token, func(a Account, logins store.Logins) (_ uint64, err error) {
-			g.Account = a
-			if g.Login, err = check(a, logins); err != nil {
+	err = s.act(ctx, p, func(ctx context.Context) error {
+		return s.store.LogIn(ctx, p.account.ID, character, token, func(now Account, logins store.Logins) (uint64, error) {
+			number, noReturn := loginNumber(logins, l.ReturnTo)
+			err := p.holds(now)
+			switch {
+			case noReturn != nil && !errors.Is(err, ErrBanned): // which says more than that the token was revoked
+				return 0, noReturn
+			case err != nil:
 				return 0, err
+			case now.Character == 0:
+				return 0, ErrNoCharacter
+			case p.token != "":
+				s.attempts.trust(now.NameKey, l.From)
 			}
-			return g.Login, admit(a)
+			g.Account, g.Login = now, number
+			return number, admit(g)
 		})
 	})
 	if err != nil {
@@ -145,6 +106,9 @@ func (s *Service) ExternalToken(ctx context.Context, identity, name string) (Gra
 			return banned(now)
 		})
 	})
+	if errors.Is(err, store.ErrNoAccount) {
+		err = ErrBusy // it has just been deleted, so the next try makes another
+	}
 	if err != nil {
 		return Grant{}, err
 	}

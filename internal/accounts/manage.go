@@ -48,11 +48,11 @@ func (s *Service) create(ctx context.Context, name, password, role string, from 
 	if err != nil {
 		return Account{}, err
 	}
-	if err := names.CheckPassword(password); err != nil {
-		return Account{}, &Invalid{"password", err}
+	if err := s.passwords.check(password); err != nil {
+		return Account{}, err
 	}
 	// Looking first spares a hash. The insert is what decides.
-	if _, err := s.lookUp(ctx, a.NameKey); !errors.Is(err, store.ErrNoAccount) {
+	if _, err := s.lookUp(ctx, s.store.AccountByAnyName, a.NameKey); !errors.Is(err, store.ErrNoAccount) {
 		return Account{}, cmp.Or(err, ErrNameTaken)
 	}
 	var refusal error
@@ -68,11 +68,16 @@ func (s *Service) create(ctx context.Context, name, password, role string, from 
 }
 
 func newAccount(name, role string) (Account, error) {
-	name, err := names.Clean(name)
-	if err != nil {
-		return Account{}, &Invalid{"name", err}
+	name, key, err := cleanName(name)
+	return Account{Name: name, NameKey: key, Role: role, Created: time.Now()}, err
+}
+
+// cleanName returns a new name as it is shown and as it is compared.
+func cleanName(name string) (shown, key string, err error) {
+	if shown, err = names.Clean(name); err != nil {
+		return "", "", &Invalid{"name", err}
 	}
-	return Account{Name: name, NameKey: names.Key(name), Role: role, Created: time.Now()}, nil
+	return shown, names.Key(shown), nil
 }
 
 func (s *Service) insert(ctx context.Context, a Account) (Account, error) {
@@ -86,17 +91,17 @@ func (s *Service) insert(ctx context.Context, a Account) (Account, error) {
 	return a, err
 }
 
-func (s *Service) lookUp(ctx context.Context, key string) (a Account, err error) {
+func (s *Service) lookUp(ctx context.Context, by func(context.Context, string) (Account, error), key string) (a Account, err error) {
 	err = s.query(ctx, func(ctx context.Context) error {
-		a, err = s.store.AccountByName(ctx, key)
+		a, err = by(ctx, key)
 		return err
 	})
 	return a, err
 }
 
-// Find returns the account with a name, or ErrNotFound.
+// Find returns the account that has a name or a character of that name, or ErrNotFound.
 func (s *Service) Find(ctx context.Context, name string) (Account, error) {
-	a, err := s.lookUp(ctx, names.Key(name))
+	a, err := s.lookUp(ctx, s.store.AccountByAnyName, names.Key(name))
 	return a, notFound(err, name)
 }
 
@@ -144,10 +149,10 @@ func (s *Service) Unban(ctx context.Context, name string) error {
 	return notFound(s.store.UnbanAccount(ctx, names.Key(name)), name)
 }
 
-// SetPassword replaces a password, revokes the account's tokens and ends its session.
+// SetPassword replaces a password or a guest's secret, revokes the account's tokens and ends its session.
 func (s *Service) SetPassword(ctx context.Context, name, password string) error {
-	if err := names.CheckPassword(password); err != nil {
-		return &Invalid{"password", err}
+	if err := s.passwords.check(password); err != nil {
+		return err
 	}
 	a, err := s.Find(ctx, name)
 	if err != nil {
@@ -160,7 +165,7 @@ func (s *Service) SetPassword(ctx context.Context, name, password string) error 
 	if err := s.pool.run(ctx, netip.Prefix{}, func() { hash = s.hasher.hash(password) }); err != nil {
 		return err
 	}
-	return notFound(s.store.SetAccountPassword(ctx, a.NameKey, hash), name)
+	return notFound(s.store.SetAccountPassword(ctx, a.ID, hash, nil), name)
 }
 
 // SetRole gives an account a role. If that is a change, its session ends, and
@@ -171,6 +176,56 @@ func (s *Service) SetRole(ctx context.Context, name, role string) error {
 		return err
 	}
 	return notFound(s.store.SetAccountRole(ctx, names.Key(name), role), name)
+}
+
+// Renamed tells what a rename changed.
+type Renamed struct {
+	Name      string `json:"name"`
+	Account   bool   `json:"account_renamed"`
+	Character bool   `json:"character_renamed"`
+}
+
+// Rename gives a new name to the account, the character, or both, that have a name.
+// The character's session ends, and its token brings it back under the new name.
+func (s *Service) Rename(ctx context.Context, name, to string) (r Renamed, err error) {
+	var key string
+	if r.Name, key, err = cleanName(to); err != nil {
+		return r, err
+	}
+	r.Account, r.Character, err = s.store.Rename(ctx, names.Key(name), r.Name, key)
+	if errors.Is(err, store.ErrAccountExists) {
+		err = ErrNameTaken
+	}
+	return r, notFound(err, name)
+}
+
+// Deleted tells what was deleted.
+type Deleted struct {
+	Account uint64   `json:"account"`
+	Name    string   `json:"name"`
+	UIDs    []uint64 `json:"uids"`
+}
+
+// Delete deletes an account and its characters, and ends its session. The manager then erases them.
+func (s *Service) Delete(ctx context.Context, name string) (Deleted, error) {
+	a, err := s.Find(ctx, name)
+	if err != nil {
+		return Deleted{}, err
+	}
+	uids, err := s.store.DeleteAccount(ctx, a.ID, nil)
+	return Deleted{a.ID, a.Name, uids}, notFound(err, name)
+}
+
+// DeleteOne is Delete for just the character with a name, which must not be its account's last.
+func (s *Service) DeleteOne(ctx context.Context, name string) (Deleted, error) {
+	a, err := s.Find(ctx, name)
+	if err == nil {
+		a, err = s.store.AccountAs(ctx, a, names.Key(name))
+	}
+	if err == nil {
+		err = s.store.DeleteCharacter(ctx, a.ID, a.Character, nil)
+	}
+	return Deleted{a.ID, a.CharacterName, []uint64{a.Character}}, notFound(err, name)
 }
 
 func cleanRole(role string) (string, error) {

@@ -17,6 +17,11 @@ func (s *Server) Art(ctx context.Context, name string) (oversee.Art, error) {
 	return askWorld(ctx, s, artPath, oversee.World.Art, name)
 }
 
+// InWorld reports whether a character is in the world, wherever the manager is.
+func (s *Server) InWorld(ctx context.Context, character uint64) (bool, error) {
+	return askWorld(ctx, s, inWorldPath, oversee.World.InWorld, character)
+}
+
 func listMaps(world oversee.World, _ struct{}) oversee.Maps { return world.Maps() }
 
 // askWorld calls a function of the world: here, or by its path in a cluster's manager.

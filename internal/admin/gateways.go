@@ -17,6 +17,7 @@ const (
 	worldPath    = "/world"
 	mapsPath     = "/world/maps"
 	artPath      = "/world/art"
+	inWorldPath  = "/world/has"
 	gatewayPath  = "/gateway/status"
 	sessionsPath = "/gateway/sessions"
 	endPath      = "/gateway/end"
@@ -35,6 +36,7 @@ func (s *Server) insideRoutes() *http.ServeMux {
 	mux.Handle(worldPath, inWorld(s, s.world))
 	mux.Handle(mapsPath, forGateway(s, listMaps))
 	mux.Handle(artPath, forGateway(s, oversee.World.Art))
+	mux.Handle(inWorldPath, forGateway(s, oversee.World.InWorld))
 	for pattern, route := range s.worldRoutes() {
 		mux.Handle(pattern, route)
 	}

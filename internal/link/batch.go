@@ -40,6 +40,8 @@ type Input struct {
 	Kind      InputKind
 	Session   Session
 	Character uint64 // Join
+	// Account and Login, which is the login's number, go with a Join. The first release sends neither.
+	Account, Login uint64
 
 	Event   events.Event // Event; it has passed Check, and is not LOGOFF
 	Channel uint8        // Event: the reliable channel for its verdict

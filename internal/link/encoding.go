@@ -17,11 +17,24 @@ const Version = 1
 // ErrMalformed is returned for bytes that are not a batch of this Version.
 var ErrMalformed = errors.New("a batch is malformed")
 
+// loginKind is an entry before a Join, with its Account and Login. It has the shape of
+// an input, so that the first release's manager reads it as one and ignores it.
+const loginKind InputKind = 0
+
+func (in *Input) hasLogin() bool { return in.Account|in.Login != 0 }
+
 // Append encodes the batch.
 func (u *Up) Append(dst []byte) []byte {
-	dst = appendNumbers(dst, uint64(len(u.Inputs)))
+	entries := uint64(len(u.Inputs))
+	for i := range u.Inputs {
+		entries += bit(u.Inputs[i].hasLogin())
+	}
+	dst = appendNumbers(dst, entries)
 	for i := range u.Inputs {
 		in := &u.Inputs[i]
+		if in.hasLogin() {
+			dst = appendNumbers(dst, uint64(loginKind), in.Account, in.Login)
+		}
 		dst = appendNumbers(dst, uint64(in.Kind), uint64(in.Session))
 		if in.Kind != Event {
 			dst = appendNumbers(dst, in.Character)
@@ -39,8 +52,15 @@ func (u *Up) Parse(data []byte) error {
 	r := reader{data: data}
 	clear(u.Inputs)
 	u.Inputs = u.Inputs[:0]
+	var account, login uint64
 	for n := r.count(); n > 0 && !r.failed; n-- {
-		u.Inputs = append(u.Inputs, Input{Kind: InputKind(r.atMost(uint64(Leave))), Session: r.session()})
+		kind := InputKind(r.atMost(uint64(Leave)))
+		if kind == loginKind {
+			account, login = r.number(), r.number()
+			continue
+		}
+		u.Inputs = append(u.Inputs, Input{Kind: kind, Session: r.session(), Account: account, Login: login})
+		account, login = 0, 0
 		in := &u.Inputs[len(u.Inputs)-1]
 		if in.Kind != Event {
 			in.Character = r.number()

@@ -14,6 +14,8 @@ type World interface {
 	Stats() WorldStats
 	// Residents returns the characters in the world, by id.
 	Residents() map[uint64]Resident
+	// InWorld reports whether a character is among them.
+	InWorld(character uint64) bool
 	// Look returns who is where in a zone, which it waits for until ctx ends.
 	// Callers may share the result, and must not change it.
 	Look(ctx context.Context, zone string) (Scene, error)

@@ -11,19 +11,32 @@ const (
 	AccountBanned   = "banned"
 	PasswordChanged = "password_changed"
 	RoleChanged     = "role_changed"
+	// These two concern one character, and the others the whole account.
+	CharacterRenamed = "character_renamed"
+	CharacterDeleted = "character_deleted"
 )
 
 // changeCounter is the row of ss_counters that numbers the changes.
 const changeCounter = "account_changes"
 
-// AccountChange tells running servers to end a character's session. IDs rise in
+// AccountChange tells running servers to end an account's session. IDs rise in
 // the order of commit, so a reader that has seen one has seen all before it.
 type AccountChange struct {
 	ID        uint64
+	Account   uint64 // 0 once the character is erased
 	Character uint64
 	Kind      string
-	Text      string // the ban's reason, or the new role
+	Text      string // the ban's reason, the new role, or what was deleted
 }
+
+// WholeAccount reports whether the change reaches whichever of the account's characters is playing.
+func (c AccountChange) WholeAccount() bool {
+	return c.Kind != CharacterRenamed && c.Kind != CharacterDeleted
+}
+
+// Approve judges an account while its row is held, before a change. It must not use
+// the Store. If it fails, nothing changes and its error is returned. Nil approves.
+type Approve func(Account) error
 
 // BanAccount bans an account and revokes its tokens. Their rows stay, so that
 // whoever holds one can be told the reason.
@@ -45,10 +58,10 @@ func (s *Store) UnbanAccount(ctx context.Context, key string) error {
 	})
 }
 
-// SetAccountPassword replaces a password's hash and revokes the account's tokens.
-func (s *Store) SetAccountPassword(ctx context.Context, key, hash string) error {
-	return s.editAccount(ctx, key, func(ctx context.Context, q querier, a Account) error {
-		_, err := q.ExecContext(ctx, "UPDATE ss_accounts SET password_hash = ?, token_epoch = token_epoch + 1 WHERE id = ?", hash, a.ID)
+// SetAccountPassword replaces a password's hash or a guest's, and revokes the account's tokens.
+func (s *Store) SetAccountPassword(ctx context.Context, account uint64, hash string, approve Approve) error {
+	return s.holdAccount(ctx, account, approve, func(ctx context.Context, q querier, a Account) error {
+		_, err := q.ExecContext(ctx, "UPDATE ss_accounts SET password_hash = ?, guest_hash = NULL, token_epoch = token_epoch + 1 WHERE id = ?", hash, a.ID)
 		if err != nil {
 			return err
 		}
@@ -72,13 +85,24 @@ func (s *Store) SetAccountRole(ctx context.Context, key, role string) error {
 	})
 }
 
-func (s *Store) editAccount(ctx context.Context, key string, edit func(context.Context, querier, Account) error) error {
-	found, err := s.AccountByName(ctx, key)
+type accountEdit func(context.Context, querier, Account) error
+
+// editAccount is holdAccount for the account that has a name, or has a character of that name.
+func (s *Store) editAccount(ctx context.Context, key string, edit accountEdit) error {
+	found, err := s.AccountByAnyName(ctx, key)
 	if err != nil {
 		return err
 	}
+	return s.holdAccount(ctx, found.ID, nil, edit)
+}
+
+// holdAccount runs edit in a transaction that holds the account's row.
+func (s *Store) holdAccount(ctx context.Context, account uint64, approve Approve, edit accountEdit) error {
 	return s.transact(ctx, func(ctx context.Context, q querier) error {
-		a, err := s.lockAccount(ctx, q, found.ID)
+		a, err := s.lockAccount(ctx, q, account)
+		if err == nil && approve != nil {
+			err = approve(a)
+		}
 		if err != nil {
 			return err
 		}
@@ -122,9 +146,10 @@ func (s *Store) lastAccountChange(ctx context.Context, q querier) (id uint64, er
 
 // AccountChanges returns up to limit changes whose ids follow after, in order.
 func (s *Store) AccountChanges(ctx context.Context, after uint64, limit int) ([]AccountChange, error) {
-	const query = "SELECT id, character_id, kind, text FROM ss_account_changes WHERE id > ? ORDER BY id LIMIT ?"
+	const query = "SELECT h.id, COALESCE(c.account_id, 0), h.character_id, h.kind, h.text FROM ss_account_changes h " +
+		"LEFT JOIN ss_characters c ON c.id = h.character_id WHERE h.id > ? ORDER BY h.id LIMIT ?"
 	return readPage(ctx, s, query, []any{after, limit}, func(rows *sql.Rows) (c AccountChange, err error) {
-		err = rows.Scan(&c.ID, &c.Character, &c.Kind, &c.Text)
+		err = rows.Scan(&c.ID, &c.Account, &c.Character, &c.Kind, &c.Text)
 		return c, err
 	})
 }

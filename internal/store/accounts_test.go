@@ -134,7 +134,7 @@ func (d accountDB) revocation() {
 	}
 	expect("b c", d.SetAccountRole(ctx, "holder", "gm"))
 	expect("d", d.issue(a, "d", 2e12, 1, nil))
-	expect("", d.SetAccountPassword(ctx, "holder", "$new"))
+	expect("", d.SetAccountPassword(ctx, a.ID, "$new", nil))
 	expect("e", d.issue(a, "e", 2e12, 1, nil))
 	expect("", d.BanAccount(ctx, "holder", "why"))
 	expect("", d.UnbanAccount(ctx, "holder"))

@@ -16,7 +16,7 @@ type Profile struct {
 	Return      string // the zone from which it entered an instance, or empty
 }
 
-// Profiles returns those of the characters that exist, in no order.
+// Profiles returns those of the characters that exist and are not deleted, in no order.
 func (l *Lease) Profiles(ctx context.Context, ids []uint64) ([]Profile, error) {
 	if len(ids) == 0 {
 		return nil, nil
@@ -34,12 +34,17 @@ func (l *Lease) ProfilesNamed(ctx context.Context, name string) ([]Profile, erro
 	if err != nil {
 		return nil, nil // nobody can have it
 	}
-	return l.profiles(ctx, "c.account_id = (SELECT id FROM ss_accounts WHERE name_key = ?)", []any{[]byte(names.Key(name))})
+	key := []any{[]byte(names.Key(name))}
+	if found, err := l.profiles(ctx, "c.name_key = ?", key); err != nil || len(found) > 0 {
+		return found, err
+	}
+	// A gateway of schema 1 may have made it since the world started; see keyCharacters.
+	return l.profiles(ctx, "c.name_key IS NULL AND c.account_id = (SELECT id FROM ss_accounts WHERE name_key = ?)", key)
 }
 
 func (l *Lease) profiles(ctx context.Context, where string, args []any) ([]Profile, error) {
 	found, err := readPage(ctx, l.s, "SELECT c.id, c.account_id, c.name, c.zone, COALESCE(r.zone, '') FROM ss_characters c "+
-		"LEFT JOIN ss_returns r ON r.character_id = c.id WHERE "+where, args, func(rows *sql.Rows) (p Profile, err error) {
+		"LEFT JOIN ss_returns r ON r.character_id = c.id WHERE "+notDeleted+" AND "+where, args, func(rows *sql.Rows) (p Profile, err error) {
 		err = rows.Scan(&p.ID, &p.Account, &p.Name, &p.Zone, &p.Return)
 		return p, err
 	})
@@ -50,6 +55,7 @@ func (l *Lease) profiles(ctx context.Context, where string, args []any) ([]Profi
 }
 
 // ReadCharacter returns a character's committed values, or nil if it does not exist.
+// A deleted character has them until it is erased.
 func (l *Lease) ReadCharacter(ctx context.Context, id uint64) (values map[string]string, err error) {
 	err = l.s.read(ctx, func(ctx context.Context, q querier) error {
 		values = nil

@@ -104,8 +104,9 @@ func (s *Store) writeCharacters(ctx context.Context, q querier, list []Character
 	}
 	// An upsert of rows that exist is the one way, common to all three
 	// databases, to give many rows different values in a statement.
-	places := s.newBatch(q, "INSERT INTO ss_characters (id, account_id, name, zone, x, y, z, facing) VALUES ",
-		"(?,?,'',?,?,?,?,?)", s.upsert("id", "zone", "x", "y", "z", "facing"))
+	places := s.newBatch(q, "INSERT INTO ss_characters (id, account_id, name, zone, x, y, z, facing, last_played) VALUES ",
+		"(?,?,'',?,?,?,?,?,?)", s.upsert("id", "zone", "x", "y", "z", "facing", "last_played"))
+	now := time.Now().UnixMilli()
 	values := s.newValueWriter(q, "ss_character_values", "character_id")
 	returns := s.newBatch(q, "INSERT INTO ss_returns (character_id, zone, x, y, z, facing) VALUES ",
 		"(?,?,?,?,?,?)", s.upsert("character_id", "zone", "x", "y", "z", "facing"))
@@ -125,7 +126,7 @@ func (s *Store) writeCharacters(ctx context.Context, q querier, list []Character
 				return refusef("character %d has been loaded again (epoch %d, not %d)", id, row.epoch, change.Epoch)
 			}
 			if at := change.Location; at.Zone != "" {
-				places.add(ctx, id, stored[id].account, s.exact(at.Zone), at.X, at.Y, at.Z, at.Facing)
+				places.add(ctx, id, stored[id].account, s.exact(at.Zone), at.X, at.Y, at.Z, at.Facing, now)
 			}
 			if at := change.Return; at != nil && at.Zone != "" {
 				returns.add(ctx, id, s.exact(at.Zone), at.X, at.Y, at.Z, at.Facing)
@@ -242,8 +243,21 @@ func (s *Store) writePosts(ctx context.Context, q querier, posts []Post) error {
 		return err
 	}
 	b := s.newBatch(q, "INSERT INTO ss_posts (id, recipient, topic, data, relays) VALUES ", "(?,?,?,?,?)", "")
-	for i, p := range posts {
-		b.add(ctx, last-int64(len(posts)-1-i), p.To, s.exact(p.Topic), s.exact(p.Data), p.Chain)
+	id := last - int64(len(posts))
+	for some := range slices.Chunk(posts, b.maxArgs) {
+		// Only now, with the counter's row held, since an erasure waits for that row.
+		deleted, err := deletedRecipients(ctx, q, some)
+		if err != nil {
+			return err
+		}
+		for _, p := range some {
+			if id++; !deleted[p.To] {
+				b.add(ctx, id, p.To, s.exact(p.Topic), s.exact(p.Data), p.Chain)
+			}
+		}
+		if b.err != nil {
+			return b.err
+		}
 	}
 	return b.flush(ctx)
 }

@@ -25,7 +25,7 @@ func TestADatabaseOfSchemaOneOpens(t *testing.T) {
 
 		z := f.zone("town")
 		wantEqual(t, z, Zone{Name: "town", Epoch: 2, Commit: 2, Values: valuesOf("weather", `"rain"`)})
-		wantEqual(t, f.character("ÁNA"), Character{ID: 1, Name: "Ána", Role: "admin", Epoch: 2, Location: Location{"town", 12.5, 8.1, 0, 1.5},
+		wantEqual(t, f.character("ÁNA"), Character{ID: 1, Account: 1, Name: "Ána", Role: "admin", Epoch: 2, Location: Location{"town", 12.5, 8.1, 0, 1.5},
 			Values: valuesOf("gold", "9007199254740992", "Gold", "1", "bag", `{"items":["🗡","it's"]}`)})
 		f.commit(&z, Commit{Posts: []Post{{To: 1}}})
 		wantEqual(t, f.posts(1), []Post{{1, 1, "gift", `{"gold":5}`, 2}, {ID: 3, To: 1}})

@@ -9,7 +9,7 @@ import (
 const (
 	// MaxInstanceKey is in bytes.
 	MaxInstanceKey = 128
-	// purgeRows is how many of an ended instance's values one transaction deletes.
+	// purgeRows is how many rows of an ended instance or a deleted character one transaction deletes.
 	purgeRows = 2000
 )
 
@@ -36,12 +36,15 @@ const (
 func (l *Lease) LoadInstance(ctx context.Context, run Instance, kept bool) (Zone, error) {
 	zone := Zone{Name: run.Zone}
 	if kept {
-		zone.Kept = run.Map + "/" + run.Key // no map's name has a slash
+		zone.Kept = keptOwner(run.Map, run.Key)
 	}
 	return l.loadZone(ctx, zone, func(ctx context.Context, q querier, zone *Zone) error {
 		return q.QueryRowContext(ctx, "SELECT COALESCE(MAX(stage), 0) FROM ss_instances WHERE zone = ?", l.s.exact(run.Zone)).Scan(&zone.Stage)
 	})
 }
+
+// keptOwner names the owner of an instance's kept values. No map's name has a slash.
+func keptOwner(mapName, key string) string { return mapName + "/" + key }
 
 // zoneValues tells where a zone's values are: the table, its column for the owner, and the owner.
 func zoneValues(zone, kept string) (table, column, owner string) {
@@ -66,18 +69,12 @@ func (s *Store) writeInstances(ctx context.Context, q querier, c *Commit) error 
 // PurgeInstance deletes the rows of an instance that has ended. Kept values stay.
 func (l *Lease) PurgeInstance(ctx context.Context, zone string) error {
 	s := l.s
-	values := s.pick("DELETE FROM ss_zone_values WHERE rowid IN (SELECT rowid FROM ss_zone_values WHERE zone = ? LIMIT ?)",
-		"DELETE FROM ss_zone_values WHERE zone = ? LIMIT ?")
 	for more := true; more; {
 		err := s.transact(ctx, func(ctx context.Context, q querier) error {
 			if err := l.check(ctx, q); err != nil {
 				return err
 			}
-			result, err := q.ExecContext(ctx, values, s.exact(zone), purgeRows)
-			if err != nil {
-				return err
-			}
-			n, err := result.RowsAffected()
+			n, err := s.deleteSome(ctx, q, ownedRows{"ss_zone_values", "zone", s.exact(zone)}, purgeRows)
 			if more = n == purgeRows; more || err != nil {
 				return err
 			}

@@ -58,19 +58,22 @@ func (l *Lease) LoadCharacter(ctx context.Context, id uint64) (Character, error)
 	c := Character{ID: id}
 	key := int64(id) // one past the range turns negative, and matches nothing
 	err := l.s.transact(ctx, func(ctx context.Context, q querier) error {
-		if _, err := q.ExecContext(ctx, "UPDATE ss_characters SET epoch = epoch + 1 WHERE id = ?", key); err != nil {
+		if _, err := q.ExecContext(ctx, "UPDATE ss_characters SET epoch = epoch + 1, last_played = ? WHERE id = ?", time.Now().UnixMilli(), key); err != nil {
 			return err
 		}
 		if err := l.check(ctx, q); err != nil {
 			return err
 		}
 		at, back := &c.Location, &c.Return
-		err := q.QueryRowContext(ctx, "SELECT c.name, a.role, c.epoch, c.zone, c.x, c.y, c.z, c.facing, "+
+		err := q.QueryRowContext(ctx, "SELECT NOT "+notDeleted+", a.id, c.name, a.role, c.epoch, c.zone, c.x, c.y, c.z, c.facing, "+
 			"COALESCE(r.zone, ''), COALESCE(r.x, 0), COALESCE(r.y, 0), COALESCE(r.z, 0), COALESCE(r.facing, 0) "+
 			"FROM ss_characters c JOIN ss_accounts a ON a.id = c.account_id LEFT JOIN ss_returns r ON r.character_id = c.id WHERE c.id = ?", key).
-			Scan(&c.Name, &c.Role, &c.Epoch, &at.Zone, &at.X, &at.Y, &at.Z, &at.Facing, &back.Zone, &back.X, &back.Y, &back.Z, &back.Facing)
+			Scan(&c.Deleted, &c.Account, &c.Name, &c.Role, &c.Epoch, &at.Zone, &at.X, &at.Y, &at.Z, &at.Facing, &back.Zone, &back.X, &back.Y, &back.Z, &back.Facing)
 		if errors.Is(err, sql.ErrNoRows) {
-			return ErrNotFound
+			if err = q.QueryRowContext(ctx, "SELECT COUNT(*) FROM ss_deleted WHERE character_id = ?", key).Scan(&c.Deleted); err == nil && !c.Deleted {
+				err = ErrNotFound
+			}
+			return err
 		}
 		if err != nil {
 			return err
@@ -120,12 +123,12 @@ func (s *Store) EnsureCharacter(ctx context.Context, name string) (uint64, error
 		return 0, err
 	}
 	key := names.Key(name)
-	a, err := s.AccountByName(ctx, key)
+	a, err := s.AccountByAnyName(ctx, key)
 	if errors.Is(err, ErrNoAccount) {
 		a, err = s.CreateAccount(ctx, Account{Name: name, NameKey: key, Role: "player", Created: time.Now()})
 	}
 	if errors.Is(err, ErrAccountExists) {
-		a, err = s.AccountByName(ctx, key) // another caller was first
+		a, err = s.AccountByAnyName(ctx, key) // another caller was first
 	}
 	if err != nil {
 		return 0, fmt.Errorf("make character %q: %w", name, err)

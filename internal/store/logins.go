@@ -34,10 +34,20 @@ type NewToken struct {
 // turns in all processes. It stores the number that decide returns as the newest
 // login, and the token if there is one. It writes nothing if neither is new.
 //
+// Decide gets the character whose name has the given key, or with none the one last
+// played. If the account has no such character, Character is 0 and decide must fail.
+//
 // Decide must not use the Store. If it fails, nothing changes and its error is returned.
-func (s *Store) LogIn(ctx context.Context, account uint64, token *NewToken, decide func(Account, Logins) (uint64, error)) error {
+func (s *Store) LogIn(ctx context.Context, account uint64, character string, token *NewToken, decide func(Account, Logins) (uint64, error)) error {
 	return s.transact(ctx, func(ctx context.Context, q querier) error {
 		a, logins, err := s.lockLogins(ctx, q, account)
+		last := a.Character
+		if err == nil && character != "" {
+			a, err = chooseCharacter(ctx, q, a, character)
+		}
+		if err == nil && a.Character != last {
+			_, err = q.ExecContext(ctx, "UPDATE ss_accounts SET last_character = ? WHERE id = ?", a.Character, account)
+		}
 		if err == nil && token != nil {
 			if _, err = q.ExecContext(ctx, "UPDATE ss_accounts SET token_epoch = token_epoch + 1 WHERE id = ?", account); err == nil {
 				a.TokenEpoch++
@@ -72,14 +82,18 @@ func (s *Store) RecordKick(ctx context.Context, account, login uint64, text stri
 }
 
 func (s *Store) lockLogins(ctx context.Context, q querier, account uint64) (a Account, l Logins, err error) {
-	if a, err = s.lockAccount(ctx, q, account); err != nil {
-		return a, l, err
+	if a, err = s.lockAccount(ctx, q, account); err == nil {
+		l, err = s.readLogins(ctx, q, a)
 	}
-	const counter = "COALESCE((SELECT value FROM ss_counters WHERE name = ?), 0)"
-	const query = "SELECT " + counter + ", " + counter + ", COALESCE((SELECT text FROM ss_account_changes WHERE id = ? AND kind = ?), '')"
-	err = q.QueryRowContext(ctx, query, s.accountCounter(newestLogin, account), s.accountCounter(kickedLogin, account), a.LastChange, AccountKicked).
-		Scan(&l.Newest, &l.Kicked, &l.KickText)
 	return a, l, err
+}
+
+func (s *Store) readLogins(ctx context.Context, q querier, a Account) (l Logins, err error) {
+	const counter = "COALESCE((SELECT value FROM ss_counters WHERE name = ?), 0)"
+	const query = "SELECT " + counter + ", " + counter + ", COALESCE((SELECT text FROM ss_account_changes WHERE id = ? AND kind IN (?, ?)), '')"
+	err = q.QueryRowContext(ctx, query, s.accountCounter(newestLogin, a.ID), s.accountCounter(kickedLogin, a.ID), a.LastChange, AccountKicked, CharacterDeleted).
+		Scan(&l.Newest, &l.Kicked, &l.KickText)
+	return l, err
 }
 
 func (s *Store) accountCounter(prefix string, account uint64) any {

@@ -9,12 +9,12 @@ import (
 )
 
 func (d accountDB) logIn(a store.Account) error {
-	return d.LogIn(d.t.Context(), a.ID, nil, func(_ store.Account, l store.Logins) (uint64, error) { return l.Newest + 1, nil })
+	return d.LogIn(d.t.Context(), a.ID, "", nil, func(_ store.Account, l store.Logins) (uint64, error) { return l.Newest + 1, nil })
 }
 
 func (d accountDB) expectLogins(a store.Account, want store.Logins) {
 	d.t.Helper()
-	d.ok(d.LogIn(d.t.Context(), a.ID, nil, func(_ store.Account, got store.Logins) (uint64, error) {
+	d.ok(d.LogIn(d.t.Context(), a.ID, "", nil, func(_ store.Account, got store.Logins) (uint64, error) {
 		if got != want {
 			d.t.Errorf("got %+v, want %+v", got, want)
 		}
@@ -35,7 +35,7 @@ func (d accountDB) loginNumbers() {
 	logins.Wait()
 	full := errors.New("full")
 	token := &store.NewToken{Hash: [32]byte{8}, Expires: time.UnixMilli(2e12), Keep: 1}
-	err := d.LogIn(d.t.Context(), a.ID, token, func(store.Account, store.Logins) (uint64, error) { return 9, full })
+	err := d.LogIn(d.t.Context(), a.ID, "", token, func(store.Account, store.Logins) (uint64, error) { return 9, full })
 	if _, _, missing := d.AccountByToken(d.t.Context(), token.Hash); !errors.Is(err, full) || !errors.Is(missing, store.ErrNoAccount) {
 		d.t.Errorf("a refused login gave %v, and its token %v", err, missing)
 	}

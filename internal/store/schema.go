@@ -21,7 +21,7 @@ import (
 var schemaFiles embed.FS
 
 // schemaVersion is the number of the last file in each schema folder.
-const schemaVersion = 2
+const schemaVersion = 3
 
 // deadlockTries are for processes that start together on an empty MySQL database.
 // They meet at ss_schema before any of them has the migration's lock.
@@ -34,6 +34,7 @@ func dataTables() []string {
 		"ss_accounts", "ss_characters", "ss_tokens", "ss_account_changes", "ss_character_values",
 		"ss_zones", "ss_zone_values", "ss_posts", "ss_counters",
 		"ss_shared_values", "ss_claims", "ss_jobs", "ss_instances", "ss_kept_values", "ss_returns",
+		"ss_deleted",
 	}
 }
 
@@ -110,8 +111,18 @@ func (s *Store) upgrade(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if s.mysql {
+		_, err = provider.Up(ctx)
+		return err
+	}
+	// While a table is built anew, a game's foreign keys and views that name it must
+	// neither cascade nor follow. The pool is one connection, so these reach goose's.
+	if _, err := s.slow.ExecContext(ctx, "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON"); err != nil {
+		return err
+	}
 	_, err = provider.Up(ctx)
-	return err
+	_, restoring := s.slow.ExecContext(ctx, "PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = OFF")
+	return errors.Join(err, restoring)
 }
 
 // preferUnicode makes a still empty database hold any text by default, for the

@@ -29,7 +29,7 @@ func (l *Lease) StartWorld(ctx context.Context) (start Start, err error) {
 		if err := l.check(ctx, q); err != nil {
 			return err
 		}
-		for _, statement := range []string{"DELETE FROM ss_claims", "UPDATE ss_counters SET value = value + 1 WHERE name = 'start'"} {
+		for _, statement := range []string{s.keyCharacters(), "DELETE FROM ss_claims", "UPDATE ss_counters SET value = value + 1 WHERE name = 'start'"} {
 			if _, err := q.ExecContext(ctx, statement); err != nil {
 				return err
 			}

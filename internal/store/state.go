@@ -43,6 +43,8 @@ type Location struct {
 // Character is a character's stored state.
 type Character struct {
 	ID         uint64
+	Account    uint64
+	Deleted    bool // it may not enter the world again; once it is erased, only ID is set too
 	Name, Role string
 	Epoch      uint64
 	Location   Location
@@ -74,8 +76,9 @@ type CharacterChange struct {
 	Return    *Location         // left as stored if nil
 }
 
-// Post is a message that waits for a character, who need not exist. Ids are
-// never reused, and posts become visible in the order of their ids.
+// Post is a message that waits for a character, who need not exist. One to a
+// deleted character is dropped. Ids are never reused, and posts become visible
+// in the order of their ids.
 type Post struct {
 	ID, To      uint64
 	Topic, Data string

@@ -55,7 +55,7 @@ func trimTokens(ctx context.Context, q querier, account uint64, keep int) error 
 // AccountByToken returns a token and its account as they were at one moment, or
 // ErrNoAccount. The caller judges its epoch and expiry.
 func (s *Store) AccountByToken(ctx context.Context, hash [32]byte) (a Account, t Token, err error) {
-	const query = "SELECT " + accountColumns + ", t.token_epoch, t.expires_at" + accountTables +
+	const query = "SELECT " + accountColumns + ", t.token_epoch, t.expires_at" + accountTables + lastPlayed +
 		"JOIN ss_tokens t ON t.account_id = a.id WHERE t.hash = ?"
 	var expires int64
 	err = s.read(ctx, func(ctx context.Context, q querier) error {

@@ -35,8 +35,11 @@ func (s *Shard) with(id uint64, change func(*session)) (found bool) {
 // Ticket is a session that is ready to be admitted.
 type Ticket struct{ session *session }
 
+// Login says whose a session is.
+type Login struct{ Account, Character, Number uint64 }
+
 // Prepare does the work of a new session that needs no lock.
-func (s *Shard) Prepare(id, character uint64, key [16]byte) (Ticket, error) {
+func (s *Shard) Prepare(id uint64, login Login, key [16]byte) (Ticket, error) {
 	now := time.Now()
 	peer, err := cryptoudp.NewPeer(cryptoudp.Config{
 		Session: cryptoudp.Session(id), Key: key, Role: cryptoudp.Server, Timeout: s.cfg.Timeout, QueueBytes: replyBytes,
@@ -45,7 +48,7 @@ func (s *Shard) Prepare(id, character uint64, key [16]byte) (Ticket, error) {
 		return Ticket{}, err
 	}
 	return Ticket{&session{
-		shard: s, id: id, character: character, key: key, since: now, heard: now, stageBy: now.Add(enterTimeout),
+		shard: s, id: id, login: login, key: key, since: now, heard: now, stageBy: now.Add(enterTimeout),
 		peer: peer, udp: peer, stream: feed.NewStream(&s.composer),
 	}}, nil
 }
@@ -144,7 +147,7 @@ func (s *Shard) Players(visit func(Player)) {
 		}
 		stats, conn := session.peer.Stats(), session.stream.Conn()
 		p := Player{
-			Character: session.character, Since: session.since, InWorld: session.inWorld, Attached: conn != nil,
+			Character: session.login.Character, Since: session.since, InWorld: session.inWorld, Attached: conn != nil,
 			Address: stats.Path.Remote, RoundTrip: stats.RoundTrip, Loss: stats.Loss, Tunnelled: stats.Path.Tunnel, WebSocket: session.web != nil,
 		}
 		if !p.Address.IsValid() && conn != nil {

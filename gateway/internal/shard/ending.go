@@ -33,7 +33,7 @@ func (s *session) end(reason cryptoudp.Reason, text string) {
 		s.input(link.Leave)
 	}
 	s.touch()
-	sh.cfg.Ending(s.character, s.id)
+	sh.cfg.Ending(s.login.Character, s.id)
 	s.reportKick()
 }
 
@@ -151,7 +151,7 @@ func (s *session) bury() {
 	s.stage, s.stageBy, s.stream.Notices = closed, time.Time{}, feed.Backlog{}
 	sh.Counts.Add(counters.OpenEvents, -s.openEvents)
 	sh.Counts.Ended[s.reason].Add(1)
-	sh.cfg.Log.Debug("session ended", "character", s.character, "reason", s.reason.String())
+	sh.cfg.Log.Debug("session ended", "character", s.login.Character, "reason", s.reason.String())
 	delete(sh.byHandle, s.handle)
 	sh.open--
 	if sh.ended.Len() >= sh.cfg.MaxEnded {

@@ -54,7 +54,7 @@ type session struct {
 	stageBy    time.Time // when the stage ends at the latest; zero if it need not
 
 	id         uint64
-	character  uint64
+	login      Login
 	key        [16]byte
 	reason     cryptoudp.Reason
 	text       string
@@ -72,7 +72,11 @@ func (s *session) touch() {
 }
 
 func (s *session) input(kind link.InputKind) {
-	s.shard.up.Inputs = append(s.shard.up.Inputs, link.Input{Kind: kind, Session: s.handle, Character: s.character})
+	in := link.Input{Kind: kind, Session: s.handle, Character: s.login.Character}
+	if kind == link.Join {
+		in.Account, in.Login = s.login.Account, s.login.Number
+	}
+	s.shard.up.Inputs = append(s.shard.up.Inputs, in)
 }
 
 // service does all that is due, and sets the next deadline.

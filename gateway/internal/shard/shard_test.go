@@ -28,7 +28,7 @@ func joined(t *testing.T, n uint64, manager func(*link.Up)) *Shard {
 	s := New(Config{Count: 1, Link: ours, Timeout: time.Hour, EventRate: 1, MaxEnded: 1, Log: slog.Default(), Ending: func(_, _ uint64) {}})
 	s.writer = nowhere{}
 	for id := uint64(1); id <= n; id++ {
-		ticket, err := s.Prepare(id, id, [16]byte{})
+		ticket, err := s.Prepare(id, Login{Character: id}, [16]byte{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -92,12 +92,20 @@ func Register(body io.Reader) (r login.Request, err error) {
 	return r, needPassword(r)
 }
 
-// Login reads the body of a login, which has either a token or a name and a password.
+// Login reads the body of a login, which has a token, a guest's secret, or a name and a password.
 func Login(body io.Reader) (r login.Request, err error) {
 	if err := versioned(body, &r, &r.Protocol); err != nil {
 		return r, err
 	}
 	return r, needCredentials(r)
+}
+
+// Account reads the body of a request about an account, which has a login's credentials.
+func Account(body io.Reader) (r login.AccountRequest, err error) {
+	if err := versioned(body, &r, &r.Protocol); err != nil {
+		return r, err
+	}
+	return r, needCredentials(r.Request)
 }
 
 // First is the first message on a WebSocket: a login or a resume.
@@ -116,7 +124,7 @@ func Play(body io.Reader) (f First, err error) {
 		return f, err
 	case !f.Resumes():
 		return f, needCredentials(f.Request)
-	case f.Token != "" || f.Password != "":
+	case f.Token != "" || f.Password != "" || f.Guest != "":
 		return f, malformed(`send either a login or "session" and "secret", not both`)
 	}
 	return f, nil
@@ -137,7 +145,9 @@ func needCredentials(r login.Request) error {
 	switch {
 	case r.Token != "" && r.Password != "":
 		return malformed(`send either "token" or "name" and "password", not both`)
-	case r.Token != "":
+	case r.Guest != "" && (r.Token != "" || r.Password != ""):
+		return malformed(`send "guest" without "token" or "password"`)
+	case r.Token != "", r.Guest != "":
 		return nil
 	case r.Name == "" && r.Password == "":
 		return malformed(`the fields "name" and "password", or else "token", are missing`)

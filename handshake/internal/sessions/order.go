@@ -25,10 +25,10 @@ type Order struct {
 
 	recent []change          // the latest applied, oldest first
 	lost   uint64            // the last change to have left recent
-	ahead  map[uint64]uint64 // by character: the change, not applied yet, that its session knows
+	ahead  map[uint64]uint64 // by account: the change, not applied yet, that its session knows
 }
 
-type change struct{ number, character uint64 }
+type change struct{ number, account uint64 }
 
 // New returns an Order for a server that has no sessions, given the last change so far.
 func New(last uint64) *Order {
@@ -42,7 +42,7 @@ func (o *Order) Applied() uint64 { return o.applied.Load() }
 
 // Admit calls admit unless the login is out of date. Before the login read its
 // account, Applied returned began; the account's last change was then known.
-func (o *Order) Admit(ctx context.Context, character, began, known uint64, admit func() error) error {
+func (o *Order) Admit(ctx context.Context, account, began, known uint64, admit func() error) error {
 	select {
 	case o.lock <- struct{}{}:
 		defer func() { <-o.lock }()
@@ -51,11 +51,11 @@ func (o *Order) Admit(ctx context.Context, character, began, known uint64, admit
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if began < o.lost || known < o.ahead[character] {
+	if began < o.lost || known < o.ahead[account] {
 		return ErrStale
 	}
 	for i := len(o.recent) - 1; i >= 0 && o.recent[i].number > began; i-- {
-		if c := o.recent[i]; c.character == character && c.number > known {
+		if c := o.recent[i]; c.account == account && c.number > known {
 			return ErrStale
 		}
 	}
@@ -63,25 +63,25 @@ func (o *Order) Admit(ctx context.Context, character, began, known uint64, admit
 		return err
 	}
 	if known > o.Applied() {
-		o.ahead[character] = known
+		o.ahead[account] = known
 	}
 	return nil
 }
 
-// Apply takes the next change, and calls end unless the character's session was
+// Apply takes the next change, and calls end unless the account's session was
 // granted after it.
-func (o *Order) Apply(number, character uint64, end func()) {
+func (o *Order) Apply(number, account uint64, end func()) {
 	o.lock <- struct{}{}
 	defer func() { <-o.lock }()
-	if o.ahead[character] < number {
+	if o.ahead[account] < number {
 		end()
 	}
-	if o.ahead[character] <= number {
-		delete(o.ahead, character)
+	if o.ahead[account] <= number {
+		delete(o.ahead, account)
 	}
 	if len(o.recent) == remembered {
 		o.lost, o.recent = o.recent[0].number, o.recent[1:]
 	}
-	o.recent = append(o.recent, change{number, character})
+	o.recent = append(o.recent, change{number, account})
 	o.applied.Store(number)
 }

@@ -18,7 +18,7 @@ func RandomUp(r *rand.Rand) *link.Up {
 		in := link.Input{Kind: link.Join + link.InputKind(r.IntN(4)), Session: link.Session(r.Uint64() | 1)}
 		switch in.Kind {
 		case link.Join:
-			in.Character = r.Uint64()
+			in.Character, in.Account, in.Login = r.Uint64(), r.Uint64N(3), r.Uint64N(3)
 		case link.Event:
 			in.Event, in.Channel, in.Silence = randomEvent(r), uint8(r.IntN(3)), time.Duration(r.Int64())
 		case link.Resync, link.Leave:

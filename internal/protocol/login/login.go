@@ -11,12 +11,15 @@ const (
 	LoginPath    = "/v1/login"
 )
 
-// Request carries a name and a password or, to log in only, a token.
+// Request carries a name and a password or, except to register, a token or a guest's secret.
 type Request struct {
 	Name     string `json:"name,omitempty"`
 	Password string `json:"password,omitempty"`
 	Token    string `json:"token,omitempty"`
+	Guest    string `json:"guest,omitempty"` // with Name, a login makes the account if there is none
 	Protocol int    `json:"protocol,omitempty"`
+	// Character is a character's name. A login without it enters as the one last played.
+	Character string `json:"character,omitempty"`
 	// ReturnTo goes with the token of a client that lost its session and returns
 	// by itself. It is the Login of the last Reply.
 	ReturnTo uint64 `json:"return_to,omitempty"`
@@ -32,6 +35,14 @@ type Reply struct {
 	Feed      string `json:"feed"`   // host:port, TCP
 	TimeoutMS int    `json:"timeout_ms"`
 	Login     uint64 `json:"login"` // its number among the account's logins
+	Who
+}
+
+// Who tells whose a login is.
+type Who struct {
+	Name      string `json:"name,omitempty"` // the account's
+	Character string `json:"character,omitempty"`
+	UID       uint64 `json:"uid,omitempty"`
 }
 
 // Failure is the body of every answer with a status of 400 or more.
@@ -52,6 +63,12 @@ const (
 	Banned             = "banned"              // 403
 	Kicked             = "kicked"              // 403
 	RegistrationClosed = "registration_closed" // 403
+	NoGuests           = "no_guests"           // 403
+	NeedsPassword      = "needs_password"      // 403
+	NoCharacter        = "no_character"        // 404
+	TooManyCharacters  = "too_many_characters" // 409
+	LastCharacter      = "last_character"      // 409
+	InWorld            = "in_world"            // 409
 	NameTaken          = "name_taken"          // 409
 	Replaced           = "replaced"            // 409
 	TooLarge           = "too_large"           // 413

@@ -24,6 +24,7 @@ type PlayReply struct {
 	Token     string `json:"token"`
 	Login     uint64 `json:"login"`
 	TimeoutMS int    `json:"timeout_ms"`
+	Who
 }
 
 // Resume is the first message on a WebSocket that takes over a session.

@@ -120,7 +120,7 @@ func TestPasswordsAreNormalisedAndBounded(t *testing.T) {
 		"1234567": "short", strings.Repeat("e\u0301", 7): "short", strings.Repeat("a", MaxPassword+1): "long",
 		"12345678\r": "control", "12345678\xff": "UTF-8", "12345678\ufffd": "UTF-8",
 	} {
-		err := CheckPassword(password)
+		err := CheckPassword(password, MinPassword)
 		if (err == nil) != (cause == "") || err != nil && !strings.Contains(err.Error(), cause) {
 			t.Errorf("CheckPassword(%.20q) = %v, want %q", password, err, cause)
 		}

@@ -21,7 +21,8 @@ const (
 func Password(password string) string { return norm.NFKC.String(password) }
 
 // CheckPassword says why a password may not be chosen, without quoting any of it.
-func CheckPassword(password string) error {
+// It needs least characters, which is MinPassword or more.
+func CheckPassword(password string, least int) error {
 	// U+FFFD is what a decoder leaves of bytes that it could not read, so
 	// different passwords would become the same. This finds such bytes too.
 	if strings.ContainsRune(password, utf8.RuneError) {
@@ -31,8 +32,8 @@ func CheckPassword(password string) error {
 		return errors.New("the password has a control character, such as a tab or a line break: remove it")
 	}
 	switch n := utf8.RuneCountInString(Password(password)); {
-	case n < MinPassword:
-		return fmt.Errorf("the password is too short: use at least %d characters", MinPassword)
+	case n < least:
+		return fmt.Errorf("the password is too short: use at least %d characters", least)
 	case n > MaxPassword:
 		return fmt.Errorf("the password is too long: use at most %d characters", MaxPassword)
 	}

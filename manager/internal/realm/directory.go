@@ -1,6 +1,7 @@
 package realm
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -12,16 +13,18 @@ import (
 
 // directory knows where each character is. A character is in one place at a
 // time: it is loaded for a zone only after its last zone has committed it.
+// An account has one character in the world at a time.
 type directory struct {
-	mu     sync.Mutex
-	seats  map[uint64]*seat
-	groups map[string]map[*session]struct{}
-	closed bool
-	empty  chan struct{} // closed when the last seat is given up, once closed is set
-	later  []func()      // sends, which must not be made under the lock
+	mu        sync.Mutex
+	seats     map[uint64]*seat // by the current session's character
+	byAccount map[uint64]*seat // the same seats, where the gateway named the account
+	groups    map[string]map[*session]struct{}
+	closed    bool
+	empty     chan struct{} // closed when the last seat is given up, once closed is set
+	later     []func()      // sends, which must not be made under the lock
 }
 
-// seat is a character's place in the world.
+// seat is an account's place in the world.
 type seat struct {
 	current *session
 	next    *session // a newer session, waiting for current to be saved
@@ -30,13 +33,15 @@ type seat struct {
 // session is the directory's record of a player. The directory's lock guards it.
 type session struct {
 	zone.Session
-	port    *Port
-	name    string  // the character's, once loaded
-	runner  *runner // nil while it waits or loads
-	ended   bool    // it is on its way out
-	lastLeg bool    // it entered a zone only to leave it, having ended in mid-travel
-	reason  cryptoudp.Reason
-	text    string
+	port           *Port
+	account, login uint64  // as in the Join
+	seat           *seat   // that it has or waits for
+	name           string  // the character's, once loaded
+	runner         *runner // nil while it waits or loads
+	ended          bool    // it is on its way out
+	lastLeg        bool    // it entered a zone only to leave it, having ended in mid-travel
+	reason         cryptoudp.Reason
+	text           string
 
 	groups   map[string]struct{}
 	reserved []*instance // for the travel under way
@@ -68,23 +73,40 @@ func (r *Realm) unlock() {
 func (r *Realm) afterUnlock(fn func()) { r.directory.later = append(r.directory.later, fn) }
 
 func (r *Realm) join(p *Port, in *link.Input) {
-	v := &session{Session: zone.Session{Gateway: p.gateway, ID: in.Session, Character: in.Character}, port: p}
+	v := &session{Session: zone.Session{Gateway: p.gateway, ID: in.Session, Character: in.Character}, port: p, account: in.Account, login: in.Login}
 	p.sessions[v.ID] = v
-	s := r.directory.seats[v.Character]
+	r.takeSeat(v)
+}
+
+// takeSeat loads a session's character, or has it wait for the session that it replaces.
+func (r *Realm) takeSeat(v *session) {
+	d := &r.directory
+	s := cmp.Or(d.byAccount[v.account], d.seats[v.Character])
 	switch {
-	case r.directory.closed || p.gone:
+	case d.closed || v.port.gone:
 		v.reason = cryptoudp.ReasonRestart
 		r.finish(v)
 	case s == nil:
-		r.directory.seats[v.Character] = &seat{current: v}
+		v.seat = &seat{current: v}
+		if d.seats[v.Character] = v.seat; v.account != 0 {
+			d.byAccount[v.account] = v.seat
+		}
 		r.load(v, nil)
+	case v.outdatedBy(s.current) || v.outdatedBy(s.next):
+		v.reason = cryptoudp.ReasonReplaced
+		r.finish(v)
 	default:
 		if s.next != nil {
 			r.end(s.next, cryptoudp.ReasonReplaced, "")
 		}
-		s.next = v
+		s.next, v.seat = v, s
 		r.end(s.current, cryptoudp.ReasonReplaced, "")
 	}
+}
+
+// outdatedBy reports whether another session is of a later login, which came first through another gateway.
+func (v *session) outdatedBy(other *session) bool {
+	return other != nil && !other.ended && v.login != 0 && v.login < other.login
 }
 
 // end starts a session on its way out.
@@ -95,7 +117,7 @@ func (r *Realm) end(v *session, reason cryptoudp.Reason, text string) {
 	v.ended, v.reason, v.text = true, reason, text
 	if v.runner != nil {
 		v.runner.post(item{kind: leaveItem, session: v})
-	} else if r.directory.seats[v.Character].next == v {
+	} else if v.seat.next == v {
 		r.finish(v)
 	}
 }
@@ -113,15 +135,18 @@ func (r *Realm) finish(v *session) {
 	delete(v.port.sessions, v.ID)
 	closed := link.Closed{Session: v.ID, Reason: v.reason, Text: v.text}
 	r.afterUnlock(func() { v.Gateway.Send(&link.Down{Closed: []link.Closed{closed}}) })
-	switch s := d.seats[v.Character]; {
+	s := v.seat
+	switch v.seat = nil; {
 	case s == nil:
 	case s.next == v:
 		s.next = nil
-	case s.current == v && s.next != nil:
-		s.current, s.next = s.next, nil
-		r.load(s.current, nil)
 	case s.current == v:
 		delete(d.seats, v.Character)
+		delete(d.byAccount, v.account)
+		if next := s.next; next != nil {
+			next.seat = nil
+			r.takeSeat(next)
+		}
 		if len(d.seats) == 0 && d.empty != nil {
 			empty := d.empty
 			d.empty = nil
@@ -149,6 +174,9 @@ func (r *Realm) load(v *session, t *traveller) {
 		defer r.unlock()
 		if err != nil && !v.ended {
 			v.reason = cryptoudp.ReasonRestart
+		}
+		if err == nil && c.Deleted {
+			r.end(v, cryptoudp.ReasonKicked, store.CharacterDeletedText)
 		}
 		if err != nil || !wanted() {
 			r.finish(v)

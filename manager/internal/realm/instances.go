@@ -23,6 +23,7 @@ type instances struct {
 	begunBy map[uint64]int // how many of them each character began
 	dormant []*instance    // those without a zone, and some that have got one since
 	swept   time.Time
+	barred  map[string]bool // the keys of characters that are being erased
 }
 
 type instanceName struct{ mapName, key string }
@@ -111,6 +112,8 @@ func (h *host) Reserve(of *zone.Session, mapName, key string) (store.Instance, e
 	switch {
 	case v.over.Load():
 		return store.Instance{}, &zone.Rejection{Reason: events.ReasonStale}
+	case all.barred[key]:
+		return store.Instance{}, &zone.Rejection{Reason: events.ReasonBusy, Detail: "the instance's owner is being erased"}
 	case in != nil && !in.closed:
 	case len(all.byID) >= r.cfg.MaxInstances:
 		return store.Instance{}, r.tooManyInstances(fmt.Sprintf("%d instances are running, which is the server's limit (--max-instances)", len(all.byID)))

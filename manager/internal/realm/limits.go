@@ -52,6 +52,9 @@ const (
 	// A serial number has the count of starts above its low serialBits.
 	serialBits = 40
 
+	// Deleted characters are looked for once in each deletionPoll, deletionPage at a time.
+	deletionPoll, deletionPage = 500 * time.Millisecond, 100
+
 	// maxIdle is the longest that a zone with nothing to do goes without a tick.
 	maxIdle = 5 * time.Second
 	// searchPause is the rest between two turns of path finding outside a tick.

@@ -81,6 +81,13 @@ func (r *runner) nextLook() *look {
 	return o.waiting
 }
 
+// InWorld reports whether a character has a seat: from before it is loaded until it is saved.
+func (r *Realm) InWorld(character uint64) bool {
+	r.lock()
+	defer r.unlock()
+	return r.directory.seats[character] != nil
+}
+
 // Residents returns the characters in the world, by id. It waits for no zone.
 func (r *Realm) Residents() map[uint64]oversee.Resident {
 	r.lock()

@@ -47,6 +47,10 @@ type Store interface {
 
 	LoadInstance(ctx context.Context, run store.Instance, kept bool) (store.Zone, error)
 	PurgeInstance(ctx context.Context, zone string) error
+
+	Deletions(ctx context.Context, after uint64, limit int) ([]store.Deletion, error)
+	ScheduleDeletionJob(ctx context.Context, character uint64, due int64) error
+	Erase(ctx context.Context, character uint64) error
 }
 
 // Config describes a realm. World and Store are needed.
@@ -99,7 +103,7 @@ type Realm struct {
 	chains    chainSizes
 	counters  counters
 
-	failedJobs, refusedInstances *rate.Limiter // how often those are logged
+	failedJobs, refusedInstances, failedErasures *rate.Limiter // how often those are logged
 }
 
 // New migrates the world's tables, loads its zones and runs their start hooks.
@@ -129,9 +133,11 @@ func newRealm(cfg Config) *Realm {
 	r.ctx, r.stop = context.WithCancelCause(context.Background())
 	r.claims, r.lookups = make(chan struct{}, maxLoads), make(chan struct{}, maxLoads)
 	r.directory.seats, r.directory.groups = map[uint64]*seat{}, map[string]map[*session]struct{}{}
+	r.directory.byAccount = map[uint64]*seat{}
 	r.holds.objects, r.jobs.limit = map[string]*object{}, maxStoredJobs
-	r.instances = instances{byID: map[string]*instance{}, latest: map[instanceName]*instance{}, begunBy: map[uint64]int{}}
+	r.instances = instances{byID: map[string]*instance{}, latest: map[instanceName]*instance{}, begunBy: map[uint64]int{}, barred: map[string]bool{}}
 	r.failedJobs, r.refusedInstances = rate.NewLimiter(rate.Every(warningPause), 1), rate.NewLimiter(rate.Every(warningPause), 1)
+	r.failedErasures = rate.NewLimiter(rate.Every(warningPause), 1)
 	r.zones.Store(new([]*runner))
 	r.changedMaps.Store(new([]string))
 	r.chains = chainSizes{maxPublications: maxChainPublications, maxPosts: maxChainPosts, sizes: map[chainPart]chainSize{}}
@@ -197,6 +203,7 @@ var errClosed = errors.New("the server is shutting down")
 // for as long as grace allows. It returns an error only if it could not go on.
 func (r *Realm) Run(ctx context.Context, grace time.Duration) error {
 	defer r.Close()
+	r.work.Go(r.watchDeletions)
 	close(r.running)
 	select {
 	case <-r.ctx.Done():

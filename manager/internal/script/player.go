@@ -18,8 +18,9 @@ func playerMembers() entityMembers {
 		return method(func(c call, e *zone.Entity) int { return fn(c, c.toPlayer(c.L.Get(1), "its object")) })
 	}
 	maps.Copy(m, entityMembers{
-		"uid":  field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LNumber(e.Player.UID) }),
-		"role": field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LString(e.Player.Role) }),
+		"uid":     field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LNumber(e.Player.UID) }),
+		"account": field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LNumber(e.Player.Account) }),
+		"role":    field(func(_ *Scripts, e *zone.Entity) lua.LValue { return lua.LString(e.Player.Role) }),
 		"send": playerMethod(func(c call, p *zone.Player) int {
 			name, data := c.message()
 			return c.done(c.zone.Send(name, data, p))

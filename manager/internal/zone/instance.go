@@ -15,7 +15,7 @@ import (
 // instanceKey is the key under which a player would enter a map: none for an ordinary one.
 func (p *Player) instanceKey(to *layout.Layout, asked string) (string, error) {
 	if to.Instanced() {
-		key := cmp.Or(asked, p.zone.Instance, fmt.Sprintf("uid:%d", p.UID))
+		key := cmp.Or(asked, p.zone.Instance, store.OwnInstanceKey(p.UID))
 		return key, checkKey(key, store.MaxInstanceKey)
 	}
 	if asked != "" {

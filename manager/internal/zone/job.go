@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/store"
 )
 
@@ -105,7 +106,8 @@ func (z *Zone) runStoredJob(job store.Job) {
 // afterRun is what becomes of a stored job: nil if it is over. Only success or the script's own reject ends a run.
 func (z *Zone) afterRun(job store.Job, rejection *Rejection) *store.Job {
 	from := time.UnixMilli(max(z.now.UnixMilli(), job.Due)) // the clock may have been set back
-	if rejection == nil || rejection.Own {
+	// The server stores its job for every deletion, but a world need not declare it.
+	if rejection == nil || rejection.Own || job.Name == store.DeletionJob && rejection.Reason == events.ReasonUnknownEvent {
 		if job.Cron == "" {
 			return nil
 		}

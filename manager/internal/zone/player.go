@@ -21,8 +21,9 @@ type Session struct {
 // Player is a character in the zone.
 type Player struct {
 	Entity
-	UID  uint64
-	Role string
+	UID     uint64
+	Account uint64
+	Role    string
 
 	session *Session
 	outlet  *outlet
@@ -69,7 +70,7 @@ func (p *Player) location() store.Location {
 func (z *Zone) Enter(session *Session, c store.Character, carried *Carried) {
 	p := &Player{
 		Entity: Entity{Kind: events.PlayerKind, name: c.Name, speed: z.speed},
-		UID:    c.ID, Role: c.Role, session: session, outlet: z.openOutlet(session.Gateway),
+		UID:    c.ID, Account: c.Account, Role: c.Role, session: session, outlet: z.openOutlet(session.Gateway),
 		index: len(z.players), epoch: c.Epoch, savedAt: c.Location, savedReturn: c.Return, wantsSnapshot: true,
 	}
 	p.Player = p

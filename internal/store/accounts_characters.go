@@ -1,0 +1,197 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// Errors of an account's characters.
+var (
+	ErrNoCharacter       = errors.New("the account has no character of that name")
+	ErrTooManyCharacters = errors.New("the account has its most characters")
+)
+
+// The private values that the login port knows.
+const (
+	SummaryKey = "$summary"
+	OptionsKey = "$options"
+)
+
+// MaxSummary is the most bytes of a summary that a list carries.
+const MaxSummary = 4 << 10
+
+// Choice is a character as a selection screen shows it.
+type Choice struct {
+	ID          uint64
+	Name        string
+	Map         string    // empty if it was never placed
+	LastPlayed  time.Time // zero if that is not known
+	Summary     string    // JSON; empty if there is none, or it is over MaxSummary
+	LongSummary bool
+}
+
+// Choices returns an account's characters, oldest first.
+func (s *Store) Choices(ctx context.Context, account uint64) ([]Choice, error) {
+	length := s.pick("octet_length(v.value)", "LENGTH(v.value)")
+	query := "SELECT c.id, c.name, COALESCE(i.map, r.zone, c.zone), c.last_played, COALESCE(" + length + ", 0), " +
+		"CASE WHEN " + length + " <= ? THEN v.value ELSE '' END FROM ss_characters c " +
+		"LEFT JOIN ss_instances i ON i.zone = c.zone AND i.stage = 0 LEFT JOIN ss_returns r ON r.character_id = c.id " +
+		"LEFT JOIN ss_character_values v ON v.character_id = c.id AND v.name = ? WHERE c.account_id = ? AND " + notDeleted + " ORDER BY c.id"
+	return readPage(ctx, s, query, []any{MaxSummary, s.exact(SummaryKey), account}, func(rows *sql.Rows) (c Choice, err error) {
+		var played sql.NullInt64
+		var bytes int
+		err = rows.Scan(&c.ID, &c.Name, &c.Map, &played, &bytes, &c.Summary)
+		c.LastPlayed, c.LongSummary = timeOrZero(played), bytes > MaxSummary
+		return c, err
+	})
+}
+
+func timeOrZero(milliseconds sql.NullInt64) time.Time {
+	if !milliseconds.Valid {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds.Int64).UTC()
+}
+
+// CharacterIDs returns the ids of an account's characters that are not deleted.
+func (s *Store) CharacterIDs(ctx context.Context, account uint64) (ids []uint64, err error) {
+	err = s.read(ctx, func(ctx context.Context, q querier) error {
+		ids, err = characterIDs(ctx, q, account)
+		return err
+	})
+	return ids, err
+}
+
+// characterIDs puts the character that was in the world last first.
+func characterIDs(ctx context.Context, q querier, account uint64) ([]uint64, error) {
+	const query = "SELECT c.id FROM ss_characters c WHERE c.account_id = ? AND " + notDeleted + " ORDER BY c.last_played DESC, c.id"
+	return readRows(ctx, q, query, []any{account}, scanID)
+}
+
+func scanID(rows *sql.Rows) (id uint64, err error) {
+	err = rows.Scan(&id)
+	return id, err
+}
+
+// AccountAs returns an account with its character whose name has a key, or ErrNoCharacter.
+func (s *Store) AccountAs(ctx context.Context, a Account, key string) (chosen Account, err error) {
+	err = s.read(ctx, func(ctx context.Context, q querier) error {
+		chosen, err = chooseCharacter(ctx, q, a, key)
+		return err
+	})
+	if err == nil && chosen.Character == 0 {
+		err = ErrNoCharacter
+	}
+	return chosen, err
+}
+
+// chooseCharacter leaves Character 0 if the account has none with that key.
+func chooseCharacter(ctx context.Context, q querier, a Account, key string) (Account, error) {
+	err := q.QueryRowContext(ctx, "SELECT c.id, c.name"+accountTables+"WHERE a.id = ? AND COALESCE(c.name_key, a.name_key) = ?", a.ID, []byte(key)).
+		Scan(&a.Character, &a.CharacterName)
+	if errors.Is(err, sql.ErrNoRows) {
+		a.Character, a.CharacterName, err = 0, "", nil
+	}
+	return a, err
+}
+
+// NewCharacter is a further character of an account.
+type NewCharacter struct {
+	Name, NameKey string
+	Options       string // JSON, or empty
+}
+
+// CreateCharacter returns the new character's id, unless the account has limit characters already.
+func (s *Store) CreateCharacter(ctx context.Context, account uint64, c NewCharacter, limit int, approve Approve) (id uint64, err error) {
+	err = s.holdAccount(ctx, account, approve, func(ctx context.Context, q querier, a Account) error {
+		have, err := characterIDs(ctx, q, account)
+		if err != nil {
+			return err
+		}
+		if len(have) >= limit {
+			return ErrTooManyCharacters
+		}
+		if err := s.completeAccount(ctx, q, a); err != nil {
+			return err
+		}
+		if id, err = insertCharacter(ctx, q, account, c.Name, c.NameKey); err != nil {
+			return err
+		}
+		if c.Options != "" {
+			_, err := q.ExecContext(ctx, "INSERT INTO ss_character_values (character_id, name, value) VALUES (?, ?, ?)", id, s.exact(OptionsKey), s.exact(c.Options))
+			if err != nil {
+				return err
+			}
+		}
+		return s.checkNameIsOwn(ctx, q, account, c.NameKey)
+	})
+	return id, nameTaken(err)
+}
+
+func insertCharacter(ctx context.Context, q querier, account uint64, name, key string) (uint64, error) {
+	return insertedID(q.ExecContext(ctx, "INSERT INTO ss_characters (account_id, name, name_key) VALUES (?, ?, ?)", account, name, []byte(key)))
+}
+
+// checkNameIsOwn keeps accounts and characters in one namespace. It follows the write of a name,
+// and its reads lock, so that of two transactions that write one name to different tables, one fails.
+func (s *Store) checkNameIsOwn(ctx context.Context, q querier, account uint64, key string) error {
+	for _, query := range []string{"SELECT id FROM ss_accounts", "SELECT account_id FROM ss_characters"} {
+		owners, err := readRows(ctx, q, query+" WHERE name_key = ?"+s.forUpdate(), []any{[]byte(key)}, scanID)
+		if err != nil {
+			return err
+		}
+		if len(owners) > 0 && owners[0] != account {
+			return ErrAccountExists
+		}
+	}
+	return nil
+}
+
+// keyCharacters is the statement that gives the characters of schema 1 their accounts' keys. It is
+// no part of the migration, since a server of that schema may go on making characters afterwards.
+func (s *Store) keyCharacters() string {
+	return "UPDATE " + s.pick("OR IGNORE", "IGNORE") + " ss_characters SET name_key = " +
+		"(SELECT a.name_key FROM ss_accounts a WHERE a.id = ss_characters.account_id) WHERE name_key IS NULL"
+}
+
+// completeAccount stores all that follows from an account's having one character of its own name, before that ends.
+func (s *Store) completeAccount(ctx context.Context, q querier, a Account) error {
+	if _, err := q.ExecContext(ctx, "UPDATE ss_accounts SET name = ?, last_character = ? WHERE id = ?", a.Name, a.Character, a.ID); err != nil {
+		return err
+	}
+	_, err := q.ExecContext(ctx, s.keyCharacters()+" AND id = ?", a.Character)
+	return err
+}
+
+// Rename gives a new name to the account and the character whose names have a key. It may be only one of the two.
+func (s *Store) Rename(ctx context.Context, key, name, newKey string) (account, character bool, err error) {
+	err = s.editAccount(ctx, key, func(ctx context.Context, q querier, a Account) error {
+		if err := s.completeAccount(ctx, q, a); err != nil {
+			return err
+		}
+		a, err := chooseCharacter(ctx, q, a, key)
+		if err != nil {
+			return err
+		}
+		if account, character = a.NameKey == key, a.Character != 0; !account && !character {
+			return ErrNoAccount // another rename came first
+		}
+		if account {
+			if _, err := q.ExecContext(ctx, "UPDATE ss_accounts SET name = ?, name_key = ? WHERE id = ?", name, []byte(newKey), a.ID); err != nil {
+				return err
+			}
+		}
+		if character {
+			if _, err := q.ExecContext(ctx, "UPDATE ss_characters SET name = ?, name_key = ? WHERE id = ?", name, []byte(newKey), a.Character); err != nil {
+				return err
+			}
+		}
+		if err := s.checkNameIsOwn(ctx, q, a.ID, newKey); err != nil || !character {
+			return err
+		}
+		return s.logAccountChange(ctx, q, a, CharacterRenamed, "")
+	})
+	return account, character, nameTaken(err)
+}
