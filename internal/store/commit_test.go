@@ -21,12 +21,12 @@ func TestValuesAndPositionsComeBackExactly(t *testing.T) {
 			"🗡", `{"a":["🐉"]}`, "a\x00b", "x\x00y", "\xff", "\xfe\xbf'", `'?\`, `\'; --?`, "007", "1.50",
 			strings.Repeat("k", MaxKey), strings.Repeat("'", MaxValue))
 		z, ana := f.zone("town"), f.character("Ána")
-		wantEqual(t, ana, Character{ID: ana.ID, Name: "Ána", Role: "player", Epoch: 1, Values: valuesOf()})
+		wantEqual(t, ana, Character{ID: ana.ID, Account: 1, Name: "Ána", Role: "player", Epoch: 1, Values: valuesOf()})
 		at := Location{"🏰 town", 0.1 + 0.2, -math.MaxFloat64, 5e-324, 0.00012345678901234567}
 		f.commit(&z, Commit{Values: values, Characters: []CharacterChange{{ID: ana.ID, Epoch: ana.Epoch, Location: at, Values: values}}})
 
 		wantEqual(t, f.zone("town"), Zone{Name: "town", Epoch: 2, Commit: 1, Values: values})
-		wantEqual(t, f.character("ÁNA"), Character{ID: ana.ID, Name: "Ána", Role: "player", Epoch: 2, Location: at, Values: values})
+		wantEqual(t, f.character("ÁNA"), Character{ID: ana.ID, Account: 1, Name: "Ána", Role: "player", Epoch: 2, Location: at, Values: values})
 		wantEqual(t, f.zone("Town"), Zone{Name: "Town", Epoch: 1, Commit: 0, Values: valuesOf()})
 		wantEqual(t, f.zone("town "), Zone{Name: "town ", Epoch: 1, Commit: 0, Values: valuesOf()})
 		for _, id := range []uint64{0, ana.ID + 1, math.MaxUint64} {
@@ -199,7 +199,7 @@ func TestAThousandPositionsTakeFewRoundTrips(t *testing.T) {
 		}
 		for _, i := range []int{0, 499, 500, 999} {
 			c := f.character(fmt.Sprint("bot", i+1))
-			wantEqual(t, c, Character{ID: changes[i].ID, Name: "bot", Role: "player", Epoch: 1, Location: changes[i].Location, Values: valuesOf()})
+			wantEqual(t, c, Character{ID: changes[i].ID, Account: changes[i].ID, Name: "bot", Role: "player", Epoch: 1, Location: changes[i].Location, Values: valuesOf()})
 		}
 	}
 	t.Run("sqlite", func(t *testing.T) { check(t, testdb.SQLite(t), func() int { return 0 }) })

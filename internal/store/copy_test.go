@@ -94,7 +94,7 @@ func TestCopyMovesEverythingAndSurvivesDying(t *testing.T) {
 		succeed(t, f.MigrateWorld(f.ctx, world))
 		z = f.zone("town")
 		wantEqual(t, z, Zone{Name: "town", Epoch: 2, Commit: 2, Values: values})
-		wantEqual(t, f.character("ána"), Character{ID: ana.ID, Name: "Ána", Role: "player", Epoch: 2, Location: at, Values: values})
+		wantEqual(t, f.character("ána"), Character{ID: ana.ID, Account: 1, Name: "Ána", Role: "player", Epoch: 2, Location: at, Values: values})
 		f.commit(&z, Commit{Posts: []Post{{To: 5}}})
 		wantEqual(t, f.posts(5), []Post{{1, 5, "t", "", 0}, {3, 5, "", "", 0}})
 		wantEqual(t, f.rows("SELECT * FROM items ORDER BY id"), items)

@@ -127,6 +127,7 @@ function Entity.every(self, seconds, work) end
 
 ---@class Player: Entity
 ---@field uid integer The character's number, for ever.
+---@field account integer The account's number, which all its characters share.
 ---@field role string The account's role, such as "player".
 local Player = {}
 
