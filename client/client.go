@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
@@ -26,6 +27,7 @@ type Client struct {
 	mirror  *mirror
 	session *session // nil between sessions
 	token   string
+	who     login.Who
 	stats   Stats
 
 	entering chan struct{} // closed by Enter
@@ -69,7 +71,7 @@ func Login(ctx context.Context, cfg Config) (*Client, error) {
 	}
 	ctx, cancel := bounded(ctx)
 	defer cancel()
-	granted, err := gate.admit(ctx, &cfg)
+	granted, err := gate.admit(ctx, firstAttempt(&cfg))
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ const NoDelay time.Duration = -1
 
 const defaultPort = "9733"
 
-// Config says where to play and as whom. It needs a Name and Password, or a Token.
+// Config says where to play and as whom. It needs a Name and Password, a Guest or a Token.
 type Config struct {
 	// Server is the login's URL, "host:port" or "host"; "localhost" if empty. Of
 	// several, separated by commas, one is picked at random. The next is tried at
@@ -32,8 +32,13 @@ type Config struct {
 	CAs    *x509.CertPool
 
 	Name, Password string
-	// Token is from [Client.Token]. It is used if there is no Password.
+	// Token is from [Client.Token]. It is used if there is no Password or Guest.
 	Token string
+	// Guest is a secret from [NewGuestSecret]. It is used if there is no Password.
+	// With a Name, the first login makes the account, if the server takes guests.
+	Guest string
+	// Character names the one to play. Without it, that is the one last played.
+	Character string
 	// Register creates the account if there is none.
 	Register bool
 
@@ -53,8 +58,8 @@ type Config struct {
 func (cfg *Config) complete() (err error) {
 	cfg.Token = strings.TrimSpace(cfg.Token) // as when it was saved in a file
 	switch {
-	case cfg.Token == "" && (cfg.Name == "" || cfg.Password == ""):
-		return errors.New("give a name and a password, or a token")
+	case cfg.Token == "" && cfg.Guest == "" && (cfg.Name == "" || cfg.Password == ""):
+		return errors.New("give a name and a password, a guest's secret, or a token")
 	case cfg.CAFile != "" && cfg.CAs != nil:
 		return errors.New("give CAFile or CAs, not both")
 	case cfg.PlayoutDelay > maxPlayoutDelay:

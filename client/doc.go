@@ -5,6 +5,9 @@
 // does ([Client.WalkToward], [Client.Talk], [Client.Send] and others), drains
 // what has happened ([Client.Poll]) and draws [Client.World]. None of these waits.
 //
+// Before that, [ListCharacters] and [CreateCharacter] serve a selection screen, whose
+// choice goes in [Config.Character].
+//
 // # Time
 //
 // What others do is played [Config.PlayoutDelay] after it could first have

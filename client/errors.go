@@ -32,6 +32,16 @@ var (
 	ErrUnreachable        = errors.New("cannot reach the server: check its address, and that it is running")
 )
 
+// Why a login as a character or a guest failed, or a change to an account.
+var (
+	ErrNoGuests          = errors.New("this server takes no new guests: register with a name and a password")
+	ErrNoCharacter       = errors.New("the account has no character of that name")
+	ErrTooManyCharacters = errors.New("the account has as many characters as the server allows")
+	ErrLastCharacter     = errors.New("an account's last character cannot be deleted")
+	ErrInWorld           = errors.New("that character is in the world: log it off first")
+	ErrNeedsPassword     = errors.New("a saved login is not enough for that: give the password")
+)
+
 // Why an event was not sent, or a walk did not arrive.
 var (
 	// ErrClosed means that the client is out for good. The message says why.
@@ -131,6 +141,18 @@ func failureError(status int, f login.Failure) error {
 		return ErrNameTaken
 	case login.RegistrationClosed:
 		return ErrRegistrationClosed
+	case login.NoGuests:
+		return ErrNoGuests
+	case login.NoCharacter:
+		return ErrNoCharacter
+	case login.TooManyCharacters:
+		return ErrTooManyCharacters
+	case login.LastCharacter:
+		return ErrLastCharacter
+	case login.InWorld:
+		return ErrInWorld
+	case login.NeedsPassword:
+		return ErrNeedsPassword
 	case login.Full:
 		return ErrFull
 	case login.Busy, login.TooManyAttempts:

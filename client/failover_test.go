@@ -81,7 +81,7 @@ func TestAServerInTroubleGivesWayToTheNext(t *testing.T) {
 					cfg.Password, cfg.Token = "", "t"
 				}
 				g, start := gateInOrder(t, &cfg), time.Now()
-				if _, err := g.admit(t.Context(), &cfg); err != nil || time.Since(start) != c.costs {
+				if _, err := g.admit(t.Context(), firstAttempt(&cfg)); err != nil || time.Since(start) != c.costs {
 					t.Errorf("%v after %v", err, time.Since(start))
 				}
 			})
@@ -92,7 +92,7 @@ func TestAServerInTroubleGivesWayToTheNext(t *testing.T) {
 func TestAWrongPasswordIsNotTriedOnTheNextServer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cfg := twoDoors(t, nil, refuse(401, login.WrongCredentials))
-		if _, err := gateInOrder(t, &cfg).admit(t.Context(), &cfg); !errors.Is(err, ErrWrongPassword) {
+		if _, err := gateInOrder(t, &cfg).admit(t.Context(), firstAttempt(&cfg)); !errors.Is(err, ErrWrongPassword) {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -105,7 +105,7 @@ func TestWhenEveryServerIsSlowOneIsWaitedFor(t *testing.T) {
 			grantLogin(w, r)
 		})
 		cfg.Server = "game.test,game.test"
-		if _, err := gateInOrder(t, &cfg).admit(t.Context(), &cfg); err != nil {
+		if _, err := gateInOrder(t, &cfg).admit(t.Context(), firstAttempt(&cfg)); err != nil {
 			t.Error(err)
 		}
 	})

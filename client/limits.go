@@ -12,8 +12,8 @@ const (
 	maxOpen = 1024
 	// maxEntities is the most in view, far more than a feed could keep moving.
 	maxEntities = 100_000
-	// maxLoginReply is the most bytes read of a reply that has a few hundred.
-	maxLoginReply = 64 << 10
+	// maxLoginReply is the most bytes read of a reply. The longest is a list of 100 characters with their summaries, escaped.
+	maxLoginReply = 4 << 20
 	// tunnelBacklog is the most datagrams that wait for a slow feed: four flushes.
 	tunnelBacklog = 64
 	// maxReadErrors in a row mean a broken socket, and not stray ICMP messages.

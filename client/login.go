@@ -28,6 +28,7 @@ type grant struct {
 	key          cryptoudp.Key
 	token        string
 	login        uint64 // its number; 0 from a server that gives none
+	who          login.Who
 	events, feed string
 	timeout      time.Duration
 }
@@ -67,16 +68,26 @@ func newGate(cfg Config) (*gate, error) {
 type attempt struct {
 	login.Request
 	register bool
-	hurried  bool // a server that is slow to answer gives way to the next
+	hurried  bool         // a server that is slow to answer gives way to the next
+	call     *accountCall // sent in place of the login, and then there is no grant
+}
+
+func firstAttempt(cfg *Config) attempt {
+	a := attempt{Request: login.Request{Character: cfg.Character}, hurried: true}
+	switch {
+	case cfg.Password != "":
+		a.Name, a.Password, a.register = cfg.Name, cfg.Password, cfg.Register
+	case cfg.Guest != "":
+		a.Name, a.Guest = cfg.Name, cfg.Guest
+	default:
+		a.Token = cfg.Token
+	}
+	return a
 }
 
 // admit logs in for the first time, waiting as the server asks while ctx allows.
-func (g *gate) admit(ctx context.Context, cfg *Config) (grant, error) {
+func (g *gate) admit(ctx context.Context, a attempt) (grant, error) {
 	defer g.http.CloseIdleConnections()
-	a := attempt{Request: login.Request{Name: cfg.Name, Password: cfg.Password}, register: cfg.Register, hurried: true}
-	if cfg.Password == "" {
-		a.Request, a.register = login.Request{Token: cfg.Token}, false
-	}
 	var refused error
 	for began := time.Now(); ; {
 		granted, err := g.try(ctx, a)
@@ -141,10 +152,20 @@ func (g *gate) tryServer(ctx context.Context, server *url.URL, a attempt) (grant
 		}
 	}
 	a.Protocol = login.Protocol
-	body, err := g.post(ctx, server, login.LoginPath, a)
+	path := login.LoginPath
+	if a.call != nil {
+		path = a.call.path
+	}
+	body, err := g.post(ctx, server, path, a)
 	switch {
+	case err == nil && a.call != nil:
+		return grant{}, a.call.parse(body)
 	case err == nil:
-		return parseGrant(body)
+		granted, err := parseGrant(body)
+		if err == nil && a.Character != "" && granted.who.Character == "" {
+			return grant{}, explanation{ErrWrongProtocol, "it is too old to choose a character"}
+		}
+		return granted, err
 	case unregistered != nil && errors.Is(err, ErrWrongPassword):
 		return grant{}, unregistered
 	}
@@ -172,7 +193,11 @@ func (g *gate) watch(ctx context.Context, server *url.URL, a attempt) (_ context
 }
 
 func (g *gate) post(ctx context.Context, server *url.URL, path string, a attempt) ([]byte, error) {
-	body, err := json.Marshal(a.Request)
+	request := login.AccountRequest{Request: a.Request}
+	if a.call != nil {
+		request.Options, request.NewPassword = a.call.options, a.call.password
+	}
+	body, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
 	}
@@ -184,7 +209,7 @@ func (g *gate) post(ctx context.Context, server *url.URL, path string, a attempt
 	}
 	post.Header.Set("Content-Type", "application/json")
 	// A login left unread in a frozen server could later replace the session that another gave.
-	post.Close = path == login.LoginPath
+	post.Close = path != login.RegisterPath
 	response, err := g.http.Do(post)
 	if err != nil {
 		return nil, transportError(err)
@@ -219,7 +244,7 @@ func parseGrant(body []byte) (grant, error) {
 		return grant{}, strangerError("its reply is no login")
 	}
 	return grant{
-		session: cryptoudp.Session(session), key: cryptoudp.Key(reply.Key), token: reply.Token, login: reply.Login,
+		session: cryptoudp.Session(session), key: cryptoudp.Key(reply.Key), token: reply.Token, login: reply.Login, who: reply.Who,
 		events: reply.Events, feed: reply.Feed, timeout: time.Duration(max(0, reply.TimeoutMS)) * time.Millisecond,
 	}, nil
 }

@@ -41,7 +41,7 @@ func (c *Client) begin(granted grant) (*session, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.session, c.token, c.stats.LoginError = s, granted.token, nil
+	c.session, c.token, c.who, c.stats.LoginError = s, granted.token, granted.who, nil
 	c.stats.Sessions++
 	return s, nil
 }

@@ -2,19 +2,36 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"log/slog"
+	"os"
+	"strings"
 
 	"github.com/superserver/superserver/internal/accounts"
 )
 
 type accountCommand struct {
 	databaseFlags
+	passwordFlags
 	Add      accountAdd      `cmd:"" help:"Add an account. The password comes from a prompt or SUPERSERVER_PASSWORD."`
 	List     accountList     `cmd:"" help:"List the accounts."`
 	Ban      accountBan      `cmd:"" help:"Ban an account, and end its session."`
 	Unban    accountUnban    `cmd:"" help:"Lift a ban."`
 	Password accountPassword `cmd:"" help:"Set an account's password, from a prompt or SUPERSERVER_PASSWORD."`
 	Role     accountRole     `cmd:"" help:"Set an account's role, which scripts see as player.role."`
+	Rename   accountRename   `cmd:"" help:"Rename an account, a character, or both: whichever has the name."`
+	Export   accountExport   `cmd:"" help:"Print all that is stored about an account, as JSON."`
+	Delete   accountDelete   `cmd:"" help:"Delete an account with its characters, for good."`
+
+	rule accounts.PasswordRule
+}
+
+// readRule is for the commands that set a password.
+func (c *accountCommand) readRule() (err error) {
+	warnings := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	c.rule, err = accounts.NewPasswordRule(c.MinPassword, c.PasswordBlocklist, warnings)
+	return err
 }
 
 // change does one thing to the accounts and, if that works, says so.
@@ -24,7 +41,7 @@ func (c *accountCommand) change(ctx context.Context, done string, do func(*accou
 		return err
 	}
 	defer s.Close()
-	if err := do(accounts.New(accounts.Config{Store: s})); err != nil {
+	if err := do(accounts.New(accounts.Config{Store: s, Passwords: c.rule})); err != nil {
 		return err
 	}
 	fmt.Print(done)
@@ -32,15 +49,18 @@ func (c *accountCommand) change(ctx context.Context, done string, do func(*accou
 }
 
 type accountName struct {
-	Name string `arg:"" help:"The account's name."`
+	Name string `arg:"" help:"The account's name, or one of its characters'."`
 }
 
 type accountAdd struct {
-	accountName
+	Name string `arg:"" help:"The name of the account and of its first character."`
 	Role string `default:"player" help:"The role that scripts see."`
 }
 
 func (c *accountAdd) Run(ctx context.Context, parent *accountCommand) error {
+	if err := parent.readRule(); err != nil {
+		return err
+	}
 	password, err := readPassword(ctx, true)
 	if err != nil {
 		return err
@@ -50,7 +70,7 @@ func (c *accountAdd) Run(ctx context.Context, parent *accountCommand) error {
 		return err
 	}
 	defer s.Close()
-	account, err := accounts.New(accounts.Config{Store: s}).Add(ctx, c.Name, password, c.Role)
+	account, err := accounts.New(accounts.Config{Store: s, Passwords: parent.rule}).Add(ctx, c.Name, password, c.Role)
 	if err == nil {
 		fmt.Printf("Added %s, as %s, to %s.\n", account.Name, account.Role, s)
 	}
@@ -70,6 +90,12 @@ func (accountList) Run(ctx context.Context, parent *accountCommand) error {
 			status, note := "active", ""
 			if a.ExternalID != "" {
 				note = fmt.Sprintf("  identity %q", a.ExternalID)
+			}
+			if a.GuestHash != "" {
+				note = "  guest"
+			}
+			if a.CharacterName != a.Name {
+				note += fmt.Sprintf("  character %q", a.CharacterName)
 			}
 			if a.Banned {
 				status = "banned"
@@ -101,6 +127,9 @@ func (c *accountUnban) Run(ctx context.Context, parent *accountCommand) error {
 type accountPassword struct{ accountName }
 
 func (c *accountPassword) Run(ctx context.Context, parent *accountCommand) error {
+	if err := parent.readRule(); err != nil {
+		return err
+	}
 	return parent.change(ctx, "Set the password of "+c.Name+".\n", func(s *accounts.Service) error {
 		if _, err := s.Find(ctx, c.Name); err != nil {
 			return err
@@ -120,4 +149,60 @@ type accountRole struct {
 
 func (c *accountRole) Run(ctx context.Context, parent *accountCommand) error {
 	return parent.change(ctx, "Set the role of "+c.Name+".\n", func(s *accounts.Service) error { return s.SetRole(ctx, c.Name, c.Role) })
+}
+
+type accountRename struct {
+	accountName
+	New string `arg:"" help:"The new name."`
+}
+
+func (c *accountRename) Run(ctx context.Context, parent *accountCommand) error {
+	return parent.change(ctx, "", func(s *accounts.Service) error {
+		done, err := s.Rename(ctx, c.Name, c.New)
+		if err != nil {
+			return err
+		}
+		what := "account and its character"
+		if !done.Account {
+			what = "character"
+		} else if !done.Character {
+			what = "account"
+		}
+		fmt.Printf("Renamed the %s %s to %s.\n", what, c.Name, done.Name)
+		return nil
+	})
+}
+
+type accountExport struct{ accountName }
+
+func (c *accountExport) Run(ctx context.Context, parent *accountCommand) error {
+	return parent.change(ctx, "", func(s *accounts.Service) error {
+		export, err := s.Export(ctx, c.Name)
+		if err != nil {
+			return err
+		}
+		out := json.NewEncoder(os.Stdout)
+		out.SetIndent("", "  ")
+		return out.Encode(export)
+	})
+}
+
+type accountDelete struct {
+	Name      string `arg:"" help:"The account's own name, or with --character a character's."`
+	Character bool   `help:"Delete only the character of that name."`
+}
+
+func (c *accountDelete) Run(ctx context.Context, parent *accountCommand) error {
+	return parent.change(ctx, "", func(s *accounts.Service) error {
+		remove, what := s.Delete, "account"
+		if c.Character {
+			remove, what = s.DeleteOne, "character"
+		}
+		done, err := remove(ctx, c.Name)
+		if err == nil {
+			fmt.Printf("Deleted the %s %s (uid %s). A running server erases it now, and a stopped one when it starts.\n",
+				what, done.Name, strings.Trim(fmt.Sprint(done.UIDs), "[]"))
+		}
+		return err
+	})
 }

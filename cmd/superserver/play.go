@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -21,11 +22,12 @@ import (
 const localCA = "data/ca.pem"
 
 type playCommand struct {
-	Server   []string `env:"SUPERSERVER_SERVER" default:"https://localhost:9733" placeholder:"URL" help:"The login's URL (default: ${default}). Give several, and any that answers is used."`
-	CA       string   `name:"ca" env:"SUPERSERVER_CA" placeholder:"FILE" help:"The CA to trust, such as data/ca.pem (default: the system's)."`
-	Name     string   `env:"SUPERSERVER_NAME" required:"" help:"The account's name. The password comes from a prompt or SUPERSERVER_PASSWORD."`
-	Register bool     `help:"Make the account if there is none."`
-	JSON     bool     `name:"json" help:"Draw nothing: read events and print happenings as JSON, one to a line."`
+	Server    []string `env:"SUPERSERVER_SERVER" default:"https://localhost:9733" placeholder:"URL" help:"The login's URL (default: ${default}). Give several, and any that answers is used."`
+	CA        string   `name:"ca" env:"SUPERSERVER_CA" placeholder:"FILE" help:"The CA to trust, such as data/ca.pem (default: the system's)."`
+	Name      string   `env:"SUPERSERVER_NAME" required:"" help:"The account's name. The password comes from a prompt or SUPERSERVER_PASSWORD."`
+	Register  bool     `help:"Make the account if there is none."`
+	Character string   `env:"SUPERSERVER_CHARACTER" placeholder:"NAME" help:"The character to play (default: the one last played). With --register it is made if need be."`
+	JSON      bool     `name:"json" help:"Draw nothing: read events and print happenings as JSON, one to a line."`
 }
 
 func (c *playCommand) Run(ctx context.Context) error {
@@ -36,11 +38,14 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cfg := client.Config{Server: strings.Join(c.Server, ","), CAFile: c.CA, Name: c.Name, Password: password, Register: c.Register}
+	cfg := client.Config{Server: strings.Join(c.Server, ","), CAFile: c.CA, Name: c.Name, Password: password, Character: c.Character, Register: c.Register}
 	if c.JSON {
 		cfg.PlayoutDelay = client.NoDelay
 	}
 	player, err := client.Connect(ctx, cfg)
+	if errors.Is(err, client.ErrNoCharacter) {
+		player, err = c.withNewCharacter(ctx, cfg)
+	}
 	if err != nil {
 		return c.explain(err)
 	}
@@ -51,6 +56,25 @@ func (c *playCommand) Run(ctx context.Context) error {
 	ctx, stop := untilHangUp(ctx)
 	defer stop()
 	return terminal.Play(ctx, player, "")
+}
+
+// withNewCharacter makes the character that the account lacks if asked to, and otherwise names those that it has.
+func (c *playCommand) withNewCharacter(ctx context.Context, cfg client.Config) (*client.Client, error) {
+	if cfg.Register = false; c.Register {
+		if _, err := client.CreateCharacter(ctx, cfg, c.Character, nil); err != nil {
+			return nil, err
+		}
+		return client.Connect(ctx, cfg)
+	}
+	account, err := client.ListCharacters(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, character := range account.Characters {
+		names = append(names, strconv.Quote(character.Name))
+	}
+	return nil, fmt.Errorf("%w: choose %s, or add --register to make it", client.ErrNoCharacter, strings.Join(names, " or "))
 }
 
 // untilHangUp also ends at the signals that would otherwise leave the terminal raw and the player in the world.

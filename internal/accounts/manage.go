@@ -105,6 +105,15 @@ func (s *Service) Find(ctx context.Context, name string) (Account, error) {
 	return a, notFound(err, name)
 }
 
+// FindUID returns an account with its character of that number, or ErrNotFound.
+func (s *Service) FindUID(ctx context.Context, uid uint64) (Account, error) {
+	a, err := s.store.AccountByCharacter(ctx, uid)
+	if errors.Is(err, store.ErrNoAccount) {
+		err = fmt.Errorf("%w: no character has the uid %d", ErrNotFound, uid)
+	}
+	return a, err
+}
+
 func notFound(err error, name string) error {
 	if errors.Is(err, store.ErrNoAccount) {
 		return fmt.Errorf("%w as %.64q: see `superserver account list`", ErrNotFound, name)
@@ -176,56 +185,6 @@ func (s *Service) SetRole(ctx context.Context, name, role string) error {
 		return err
 	}
 	return notFound(s.store.SetAccountRole(ctx, names.Key(name), role), name)
-}
-
-// Renamed tells what a rename changed.
-type Renamed struct {
-	Name      string `json:"name"`
-	Account   bool   `json:"account_renamed"`
-	Character bool   `json:"character_renamed"`
-}
-
-// Rename gives a new name to the account, the character, or both, that have a name.
-// The character's session ends, and its token brings it back under the new name.
-func (s *Service) Rename(ctx context.Context, name, to string) (r Renamed, err error) {
-	var key string
-	if r.Name, key, err = cleanName(to); err != nil {
-		return r, err
-	}
-	r.Account, r.Character, err = s.store.Rename(ctx, names.Key(name), r.Name, key)
-	if errors.Is(err, store.ErrAccountExists) {
-		err = ErrNameTaken
-	}
-	return r, notFound(err, name)
-}
-
-// Deleted tells what was deleted.
-type Deleted struct {
-	Account uint64   `json:"account"`
-	Name    string   `json:"name"`
-	UIDs    []uint64 `json:"uids"`
-}
-
-// Delete deletes an account and its characters, and ends its session. The manager then erases them.
-func (s *Service) Delete(ctx context.Context, name string) (Deleted, error) {
-	a, err := s.Find(ctx, name)
-	if err != nil {
-		return Deleted{}, err
-	}
-	uids, err := s.store.DeleteAccount(ctx, a.ID, nil)
-	return Deleted{a.ID, a.Name, uids}, notFound(err, name)
-}
-
-// DeleteOne is Delete for just the character with a name, which must not be its account's last.
-func (s *Service) DeleteOne(ctx context.Context, name string) (Deleted, error) {
-	a, err := s.Find(ctx, name)
-	if err == nil {
-		a, err = s.store.AccountAs(ctx, a, names.Key(name))
-	}
-	if err == nil {
-		err = s.store.DeleteCharacter(ctx, a.ID, a.Character, nil)
-	}
-	return Deleted{a.ID, a.CharacterName, []uint64{a.Character}}, notFound(err, name)
 }
 
 func cleanRole(role string) (string, error) {

@@ -96,6 +96,7 @@ func (s *Server) routes() http.Handler {
 	for pattern, route := range s.worldRoutes() {
 		private.Handle(pattern, s.orForward(route))
 	}
+	s.addAccountRoutes(private)
 	private.Handle("/v1/tokens", s.tokens())
 	private.Handle("GET /v1/status", answer(s.status))
 	private.Handle("POST /v1/reload/here", answer(s.reloadHere))

@@ -107,12 +107,12 @@ func insertedID(result sql.Result, err error) (uint64, error) {
 
 // AccountByName returns the account with a name's key, or ErrNoAccount.
 func (s *Store) AccountByName(ctx context.Context, key string) (Account, error) {
-	return s.accountBy(ctx, selectAccounts+"WHERE a.name_key = ?", key)
+	return s.accountBy(ctx, selectAccounts+"WHERE a.name_key = ?", []byte(key))
 }
 
 // AccountByAnyName is AccountByName for a character's name too, and then returns that character.
 func (s *Store) AccountByAnyName(ctx context.Context, key string) (Account, error) {
-	a, err := s.accountBy(ctx, selectCharacters+"WHERE c.name_key = ?", key)
+	a, err := s.accountBy(ctx, selectCharacters+"WHERE c.name_key = ?", []byte(key))
 	if errors.Is(err, ErrNoAccount) {
 		return s.AccountByName(ctx, key)
 	}
@@ -121,17 +121,22 @@ func (s *Store) AccountByAnyName(ctx context.Context, key string) (Account, erro
 
 // AccountByExternalID returns the account of an external identity, or ErrNoAccount.
 func (s *Store) AccountByExternalID(ctx context.Context, identity string) (Account, error) {
-	return s.accountBy(ctx, selectAccounts+"WHERE a.external_id = ?", identity)
+	return s.accountBy(ctx, selectAccounts+"WHERE a.external_id = ?", []byte(identity))
 }
 
 // AccountByGuestHash returns a guest's account, or ErrNoAccount.
 func (s *Store) AccountByGuestHash(ctx context.Context, hash string) (Account, error) {
-	return s.accountBy(ctx, selectAccounts+"WHERE a.guest_hash = ?", hash)
+	return s.accountBy(ctx, selectAccounts+"WHERE a.guest_hash = ?", []byte(hash))
 }
 
-func (s *Store) accountBy(ctx context.Context, query, value string) (a Account, err error) {
+// AccountByCharacter returns an account with its character of that id, or ErrNoAccount.
+func (s *Store) AccountByCharacter(ctx context.Context, id uint64) (Account, error) {
+	return s.accountBy(ctx, selectCharacters+"WHERE c.id = ?", int64(id))
+}
+
+func (s *Store) accountBy(ctx context.Context, query string, value any) (a Account, err error) {
 	err = s.read(ctx, func(ctx context.Context, q querier) error {
-		a, err = scanAccount(q.QueryRowContext(ctx, query, []byte(value)))
+		a, err = scanAccount(q.QueryRowContext(ctx, query, value))
 		return err
 	})
 	return a, err

@@ -40,19 +40,11 @@ func (s *Store) Choices(ctx context.Context, account uint64) ([]Choice, error) {
 		"LEFT JOIN ss_instances i ON i.zone = c.zone AND i.stage = 0 LEFT JOIN ss_returns r ON r.character_id = c.id " +
 		"LEFT JOIN ss_character_values v ON v.character_id = c.id AND v.name = ? WHERE c.account_id = ? AND " + notDeleted + " ORDER BY c.id"
 	return readPage(ctx, s, query, []any{MaxSummary, s.exact(SummaryKey), account}, func(rows *sql.Rows) (c Choice, err error) {
-		var played sql.NullInt64
 		var bytes int
-		err = rows.Scan(&c.ID, &c.Name, &c.Map, &played, &bytes, &c.Summary)
-		c.LastPlayed, c.LongSummary = timeOrZero(played), bytes > MaxSummary
+		err = rows.Scan(&c.ID, &c.Name, &c.Map, milliseconds{&c.LastPlayed}, &bytes, &c.Summary)
+		c.LongSummary = bytes > MaxSummary
 		return c, err
 	})
-}
-
-func timeOrZero(milliseconds sql.NullInt64) time.Time {
-	if !milliseconds.Valid {
-		return time.Time{}
-	}
-	return time.UnixMilli(milliseconds.Int64).UTC()
 }
 
 // CharacterIDs returns the ids of an account's characters that are not deleted.
@@ -68,11 +60,6 @@ func (s *Store) CharacterIDs(ctx context.Context, account uint64) (ids []uint64,
 func characterIDs(ctx context.Context, q querier, account uint64) ([]uint64, error) {
 	const query = "SELECT c.id FROM ss_characters c WHERE c.account_id = ? AND " + notDeleted + " ORDER BY c.last_played DESC, c.id"
 	return readRows(ctx, q, query, []any{account}, scanID)
-}
-
-func scanID(rows *sql.Rows) (id uint64, err error) {
-	err = rows.Scan(&id)
-	return id, err
 }
 
 // AccountAs returns an account with its character whose name has a key, or ErrNoCharacter.

@@ -11,7 +11,7 @@ import (
 // to it are dropped. An account is deleted when all its characters are.
 
 // ErrLastCharacter refuses to leave an account without a character.
-var ErrLastCharacter = errors.New("it is the account's last character")
+var ErrLastCharacter = errors.New("it is the account's last character: make another first, or delete the account")
 
 // What a player whose session ends is told.
 const (

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"time"
 )
 
 // eachRow runs a query and calls scan for each row.
@@ -37,6 +38,23 @@ func readPage[T any](ctx context.Context, s *Store, query string, args []any, sc
 		return err
 	})
 	return page, err
+}
+
+func scanID(rows *sql.Rows) (id uint64, err error) {
+	err = rows.Scan(&id)
+	return id, err
+}
+
+// milliseconds scans a column of Unix milliseconds into a time, which NULL leaves alone.
+type milliseconds struct{ into *time.Time }
+
+func (m milliseconds) Scan(value any) error {
+	var n sql.NullInt64
+	err := n.Scan(value)
+	if n.Valid {
+		*m.into = time.UnixMilli(n.Int64).UTC()
+	}
+	return err
 }
 
 func readColumn(ctx context.Context, q querier, query string, args ...any) ([]string, error) {

@@ -1,0 +1,118 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+
+	"github.com/superserver/superserver/internal/accounts"
+	"github.com/superserver/superserver/internal/protocol/login"
+	"github.com/superserver/superserver/internal/store"
+)
+
+// These routes need only the database, so every process answers them itself.
+func (s *Server) addAccountRoutes(mux *http.ServeMux) {
+	all := accountRoutes{s, accounts.New(accounts.Config{Store: s.cfg.Store})}
+	mux.Handle("POST /v1/accounts/rename", answer(all.rename))
+	mux.Handle("GET /v1/accounts/export", answer(all.export))
+	mux.Handle("POST /v1/accounts/delete", answer(all.delete))
+}
+
+type accountRoutes struct {
+	server   *Server
+	accounts *accounts.Service
+}
+
+// named is an account's or a character's name, or else a character's uid.
+type named struct {
+	Name string `json:"name"`
+	UID  uint64 `json:"uid"`
+}
+
+// resolve returns the name that was given, or else the character's or, for the whole account, the account's.
+func (all accountRoutes) resolve(ctx context.Context, who named, whole bool) (string, error) {
+	if (who.Name == "") == (who.UID == 0) {
+		return "", badRequest("give a name or a character's uid, and not both")
+	}
+	if who.UID == 0 {
+		return who.Name, nil
+	}
+	a, err := all.accounts.FindUID(ctx, who.UID)
+	if whole {
+		return a.Name, accountRefusal(err)
+	}
+	return a.CharacterName, accountRefusal(err)
+}
+
+func (all accountRoutes) rename(r *http.Request) (done accounts.Renamed, err error) {
+	var asked struct {
+		named
+		To string `json:"to"`
+	}
+	if err := readJSON(r, &asked, `{"name": "Ana", "to": "Anna"}`); err != nil {
+		return done, err
+	}
+	name, err := all.resolve(r.Context(), asked.named, false)
+	if err != nil {
+		return done, err
+	}
+	if done, err = all.accounts.Rename(r.Context(), name, asked.To); err == nil {
+		all.server.cfg.Log.Info("an operator changed a name", "was", name, "name", done.Name, "from", r.RemoteAddr)
+	}
+	return done, accountRefusal(err)
+}
+
+func (all accountRoutes) export(r *http.Request) (export store.Export, err error) {
+	query := r.URL.Query()
+	who := named{Name: query.Get("name")}
+	if query.Has("uid") {
+		if who.UID, err = strconv.ParseUint(query.Get("uid"), 10, 63); err != nil {
+			return export, badRequest("uid must be a whole number")
+		}
+	}
+	name, err := all.resolve(r.Context(), who, true)
+	if err != nil {
+		return export, err
+	}
+	if export, err = all.accounts.Export(r.Context(), name); err == nil {
+		all.server.cfg.Log.Info("an operator exported an account", "account", export.Account.ID, "from", r.RemoteAddr)
+	}
+	return export, accountRefusal(err)
+}
+
+func (all accountRoutes) delete(r *http.Request) (done accounts.Deleted, err error) {
+	var asked struct {
+		named
+		Character bool `json:"character"`
+	}
+	if err := readJSON(r, &asked, `{"name": "Ana"}`); err != nil {
+		return done, err
+	}
+	name, err := all.resolve(r.Context(), asked.named, !asked.Character)
+	if err != nil {
+		return done, err
+	}
+	remove, message := all.accounts.Delete, "an operator deleted an account"
+	if asked.Character {
+		remove, message = all.accounts.DeleteOne, "an operator deleted a character"
+	}
+	if done, err = remove(r.Context(), name); err == nil {
+		all.server.cfg.Log.Info(message, "account", done.Account, "name", done.Name, "uids", done.UIDs, "from", r.RemoteAddr)
+	}
+	return done, accountRefusal(err)
+}
+
+func accountRefusal(err error) error {
+	switch {
+	case errors.As(err, new(*accounts.Invalid)):
+		return badRequest("%v", err)
+	case errors.Is(err, accounts.ErrNotFound), errors.Is(err, accounts.ErrNoCharacter):
+		return &refusal{http.StatusNotFound, "not_found", err.Error()}
+	case errors.Is(err, accounts.ErrNameTaken):
+		return &refusal{http.StatusConflict, login.NameTaken, err.Error()}
+	case errors.Is(err, accounts.ErrLastCharacter):
+		return &refusal{http.StatusConflict, login.LastCharacter, err.Error()}
+	}
+	return err
+}
