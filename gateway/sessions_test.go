@@ -47,6 +47,21 @@ func TestAFullServerStillLetsAPlayerReplaceTheirSession(t *testing.T) {
 	})
 }
 
+func TestAnAccountHasOneSessionWhicheverCharacterItPlays(t *testing.T) {
+	simulated(t, gateway.Config{MaxPlayers: 1}, func(r *rig) {
+		must(r.AdmitLogin(gateway.Login{Account: 7, Character: 1, Number: 1}, uncounted))
+		must(r.AdmitLogin(gateway.Login{Account: 7, Character: 2, Number: 2}, uncounted))
+		r.await("the first to end", func() bool { return r.Stats().Ended["replaced"] == 1 })
+		_, err := r.AdmitLogin(gateway.Login{Account: 1, Character: 7, Number: 1}, uncounted)
+		equal(r, "another account", err, gateway.ErrFull)
+		equal(r, "ending the first character", r.End(1, 0, ""), false)
+		equal(r, "ending the second", r.End(2, 0, ""), true)
+		must(r.AdmitLogin(gateway.Login{Account: 1, Character: 7, Number: 1}, uncounted))
+		_, err = r.AdmitLogin(gateway.Login{Account: 7, Character: 1, Number: 3}, uncounted)
+		equal(r, "the account that left", err, gateway.ErrFull)
+	})
+}
+
 func TestOneAddressHasOnlyItsShareOfThePlaces(t *testing.T) {
 	simulated(t, gateway.Config{MaxPlayersPerAddress: 2}, func(r *rig) {
 		home, cafe := netip.MustParsePrefix("203.0.113.1/32"), netip.MustParsePrefix("2001:db8::/64")

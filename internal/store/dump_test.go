@@ -40,7 +40,8 @@ func TestADatabaseOfSchemaOneOpens(t *testing.T) {
 	})
 }
 
-func restoreDump(t *testing.T, url string) {
+// restoreDump makes a database of schema 1, and runs further statements on it.
+func restoreDump(t *testing.T, url string, more ...string) {
 	var db *sql.DB
 	file := "testdata/schema1.sqlite.sql"
 	path, isFile := strings.CutPrefix(url, "sqlite:")
@@ -59,7 +60,7 @@ func restoreDump(t *testing.T, url string) {
 	defer conn.Close()
 	text, err := os.ReadFile(file)
 	succeed(t, err)
-	statements, err := splitSQL(string(text), !isFile)
+	statements, err := splitSQL(string(text)+"\n"+strings.Join(more, ";\n"), !isFile)
 	succeed(t, err)
 	for _, st := range statements {
 		_, err := conn.ExecContext(t.Context(), st.text)

@@ -173,7 +173,7 @@ func TestAStartThatDiedWhileMigratingCanBeRepeated(t *testing.T) {
 	t.Parallel()
 	testdb.EachServer(t, func(t *testing.T, address string) {
 		proxy := testdb.NewProxy(t, address)
-		for _, at := range []string{"CREATE TABLE IF NOT EXISTS ss_schema", "CREATE TABLE IF NOT EXISTS ss_zones", "INSERT IGNORE INTO ss_lease"} {
+		for _, at := range []string{"CREATE TABLE IF NOT EXISTS ss_schema", "CREATE TABLE IF NOT EXISTS ss_zones", "INSERT IGNORE INTO ss_lease", "EXECUTE ss_change"} {
 			proxy.LoseReplyTo(at)
 			wantOpenError(t, Config{URL: proxy.URL()}, "try again")
 		}
