@@ -37,12 +37,17 @@ type World interface {
 type Resident struct {
 	Name string // empty until it has been loaded
 	Zone string // empty while it is loaded or travels
+	// Map is the name of the zone's map, and Instance the key of an instance.
+	Map, Instance string
 }
 
 // Scene is a copy of who is where in a zone, hidden ones included.
 type Scene struct {
 	Players, NPCs []Figure
 	Omitted       int // NPCs past the first 10,000
+	// Altered is the tiles whose walls scripts have made differ from the Chart's,
+	// as pairs of a first tile and a count.
+	Altered []uint32
 }
 
 // Figure is a player or an NPC in a Scene.

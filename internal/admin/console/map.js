@@ -31,9 +31,11 @@ let groundIsStale = true, fitted = true;
 /** The zone that is shown, or about to be. */
 export const shownZone = () => zone;
 
-/** @param {string} name */
+/** @param {string} name a zone's id, or "" for none */
 export function show(name) {
-  zone = name;
+  [zone, terrainOf, terrain] = [name, "", undefined];
+  freshPen(canvas);
+  note(name ? `${name}…` : "No instance is shown.", "");
 }
 
 /** Has the terrain read again, since a server that has restarted may have another. */
@@ -46,21 +48,29 @@ export async function look() {
   if (!wanted) return;
   try {
     if (terrainOf !== wanted) {
-      terrain = new Terrain(await api.map(wanted));
+      const chart = await api.map(wanted);
+      if (wanted !== zone) return;
+      terrain = new Terrain(chart);
       terrainOf = wanted;
       scene = { players: [], npcs: [], omitted: 0 };
       fit();
     }
     const before = [...scene.players, ...scene.npcs];
-    scene = await api.scene(wanted);
+    const seen = await api.scene(wanted);
+    if (wanted !== zone) return;
+    scene = seen;
+    if (terrainOf === wanted && terrain?.alter(scene.altered ?? [])) groundIsStale = true;
     const glides = before.length <= maxGliding && !stillness.matches;
     origins = new Map(glides ? before.map((f) => [f.id, f]) : []);
     seenAt = performance.now();
-    if (fitted && before.length === 0 && !terrain?.bits) fit();
+    if (fitted && before.length === 0 && !terrain?.map.walls) fit();
     const omitted = scene.omitted ? ` (${count(scene.omitted)} more not shown)` : "";
     note(`${wanted}: ${several(scene.players.length, "player")}, ${several(scene.npcs.length, "NPC")}${omitted}`, "");
     redraw();
   } catch (error) {
+    if (wanted !== zone) return;
+    scene = { players: [], npcs: [], omitted: 0 };
+    redraw();
     note(/** @type {Error} */ (error).message, "bad");
   }
 }
@@ -75,7 +85,7 @@ function note(text, className) {
 function fit() {
   if (!terrain) return;
   let { x, y, width, height } = terrain.map;
-  if (!terrain.bits) {
+  if (!terrain.map.walls) {
     const all = [...scene.players, ...scene.npcs], margin = 16;
     const xs = all.length ? all.map((f) => f.x) : [0], ys = all.length ? all.map((f) => f.y) : [0];
     [x, y] = [Math.min(...xs) - margin, Math.min(...ys) - margin];

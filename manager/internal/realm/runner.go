@@ -84,7 +84,7 @@ func (r *runner) open(stored store.Zone) error {
 	r.debtors.clear()
 	r.gauges.scriptBytes.Store(0)
 	r.scripts = script.New(script.Config{
-		Zone: r.zone, Seed: seed, Spent: r.spent,
+		Zone: r.zone, Seed: seed, Spent: r.spent, Warn: cfg.Warn, Budget: cfg.ScriptBudget,
 		Log: func(where, text string) { cfg.Print(r.id, where, text) },
 	})
 	program, err := r.scripts.Load(r.realm.world.Load(), script.LoadBudget)
@@ -185,7 +185,7 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	if now.Before(r.nextTick) || r.stopping() || r.lost != nil {
 		return now
 	}
-	began := now
+	planned, began := r.nextTick, now
 	r.turnBegan = now
 	r.zone.SetTime(now)
 	r.zone.Tick()
@@ -201,9 +201,7 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 	if r.slowTicks++; took <= tickShare {
 		r.slowTicks = 0
 	}
-	r.realm.counters.ticks.Add(took)
-	r.gauges.tickTime.Add(int64(took))
-	r.gauges.ticks.Add(1)
+	r.countTick(planned, began, took)
 	return now
 }
 

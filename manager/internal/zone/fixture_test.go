@@ -228,6 +228,7 @@ func (h testHost) FetchPosts(*Session, uint64, func([]store.Post)) {}
 func (h testHost) Query(q Query, _ func(QueryResult))              { h.f.published = append(h.f.published, q.SQL) }
 func (h testHost) GrowChain(uint32, bool)                          {}
 func (h testHost) CheckChain(uint32) error                         { return nil }
+func (h testHost) SetGroup(*Session, string, bool)                 {}
 func (h testHost) Failed(_ string, err error)                      { h.f.failures = append(h.f.failures, err) }
 func (h testHost) Dropped(what string)                             { h.f.dropped = append(h.f.dropped, what) }
 func (h testHost) Answered(t []Timing) {
