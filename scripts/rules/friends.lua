@@ -93,7 +93,8 @@ local function tell_friends(player)
   if not player:get("has_friends") then return end -- which spares most logins a read
   task(function() -- the zone's task, since the player may be on their way out
     local uids = friends_of(player.uid)
-    local online = characters.get(player.uid).online
+    local character = characters.get(player.uid) -- nil if it has been deleted
+    local online = character ~= nil and character.online
     local text = player.name .. (online and " is online." or " has gone offline.")
     for _, uid in ipairs(uids) do
       notify(uid, "friend", { name = player.name, online = online, text = text })
