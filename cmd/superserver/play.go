@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/netip"
 	"net/url"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/cmd/superserver/internal/config"
 	"github.com/superserver/superserver/cmd/superserver/internal/terminal"
 	"github.com/superserver/superserver/internal/jsonplay"
 )
@@ -27,6 +29,7 @@ type playCommand struct {
 	Name      string   `env:"SUPERSERVER_NAME" required:"" help:"The account's name. The password comes from a prompt or SUPERSERVER_PASSWORD."`
 	Register  bool     `help:"Make the account if there is none."`
 	Character string   `env:"SUPERSERVER_CHARACTER" placeholder:"NAME" help:"The character to play (default: the one last played). With --register it is made if need be."`
+	Guest     string   `placeholder:"FILE" help:"Play as a guest, with the secret in this file in place of a password. The file is made if there is none."`
 	JSON      bool     `name:"json" help:"Draw nothing: read events and print happenings as JSON, one to a line."`
 }
 
@@ -34,11 +37,16 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if !c.JSON && !terminal.Available() {
 		return misuse("there is no terminal to draw on: use --json to play through a pipe")
 	}
-	password, err := readPassword(ctx, false)
+	cfg := client.Config{Server: strings.Join(c.Server, ","), CAFile: c.CA, Name: c.Name, Character: c.Character, Register: c.Register}
+	var err error
+	if c.Guest != "" {
+		cfg.Guest, err = guestSecret(c.Guest)
+	} else {
+		cfg.Password, err = readPassword(ctx, false)
+	}
 	if err != nil {
 		return err
 	}
-	cfg := client.Config{Server: strings.Join(c.Server, ","), CAFile: c.CA, Name: c.Name, Password: password, Character: c.Character, Register: c.Register}
 	if c.JSON {
 		cfg.PlayoutDelay = client.NoDelay
 	}
@@ -56,6 +64,16 @@ func (c *playCommand) Run(ctx context.Context) error {
 	ctx, stop := untilHangUp(ctx)
 	defer stop()
 	return terminal.Play(ctx, player, "")
+}
+
+// guestSecret reads a guest's secret from a file, which it first makes if there is none.
+func guestSecret(path string) (string, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if err := os.WriteFile(path, []byte(client.NewGuestSecret()+"\n"), 0o600); err != nil {
+			return "", fmt.Errorf("cannot keep the guest's secret: %w", err)
+		}
+	}
+	return config.Secret(path)
 }
 
 // withNewCharacter makes the character that the account lacks if asked to, and otherwise names those that it has.

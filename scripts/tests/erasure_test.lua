@@ -8,7 +8,7 @@ test("a deleted character leaves its guild, its friends and the leaderboard", fu
   t:equal(#t:query("SELECT uid FROM heroes"), 1)
 
   t:ok(t:job("character_deleted", { uid = ana.uid, account = 1, name = "ana" }))
-  t:wait(1)
+  t:advance(1)
   local guild = t:shared(ben:get("guild"))
   t:equal(guild:keys("member:"), { "member:" .. ben.uid })
   t:equal({ t:shared("friends:" .. ana.uid):keys(), t:shared("friends:" .. ben.uid):keys() }, { {}, {} })
