@@ -41,7 +41,10 @@ func several(t *testing.T, test func(t *testing.T, f *fixture, playing map[uint6
 }
 
 func (f *fixture) text(path, body string) string {
-	response := must(f.client.Post("https://game.example:9733"+path, "", strings.NewReader(body)))
+	response, err := f.client.Post("https://game.example:9733"+path, "", strings.NewReader(body))
+	if err != nil {
+		f.t.Fatal(err)
+	}
 	defer response.Body.Close()
 	return strings.TrimSpace(string(must(io.ReadAll(response.Body))))
 }
