@@ -20,6 +20,7 @@ import (
 
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/callout"
 	"github.com/superserver/superserver/manager/internal/layout"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/realm"
@@ -43,6 +44,20 @@ type Config struct {
 	View  float64      // how far players see; 24 units if zero
 	Speed float64      // how fast they walk; 6 units a second if zero
 	Log   *slog.Logger // nil logs nothing
+
+	Services map[string]Service // by name
+}
+
+// Service is an HTTP service that scripts may call by its name. They can reach nothing else.
+type Service struct {
+	// URL is http or https. A script's path goes below it.
+	URL string
+	// SecretURL says that the URL is a credential, as a webhook's is. Its parts are then hidden in answers.
+	SecretURL bool
+	// Headers go with every request. Their values are secrets, and are hidden in answers.
+	Headers map[string]string
+	// Timeout is for one request: 10 seconds if zero, and at most 50.
+	Timeout time.Duration
 }
 
 // Manager runs a world.
@@ -51,6 +66,7 @@ type Manager struct {
 	lease   *store.Lease
 	realm   *realm.Realm
 	journal *journal
+	callout callout.Services
 	atlas   layout.Atlas   // the maps that the zones run
 	project *tiled.Project // the one that the maps were read with
 	edition atomic.Uint64  // see [oversee.Maps]
@@ -77,6 +93,14 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	}
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	m := &Manager{cfg: cfg, journal: newJournal(cfg.Log)}
+	services := map[string]callout.Config{}
+	for name, s := range cfg.Services {
+		services[name] = callout.Config(s)
+	}
+	var err error
+	if m.callout, err = callout.New(services); err != nil {
+		return nil, err
+	}
 	w, err := m.readWorld()
 	if err != nil {
 		return nil, err
@@ -94,7 +118,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	m.watchers.Go(func() { lost <- m.lease.Keep(m.ctx) })
 	m.realm, err = realm.New(ctx, realm.Config{
 		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, Seed: rand.Uint64(),
-		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print,
+		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print, Call: m.callout.Call,
 	})
 	if err != nil {
 		m.release()
@@ -182,6 +206,7 @@ func (m *Manager) release() {
 	m.mu.Unlock()
 	m.watchers.Wait()
 	m.lease.Release()
+	m.callout.Close()
 }
 
 // Reload reads the world's scripts again and gives them to every zone, or after

@@ -58,7 +58,7 @@ func TestTheReferenceMentionsTheWholeAPI(t *testing.T) {
 	for group, names := range script.API() {
 		// A name counts where it begins a piece of code, written as its group is used.
 		prefix := map[string]string{
-			"db": `db\.`, "shared": `shared\.`, "characters": `characters\.`,
+			"db": `db\.`, "http": `http\.`, "shared": `shared\.`, "characters": `characters\.`,
 			"player": "[.:]", "npc": "[.:]", "zone": "[.:]", "task": "[.:]", "object": "[.:]",
 		}[group]
 		for _, name := range names {

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/superserver/superserver/manager"
 	"github.com/superserver/superserver/scripts"
 )
 
@@ -60,6 +61,13 @@ type Config struct {
 	// SessionTimeout is the silence that ends a session; 10 seconds by default. A test
 	// on a busy machine, or a game that is stopped in a debugger, may need longer.
 	SessionTimeout time.Duration
+
+	// Services are what scripts may call with http.request, by name.
+	Services map[string]manager.Service
+	// BackendToken, if set, is a second token for the admin port, of at least 16
+	// characters. It can only issue logins, and run the jobs in BackendJobs.
+	BackendToken string
+	BackendJobs  []string
 
 	// StopWarning is how long before a stop the players are told of it, up to ten
 	// minutes. With zero, or with nobody in, the server stops at once. A gateway

@@ -25,7 +25,7 @@ const (
 // openManager starts the world, and takes the lease if it is given none.
 func (s *Server) openManager(ctx context.Context, lease *store.Lease) error {
 	cfg := &s.cfg
-	m, err := manager.New(ctx, manager.Config{World: cfg.World, Store: s.store, Lease: lease, View: cfg.View, Speed: cfg.Speed, Log: cfg.Log})
+	m, err := manager.New(ctx, manager.Config{World: cfg.World, Store: s.store, Lease: lease, View: cfg.View, Speed: cfg.Speed, Log: cfg.Log, Services: cfg.Services})
 	s.manager.Store(m)
 	return err
 }

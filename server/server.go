@@ -98,6 +98,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 		Listener: cfg.Listeners.Admin, Data: cfg.Data, Version: cfg.Version, Log: cfg.Log, LogDrops: s.logDrops, Store: s.store,
 		Closed: s.closed, Reload: s.Reload, Manager: func() oversee.World { return s.manager.Load().Oversee() },
 		Gateway: s.gateway, Login: s.login, Certificate: s.certificate, Node: s.node,
+		Backend: admin.Backend{Token: cfg.BackendToken, Jobs: cfg.BackendJobs},
 	}
 	if cfg.Role == RoleGateway {
 		parts.Shut, parts.Drain, parts.Resume = s.shut, s.drain, s.resume

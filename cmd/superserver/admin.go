@@ -26,6 +26,20 @@ type adminCommand struct {
 	Reload   adminReload   `cmd:"" help:"Read the scripts and the certificate again. Exits with 1 if either fails."`
 	Drain    adminDrain    `cmd:"" help:"Send a gateway's players to the others, and take no more. Returns when it is empty."`
 	Resume   adminResume   `cmd:"" help:"Let a drained gateway take players again."`
+
+	Job   adminJob   `cmd:"" group:"Jobs" help:"Run a job, and print its answer as JSON. Exits with 1 unless it succeeds."`
+	Jobs  adminJobs  `cmd:"" group:"Jobs" help:"Count the stored jobs, and list those that fail."`
+	Retry adminRetry `cmd:"" group:"Jobs" help:"Try failing jobs again now."`
+
+	Find      adminFind      `cmd:"" group:"Support" help:"Find characters, online or not."`
+	Character adminCharacter `cmd:"" group:"Support" help:"Show a character's account, whereabouts and private values."`
+	Posts     adminPosts     `cmd:"" group:"Support" help:"List the posts that wait for a character."`
+	Shared    adminShared    `cmd:"" group:"Support" help:"List shared objects, with their values."`
+	Set       adminSet       `cmd:"" group:"Support" help:"Set a private value of a character, online or not, or of a shared object."`
+	Add       adminAdd       `cmd:"" group:"Support" help:"Add to such a value, whatever play does to it meanwhile."`
+	Edits     adminEdits     `cmd:"" group:"Support" help:"List the values that operators changed, with what each replaced."`
+	Ban       adminBan       `cmd:"" group:"Support" help:"Ban a character's account, and end its session."`
+	Unban     adminUnban     `cmd:"" group:"Support" help:"Lift a ban."`
 }
 
 // ProvideClient is how kong gives each subcommand its client.

@@ -20,7 +20,7 @@ import (
 
 type configCommand struct{ settings }
 
-func (c *configCommand) Run(ctx context.Context, line *kong.Context, given origins) error {
+func (c *configCommand) Run(ctx context.Context, line *kong.Context, file *settingsFile) error {
 	table := newTable()
 	for _, flag := range line.Selected().Flags {
 		key, value := config.Key(flag.Name), flag.Target.Interface()
@@ -30,12 +30,13 @@ func (c *configCommand) Run(ctx context.Context, line *kong.Context, given origi
 		case "nats":
 			value = cluster.HideSecrets(c.NATS)
 		}
-		fmt.Fprintf(table, "%s = %s\t# %s\n", key, tomlValue(value), cmp.Or(given[key], "default"))
+		fmt.Fprintf(table, "%s = %s\t# %s\n", key, tomlValue(value), cmp.Or(file.origins[key], "default"))
 	}
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	return c.check(ctx)
+	printServices(file.services())
+	return c.check(ctx, file)
 }
 
 func tomlValue(value any) string {
@@ -43,19 +44,25 @@ func tomlValue(value any) string {
 	case bool, int, float64:
 		return fmt.Sprint(value)
 	case proxies:
-		items := make([]string, len(value))
-		for i, prefix := range value {
-			items[i] = tomlValue(prefix)
-		}
-		return "[" + strings.Join(items, ", ") + "]"
+		return tomlList(value)
+	case jobNames:
+		return tomlList(value)
 	}
 	return strconv.Quote(fmt.Sprint(value))
 }
 
+func tomlList[T any](list []T) string {
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i] = tomlValue(item)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
 // check makes a server as serve would, but with scratch data, the sample world
 // and free ports, so that it is safe beside one that runs.
-func (c *configCommand) check(ctx context.Context) error {
-	cfg, err := c.serverConfig(server.RoleAll)
+func (c *configCommand) check(ctx context.Context, file *settingsFile) error {
+	cfg, err := c.serverConfig(server.RoleAll, file)
 	if err == nil && c.natsFlags != (natsFlags{}) {
 		if _, err = c.natsURL(); err != nil {
 			err = errors.New(err.Error()) // a wrong setting, and no misuse of this command

@@ -31,7 +31,7 @@ type commands struct {
 	Test  testCommand  `cmd:"" group:"Design" help:"Run a world's Lua tests."`
 
 	Bench   benchCommand   `cmd:"" group:"Operate" help:"Load a server with players, and report what they cost."`
-	Admin   adminCommand   `cmd:"" group:"Operate" help:"Ask a running server: status, players, kick, announce, reload, drain, resume."`
+	Admin   adminCommand   `cmd:"" group:"Operate" help:"Ask a running server: status, players, kick, announce, reload, drain, jobs and the support desk."`
 	Config  configCommand  `cmd:"" group:"Operate" help:"Check the settings, and print them with secrets hidden."`
 	Cert    certCommand    `cmd:"" group:"Operate" help:"Issue a server's certificate from a private CA."`
 	Account accountCommand `cmd:"" group:"Operate" help:"Add, list, ban and change accounts."`

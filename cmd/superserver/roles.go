@@ -13,9 +13,9 @@ type serveCommand struct {
 	processFlags
 }
 
-func (c *serveCommand) Run(ctx context.Context, given origins) error {
+func (c *serveCommand) Run(ctx context.Context, file *settingsFile) error {
 	p := process{role: server.RoleAll, settings: settings{c.databaseFlags, c.worldFlags, c.playerFlags, natsFlags{}, c.processFlags}}
-	return p.run(ctx, given)
+	return p.run(ctx, file)
 }
 
 type gatewayCommand struct {
@@ -25,9 +25,9 @@ type gatewayCommand struct {
 	processFlags
 }
 
-func (c *gatewayCommand) Run(ctx context.Context, given origins) error {
+func (c *gatewayCommand) Run(ctx context.Context, file *settingsFile) error {
 	p := process{role: server.RoleGateway, settings: settings{c.databaseFlags, worldFlags{}, c.playerFlags, c.natsFlags, c.processFlags}}
-	return p.run(ctx, given)
+	return p.run(ctx, file)
 }
 
 type managerCommand struct {
@@ -37,7 +37,7 @@ type managerCommand struct {
 	processFlags
 }
 
-func (c *managerCommand) Run(ctx context.Context, given origins) error {
+func (c *managerCommand) Run(ctx context.Context, file *settingsFile) error {
 	p := process{role: server.RoleManager, settings: settings{c.databaseFlags, c.worldFlags, playerFlags{}, c.natsFlags, c.processFlags}}
-	return p.run(ctx, given)
+	return p.run(ctx, file)
 }

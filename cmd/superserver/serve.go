@@ -35,11 +35,11 @@ type process struct {
 	flushLog func()
 }
 
-func (c *process) run(ctx context.Context, given origins) error {
+func (c *process) run(ctx context.Context, file *settingsFile) error {
 	c.log, c.flushLog = logging.New(os.Stderr, logging.Config{Format: c.LogFormat, Level: slog.Level(c.LogLevel), Journal: systemd.Journal()})
 	defer c.flushLog()
 	c.service = systemd.Notifier{Log: c.log}
-	err := c.serve(ctx, given)
+	err := c.serve(ctx, file)
 	if _, misused := errors.AsType[misuse](err); err != nil && !misused && !c.watched() {
 		c.log.Error("cannot serve", "error", err)
 		return errReported
@@ -50,11 +50,11 @@ func (c *process) run(ctx context.Context, given origins) error {
 // watched reports whether a person reads the output, and not a collector of logs.
 func (c *process) watched() bool { return c.LogFormat == logging.Text && !systemd.Supervised() }
 
-func (c *process) serve(ctx context.Context, given origins) error {
+func (c *process) serve(ctx context.Context, file *settingsFile) error {
 	reloads := make(chan os.Signal, 1)
 	signal.Notify(reloads, syscall.SIGHUP)
 	defer signal.Stop(reloads)
-	cfg, err := c.serverConfig(c.role)
+	cfg, err := c.serverConfig(c.role, file)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (c *process) serve(ctx context.Context, given origins) error {
 		saves = watcher.Saves()
 	}
 	cfg.Log = c.log
-	if err := c.takeFromSystemd(&cfg, given); err != nil {
+	if err := c.takeFromSystemd(&cfg, file.origins); err != nil {
 		return err
 	}
 	s, err := server.New(ctx, cfg)

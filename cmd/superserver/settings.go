@@ -60,14 +60,16 @@ type natsFlags struct {
 }
 
 type processFlags struct {
-	Admin       string         `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"Where to serve health, metrics and the console (HTTP)."`
-	StopWarning time.Duration  `env:"SUPERSERVER_STOP_WARNING" default:"3s" help:"How long before a stop the players are warned, or a gateway starts to send them to others."`
-	LogFormat   logging.Format `env:"SUPERSERVER_LOG_FORMAT" default:"text" help:"text or json."`
-	LogLevel    logLevel       `env:"SUPERSERVER_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	Admin            string         `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"Where to serve health, metrics and the console (HTTP)."`
+	BackendTokenFile string         `env:"SUPERSERVER_BACKEND_TOKEN_FILE" path:"" placeholder:"FILE" help:"A file that holds a token for your backend, which can only issue logins and run --backend-jobs."`
+	BackendJobs      jobNames       `env:"SUPERSERVER_BACKEND_JOBS" placeholder:"NAME,..." help:"The jobs that the backend's token may run."`
+	StopWarning      time.Duration  `env:"SUPERSERVER_STOP_WARNING" default:"3s" help:"How long before a stop the players are warned, or a gateway starts to send them to others."`
+	LogFormat        logging.Format `env:"SUPERSERVER_LOG_FORMAT" default:"text" help:"text or json."`
+	LogLevel         logLevel       `env:"SUPERSERVER_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
 }
 
 // serverConfig reads the secrets and opens the world's folder.
-func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error) {
+func (s *settings) serverConfig(role server.Role, file *settingsFile) (cfg server.Config, err error) {
 	if s.Watch && s.World == "" {
 		return cfg, misuse("--watch needs --world DIR: the sample world is built in")
 	}
@@ -82,6 +84,16 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 			return cfg, err
 		}
 		cfg.NATSCA = systemd.Credential(s.NATSCA)
+	}
+	if cfg.BackendJobs = s.BackendJobs; s.BackendTokenFile != "" {
+		if cfg.BackendToken, err = config.Secret(systemd.Credential(s.BackendTokenFile)); err != nil {
+			return cfg, err
+		}
+	}
+	if role != server.RoleGateway {
+		if cfg.Services, err = readServices(file.services()); err != nil {
+			return cfg, err
+		}
 	}
 	if cfg.Database, err = s.url(); err == nil {
 		cfg.World, err = openWorld(s.World)
@@ -128,6 +140,18 @@ func (p *proxies) UnmarshalText(text []byte) error {
 			return fmt.Errorf("%q is no address or network: write 10.0.0.5 or 10.0.0.0/24", item)
 		}
 		*p = append(*p, prefix.Masked())
+	}
+	return nil
+}
+
+type jobNames []string
+
+func (n *jobNames) UnmarshalText(text []byte) error {
+	*n = nil
+	for name := range strings.SplitSeq(string(text), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			*n = append(*n, name)
+		}
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"sync"
@@ -25,6 +26,7 @@ import (
 type Config struct {
 	Listener net.Listener
 	Data     string // the folder of the token's file
+	Backend  Backend
 	Version  string
 	Store    *store.Store
 	Log      *slog.Logger  // gets a line for each thing that an operator does
@@ -61,7 +63,9 @@ func New(cfg Config) (*Server, error) {
 	s := &Server{cfg: cfg, started: time.Now()}
 	s.inside = s.insideRoutes()
 	var err error
-	s.token, err = ensureToken(cfg.Data)
+	if s.token, err = ensureToken(cfg.Data); err == nil {
+		err = cfg.Backend.check(s.token)
+	}
 	return s, err
 }
 
@@ -80,7 +84,7 @@ func (s *Server) Run(ctx context.Context) error {
 
 // worldRoutes are answered by the process that runs the world, whichever was asked.
 func (s *Server) worldRoutes() map[string]http.Handler {
-	return map[string]http.Handler{
+	routes := map[string]http.Handler{
 		"GET /v1/players":   inWorld(s, s.players),
 		"GET /v1/errors":    inWorld(s, scriptErrors),
 		"GET /v1/map":       inWorld(s, showMap),
@@ -88,7 +92,10 @@ func (s *Server) worldRoutes() map[string]http.Handler {
 		"POST /v1/kick":     inWorld(s, s.kick),
 		"POST /v1/announce": inWorld(s, s.announce),
 		"POST /v1/reload":   inWorld(s, s.reload),
+		runJob:              inWorld(s, s.runJob),
 	}
+	maps.Copy(routes, s.deskRoutes())
+	return routes
 }
 
 func (s *Server) routes() http.Handler {

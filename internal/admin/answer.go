@@ -2,18 +2,18 @@ package admin
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
+	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/text/textfile"
 )
-
-// maxBody holds the longest announcement with every character escaped.
-const maxBody = 16 << 10
 
 // refusal is an error with its HTTP status and its code.
 type refusal struct {
@@ -32,17 +32,43 @@ func wrongRole(message string) error { return &refusal{http.StatusConflict, "wro
 // answer makes a route of a function whose result goes out as JSON.
 func answer[T any](route func(*http.Request) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+		r.Body = http.MaxBytesReader(w, r.Body, limitsOf(r).body)
 		if result, err := route(r); err != nil {
-			refuse(w, err)
+			refuse(w, orUnknown(r, err))
 		} else {
 			writeJSON(w, http.StatusOK, result)
 		}
 	}
 }
 
+// asRefusal returns the refusal that an error is, the world's or the port's own.
+func asRefusal(err error) (*refusal, bool) {
+	r, ok := errors.AsType[*oversee.Refusal](err)
+	if !ok {
+		return errors.AsType[*refusal](err)
+	}
+	status := map[string]int{
+		oversee.NoJob: http.StatusNotFound, oversee.NoCharacter: http.StatusNotFound,
+		oversee.KeyReused: http.StatusConflict, oversee.Changed: http.StatusConflict, oversee.TooMany: http.StatusTooManyRequests,
+		oversee.ScriptFailed: http.StatusInternalServerError, oversee.Busy: http.StatusServiceUnavailable,
+	}[r.Code]
+	return &refusal{cmp.Or(status, http.StatusBadRequest), r.Code, r.Message}, true
+}
+
+// orUnknown adds advice to an error after which a request's outcome is not known.
+func orUnknown(r *http.Request, err error) error {
+	switch _, refused := asRefusal(err); {
+	case refused || err == nil || r.Method != http.MethodPost:
+	case strings.HasPrefix(r.URL.Path, jobsPath):
+		return fmt.Errorf("%w; the job may have run, so send it again only with the same idempotency key", err)
+	case strings.HasPrefix(r.URL.Path, deskPath):
+		return fmt.Errorf("%w; the change may have been made, so look before you repeat it", err)
+	}
+	return err
+}
+
 func refuse(w http.ResponseWriter, err error) {
-	r, ok := errors.AsType[*refusal](err)
+	r, ok := asRefusal(err)
 	if !ok {
 		r = &refusal{http.StatusServiceUnavailable, "unavailable", err.Error()}
 	}
@@ -52,7 +78,9 @@ func refuse(w http.ResponseWriter, err error) {
 func writeJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // the caller may be gone
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false) // a stored value is shown as it is; no browser takes this for a page
+	_ = encoder.Encode(body)     // the caller may be gone
 }
 
 // readJSON reads a request's body. The example goes into the error.
@@ -67,7 +95,7 @@ func readJSON(r *http.Request, into any, example string) error {
 		err = decoder.Decode(into)
 	}
 	if err != nil {
-		return badRequest("cannot read the request (%v): send JSON such as %s, of at most %d KiB", err, example, maxBody>>10)
+		return badRequest("cannot read the request (%v): send JSON such as %s, of at most %d KiB", err, example, limitsOf(r).body>>10)
 	}
 	return nil
 }

@@ -104,15 +104,20 @@ func (c *Client) Resume(ctx context.Context) error {
 
 // call is a GET if body is nil, and otherwise a POST.
 func (c *Client) call(ctx context.Context, timeout time.Duration, path string, body, result any) error {
+	return c.callWith(ctx, timeout, path, http.Header{}, body, result)
+}
+
+func (c *Client) callWith(ctx context.Context, timeout time.Duration, path string, header http.Header, body, result any) error {
 	method, content := http.MethodGet, []byte(nil)
 	if body != nil {
 		method = http.MethodPost
-		content, _ = json.Marshal(body) // of strings and numbers
+		content, _ = json.Marshal(body) // of strings, numbers and valid JSON
 	}
 	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(content))
 	if err != nil {
 		return fmt.Errorf("%q is not the address of an admin port: give --admin host:port", c.base)
 	}
+	request.Header = header
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	request.Header.Set("Content-Type", "application/json")
 	// No proxy and no redirect, so that the token goes only where it was sent.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"time"
 
 	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/protocol/login"
@@ -16,15 +15,13 @@ import (
 // A cluster's processes pass HTTP requests to each other over NATS, whose
 // credentials stand in for the admin token.
 
-// forwardTimeout leaves the manager time to wait twice for a silent gateway.
-const forwardTimeout = 2*gatewayTimeout + time.Second
-
 // question is a request on its way to another process, and response its answer.
 type question struct {
-	Method string `json:"method"`
-	URI    string `json:"uri"`
-	From   string `json:"from"`
-	Body   []byte `json:"body"`
+	Method string   `json:"method"`
+	URI    string   `json:"uri"`
+	From   string   `json:"from"`
+	Body   []byte   `json:"body"`
+	Keys   []string `json:"keys,omitempty"` // the Idempotency-Key headers
 }
 
 type response struct {
@@ -78,16 +75,17 @@ func (s *Server) orForward(here http.Handler) http.HandlerFunc {
 			here.ServeHTTP(w, r)
 			return
 		}
-		timeout := forwardTimeout
-		if r.URL.Path == "/v1/reload" {
-			timeout = reloadTimeout
-		}
-		ctx, cancel := context.WithTimeout(r.Context(), timeout)
+		limits := limitsOf(r)
+		ctx, cancel := context.WithTimeout(r.Context(), limits.forward)
 		defer cancel()
-		body, _ := io.ReadAll(io.LimitReader(r.Body, maxBody+1)) // the manager refuses one that is cut short or too long
-		reply, err := question{r.Method, r.URL.RequestURI(), r.RemoteAddr + " at " + s.cfg.Node.Name(), body}.put(ctx, s.cfg.Node.AskManager)
+		body, err := io.ReadAll(io.LimitReader(r.Body, limits.body+1)) // the manager refuses one that is too long
 		if err != nil {
-			refuse(w, err)
+			refuse(w, badRequest("cannot read the request: %v", err))
+			return
+		}
+		reply, err := question{r.Method, r.URL.RequestURI(), r.RemoteAddr + " at " + s.cfg.Node.Name(), body, r.Header.Values(keyHeader)}.put(ctx, s.cfg.Node.AskManager)
+		if err != nil {
+			refuse(w, orUnknown(r, err))
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
@@ -108,7 +106,7 @@ func (s *Server) Answer(ctx context.Context, encoded []byte) []byte {
 	if err != nil {
 		refuse(w, badRequest("the question is malformed"))
 	} else {
-		r.RemoteAddr = q.From
+		r.RemoteAddr, r.Header[keyHeader] = q.From, q.Keys
 		s.inside.ServeHTTP(w, r)
 	}
 	encoded, _ = json.Marshal(w.response) // of a number and bytes

@@ -26,25 +26,30 @@ func confine(next http.Handler) http.HandlerFunc {
 	}
 }
 
-// bearsToken looks only at a header that a browser never adds by itself. With
+// bears looks only at a header that a browser never adds by itself. With
 // no cookie, another site's request carries no authority.
-func (s *Server) bearsToken(r *http.Request) bool {
+func bears(r *http.Request, want string) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(s.token)) == 1
+	return want != "" && strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(want)) == 1
 }
 
+func (s *Server) bearsToken(r *http.Request) bool { return bears(r, s.token) }
+
 // guard lets through requests that bear the admin token and come from no other site.
+// The backend's token opens a few of the same routes.
 func (s *Server) guard(next http.Handler) http.HandlerFunc {
-	origins := http.NewCrossOriginProtection()
+	origins, backend := http.NewCrossOriginProtection(), s.backendRoutes(next)
 	return func(w http.ResponseWriter, r *http.Request) {
 		asWrite := *r // since the check passes every GET, and reading is private too
 		asWrite.Method = http.MethodPost
 		switch {
 		case origins.Check(&asWrite) != nil:
 			refuse(w, &refusal{http.StatusForbidden, "cross_site", "the admin port takes no requests from other sites' pages"})
+		case bears(r, s.cfg.Backend.Token):
+			backend.ServeHTTP(w, r)
 		case !s.bearsToken(r):
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, &refusal{http.StatusUnauthorized, "unauthorized", "send the content of admin.token, in the data folder, as Authorization: Bearer"})
+			refuse(w, &refusal{http.StatusUnauthorized, "unauthorized", "send the content of admin.token, in the data folder, as Authorization: Bearer; a backend sends that of its backend_token_file"})
 		default:
 			next.ServeHTTP(w, r)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/nats-io/nats.go"
 )
@@ -70,10 +71,21 @@ func (n *Node) answer(m *nats.Msg) {
 	select {
 	case n.asking <- struct{}{}:
 		n.background(func() {
-			defer func() { <-n.asking }()
-			_, _ = reply.send(n.cfg.Answer(n.ctx, m.Data), true)
+			leave := sync.OnceFunc(func() { <-n.asking })
+			defer leave()
+			_, _ = reply.send(n.cfg.Answer(context.WithValue(n.ctx, placeKey{}, leave), m.Data), true)
 		})
 	default:
 		_, _ = reply.send(nil, true)
+	}
+}
+
+type placeKey struct{}
+
+// StepAside stops a question from counting among those that are answered at once. It is for
+// a slow one that has a bound of its own. With any context but Config.Answer's, it does nothing.
+func StepAside(ctx context.Context) {
+	if leave, ok := ctx.Value(placeKey{}).(func()); ok {
+		leave()
 	}
 }

@@ -9,8 +9,9 @@ import (
 	"github.com/superserver/superserver/events"
 )
 
-// World is a running world. Only Look waits for a zone.
+// World is a running world. Only Look and the Desk's methods wait for a zone.
 type World interface {
+	Desk
 	Stats() WorldStats
 	// Residents returns the characters in the world, by id.
 	Residents() map[uint64]Resident

@@ -91,6 +91,12 @@ func (l *Lease) apply(ctx context.Context, q querier, c *Commit) error {
 	if err := s.writeJobs(ctx, q, c.Jobs, c.JobRuns); err != nil {
 		return err
 	}
+	if err := s.writeReceipts(ctx, q, c.Receipts); err != nil {
+		return err
+	}
+	if err := s.writeEdits(ctx, q, c.Edits); err != nil {
+		return err
+	}
 	if err := s.deletePosts(ctx, q, c.Delivered); err != nil {
 		return err
 	}

@@ -44,6 +44,12 @@ func (c *Commit) measure() (int, error) {
 		}
 		size += len(j.Name) + len(j.Args) + rowCost
 	}
+	for _, r := range c.Receipts {
+		size += len(r.Job) + len(r.Key) + len(r.Answer) + rowCost
+	}
+	for _, e := range c.Edits {
+		size += len(e.Was) + len(e.Value) + rowCost
+	}
 	return size + (len(c.Delivered)+len(c.JobRuns)+len(c.Instances))*rowCost, nil
 }
 

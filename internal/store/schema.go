@@ -32,7 +32,7 @@ const deadlockTries = 10
 func dataTables() []string {
 	return []string{
 		"ss_accounts", "ss_characters", "ss_tokens", "ss_account_changes", "ss_character_values",
-		"ss_zones", "ss_zone_values", "ss_posts", "ss_counters",
+		"ss_zones", "ss_zone_values", "ss_posts", "ss_counters", "ss_receipts", "ss_edits",
 		"ss_shared_values", "ss_claims", "ss_jobs", "ss_instances", "ss_kept_values", "ss_returns",
 	}
 }

@@ -61,6 +61,8 @@ type Commit struct {
 	Objects       []Object
 	Jobs          []Job // new ones, with ID unset
 	JobRuns       []JobRun
+	Receipts      []Receipt
+	Edits         []Edit     // the records of those among its changes that an operator made
 	Instances     []Instance // those that the characters travel to, which may be stored already
 	Kept          string     // as in the Zone
 	Stage         Stage      // the one that this instance reaches; Running changes nothing

@@ -63,9 +63,9 @@ func (f *file) unlessReplaced(global string, check func()) {
 func (f *file) reportWait(call *ast.FuncCallExpr, what string) {
 	advice := "wrap it in task(function() … end)"
 	switch of := f.callers[call]; {
-	case of == "event" && what != "db.exec":
+	case of == "event" && what != "db.exec" && !writesOutside(what, call):
 		advice = "give the event waits = true, or " + advice
-	case of == "stop":
+	case of == "stop" || writesOutside(what, call):
 		advice = "schedule a job for it"
 	}
 	f.report(f.at(call, "%s waits, which a handler cannot do; %s", what, advice))

@@ -73,6 +73,7 @@ func TestTheEditorsDefinitionsEqualTheBindings(t *testing.T) {
 		"EventDeclaration": api["event {}"], "NPCDeclaration": api["npc {}"],
 		"Test": tests["t"], "TestPlayer": tests["player"], "TestEntity": tests["npc"], "TestZone": tests["zone"],
 		"shared": api["shared"], "SharedObject": api["object"], "characters": api["characters"],
+		"http": api["http"], "HTTPOptions": script.RequestFields(),
 		"JobDeclaration": api["job {}"], "TestSharedObject": tests["shared"],
 	} {
 		got, want := set{}, set{}
@@ -81,7 +82,7 @@ func TestTheEditorsDefinitionsEqualTheBindings(t *testing.T) {
 			t.Errorf("scripts/editor defines %q as\n%v\nbut the bindings are\n%v", class, got.sorted(), want.sorted())
 		}
 	}
-	if len(api) != 15 || len(tests) != 6 {
+	if len(api) != 16 || len(tests) != 6 {
 		t.Error("the API has a new type; compare it above")
 	}
 }

@@ -10,7 +10,9 @@ import (
 )
 
 // isModule reports whether a global is one of the server's tables of functions, all of which wait.
-func isModule(name string) bool { return name == "db" || name == "shared" || name == "characters" }
+func isModule(name string) bool {
+	return slices.Contains([]string{"characters", "db", "http", "shared"}, name)
+}
 
 // replaced reports whether a global of the server's may be the world's own. A world may be
 // older than some globals, so for those any sign that it has its own is enough.
@@ -30,7 +32,7 @@ func (f *file) moduleCall(e ast.Expr) (module, function string) {
 	return "", ""
 }
 
-// checkModuleCall checks a call of a function of db, shared or characters.
+// checkModuleCall checks a call of a function of db, http, shared or characters.
 func (f *file) checkModuleCall(call *ast.FuncCallExpr) {
 	module, function := f.moduleCall(call)
 	if module == "" {
@@ -44,12 +46,15 @@ func (f *file) checkModuleCall(call *ast.FuncCallExpr) {
 		if name == "shared.list" {
 			f.checkKeys(argument(call, 1), name, "option", script.ListFields())
 		}
+		if name == "http.request" {
+			f.checkRequest(call)
+		}
 	})
 }
 
 // checkColon finds shared:hold(…) and its like.
 func (f *file) checkColon(call *ast.FuncCallExpr, object string) {
-	if object == "shared" || object == "characters" {
+	if object != "db" && isModule(object) {
 		f.report(f.at(call, "call it with a dot, as in %s.%s(…)", object, call.Method))
 	}
 }

@@ -18,7 +18,7 @@ func (f *file) provided() []string {
 	if f.isTest {
 		return f.api["test "]
 	}
-	names := append([]string{"characters", "db", "shared", "zone"}, f.api[""]...)
+	names := append([]string{"characters", "db", "http", "shared", "zone"}, f.api[""]...)
 	if strings.HasPrefix(strings.ToLower(f.path), "lib/") {
 		names = append(names, f.api["test "]...)
 	}

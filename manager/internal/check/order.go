@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/superserver/superserver/manager/internal/zone"
 )
 
 // The order of waits and changes is followed within one function, and only through
@@ -70,6 +72,8 @@ func (f *file) checkOrder(call *ast.FuncCallExpr) {
 		case !e.sure():
 		case e.name == "db.exec" && r.of == "event":
 			f.report(f.at(call, "a waiting event cannot write with SQL, which its rejection could not undo; schedule a job for it"))
+		case writesOutside(e.name, call) && r.of == "event":
+			f.report(f.at(call, "%v", zone.ErrCallWrites))
 		case change != nil:
 			f.report(f.at(call, "%s waits after a change (%s, on line %d); wait first and change last", e.name, change.name, change.line))
 		}

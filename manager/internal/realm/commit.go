@@ -31,6 +31,7 @@ func (r *runner) commit() {
 			realm.counters.commits.Add(realm.clock().Sub(began))
 			realm.posted(c.Posts)
 			realm.jobsStored(c)
+			realm.logEdits(c.Edits)
 		}
 	})
 }

@@ -67,6 +67,9 @@ func (o *object) free() {
 // releaseAll takes back the objects of a zone that has stopped or lost its state. A
 // commit of its own that is still under way lands before the next claim, or is refused.
 func (r *Realm) releaseAll(h *host) {
+	if !h.over {
+		close(h.ended)
+	}
 	h.over = true
 	var freed []*object
 	for _, o := range h.held {

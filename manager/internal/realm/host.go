@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/callout"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
@@ -14,6 +15,7 @@ import (
 type host struct {
 	runner *runner
 	zone   *zone.Zone
+	ended  chan struct{} // closed when over is set
 
 	ignored map[string]bool // the topics of which that has been logged
 
@@ -71,6 +73,15 @@ func (h *host) Query(q zone.Query, done func(zone.QueryResult)) {
 		} else {
 			result.Columns, result.Rows, result.Err = realm.cfg.Store.Query(realm.ctx, q.SQL, q.Args)
 		}
+		h.do(func() { done(result) })
+	})
+}
+
+func (h *host) Call(request callout.Request, done func(zone.CallResult)) {
+	realm := h.runner.realm
+	realm.async(func() {
+		result := zone.CallResult{Service: request.Service}
+		result.Response, result.Err = realm.cfg.Call(realm.ctx, request)
 		h.do(func() { done(result) })
 	})
 }

@@ -94,6 +94,14 @@ func (h *host) FetchJobs(f zone.JobFetch, done func([]store.Job, int64)) {
 					return err
 				}
 			}
+			if f.Retry != nil {
+				hastened, err := r.cfg.Store.HastenJobs(r.ctx, f.Retry.JobChoice, f.Now, f.Except)
+				if err != nil {
+					return err
+				}
+				f.Retry.Done(hastened)
+				f.Retry = nil
+			}
 			due, next, err = r.cfg.Store.DueJobs(r.ctx, f.Now, f.Except, f.Limit)
 			return err
 		})

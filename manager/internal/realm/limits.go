@@ -36,6 +36,10 @@ const (
 	maxWaitingEvents, maxWaitingBytes = 256, 1 << 20
 	// maxStoredJobs is for each name, so that a job that multiplies leaves the others room.
 	maxStoredJobs = 1_000_000
+	// maxOpenRequests is for each job too, so that a slow one leaves the others room.
+	maxOpenRequests = 500
+	// receiptLife is how long an idempotency key is remembered.
+	receiptLife = 30 * 24 * time.Hour
 	// maxIgnoredTopics bounds the topics whose dropped posts a zone logs.
 	maxIgnoredTopics = 100
 	// warningPause is the least time between two log lines of a kind that players can cause.

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/callout"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
 )
@@ -44,6 +45,12 @@ type Store interface {
 
 	DueJobs(ctx context.Context, now int64, except []uint64, limit int) (due []store.Job, next int64, err error)
 	SetCronJobs(ctx context.Context, declared []store.Job) (added, deleted []store.Job, err error)
+	HastenJobs(ctx context.Context, c store.JobChoice, now int64, except []uint64) ([]store.Job, error)
+	Receipts(ctx context.Context, job, key string) ([]store.Receipt, error)
+	PurgeReceipts(ctx context.Context, before int64) error
+
+	CharacterEpoch(ctx context.Context, id uint64) (uint64, error)
+	EditCharacter(ctx context.Context, id, epoch uint64, decide func(values map[string]string) (store.Edit, error)) error
 
 	LoadInstance(ctx context.Context, run store.Instance, kept bool) (store.Zone, error)
 	PurgeInstance(ctx context.Context, zone string) error
@@ -59,6 +66,9 @@ type Config struct {
 	MaxInstances    int     // DefaultMaxInstances if zero
 	Seed            uint64
 	Log             *slog.Logger
+
+	// Call answers scripts' requests to services. Without it, there are no services.
+	Call func(context.Context, callout.Request) (callout.Response, error)
 
 	// Failed gets scripts' mistakes and Print what they log, on the zones' goroutines.
 	Failed func(zone, what string, err error)
@@ -96,6 +106,7 @@ type Realm struct {
 	instances instances
 	serial    uint64 // see nextSerial
 	jobs      jobCounts
+	requests  requests
 	chains    chainSizes
 	counters  counters
 
@@ -122,6 +133,9 @@ func newRealm(cfg Config) *Realm {
 	if cfg.Failed == nil {
 		cfg.Failed = func(string, string, error) {}
 	}
+	if cfg.Call == nil {
+		cfg.Call = callout.Services{}.Call
+	}
 	if cfg.Print == nil {
 		cfg.Print = func(string, string, string) {}
 	}
@@ -132,6 +146,7 @@ func newRealm(cfg Config) *Realm {
 	r.holds.objects, r.jobs.limit = map[string]*object{}, maxStoredJobs
 	r.instances = instances{byID: map[string]*instance{}, latest: map[instanceName]*instance{}, begunBy: map[uint64]int{}}
 	r.failedJobs, r.refusedInstances = rate.NewLimiter(rate.Every(warningPause), 1), rate.NewLimiter(rate.Every(warningPause), 1)
+	r.requests.open, r.requests.reserved = map[string]int{}, map[requestKey]chan struct{}{}
 	r.zones.Store(new([]*runner))
 	r.changedMaps.Store(new([]string))
 	r.chains = chainSizes{maxPublications: maxChainPublications, maxPosts: maxChainPosts, sizes: map[chainPart]chainSize{}}
@@ -198,6 +213,7 @@ var errClosed = errors.New("the server is shutting down")
 func (r *Realm) Run(ctx context.Context, grace time.Duration) error {
 	defer r.Close()
 	close(r.running)
+	r.work.Go(r.purgeReceipts)
 	select {
 	case <-r.ctx.Done():
 		return context.Cause(r.ctx)

@@ -72,7 +72,7 @@ func (r *runner) open(stored store.Zone) error {
 	name := fnv.New64a()
 	name.Write([]byte(r.id))
 	seed := cfg.Seed ^ name.Sum64()
-	h := &host{runner: r, ignored: map[string]bool{}, held: map[string]*object{}}
+	h := &host{runner: r, ended: make(chan struct{}), ignored: map[string]bool{}, held: map[string]*object{}}
 	h.zone = zone.New(zone.Config{
 		Layout: r.layout, Atlas: cfg.World.Atlas, Stored: stored, Host: h,
 		View: cfg.View, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,

@@ -35,11 +35,13 @@ func globals() map[string]func(call) int {
 }
 
 // AddedGlobals lists those that the first release lacked, so a world may have its own of the same names.
-func AddedGlobals() []string { return []string{"characters", "job", "notify", "schedule", "shared"} }
+func AddedGlobals() []string {
+	return []string{"characters", "http", "job", "notify", "schedule", "shared"}
+}
 
 // modules are the global tables of functions.
 func modules() map[string]map[string]func(call) int {
-	return map[string]map[string]func(call) int{"db": dbFunctions(), "shared": sharedFunctions(), "characters": characterFunctions()}
+	return map[string]map[string]func(call) int{"db": dbFunctions(), "shared": sharedFunctions(), "characters": characterFunctions(), "http": httpFunctions()}
 }
 
 func (s *Scripts) addGlobals(env *lua.LTable, w *world.World) {

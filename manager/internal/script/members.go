@@ -93,7 +93,7 @@ func (s *Scripts) function(name string, fn func(call) int) *lua.LFunction {
 }
 
 // API lists what scripts can use, for checkers: the global functions under
-// "", and the members of "player", "npc", "zone", "task", "object" (a shared one), "db", "shared"
+// "", and the members of "player", "npc", "zone", "task", "object" (a shared one), "db", "http", "shared"
 // and "characters"; then the names of the hooks ("hook"), the fields of the declarations ("event {}",
 // "npc {}", "job {}") and of an argument's ("argument {}"), and the arguments' types ("type").
 func API() map[string][]string {
@@ -102,6 +102,7 @@ func API() map[string][]string {
 		"db":          slices.Sorted(maps.Keys(dbFunctions())),
 		"shared":      slices.Sorted(maps.Keys(sharedFunctions())),
 		"characters":  slices.Sorted(maps.Keys(characterFunctions())),
+		"http":        slices.Sorted(maps.Keys(httpFunctions())),
 		"object":      objectMembers().names(),
 		"job {}":      jobFields(),
 		"player":      playerMembers().names(),

@@ -133,6 +133,8 @@ func (b *body) resume(wake any) (bool, error) {
 		return b.resumeWithRows(result)
 	case zone.LookupResult:
 		return b.resumeWithLookup(result)
+	case zone.CallResult:
+		return b.resumeWithResponse(result)
 	case []zone.Held:
 		return b.task.Resume(b.heldObjects(result)...)
 	}

@@ -36,6 +36,9 @@ type stage struct {
 	mistakes []mistake
 	lines    []string // the newest of the log
 	logged   int
+
+	services       map[string]standIn
+	standInFailure error // the first, which ends the test
 }
 
 // mistake is a script's error that the test has not taken.
@@ -65,7 +68,7 @@ func (s *stage) open(ctx context.Context) (err error) {
 // start runs the world from what is stored.
 func (s *stage) start(now time.Time) error {
 	started, err := realm.NewManual(s.ctx, realm.Config{
-		World: s.world, Store: s.lease, Seed: seed,
+		World: s.world, Store: s.lease, Seed: seed, Call: s.callService,
 		Failed: func(zone, what string, err error) { s.mistakes = append(s.mistakes, mistake{zone, what, err}) },
 		Print:  func(zone, where, text string) { s.print(where, "["+zone+"] "+text) },
 	}, now)

@@ -22,7 +22,7 @@ func testMembers() members {
 	return members{methods: map[string]function{
 		"equal": assertEqual, "ok": assertOK, "near": assertNear, "contains": assertContains,
 		"join": join, "npc": findNPC, "spawn": spawn, "query": query,
-		"set_time": setTime, "shared": sharedObject, "job": runJob,
+		"set_time": setTime, "shared": sharedObject, "job": runJob, "http": standInFor,
 		"restart": func(c call) lua.LValue { return c.do(c.restart) },
 		"advance": func(c call) lua.LValue {
 			seconds := c.number(c.arg(1), "the time")

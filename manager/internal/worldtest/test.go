@@ -106,7 +106,9 @@ func (t *test) run(ctx context.Context, file world.Script, index int) error {
 		} else if err = context.Cause(ctx); err == nil {
 			result, err = t.pending()
 		}
-		if err == nil {
+		if t.standInFailure != nil {
+			done, err = true, t.standInFailure
+		} else if err == nil {
 			done, err = task.Resume(result)
 		} else if actions > maxActions || ctx.Err() != nil { // no pcall may catch these
 			file, line := task.Where()

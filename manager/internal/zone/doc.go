@@ -20,6 +20,8 @@
 //	Tasks          task.go and scheduler.go. A task waits for an answer in
 //	               dialogue.go, for a walk in motion.go, and for SQL in query.go, and for
 //	               other reads in lookup.go. job.go runs the world's stored jobs.
+//	Outside        call.go waits for a service. request.go runs a job for a backend,
+//	               and edit.go changes a value for an operator.
 //	Noticing       area.go has areas and portals; senses.go, what NPCs see and hear.
 //	Other zones    post.go, publication.go, group.go, and shared.go for shared objects.
 //	Guards         chain.go ends endless messages, bounce.go endless travel, and

@@ -1,6 +1,9 @@
 package zone
 
-import "github.com/superserver/superserver/internal/store"
+import (
+	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/callout"
+)
 
 // Host is what lies outside a zone. No method blocks. Callbacks are run later,
 // on the zone's goroutine.
@@ -17,6 +20,8 @@ type Host interface {
 	FetchPosts(of *Session, after uint64, done func([]store.Post))
 	// Query runs a script's SQL, after the zone's earlier queries.
 	Query(q Query, done func(QueryResult))
+	// Call makes a request to one of the operator's services.
+	Call(r callout.Request, done func(CallResult))
 	// LookUp reads committed data.
 	LookUp(l Lookup, done func(LookupResult))
 

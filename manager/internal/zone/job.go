@@ -20,6 +20,8 @@ type jobs struct {
 	next     int64                // when to fetch more, in Unix milliseconds
 	fetching bool
 	renew    bool // the cron jobs have been declared anew
+	aside    int  // those taken that wait for a service
+	retries  []JobRetry
 }
 
 // takenJob is a job that runs, or whose outcome may not be committed yet.
@@ -36,6 +38,14 @@ type JobFetch struct {
 	// If Renew is set, Crons first become the only jobs that repeat.
 	Renew bool
 	Crons []store.Job
+	// Retry, if set, comes first too.
+	Retry *JobRetry
+}
+
+// JobRetry is an operator's wish that failing jobs be due now. Done gets those jobs, on any goroutine.
+type JobRetry struct {
+	store.JobChoice
+	Done func([]store.Job)
 }
 
 const never = math.MaxInt64
@@ -64,6 +74,18 @@ func (z *Zone) JobStored(due int64) { z.jobs.next = min(z.jobs.next, due) }
 // RenewJobs has the start zone store the cron jobs that the scripts now declare.
 func (z *Zone) RenewJobs() { z.jobs.renew, z.jobs.next = true, 0 }
 
+// RetryJobs is done with a fetch, which knows the jobs that run.
+func (z *Zone) RetryJobs(r JobRetry) { z.jobs.retries, z.jobs.next = append(z.jobs.retries, r), 0 }
+
+// setAside frees a stored job's place while it waits for a service, so that a slow service holds up no other job.
+func (j *jobs) setAside(t *Task) (back func()) {
+	if len(t.verdicts) == 0 || !t.verdicts[0].taken {
+		return func() {}
+	}
+	j.aside++
+	return func() { j.aside-- }
+}
+
 func (z *Zone) fetchJobs() {
 	j, now := &z.jobs, z.now.UnixMilli()
 	if j.taken == nil || j.fetching || now < j.next {
@@ -71,8 +93,10 @@ func (z *Zone) fetchJobs() {
 	}
 	// Only now, since an earlier fetch could still have read these from before their commit.
 	maps.DeleteFunc(j.taken, func(_ uint64, t *takenJob) bool { return t.commit != 0 && t.commit <= z.ledger.committed })
-	fetch := JobFetch{Now: now, Except: slices.Sorted(maps.Keys(j.taken)), Limit: maxRunningJobs - len(j.taken)}
-	if fetch.Limit == 0 {
+	fetch := JobFetch{Now: now, Except: slices.Sorted(maps.Keys(j.taken)), Limit: max(maxRunningJobs+j.aside-len(j.taken), 0)}
+	if len(j.retries) > 0 {
+		fetch.Retry, j.retries = &j.retries[0], j.retries[1:]
+	} else if fetch.Limit == 0 {
 		return
 	}
 	// A row that is replaced under a job that runs would fail that job's commit.
@@ -82,7 +106,7 @@ func (z *Zone) fetchJobs() {
 	j.fetching, j.next = true, never
 	z.host.FetchJobs(fetch, func(due []store.Job, next int64) {
 		j.fetching, j.next = false, min(j.next, cmp.Or(next, never))
-		if len(due) == fetch.Limit {
+		if len(due) == fetch.Limit || len(j.retries) > 0 {
 			j.next = 0
 		} else if j.renew {
 			j.next = min(j.next, z.now.Add(time.Second).UnixMilli())
@@ -96,7 +120,7 @@ func (z *Zone) fetchJobs() {
 func (z *Zone) runStoredJob(job store.Job) {
 	taken := &takenJob{repeats: job.Cron != ""}
 	z.jobs.taken[job.ID] = taken
-	z.startJob(job.Name, job.Args, &openVerdict{stored: true, give: func(_ string, rejection *Rejection, _ uint64) {
+	z.startJob(job.Name, job.Args, &openVerdict{stored: true, taken: true, give: func(_ string, rejection *Rejection, _ uint64) {
 		b := z.ledger.open
 		b.jobRuns, taken.commit = append(b.jobRuns, store.JobRun{Job: job, Next: z.afterRun(job, rejection)}), b.number
 	}})
@@ -116,10 +140,7 @@ func (z *Zone) afterRun(job store.Job, rejection *Rejection) *store.Job {
 		}
 		return &crons[i]
 	}
-	cause := rejection.Detail
-	if rejection.cause != nil {
-		cause = rejection.cause.Error()
-	}
+	cause := rejection.explain()
 	job.Due = from.Add(min(minJobPause<<min(job.Failures, 20), maxJobPause)).UnixMilli()
 	job.Failures, job.Error = job.Failures+1, strings.ToValidUTF8(cause[:min(len(cause), store.MaxJobError)], "")
 	return &job
@@ -133,15 +154,21 @@ func (z *Zone) RunJob(name, args string, done func(reply string, rejection *Reje
 }
 
 func (z *Zone) startJob(name, args string, v *openVerdict) {
-	v.whole, v.deadline = true, z.now.Add(MaxJobTime)
+	v.deadline = z.now.Add(MaxJobTime)
+	z.startWhole("job", v, func() (TaskConfig, error) { return z.rules.Job(name, args) })
+}
+
+// startWhole starts a task of the world's own, all of which one verdict covers.
+func (z *Zone) startWhole(what string, v *openVerdict, describe func() (TaskConfig, error)) {
+	v.whole = true
 	var t *Task
 	z.begin()
-	config, err := z.rules.Job(name, args)
+	config, err := describe()
 	if err == nil {
 		config.Whole, config.job = true, true
 		t, err = z.Start(config)
 	}
-	if rejection := z.end("job", always, err); rejection != nil {
+	if rejection := z.end(what, always, err); rejection != nil {
 		v.close("", rejection, 0)
 		return
 	}

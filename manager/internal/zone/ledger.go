@@ -27,6 +27,8 @@ type batch struct {
 	delivered []uint64
 	jobs      []store.Job
 	jobRuns   []store.JobRun
+	receipts  []store.Receipt
+	edits     []store.Edit // which come with values
 	stage     store.Stage
 	bytes     int
 }
@@ -44,7 +46,7 @@ func newBatch(number uint64) *batch {
 }
 
 func (b *batch) empty() bool {
-	return len(b.values)+len(b.players)+len(b.posts)+len(b.delivered)+len(b.jobs)+len(b.jobRuns) == 0 && b.stage == store.Running
+	return len(b.values)+len(b.players)+len(b.posts)+len(b.delivered)+len(b.jobs)+len(b.jobRuns)+len(b.receipts) == 0 && b.stage == store.Running
 }
 
 func (l *ledger) write(v *Values, key, value string) {
@@ -100,7 +102,7 @@ func (z *Zone) NextCommit() *store.Commit {
 	c := &store.Commit{
 		Zone: l.stored.Name, Epoch: l.stored.Epoch, Number: b.number,
 		Values: b.values[&z.Values], Posts: b.posts, Delivered: b.delivered,
-		Jobs: b.jobs, JobRuns: b.jobRuns, Kept: l.stored.Kept, Stage: b.stage,
+		Jobs: b.jobs, JobRuns: b.jobRuns, Receipts: b.receipts, Edits: b.edits, Kept: l.stored.Kept, Stage: b.stage,
 	}
 	for v, changes := range b.values {
 		if o := v.object; o != nil {

@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/superserver/superserver/events"
@@ -69,5 +70,13 @@ type Rejection struct {
 type Command struct{ Name, Args string }
 
 func (r *Rejection) Error() string { return "rejected: " + r.Reason }
+
+// explain is for an operator, who may see the script's mistake.
+func (r *Rejection) explain() string {
+	if r.cause != nil {
+		return r.cause.Error()
+	}
+	return cmp.Or(r.Detail, r.Reason)
+}
 
 var errBusy = &Rejection{Reason: events.ReasonBusy, Detail: "the database is behind; nothing changed"}

@@ -9,7 +9,7 @@ import (
 // Body is a script that can wait.
 type Body interface {
 	// Resume runs it to its next wait, or its end. wake is the result of the
-	// last wait: nil, a bool, an Answer, a QueryResult, a LookupResult or a []Held.
+	// last wait: nil, a bool, an Answer, a QueryResult, a LookupResult, a CallResult or a []Held.
 	Resume(wake any) (done bool, err error)
 	// Reply is what a waiting event or a job returned, as JSON, once it is done.
 	Reply() string

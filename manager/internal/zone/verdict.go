@@ -18,6 +18,7 @@ type openVerdict struct {
 	deadline time.Time
 	whole    bool // it speaks for all of the task, and not only up to its next question or pause
 	stored   bool // giving it adds to the open commit
+	taken    bool // it is a stored job's
 	listed   bool // in Zone.verdicts
 	// give is called once, and set to nil. What it tells must wait for the commit that it is given.
 	give func(reply string, rejection *Rejection, needs uint64)

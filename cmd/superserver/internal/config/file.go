@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -26,6 +27,9 @@ const maxFileBytes = 256 << 10
 type File struct {
 	Dir      string    // absolute; where its relative paths start
 	Settings []Setting // in the file's order
+	Services []Service // by name
+
+	known []string
 }
 
 // Setting is one line of a file.
@@ -52,19 +56,27 @@ func Load(path string, known []string) (*File, error) {
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
 		return nil, explain(path, text, err)
 	}
-	f := &File{}
+	f := &File{known: known}
 	if f.Dir, err = filepath.Abs(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
 	var parser unstable.Parser // only this knows a key's line
+	servicesAt, serviceLines, inSection := "", map[string]string{}, false
 	for parser.Reset([]byte(text)); parser.NextExpression(); {
 		keys := parser.Expression().Key()
 		keys.Next()
 		typed := string(keys.Node().Data)
 		s := Setting{Key: Key(typed), Where: fmt.Sprintf("%s:%d", path, parser.Shape(keys.Node().Raw).Start.Line)}
+		isSection := parser.Expression().Kind != unstable.KeyValue
 		switch _, twice := f.Find(s.Key); {
-		case parser.Expression().Kind != unstable.KeyValue || !keys.IsLast():
-			err = errors.New(`this file has no sections: write each setting by its whole name, as in tls_cert = "…"`)
+		case inSection && !isSection: // readServices checks it
+		case typed == "services":
+			if servicesAt, inSection = cmp.Or(servicesAt, s.Where), isSection; keys.Next() {
+				name := string(keys.Node().Data)
+				serviceLines[name] = cmp.Or(serviceLines[name], s.Where)
+			}
+		case isSection || !keys.IsLast():
+			err = errors.New(`this file has no sections but [services.NAME]: write each setting by its whole name, as in tls_cert = "…"`)
 		case !slices.Contains(known, s.Key):
 			hint := suggest.Hint(s.Key, known)
 			if hint == "" {
@@ -75,13 +87,16 @@ func Load(path string, known []string) (*File, error) {
 			err = fmt.Errorf("%s is set twice: remove one", s.Key)
 		default:
 			err = s.set(values[typed])
+			f.Settings = append(f.Settings, s)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Where, err)
 		}
-		f.Settings = append(f.Settings, s)
 	}
-	return f, parser.Error()
+	if err = parser.Error(); err == nil && servicesAt != "" {
+		err = f.readServices(values["services"], servicesAt, serviceLines)
+	}
+	return f, err
 }
 
 // Find returns the setting with that key.

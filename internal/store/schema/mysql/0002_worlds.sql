@@ -25,6 +25,29 @@ CREATE TABLE IF NOT EXISTS ss_jobs (
     INDEX ss_jobs_cron (cron)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
+CREATE TABLE IF NOT EXISTS ss_receipts (
+    job         VARBINARY(128) NOT NULL,
+    request_key VARBINARY(255) NOT NULL,
+    digest      VARBINARY(64) NOT NULL,
+    answer      MEDIUMBLOB NOT NULL,
+    created_at  BIGINT NOT NULL,
+    PRIMARY KEY (job, request_key),
+    INDEX ss_receipts_age (created_at)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
+CREATE TABLE IF NOT EXISTS ss_edits (
+    id           BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    created_at   BIGINT NOT NULL,
+    character_id BIGINT NOT NULL,
+    object       VARBINARY(128) NOT NULL,
+    name         VARBINARY(128) NOT NULL,
+    was          MEDIUMBLOB NOT NULL,
+    value        MEDIUMBLOB NOT NULL,
+    reason       VARBINARY(255) NOT NULL,
+    caller       VARBINARY(255) NOT NULL,
+    INDEX ss_edits_owner (character_id, object, id)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
 CREATE TABLE IF NOT EXISTS ss_instances (
     zone         VARBINARY(64) NOT NULL PRIMARY KEY,
     serial       BIGINT NOT NULL,

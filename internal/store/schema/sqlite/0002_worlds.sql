@@ -25,6 +25,31 @@ CREATE TABLE IF NOT EXISTS ss_jobs (
 CREATE INDEX IF NOT EXISTS ss_jobs_due ON ss_jobs (due, id);
 CREATE INDEX IF NOT EXISTS ss_jobs_cron ON ss_jobs (cron);
 
+CREATE TABLE IF NOT EXISTS ss_receipts (
+    job         TEXT NOT NULL,
+    request_key TEXT NOT NULL,
+    digest      TEXT NOT NULL,
+    answer      TEXT NOT NULL,
+    created_at  INTEGER NOT NULL,
+    PRIMARY KEY (job, request_key)
+) STRICT;
+
+CREATE INDEX IF NOT EXISTS ss_receipts_age ON ss_receipts (created_at);
+
+CREATE TABLE IF NOT EXISTS ss_edits (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    created_at   INTEGER NOT NULL,
+    character_id INTEGER NOT NULL,
+    object       TEXT NOT NULL,
+    name         TEXT NOT NULL,
+    was          TEXT NOT NULL,
+    value        TEXT NOT NULL,
+    reason       TEXT NOT NULL,
+    caller       TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX IF NOT EXISTS ss_edits_owner ON ss_edits (character_id, object, id);
+
 CREATE TABLE IF NOT EXISTS ss_instances (
     zone         TEXT NOT NULL PRIMARY KEY,
     serial       INTEGER NOT NULL,

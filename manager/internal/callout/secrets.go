@@ -1,0 +1,43 @@
+package callout
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Anything shorter than minSecret would also be found in ordinary text. So would a
+// word of a URL, such as "webhooks", that is shorter than minSecretWord.
+const minSecret, minSecretWord = 8, 16
+
+// hider replaces a service's secrets in its answers. Many services repeat them: in
+// a redirect, on an error page, or as a field of the webhook that was asked about.
+func hider(base *url.URL, secretURL bool, headers http.Header) *strings.Replacer {
+	password, _ := base.User.Password()
+	secrets := []string{password}
+	for _, values := range headers {
+		secrets = append(secrets, values[0], values[0][strings.LastIndexByte(values[0], ' ')+1:]) // without its "Bearer"
+	}
+	if secretURL {
+		secrets = append(secrets, strings.Trim(base.Path, "/"), strings.Trim(base.EscapedPath(), "/"), base.RawQuery, base.User.Username())
+		for _, values := range base.Query() {
+			secrets = append(secrets, values...)
+		}
+		words := slices.Concat(strings.Split(base.Path, "/"), strings.Split(base.Hostname(), "."))
+		secrets = append(secrets, slices.DeleteFunc(words, func(word string) bool { return len(word) < minSecretWord })...)
+	}
+	var forms []string
+	for _, secret := range secrets {
+		if len(secret) >= minSecret {
+			forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret), strings.ReplaceAll(secret, "/", `\/`))
+		}
+	}
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // the first that matches wins
+	var pairs []string
+	for _, form := range forms {
+		pairs = append(pairs, form, "(hidden)")
+	}
+	return strings.NewReplacer(pairs...)
+}
