@@ -15,7 +15,9 @@ import (
 // A cluster's gateway answers every route, and with the most fields.
 func TestRoutesKeepTheirFields(t *testing.T) {
 	manager, here, _ := startCluster(t,
-		rules+`on("start", function() zone:spawn("rat", 1.5, 1.5):hide() end)`,
+		rules+`on("start", function() zone:spawn("rat", 1.5, 1.5):hide() end)
+job "give" { run = function(args) post(1, "gift", 1) schedule("fail", now()) return args.to or reject("nobody", "say to whom") end }
+job "fail" { run = function() error("on purpose") end }`,
 		strings.Replace(yard, "</objectgroup>", `<object id="2" name="pond" type="area" x="48" y="32" width="16" height="16"/></objectgroup>`, 1))
 	ana := here.Join("ana")
 	r := &rig{Server: here, t: t, url: "http://" + here.Config.Admin, token: must(admin.ReadToken(here.Config.Data))}
@@ -23,6 +25,9 @@ func TestRoutesKeepTheirFields(t *testing.T) {
 	manager.Config.World.(fstest.MapFS)["zones/yard.tmx"] = &fstest.MapFile{Data: []byte(yard)}
 	r.expect("POST /v1/reload", "", http.StatusOK, "restart the server to use the changes to zones/yard.tmx")
 	ana.Verdict(ana.Send("fail", map[string]string{"text": "on purpose"}))
+
+	r.expect("POST /v1/jobs/give", `{"to": 1}`, http.StatusOK, "")
+	r.await("GET /v1/desk/jobs", `"failures"`)
 
 	var offered []string
 	for _, call := range []struct {
@@ -36,6 +41,19 @@ func TestRoutesKeepTheirFields(t *testing.T) {
 		{"GET /v1/scene?zone=yard", "", http.StatusOK},
 		{"GET /v1/scene?zone=none", "", http.StatusNotFound},
 		{"POST /v1/tokens", `{"identity": "steam:1", "name": "Bo"}`, http.StatusOK},
+		{"POST /v1/jobs/give", `{"to": 1}`, http.StatusOK},
+		{"POST /v1/jobs/give", "", http.StatusOK},
+		{"POST /v1/desk/edit", `{"uid": 1, "key": "gold", "add": 1}`, http.StatusOK},
+		{"POST /v1/desk/edit", `{"object": "bank", "key": "gold", "value": 1, "expect": null, "reason": "a test"}`, http.StatusOK},
+		{"POST /v1/desk/ban", `{"uid": 2, "reason": "spam"}`, http.StatusOK},
+		{"GET /v1/desk/characters?find=&after=&limit=2", "", http.StatusOK},
+		{"POST /v1/desk/unban", `{"uid": 2}`, http.StatusOK},
+		{"GET /v1/desk/character?uid=1", "", http.StatusOK},
+		{"GET /v1/desk/posts?uid=1&after=0&limit=1", "", http.StatusOK},
+		{"GET /v1/desk/shared?prefix=&after=&limit=1", "", http.StatusOK},
+		{"GET /v1/desk/edits?uid=&object=&after=&limit=2", "", http.StatusOK},
+		{"GET /v1/desk/jobs?name=fail&after=0&limit=1", "", http.StatusOK},
+		{"POST /v1/desk/retry", `{"all": true}`, http.StatusOK},
 		{"POST /v1/announce", `{"text": "hello"}`, http.StatusOK},
 		{"POST /v1/kick", `{"name": "ana", "reason": "spam"}`, http.StatusOK},
 		{"POST /v1/reload", "", http.StatusOK},

@@ -44,6 +44,19 @@ function Test:restart() end
 ---@return Verdict
 function Test:job(name, args) end
 
+---@class TestRequest
+---@field method string Such as "POST".
+---@field path string As the script gave it.
+---@field query table<string, string> The URL's parameters.
+---@field headers table<string, string> The script's own, by their names in lower case.
+---@field body string What was sent.
+---@field json any The decoded body, or nil if it is not JSON.
+
+---Stands in for a service. A function that returns nothing gives an empty 200.
+---@param service string
+---@param answer fun(request: TestRequest): { status?: integer, headers?: table<string, string>, body?: string, json?: any }?
+function Test:http(service, answer) end
+
 ---Returns a shared object, whichever zone has it.
 ---@param name string
 ---@return TestSharedObject

@@ -2,6 +2,7 @@ package callout
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
@@ -31,7 +32,8 @@ func hider(base *url.URL, secretURL bool, headers http.Header) *strings.Replacer
 	var forms []string
 	for _, secret := range secrets {
 		if len(secret) >= minSecret {
-			forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret), strings.ReplaceAll(secret, "/", `\/`))
+			quoted, _ := json.Marshal(secret) // a string
+			forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret), string(quoted[1:len(quoted)-1]), strings.ReplaceAll(secret, "/", `\/`))
 		}
 	}
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // the first that matches wins

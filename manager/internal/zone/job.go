@@ -79,7 +79,7 @@ func (z *Zone) RetryJobs(r JobRetry) { z.jobs.retries, z.jobs.next = append(z.jo
 
 // setAside frees a stored job's place while it waits for a service, so that a slow service holds up no other job.
 func (j *jobs) setAside(t *Task) (back func()) {
-	if len(t.verdicts) == 0 || !t.verdicts[0].taken {
+	if !t.storedJob {
 		return func() {}
 	}
 	j.aside++
@@ -165,7 +165,7 @@ func (z *Zone) startWhole(what string, v *openVerdict, describe func() (TaskConf
 	z.begin()
 	config, err := describe()
 	if err == nil {
-		config.Whole, config.job = true, true
+		config.Whole, config.job, config.storedJob = true, true, v.taken
 		t, err = z.Start(config)
 	}
 	if rejection := z.end(what, always, err); rejection != nil {

@@ -30,8 +30,8 @@ type TaskConfig struct {
 	Renewed bool
 	// Whole marks a waiting event or a job. It waits first and changes last, so
 	// that one verdict covers all that it did.
-	Whole bool
-	job   bool
+	Whole          bool
+	job, storedJob bool
 }
 
 // Task is a Body that the zone runs. Its run from one wait to the next is called

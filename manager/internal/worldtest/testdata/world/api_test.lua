@@ -241,3 +241,23 @@ test("an instance outlasts a restart", function(t)
   t:equal(t:join("ana").instance, "a")
   t:equal(crypt:get("starts"), 2)
 end)
+
+test("a stand-in sees each request and answers it", function(t)
+  local seen
+  t:http("shop", function(request)
+    seen = request
+    return { status = 404, headers = { ["X-Left"] = 3 }, json = { 1, 2 } }
+  end)
+  local options = { path = "/a b", query = { n = 1, all = true }, headers = { Accept = "x" }, json = { id = 7 } }
+  t:equal(t:job("call_out", { service = "shop", options = options }).reply, {
+    status = 404, headers = { ["x-left"] = "3", ["content-type"] = "application/json" }, body = "[1,2]", json = { 1, 2 },
+  })
+  t:equal(seen, {
+    method = "POST", path = "/a b", query = { n = "1", all = "true" }, body = '{"id":7}', json = { id = 7 },
+    headers = { accept = "x", ["content-type"] = "application/json" },
+  })
+  t:restart()
+  t:equal(t:job("call_out", { service = "shop" }).reply.status, 404)
+  t:equal(t:job("call_out", { service = "other" }).reason, "script_error")
+  t:contains(t:errors()[1], 't:http("other"')
+end)

@@ -35,3 +35,5 @@ job "pay" {
   end,
 }
 job "daily" { cron = "0 4 * * *", run = function() zone:add("days", 1) end }
+
+job "call_out" { run = function(args) return http.request(args.service, args.options) end }
