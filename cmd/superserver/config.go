@@ -35,8 +35,11 @@ func (c *configCommand) Run(ctx context.Context, line *kong.Context, file *setti
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	printServices(file.services())
-	return c.check(ctx, file)
+	if err := c.check(ctx, file); err != nil {
+		return err
+	}
+	printServices(file.services()) // only now is it sure that no secret stands in the place of a file's name
+	return nil
 }
 
 func tomlValue(value any) string {

@@ -79,7 +79,7 @@ func TestMistakesInABackendsOrAServicesSettingsShowNoSecret(t *testing.T) {
 	} {
 		command := withSettings(t, text)
 		noError(t, os.WriteFile(filepath.Join(filepath.Dir(command.Args[2]), "short"), []byte("hunter2\r\n"), 0o600))
-		if got := command.Run(t); got.Status != 1 || !strings.Contains(got.Stderr, says) || strings.Contains(got.Stderr, "hunter2") {
+		if got := command.Run(t); got.Status != 1 || !strings.Contains(got.Stderr, says) || strings.Contains(got.Stdout+got.Stderr, "hunter2") {
 			t.Errorf("%q: %+v", text, got)
 		}
 	}
