@@ -60,7 +60,7 @@ func run(args []string) int {
 		kong.Description("A secure MMO gateway: TLS login, encrypted UDP events, a TCP feed, and Lua rules on SQLite or MySQL."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
-		kong.Bind(file.origins, file),
+		kong.Bind(file),
 		kong.Resolvers(file),
 		kong.Vars{"version": "superserver " + buildVersion()},
 	)

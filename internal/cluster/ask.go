@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/superserver/superserver/internal/pause"
 )
 
 // AskManager puts a question to the Config.Answer of the lease's holder.
@@ -18,6 +20,15 @@ func (n *Node) AskManager(ctx context.Context, question []byte) ([]byte, error) 
 	case holder.ID == "":
 		return nil, errNoManager
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() { // a question may have minutes, in which a manager that died is replaced
+		for pause.For(ctx, n.timing.answer) {
+			if now, err := n.readHolder(ctx); err == nil && now.ID != holder.ID {
+				cancel()
+			}
+		}
+	}()
 	answer, err := n.ask(ctx, askManagerSubject(holder.ID), question)
 	if errors.Is(err, errNobody) || errors.Is(err, errNoAnswer) {
 		err = n.unanswered(holder)

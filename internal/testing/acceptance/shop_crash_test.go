@@ -45,7 +45,7 @@ func tillWorld(t *testing.T) string {
 
 // send sends one order three times at once.
 func (w *webShop) send(order string) {
-	ctx, cancel := context.WithTimeout(w.t.Context(), 2*servertest.Patience)
+	ctx, cancel := context.WithTimeout(w.t.Context(), servertest.Patience)
 	defer cancel()
 	var replies [3]string
 	var copies sync.WaitGroup
