@@ -1,9 +1,7 @@
 package check
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
 
@@ -20,6 +18,7 @@ func argument(call *ast.FuncCallExpr, i int) ast.Expr {
 }
 
 func (f *file) checkCall(call *ast.FuncCallExpr) {
+	f.checkArguments(call)
 	if call.Receiver != nil {
 		f.checkMember(call.Receiver, call.Method, call)
 		if !f.isTest { // a test may name what does not exist, on purpose
@@ -77,34 +76,36 @@ func (f *file) checkRequire(e ast.Expr) {
 		return
 	}
 	f.unlessReplaced("require", func() {
-		// A library that does not compile is there all the same.
-		all := world.World{Libraries: maps.Clone(f.world.Libraries)}
-		for path := range f.unread {
-			if module, ok := strings.CutPrefix(strings.ToLower(path), "lib/"); ok {
-				all.Libraries[world.ModuleName(module)] = world.Script{}
-			}
-		}
-		if _, problem := script.Library(&all, name); problem != "" {
-			f.report(f.at(e, "require: %s", problem))
+		if f.world.Library(name) == nil && !slices.Contains(script.StandardLibraries(), name) {
+			f.lacks(f.at(e, "require: %s", f.world.NoLibrary(name)))
 		}
 	})
 }
 
-// checkMethod checks a call of what is plainly the server's method: its object
+// isServers reports whether a method is plainly the server's: the kind of its object
 // is known, or nothing of the world's own has that name.
+func (f *file) isServers(kind, method string) bool {
+	if kind == "" {
+		return !f.fields[method] && !f.mayBeUnread(method)
+	}
+	return slices.Contains(f.api[kind], method)
+}
+
+// checkMethod checks a call of what is plainly the server's method.
 func (f *file) checkMethod(call *ast.FuncCallExpr) {
 	kindOf, inHandler := f.kindOf(call.Receiver), f.inHandler
 	f.afterwards(func() {
-		if kind := kindOf(); kind == "" && (f.fields[call.Method] || f.mayBeUnread(call.Method)) ||
-			kind != "" && !slices.Contains(f.api[kind], call.Method) {
+		if !f.isServers(kindOf(), call.Method) {
 			return
 		}
 		if inHandler && slices.Contains([]string{"ask", "follow", "walk_to"}, call.Method) {
 			f.reportWait(call, call.Method)
 		}
+		f.checkOptions(call, kindOf())
+		f.checkAction(call, kindOf())
 		first := argument(call, 0)
 		switch call.Method {
-		case "walk_to", "teleport", "distance", "is_free":
+		case "walk_to", "teleport", "distance", "is_free", "can_see":
 			f.checkPlace(first, f.report)
 		case "place": // nil is a fair answer
 			f.checkPlace(first, f.warn)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/superserver/superserver/internal/store"
@@ -27,6 +26,7 @@ func (c *checker) load(ctx context.Context) (failures []world.Problem) {
 		}
 		program, err := script.Rehearse(&w, l, time.Now())
 		c.kinds.add(program.Kinds()...)
+		c.loaded.add(program.Globals()...)
 		c.jobs.addLoaded(program.Jobs())
 		for _, p := range world.Problems(err) {
 			if p.File == l.File && c.partial {
@@ -47,15 +47,19 @@ var nilGlobal = regexp.MustCompile(`global '(\w+)' \(a nil value\)`)
 // reportNew reports the failures that are neither known nor caused by another file's.
 func (c *checker) reportNew(failures []world.Problem) {
 	for _, p := range failures {
-		if name := nilGlobal.FindStringSubmatch(p.Message); name != nil &&
-			(c.mayBeUnread(name[1]) || c.assigned[name[1]] && (len(c.unread) > 0 || p.File != failures[0].File)) {
-			continue
-		}
-		if len(c.unread) > 0 && strings.HasPrefix(p.Message, "require: there is no") {
-			continue
+		p = blameLibrary(p)
+		if match := nilGlobal.FindStringSubmatch(p.Message); match != nil {
+			switch name := match[1]; {
+			case c.mayBeUnread(name) || c.assigned[name] && (len(c.unread) > 0 || p.File != failures[0].File):
+				continue
+			case slices.Contains(script.AddedGlobals(), name):
+				p.Message += fmt.Sprintf("; a world that assigns the global %q does not get the server's, so rename yours or make it local", name)
+			case isWithheld(name):
+				p.Message += withheldAdvice
+			}
 		}
 		if !c.explained[position{p.File, p.Line}] || p.File == "" {
-			c.report(p)
+			c.reportCertain(p)
 		}
 	}
 }
@@ -87,7 +91,7 @@ func (c *checker) start(ctx context.Context) (err error) {
 	w := *c.world
 	w.Migrations = nil
 	trial, failure := realm.NewManual(ctx, realm.Config{
-		World: &w, Store: lease,
+		World: &w, Store: lease, ScriptBudget: c.budget, Warn: c.noteSlip,
 		Failed: func(_, what string, err error) {
 			// An NPC that a map puts in a wall has been reported, with its line.
 			if found := world.Problems(err); found[0].File != "" || what != "spawn" || len(c.findings) == 0 {

@@ -36,7 +36,7 @@ func globals() map[string]func(call) int {
 
 // AddedGlobals lists those that the first release lacked, so a world may have its own of the same names.
 func AddedGlobals() []string {
-	return []string{"characters", "http", "job", "notify", "schedule", "shared"}
+	return []string{"bit", "characters", "http", "job", "notify", "os", "schedule", "shared", "utf8"}
 }
 
 // modules are the global tables of functions.
@@ -61,7 +61,7 @@ func (s *Scripts) addGlobals(env *lua.LTable, w *world.World) {
 		env.RawSetString(module, t)
 	}
 	env.RawSetString("zone", s.zoneObject)
-	env.RawSetString("require", Require(s.vm, env, w))
+	env.RawSetString("require", Require(s.vm, env, w, w.Scripts...))
 }
 
 func reject(c call) int {

@@ -23,10 +23,14 @@
 //	Outside        call.go waits for a service. request.go runs a job for a backend,
 //	               and edit.go changes a value for an operator.
 //	Noticing       area.go has areas and portals; senses.go, what NPCs see and hear.
+//	Walls          walls.go has the zone's own changes to its map's walls, and
+//	               evict.go moves whoever stood there.
+//	Sight, force   sight.go has lines of sight; reveal.go, who may see the hidden;
+//	               force.go, pushes and roots.
 //	Other zones    post.go, publication.go, group.go, and shared.go for shared objects.
 //	Guards         chain.go ends endless messages, bounce.go endless travel, and
 //	               runaway.go holds back code that keeps exceeding its budget.
 //	Views          grid.go finds who is near. frame.go encodes a tick's changes
 //	               once, digest.go sums them up by cell, and view.go picks each
-//	               player's share.
+//	               player's share. action.go has talk, casts and emits.
 package zone

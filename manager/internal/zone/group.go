@@ -38,7 +38,11 @@ func (p *Player) SetGroup(name string, member bool) error {
 	z := p.zone
 	p.putGroup(name, member)
 	z.onUndo(func() { p.putGroup(name, !member) })
-	z.onApply(func() { z.host.SetGroup(p.session, name, member) })
+	z.onApply(func() {
+		z.host.SetGroup(p.session, name, member)
+		p.news.regrouped = true
+		z.touch(&p.Entity)
+	})
 	return nil
 }
 

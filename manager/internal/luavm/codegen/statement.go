@@ -138,7 +138,7 @@ func (f *function) iterate(s *ast.GenericForStmt) {
 	loop, base := f.openLoop(), f.free
 	f.pushExactly(s.Exprs, 3)
 	f.declare(Iterator, "(for state)", "(for control)")
-	f.line = s.Line()
+	f.line = s.Exprs[0].Line()
 	first := f.reserve(max(3, len(s.Names)))
 	top := f.emit(lua.OP_MOVEN, first, base, 2)
 	f.emit(lua.OP_MOVE, first+1, base+1, 0)
@@ -178,7 +178,20 @@ func (f *function) define(s *ast.FuncDefStmt) {
 	f.emit(lua.OP_SETTABLEKS, object, key, f.free-1, f.variable(s.Name.Receiver))
 }
 
+// noteGlobalField counts `_G.name = …` as an assignment to that global.
+func (f *function) noteGlobalField(target ast.Expr) {
+	if index, ok := target.(*ast.AttrGetExpr); ok {
+		table, _ := index.Object.(*ast.IdentExpr)
+		if key, ok := index.Key.(*ast.StringExpr); ok && table != nil && table.Value == "_G" {
+			f.names.Assigned[key.Value] = true
+		}
+	}
+}
+
 func (f *function) assign(targets, values []ast.Expr) {
+	for _, target := range targets {
+		f.noteGlobalField(target)
+	}
 	if len(targets) == 1 && len(values) == 1 {
 		f.assignOne(targets[0], values[0])
 		return
@@ -234,6 +247,7 @@ func (f *function) store(name string, from int) {
 	case kindUpvalue:
 		f.emit(lua.OP_SETUPVAL, from, p.index, 0)
 	default:
+		f.names.Assigned[name] = true
 		f.emitIndex(lua.OP_SETGLOBAL, from, f.constant(lua.LString(name)))
 	}
 }
