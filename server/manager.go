@@ -26,8 +26,8 @@ const (
 func (s *Server) openManager(ctx context.Context, lease *store.Lease) error {
 	cfg := &s.cfg
 	m, err := manager.New(ctx, manager.Config{
-		World: cfg.World, Store: s.store, Lease: lease, View: cfg.View, Speed: cfg.Speed, ScriptBudget: cfg.ScriptBudget, Log: cfg.Log,
-		Services: cfg.Services,
+		World: cfg.World, Store: s.store, Lease: lease, View: cfg.View, Speed: cfg.Speed, MaxInstances: cfg.MaxInstances, Log: cfg.Log,
+		ScriptBudget: cfg.ScriptBudget, Services: cfg.Services,
 	})
 	s.manager.Store(m)
 	return err

@@ -25,6 +25,8 @@ job "fail" { run = function() error("on purpose") end }`,
 	manager.Config.World.(fstest.MapFS)["zones/yard.tmx"] = &fstest.MapFile{Data: []byte(yard)}
 	r.expect("POST /v1/reload", "", http.StatusOK, "restart the server to use the changes to zones/yard.tmx")
 	ana.Verdict(ana.Send("fail", map[string]string{"text": "on purpose"}))
+	ana.Do("plan", map[string]string{"text": "on purpose"})
+	enter(here.Join("diana"), "party:1")
 
 	r.expect("POST /v1/jobs/give", `{"to": 1}`, http.StatusOK, "")
 	r.await("GET /v1/desk/jobs", `"failures"`)
@@ -36,6 +38,8 @@ job "fail" { run = function() error("on purpose") end }`,
 	}{
 		{"GET /v1/status", "", http.StatusOK},
 		{"GET /v1/players?find=ana&sort=loss&limit=1", "", http.StatusOK},
+		{"GET /v1/players", "", http.StatusOK},
+		{"GET /v1/instances?map=crypt&find=party&limit=1", "", http.StatusOK},
 		{"GET /v1/errors", "", http.StatusOK},
 		{"GET /v1/map?zone=yard", "", http.StatusOK},
 		{"GET /v1/scene?zone=yard", "", http.StatusOK},
