@@ -150,7 +150,7 @@ func TestNoEditIsLostToLoginsTravelOrPlay(t *testing.T) {
 	operators.Wait()
 	ana := servertest.Join(t, cfg)
 	var own, bank int64
-	fmt.Sscan(ana.Do("earn", nil)+" "+ana.Do("deposit", nil), &own, &bank)
+	must(fmt.Sscan(ana.Do("earn", nil)+" "+ana.Do("deposit", nil), &own, &bank))
 	if want := added.Load() + 2; own+bank != want || r.Metric("superserver_zone_reloads_total") > 0 {
 		t.Errorf("the gold is %d and %d, which is not %d, or a zone was reloaded", own, bank, want)
 	}

@@ -2,7 +2,6 @@ package admin_test
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -143,7 +142,7 @@ func TestASlowServiceHoldsUpNothingElse(t *testing.T) {
 		<-r.Context().Done()
 	}))
 	defer slow.Close()
-	quick := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, `{"a": [1]}`) }))
+	quick := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"a": [1]}`) }))
 	defer quick.Close()
 	services := map[string]manager.Service{"slow": {URL: slow.URL, Timeout: 50e9}, "quick": {URL: quick.URL}}
 	inBothShapes(t, services, func(t *testing.T, r *rig, world *servertest.Server) {

@@ -118,8 +118,8 @@ func TestSecretsThatAnAnswerRepeatsAreHidden(t *testing.T) {
 		key := strings.TrimPrefix(r.Header.Get("X-Key"), "Bot ")
 		_, password, _ := r.BasicAuth()
 		w.Header().Set("X-Echo", url.QueryEscape(key))
-		json.NewEncoder(w).Encode([]string{"webhooks", r.URL.Path, path.Base(r.URL.Path), r.URL.Query().Get("sig"), key, password, r.Header.Get("Authorization")})
-		io.WriteString(w, strings.ReplaceAll(key, "/", `\/`))
+		_ = json.NewEncoder(w).Encode([]string{"webhooks", r.URL.Path, path.Base(r.URL.Path), r.URL.Query().Get("sig"), key, password, r.Header.Get("Authorization")})
+		fmt.Fprint(w, strings.ReplaceAll(key, "/", `\/`))
 	})
 	all := one(t, Config{
 		URL: strings.Replace(base, "//", "//me:password1@", 1) + "/webhooks/" + secret + "?sig=a%2Bb-signed", SecretURL: true,
@@ -141,7 +141,7 @@ func TestAFailureNamesItsKindAndNoSecret(t *testing.T) {
 	for _, c := range []struct{ url, says string }{
 		{plain, "within 50ms"},
 		{serve(t, func(w http.ResponseWriter, r *http.Request) { w.(http.Flusher).Flush(); stall(w, r) }), "within 50ms"},
-		{serve(t, func(w http.ResponseWriter, _ *http.Request) { w.Write(make([]byte, MaxBody+1)) }), "over 1 MiB"},
+		{serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, strings.Repeat("x", MaxBody+1)) }), "over 1 MiB"},
 		{serve(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("A", strings.Repeat("x", 2*maxHead)) }), "32 KiB of headers"},
 		{serve(t, func(w http.ResponseWriter, r *http.Request) {
 			conn, _, _ := w.(http.Hijacker).Hijack()

@@ -116,7 +116,7 @@ func (z *Zone) Granted(set []string, claimed []store.Object) {
 	for _, stored := range claimed {
 		o := &object{name: stored.Name, epoch: stored.Epoch, used: z.now}
 		o.load(z, stored.Values, objectQuota)
-		o.stored, o.Values.object = true, o
+		o.stored, o.object = true, o
 		h.objects[o.name] = o
 		h.loaded += objectBytes + o.bytes + rowBytes*o.Len()
 	}
