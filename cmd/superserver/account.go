@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"os"
-	"strings"
 
 	"github.com/superserver/superserver/internal/accounts"
 )
@@ -149,60 +147,4 @@ type accountRole struct {
 
 func (c *accountRole) Run(ctx context.Context, parent *accountCommand) error {
 	return parent.change(ctx, "Set the role of "+c.Name+".\n", func(s *accounts.Service) error { return s.SetRole(ctx, c.Name, c.Role) })
-}
-
-type accountRename struct {
-	accountName
-	New string `arg:"" help:"The new name."`
-}
-
-func (c *accountRename) Run(ctx context.Context, parent *accountCommand) error {
-	return parent.change(ctx, "", func(s *accounts.Service) error {
-		done, err := s.Rename(ctx, c.Name, c.New)
-		if err != nil {
-			return err
-		}
-		what := "account and its character"
-		if !done.Account {
-			what = "character"
-		} else if !done.Character {
-			what = "account"
-		}
-		fmt.Printf("Renamed the %s %s to %s.\n", what, c.Name, done.Name)
-		return nil
-	})
-}
-
-type accountExport struct{ accountName }
-
-func (c *accountExport) Run(ctx context.Context, parent *accountCommand) error {
-	return parent.change(ctx, "", func(s *accounts.Service) error {
-		export, err := s.Export(ctx, c.Name)
-		if err != nil {
-			return err
-		}
-		out := json.NewEncoder(os.Stdout)
-		out.SetIndent("", "  ")
-		return out.Encode(export)
-	})
-}
-
-type accountDelete struct {
-	Name      string `arg:"" help:"The account's own name, or with --character a character's."`
-	Character bool   `help:"Delete only the character of that name."`
-}
-
-func (c *accountDelete) Run(ctx context.Context, parent *accountCommand) error {
-	return parent.change(ctx, "", func(s *accounts.Service) error {
-		remove, what := s.Delete, "account"
-		if c.Character {
-			remove, what = s.DeleteOne, "character"
-		}
-		done, err := remove(ctx, c.Name)
-		if err == nil {
-			fmt.Printf("Deleted the %s %s (uid %s). A running server erases it now, and a stopped one when it starts.\n",
-				what, done.Name, strings.Trim(fmt.Sprint(done.UIDs), "[]"))
-		}
-		return err
-	})
 }

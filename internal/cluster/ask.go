@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/superserver/superserver/internal/pause"
 )
 
 // AskManager puts a question to the Config.Answer of the lease's holder.
@@ -17,6 +20,15 @@ func (n *Node) AskManager(ctx context.Context, question []byte) ([]byte, error) 
 	case holder.ID == "":
 		return nil, errNoManager
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() { // a question may have minutes, in which a manager that died is replaced
+		for pause.For(ctx, n.timing.answer) {
+			if now, err := n.readHolder(ctx); err == nil && now.ID != holder.ID {
+				cancel()
+			}
+		}
+	}()
 	answer, err := n.ask(ctx, askManagerSubject(holder.ID), question)
 	if errors.Is(err, errNobody) || errors.Is(err, errNoAnswer) {
 		err = n.unanswered(holder)
@@ -70,10 +82,21 @@ func (n *Node) answer(m *nats.Msg) {
 	select {
 	case n.asking <- struct{}{}:
 		n.background(func() {
-			defer func() { <-n.asking }()
-			_, _ = reply.send(n.cfg.Answer(n.ctx, m.Data), true)
+			leave := sync.OnceFunc(func() { <-n.asking })
+			defer leave()
+			_, _ = reply.send(n.cfg.Answer(context.WithValue(n.ctx, placeKey{}, leave), m.Data), true)
 		})
 	default:
 		_, _ = reply.send(nil, true)
+	}
+}
+
+type placeKey struct{}
+
+// StepAside stops a question from counting among those that are answered at once. It is for
+// a slow one that has a bound of its own. With any context but Config.Answer's, it does nothing.
+func StepAside(ctx context.Context) {
+	if leave, ok := ctx.Value(placeKey{}).(func()); ok {
+		leave()
 	}
 }

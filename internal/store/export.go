@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// exportTimeout leaves room for a hundred characters with all the values that they may have.
-const exportTimeout = 2 * time.Minute
+// ExportTimeout leaves room for a hundred characters with all the values that they may have.
+const ExportTimeout = 2 * time.Minute
 
 // Export is all that is stored about an account, but for the hashes of its secrets.
 // Whatever Erase removes belongs here too.
@@ -55,6 +55,16 @@ type exportedCharacter struct {
 	Values     map[string]storedJSON `json:"values"`
 	Posts      []exportedPost        `json:"posts"`
 	Instances  []exportedInstance    `json:"instances"`
+	Edits      []exportedEdit        `json:"edits"`
+}
+
+// exportedEdit leaves out the caller's address, which is the operator's.
+type exportedEdit struct {
+	At     time.Time  `json:"at"`
+	Key    string     `json:"key"`
+	Was    storedJSON `json:"was"`
+	Value  storedJSON `json:"value"`
+	Reason string     `json:"reason"`
 }
 
 type exportedLocation struct {
@@ -91,7 +101,7 @@ func (v storedJSON) MarshalJSON() ([]byte, error) {
 
 // Export returns what was stored about an account at one moment, or ErrNoAccount.
 func (s *Store) Export(ctx context.Context, account uint64) (e Export, err error) {
-	err = bounded(ctx, exportTimeout, func(ctx context.Context) error {
+	err = bounded(ctx, ExportTimeout, func(ctx context.Context) error {
 		tx, err := s.reads.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 		if err != nil {
 			return err
@@ -162,6 +172,11 @@ func (s *Store) exportCharacter(ctx context.Context, q querier, c *exportedChara
 	}
 	c.Posts, err = exportRows(ctx, q, "SELECT topic, data FROM ss_posts WHERE recipient = ? ORDER BY id", []any{c.UID},
 		func(p *exportedPost) []any { return []any{&p.Topic, &p.Data} })
+	if err != nil {
+		return err
+	}
+	c.Edits, err = exportRows(ctx, q, "SELECT created_at, name, was, value, reason FROM ss_edits WHERE character_id = ? ORDER BY id", []any{c.UID},
+		func(e *exportedEdit) []any { return []any{milliseconds{&e.At}, &e.Key, &e.Was, &e.Value, &e.Reason} })
 	if err != nil {
 		return err
 	}

@@ -115,7 +115,7 @@ func TestOperatorsRenameExportAndDelete(t *testing.T) {
 		mentions(t, succeeds(t, play("--character", "ana")), `"name":"Ana"`)
 
 		bo := servertest.Join(t, playingAs(s.ClientConfig("Ana"), "Bo"))
-		mentions(t, succeeds(t, account("rename", "bo", "Bob")), "Renamed the character bo to Bob")
+		mentions(t, succeeds(t, account("rename", "bo", "Bob")), "Renamed the character to Bob")
 		servertest.Await(bo, func(h client.Welcome) bool { return h.Self.Name == "Bob" })
 		failsInOneLine(t, account("rename", "bob", "ana").Run(t), 1, "taken")
 		mentions(t, succeeds(t, account("list")), `Ana  character "Bob"`)
@@ -130,17 +130,27 @@ func TestOperatorsRenameExportAndDelete(t *testing.T) {
 			t.Errorf("exported %s", got)
 		}
 
+		desk := func(args ...string) proctest.Command {
+			return proctest.Command{Args: append([]string{"admin", "--admin", s.Admin, "--data", s.Data}, args...)}
+		}
+		mentions(t, succeeds(t, desk("find", "b")), "Bob")
+		succeeds(t, desk("add", "Bob", "gold", "5", "--reason", "a refund"))
+		mentions(t, succeeds(t, desk("export", "Bob")), `"reason": "a refund"`)
+		succeeds(t, account("add", "Cy"))
+		mentions(t, succeeds(t, desk("rename", "cy", "Di")), "account and its character to Di")
+
 		failsInOneLine(t, account("delete", "bob").Run(t), 1, `a character of the account "Ana"`)
 		mentions(t, succeeds(t, account("delete", "bob", "--character")), "Deleted the character Bob (uid 2)")
 		endsAs(t, bo, "kicked", "the character was deleted")
-		s.AwaitLog("erased a deleted character", 1)
+		mentions(t, succeeds(t, desk("delete", "di")), "Deleted the account Di (uid 3)")
+		s.AwaitLog("erased a deleted character", 2)
 		s.Stop()
 		mentions(t, succeeds(t, account("delete", "ana")), "Deleted the account Ana (uid 1)")
 		failsInOneLine(t, account("export", "ana").Run(t), 1, "no such account")
 		s.Start()
 		s.AwaitLog("erased a deleted character", 1)
-		if left := count(t, openTables(t, url), "ss_accounts"); left != 0 {
-			t.Errorf("%d accounts are left", left)
+		if left := count(t, openTables(t, url), "ss_accounts") + count(t, openTables(t, url), "ss_edits"); left != 0 {
+			t.Errorf("%d accounts and edits are left", left)
 		}
 	})
 }
