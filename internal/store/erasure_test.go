@@ -41,9 +41,7 @@ func (f fixture) counts() map[string]int {
 	f.t.Helper()
 	counts := map[string]int{}
 	for _, table := range dataTables() {
-		var n int
-		succeed(f.t, f.s.reads.QueryRowContext(f.ctx, "SELECT COUNT(*) FROM "+table).Scan(&n))
-		counts[table] = n
+		counts[table] = f.count(table)
 	}
 	return counts
 }
