@@ -67,6 +67,8 @@ func (f fixture) addSchemaTwoData() {
 		Objects: changing("guild:🐉", firstSerial, "gold", "5", "Gold", `"it's"`), Instances: []Instance{crypt, house},
 		Characters: []CharacterChange{{ID: bob.ID, Epoch: bob.Epoch, Location: Location{crypt.Zone, 1, 2, 0, 0}, Return: &Location{"field", 0.1, 8.5, 1, 90}}},
 		Jobs:       []Job{{Name: "expire", Args: `{"lot":"🗡"}`, Due: 1}, {Name: "reset", Cron: "0 4 * * * Europe/Berlin", Due: 1893553200000}, {Name: "done"}},
+		Receipts:   []Receipt{{"grant", "order-1", "a digest", `{"ok":true,"reply":"🗡"}`, 1e12}},
+		Edits:      []Edit{{At: 1e12, Object: "guild:🐉", Key: "gold", Was: "4", Value: "5", Reason: "it's owed", From: "127.0.0.1:1"}},
 	})
 	f.commit(&z, Commit{JobRuns: []JobRun{{Job{ID: 1, Due: 1}, &Job{Due: 2, Failures: 3, Error: "boom"}}, {Job: Job{ID: 3}}}})
 	z = f.instance(crypt, false)
@@ -83,6 +85,12 @@ func (f fixture) wantSchemaTwoData() {
 	wantEqual(t, f.instance(crypt, false).Values, valuesOf("slain", "true"))
 	wantEqual(t, f.instance(house, true).Values, valuesOf("chair", `"oak"`))
 	wantEqual(t, f.character("bob").Return, Location{"field", 0.1, 8.5, 1, 90})
+	receipts, err := f.Receipts(f.ctx, "grant", "order-1")
+	succeed(t, err)
+	wantEqual(t, receipts, []Receipt{{"grant", "order-1", "a digest", `{"ok":true,"reply":"🗡"}`, 1e12}})
+	edits, err := f.s.Edits(f.ctx, 0, "guild:🐉", 2, 1)
+	succeed(t, err)
+	wantEqual(t, edits, []Edit{{1, 1e12, 0, "guild:🐉", "gold", "4", "5", "it's owed", "127.0.0.1:1"}})
 	z := f.zone("field")
 	f.commit(&z, Commit{Jobs: []Job{{Name: "new"}}})
 	f.wantJobs(Job{ID: 4, Name: "new"}, Job{1, "expire", `{"lot":"🗡"}`, "", 2, 3, "boom"}, Job{ID: 2, Name: "reset", Cron: "0 4 * * * Europe/Berlin", Due: 1893553200000})
