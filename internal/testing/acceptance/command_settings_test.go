@@ -74,6 +74,7 @@ func TestEveryLineOfThePackagedSettingsCanBeUncommented(t *testing.T) {
 	noError(t, os.WriteFile(filepath.Join(secrets, "database-password"), []byte("p@ss/%41\r\n"), 0o600))
 	noError(t, os.WriteFile(filepath.Join(secrets, "nats-gateway-password"), []byte("p@ss,/%41\r\n"), 0o600))
 	noError(t, os.WriteFile(filepath.Join(secrets, "backend-token"), []byte("0123456789abcdef\r\n"), 0o600))
+	noError(t, os.WriteFile(filepath.Join(secrets, "..", "common-passwords.txt"), []byte("password1\r\n"), 0o600))
 	mentions(t, succeeds(t, command), "mysql://superserver@localhost", "nats.example.com:9730", "play.example.com:9731")
 }
 
