@@ -49,8 +49,11 @@ type Config struct {
 
 	MaxInstances int // of all maps together; 2,000 if zero
 
-	Services map[string]Service // by name
+	Services *Services // nil for none; a pointer keeps a Config comparable
 }
+
+// Services are the services by name.
+type Services map[string]Service
 
 // Service is an HTTP service that scripts may call by its name. They can reach nothing else.
 type Service struct {
@@ -100,7 +103,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	m := &Manager{cfg: cfg, journal: newJournal(cfg.Log)}
 	services := map[string]callout.Config{}
-	for name, s := range cfg.Services {
+	for name, s := range *cmp.Or(cfg.Services, &Services{}) {
 		services[name] = callout.Config(s)
 	}
 	var err error

@@ -66,7 +66,7 @@ type Config struct {
 	SessionTimeout time.Duration
 
 	// Services are what scripts may call with http.request, by name.
-	Services map[string]manager.Service
+	Services manager.Services
 	// BackendToken, if set, is a second token for the admin port, of at least 16
 	// characters. It can only issue logins, and run the jobs in BackendJobs.
 	BackendToken string

@@ -27,7 +27,7 @@ func (s *Server) openManager(ctx context.Context, lease *store.Lease) error {
 	cfg := &s.cfg
 	m, err := manager.New(ctx, manager.Config{
 		World: cfg.World, Store: s.store, Lease: lease, View: cfg.View, Speed: cfg.Speed, MaxInstances: cfg.MaxInstances, Log: cfg.Log,
-		ScriptBudget: cfg.ScriptBudget, Services: cfg.Services,
+		ScriptBudget: cfg.ScriptBudget, Services: &cfg.Services,
 	})
 	s.manager.Store(m)
 	return err
