@@ -117,6 +117,25 @@ INSERT INTO `ss_counters` VALUES
 (0x7374617274,1);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ss_edits` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `created_at` bigint(20) NOT NULL,
+  `character_id` bigint(20) NOT NULL,
+  `object` varbinary(128) NOT NULL,
+  `name` varbinary(128) NOT NULL,
+  `was` mediumblob NOT NULL,
+  `value` mediumblob NOT NULL,
+  `reason` varbinary(255) NOT NULL,
+  `caller` varbinary(255) NOT NULL,
+  PRIMARY KEY (`id`),
+  KEY `ss_edits_owner` (`character_id`,`object`,`id`)
+) ENGINE=InnoDB AUTO_INCREMENT=2 DEFAULT CHARSET=latin1 COLLATE=latin1_swedish_ci ROW_FORMAT=DYNAMIC;
+/*!40101 SET character_set_client = @saved_cs_client */;
+
+INSERT INTO `ss_edits` VALUES
+(1,1000000000000,0,0x6775696C643AF09F9089,0x676F6C64,0x34,0x35,0x69742773206F776564,0x3132372E302E302E313A31);
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `ss_instances` (
   `zone` varbinary(64) NOT NULL,
   `serial` bigint(20) NOT NULL,
@@ -141,7 +160,7 @@ CREATE TABLE `ss_jobs` (
   `failures` int(11) NOT NULL DEFAULT 0,
   `error` varbinary(1024) NOT NULL DEFAULT '',
   PRIMARY KEY (`id`),
-  KEY `ss_jobs_due` (`due`,`id`),
+  KEY `ss_jobs_due` (`due`,`id`,`name`),
   KEY `ss_jobs_cron` (`cron`)
 ) ENGINE=InnoDB AUTO_INCREMENT=4 DEFAULT CHARSET=latin1 COLLATE=latin1_swedish_ci ROW_FORMAT=DYNAMIC;
 /*!40101 SET character_set_client = @saved_cs_client */;
@@ -194,6 +213,21 @@ INSERT INTO `ss_posts` VALUES
 (1,1,0x67696674,0x7B22676F6C64223A357D,2);
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ss_receipts` (
+  `job` varbinary(128) NOT NULL,
+  `request_key` varbinary(255) NOT NULL,
+  `digest` varbinary(64) NOT NULL,
+  `answer` mediumblob NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`job`,`request_key`),
+  KEY `ss_receipts_age` (`created_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=latin1 COLLATE=latin1_swedish_ci ROW_FORMAT=DYNAMIC;
+/*!40101 SET character_set_client = @saved_cs_client */;
+
+INSERT INTO `ss_receipts` VALUES
+(0x6772616E74,0x6F726465722D31,0x6120646967657374,0x7B226F6B223A747275652C227265706C79223A22F09F97A1227D,1000000000000);
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `ss_returns` (
   `character_id` bigint(20) NOT NULL,
   `zone` varbinary(64) NOT NULL,
@@ -222,7 +256,7 @@ CREATE TABLE `ss_schema` (
 INSERT INTO `ss_schema` VALUES
 (1,0,1,'2026-12-25 05:10:41'),
 (2,1,1,'2026-12-25 05:10:41'),
-(4,2,1,'2026-12-29 22:25:41');
+(4,2,1,'2026-12-31 00:55:23');
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
 CREATE TABLE `ss_shared_values` (

@@ -43,7 +43,7 @@ type Store interface {
 	ProfilesNamed(ctx context.Context, name string) ([]store.Profile, error)
 	ReadCharacter(ctx context.Context, id uint64) (map[string]string, error)
 
-	DueJobs(ctx context.Context, now int64, except []uint64, limit int) (due []store.Job, next int64, err error)
+	DueJobs(ctx context.Context, now int64, except []uint64, limit int, without ...string) (due []store.Job, next int64, err error)
 	SetCronJobs(ctx context.Context, declared []store.Job) (added, deleted []store.Job, err error)
 	HastenJobs(ctx context.Context, c store.JobChoice, now int64, except []uint64) ([]store.Job, error)
 	Receipts(ctx context.Context, job, key string) ([]store.Receipt, error)
