@@ -22,7 +22,7 @@ const (
 	MaxBody = 1 << 20
 	// maxHead bounds a request's path, query and headers together, and a response's headers.
 	maxHead = 32 << 10
-	// maxServices times maxSending stays within the files that a server keeps free of players.
+	// maxServices bounds the connections and the memory of all requests together.
 	maxServices = 50
 	// A service has at most maxSending requests under way. The rest of maxOpen wait, within their time.
 	maxSending, maxOpen = 64, 500
