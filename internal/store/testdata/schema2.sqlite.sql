@@ -44,6 +44,17 @@ CREATE TABLE ss_counters (
     name  TEXT NOT NULL PRIMARY KEY,
     value INTEGER NOT NULL
 ) STRICT;
+CREATE TABLE ss_edits (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    created_at   INTEGER NOT NULL,
+    character_id INTEGER NOT NULL,
+    object       TEXT NOT NULL,
+    name         TEXT NOT NULL,
+    was          TEXT NOT NULL,
+    value        TEXT NOT NULL,
+    reason       TEXT NOT NULL,
+    caller       TEXT NOT NULL
+) STRICT;
 CREATE TABLE ss_instances (
     zone         TEXT NOT NULL PRIMARY KEY,
     serial       INTEGER NOT NULL,
@@ -81,6 +92,14 @@ CREATE TABLE ss_posts (
     topic     TEXT NOT NULL,
     data      TEXT NOT NULL,
     relays    INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE TABLE ss_receipts (
+    job         TEXT NOT NULL,
+    request_key TEXT NOT NULL,
+    digest      TEXT NOT NULL,
+    answer      TEXT NOT NULL,
+    created_at  INTEGER NOT NULL,
+    PRIMARY KEY (job, request_key)
 ) STRICT;
 CREATE TABLE ss_returns (
     character_id INTEGER NOT NULL PRIMARY KEY,
@@ -122,9 +141,11 @@ CREATE TABLE ss_zones (
     commit_number INTEGER NOT NULL DEFAULT 0,
     commit_epoch  INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+CREATE INDEX ss_edits_owner ON ss_edits (character_id, object, id);
 CREATE INDEX ss_jobs_cron ON ss_jobs (cron);
-CREATE INDEX ss_jobs_due ON ss_jobs (due, id);
+CREATE INDEX ss_jobs_due ON ss_jobs (due, id, name);
 CREATE INDEX ss_posts_recipient ON ss_posts (recipient, id);
+CREATE INDEX ss_receipts_age ON ss_receipts (created_at);
 CREATE INDEX ss_tokens_account ON ss_tokens (account_id);
 CREATE INDEX ss_tokens_expiry ON ss_tokens (expires_at);
 INSERT INTO notes VALUES(1,'kept');
@@ -140,6 +161,7 @@ INSERT INTO ss_claims VALUES('guild:🐉',1099511627777);
 INSERT INTO ss_counters VALUES('post',2);
 INSERT INTO ss_counters VALUES('account_changes',1);
 INSERT INTO ss_counters VALUES('start',1);
+INSERT INTO ss_edits VALUES(1,1000000000000,0,'guild:🐉','gold','4','5','it''s owed','127.0.0.1:1');
 INSERT INTO ss_instances VALUES('crypt#1.2',1099511627778,'crypt','party:🐉',1);
 INSERT INTO ss_instances VALUES('house#1.3',1099511627779,'house','uid:2',0);
 INSERT INTO ss_jobs VALUES(1,'expire','{"lot":"🗡"}','',2,3,'boom');
@@ -147,12 +169,13 @@ INSERT INTO ss_jobs VALUES(2,'reset','','0 4 * * * Europe/Berlin',1893553200000,
 INSERT INTO ss_kept_values VALUES('house/uid:2','chair','"oak"');
 INSERT INTO ss_lease VALUES(1,'','game1',4242,400,0,0);
 INSERT INTO ss_posts VALUES(1,1,'gift','{"gold":5}',2);
+INSERT INTO ss_receipts VALUES('grant','order-1','a digest','{"ok":true,"reply":"🗡"}',1000000000000);
 INSERT INTO ss_returns VALUES(2,'field',0.1,8.5,1.0,90.0);
 INSERT INTO ss_schema VALUES(1,0,1,'2026-12-25 05:10:40');
 INSERT INTO ss_schema VALUES(2,1,1,'2026-12-25 05:10:40');
-INSERT INTO ss_schema VALUES(3,2,1,'2026-12-29 22:25:37');
-INSERT INTO ss_shared_values VALUES('guild:🐉','Gold','"it''s"');
+INSERT INTO ss_schema VALUES(3,2,1,'2026-12-31 00:55:25');
 INSERT INTO ss_shared_values VALUES('guild:🐉','gold','5');
+INSERT INTO ss_shared_values VALUES('guild:🐉','Gold','"it''s"');
 INSERT INTO ss_tokens VALUES(X'01FF000000000000000000000000000000000000000000000000000000000000',1,0,1798179040393);
 INSERT INTO ss_world_migrations VALUES('001_notes','b55da81320394e398458970c1d183b03d0fef326377d02fa5487e6b820841046',2,0,1);
 INSERT INTO ss_zone_values VALUES('town','weather','"rain"');
@@ -165,4 +188,5 @@ DELETE FROM sqlite_sequence;
 INSERT INTO sqlite_sequence VALUES('ss_accounts',2);
 INSERT INTO sqlite_sequence VALUES('ss_characters',2);
 INSERT INTO sqlite_sequence VALUES('ss_jobs',3);
+INSERT INTO sqlite_sequence VALUES('ss_edits',1);
 COMMIT;
