@@ -48,7 +48,7 @@ func run(t *testing.T, files fs.FS, cfg Config) (Result, string) {
 }
 
 func TestEveryMemberOfTheAPIWorks(t *testing.T) {
-	if result, out := run(t, os.DirFS("testdata/world"), Config{}); result != (Result{Passed: 30}) {
+	if result, out := run(t, os.DirFS("testdata/world"), Config{}); result != (Result{Passed: 31}) {
 		t.Errorf("%+v\n%s", result, out)
 	}
 	source, _ := os.ReadFile("testdata/world/api_test.lua")
