@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/superserver/superserver/internal/accounts"
+	"github.com/superserver/superserver/internal/store"
 )
 
 type accountCommand struct {
@@ -44,6 +45,11 @@ func (c *accountCommand) change(ctx context.Context, done string, do func(*accou
 	}
 	fmt.Print(done)
 	return nil
+}
+
+// byOperator has a change recorded for `admin edits`, with this command in place of a caller's address.
+func byOperator(ctx context.Context) context.Context {
+	return store.ByOperator(ctx, "superserver account")
 }
 
 type accountName struct {
@@ -113,13 +119,13 @@ type accountBan struct {
 }
 
 func (c *accountBan) Run(ctx context.Context, parent *accountCommand) error {
-	return parent.change(ctx, "Banned "+c.Name+".\n", func(s *accounts.Service) error { return s.Ban(ctx, c.Name, c.Reason) })
+	return parent.change(ctx, "Banned "+c.Name+".\n", func(s *accounts.Service) error { return s.Ban(byOperator(ctx), c.Name, c.Reason) })
 }
 
 type accountUnban struct{ accountName }
 
 func (c *accountUnban) Run(ctx context.Context, parent *accountCommand) error {
-	return parent.change(ctx, "Unbanned "+c.Name+".\n", func(s *accounts.Service) error { return s.Unban(ctx, c.Name) })
+	return parent.change(ctx, "Unbanned "+c.Name+".\n", func(s *accounts.Service) error { return s.Unban(byOperator(ctx), c.Name) })
 }
 
 type accountPassword struct{ accountName }

@@ -20,7 +20,7 @@ type accountRename struct {
 }
 
 func (c *accountRename) Run(ctx context.Context, parent *accountCommand) error {
-	return parent.change(ctx, "", func(s *accounts.Service) error { return printRenamed(s.Rename(ctx, c.Name, c.New)) })
+	return parent.change(ctx, "", func(s *accounts.Service) error { return printRenamed(s.Rename(byOperator(ctx), c.Name, c.New)) })
 }
 
 type adminRename accountRename
@@ -74,9 +74,9 @@ type accountDelete struct{ deletion }
 func (c *accountDelete) Run(ctx context.Context, parent *accountCommand) error {
 	return parent.change(ctx, "", func(s *accounts.Service) error {
 		if c.Character {
-			return c.print(s.DeleteOne(ctx, c.Name))
+			return c.print(s.DeleteOne(byOperator(ctx), c.Name))
 		}
-		return c.print(s.Delete(ctx, c.Name))
+		return c.print(s.Delete(byOperator(ctx), c.Name))
 	})
 }
 

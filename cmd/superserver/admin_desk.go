@@ -88,8 +88,12 @@ func (c *adminCharacter) Run(ctx context.Context, server *admin.Client) error {
 	}
 	rows = append(rows, [][]any{
 		{"Account", d.Account.ID}, {"Account's name", d.Account.Name}, {"Role", d.Account.Role}, {"Identity", cmp.Or(d.Account.Identity, "-")},
-		{"Created", d.Account.Created.Format(time.RFC3339)}, {"Waiting posts", d.WaitingPosts}, nil, {"KEY", "VALUE"},
+		{"Created", d.Account.Created.Format(time.RFC3339)}, {"Waiting posts", d.WaitingPosts},
 	}...)
+	for _, other := range d.Others {
+		rows = append(rows, []any{"Other character", fmt.Sprintf("%s (uid %d)", other.Name, other.UID)})
+	}
+	rows = append(rows, nil, []any{"KEY", "VALUE"})
 	return printPage(c.JSON, d, append(rows, valueRows(d.Values)...), "")
 }
 

@@ -105,7 +105,10 @@ func (c *adminEdits) Run(ctx context.Context, server *admin.Client) (err error) 
 	rows := [][]any{{"ID", "AT", "OF", "KEY", "WAS", "BECAME", "FROM", "REASON"}}
 	for _, e := range list.Edits {
 		of := cmp.Or(e.Object, fmt.Sprint("uid ", e.UID))
-		rows = append(rows, []any{e.ID, e.At.Format(time.RFC3339), of, e.Key, shortJSON(e.Was, narrowCell), shortJSON(e.Value, narrowCell), e.From, e.Reason})
+		if e.UID == 0 && e.Object == "" {
+			of = "a deletion"
+		}
+		rows = append(rows, []any{e.ID, e.At.Format(time.RFC3339), of, cmp.Or(e.Key, "-"), shortJSON(e.Was, narrowCell), shortJSON(e.Value, narrowCell), e.From, e.Reason})
 	}
 	return printPage(c.JSON, list, rows, list.Next)
 }

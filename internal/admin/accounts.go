@@ -19,6 +19,9 @@ func (s *Server) addAccountRoutes(mux *http.ServeMux) {
 	mux.Handle("POST /v1/accounts/delete", answer(all.delete))
 }
 
+// byOperator is the context of a change to an account, which is recorded with the caller's address.
+func byOperator(r *http.Request) context.Context { return store.ByOperator(r.Context(), r.RemoteAddr) }
+
 type accountRoutes struct {
 	server   *Server
 	accounts *accounts.Service
@@ -66,7 +69,7 @@ func (all accountRoutes) rename(r *http.Request) (done accounts.Renamed, err err
 	if err != nil {
 		return done, err
 	}
-	if done, err = all.accounts.Rename(r.Context(), name, asked.To); err == nil {
+	if done, err = all.accounts.Rename(byOperator(r), name, asked.To); err == nil {
 		all.server.cfg.Log.Info("an operator changed a name", "was", name, "name", done.Name, "from", r.RemoteAddr)
 	}
 	return done, accountRefusal(err)
@@ -103,7 +106,7 @@ func (all accountRoutes) delete(r *http.Request) (done accounts.Deleted, err err
 	if asked.Character {
 		remove, message = all.accounts.DeleteOne, "an operator deleted a character"
 	}
-	if done, err = remove(r.Context(), name); err == nil {
+	if done, err = remove(byOperator(r), name); err == nil {
 		all.server.cfg.Log.Info(message, "account", done.Account, "name", done.Name, "uids", done.UIDs, "from", r.RemoteAddr)
 	}
 	return done, accountRefusal(err)

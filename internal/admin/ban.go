@@ -15,11 +15,11 @@ type Ban struct {
 }
 
 func (s *Server) ban(_ oversee.World, r *http.Request) (struct{}, error) {
-	return s.setBan(r, "an operator banned an account", func(all *accounts.Service, name, reason string) error { return all.Ban(r.Context(), name, reason) })
+	return s.setBan(r, "an operator banned an account", func(all *accounts.Service, name, reason string) error { return all.Ban(byOperator(r), name, reason) })
 }
 
 func (s *Server) unban(_ oversee.World, r *http.Request) (struct{}, error) {
-	return s.setBan(r, "an operator lifted a ban", func(all *accounts.Service, name, _ string) error { return all.Unban(r.Context(), name) })
+	return s.setBan(r, "an operator lifted a ban", func(all *accounts.Service, name, _ string) error { return all.Unban(byOperator(r), name) })
 }
 
 func (s *Server) setBan(r *http.Request, done string, change func(all *accounts.Service, name, reason string) error) (none struct{}, err error) {

@@ -52,8 +52,15 @@ type Characters struct {
 // Details is a character with what it owns.
 type Details struct {
 	Character
+	Others       []Other                    `json:"other_characters"`
 	Values       map[string]json.RawMessage `json:"values"`
 	WaitingPosts int                        `json:"waiting_posts"`
+}
+
+// Other is another character of the same account.
+type Other struct {
+	UID  uint64 `json:"uid"`
+	Name string `json:"name"`
 }
 
 // Posts is a page of the posts that wait for a character.
@@ -165,7 +172,14 @@ func (s *Server) character(world oversee.World, r *http.Request) (d Details, err
 	if err != nil {
 		return d, err
 	}
-	d.Character, d.Values = located[0], valuesAsJSON(values)
+	all, err := s.cfg.Store.CharactersByAccount(ctx, found.ID)
+	if err != nil {
+		return d, err
+	}
+	d.Character, d.Values, d.Others = located[0], valuesAsJSON(values), []Other{}
+	for _, other := range slices.DeleteFunc(all, sameAs(found)) {
+		d.Others = append(d.Others, Other{other.Character, other.CharacterName})
+	}
 	d.WaitingPosts, err = s.cfg.Store.CountPosts(ctx, uid)
 	return d, err
 }

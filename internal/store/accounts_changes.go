@@ -43,6 +43,9 @@ type Approve func(Account) error
 func (s *Store) BanAccount(ctx context.Context, key, reason string) error {
 	return s.editAccount(ctx, key, func(ctx context.Context, q querier, a Account) error {
 		_, err := q.ExecContext(ctx, "UPDATE ss_accounts SET banned = 1, ban_reason = ?, token_epoch = token_epoch + 1 WHERE id = ?", reason, a.ID)
+		if err == nil {
+			err = s.recordForAccount(ctx, q, a.ID, banFields(a.Banned, a.BanReason), banFields(true, reason))
+		}
 		if err != nil {
 			return err
 		}
@@ -54,7 +57,10 @@ func (s *Store) BanAccount(ctx context.Context, key, reason string) error {
 func (s *Store) UnbanAccount(ctx context.Context, key string) error {
 	return s.editAccount(ctx, key, func(ctx context.Context, q querier, a Account) error {
 		_, err := q.ExecContext(ctx, "UPDATE ss_accounts SET banned = 0, ban_reason = '' WHERE id = ?", a.ID)
-		return err
+		if err != nil {
+			return err
+		}
+		return s.recordForAccount(ctx, q, a.ID, banFields(a.Banned, a.BanReason), banFields(false, ""))
 	})
 }
 

@@ -175,7 +175,17 @@ func (s *Store) Rename(ctx context.Context, key, name, newKey string) (account, 
 				return err
 			}
 		}
-		if err := s.checkNameIsOwn(ctx, q, a.ID, newKey); err != nil || !character {
+		if err := s.checkNameIsOwn(ctx, q, a.ID, newKey); err != nil {
+			return err
+		}
+		if !character {
+			return s.recordForAccount(ctx, q, a.ID, editedFields{"account_name": a.Name}, editedFields{"account_name": name})
+		}
+		was, now := editedFields{"name": a.CharacterName}, editedFields{"name": name}
+		if account {
+			was["account_name"], now["account_name"] = a.Name, name
+		}
+		if err := s.recordFor(ctx, q, []uint64{a.Character}, was, now); err != nil {
 			return err
 		}
 		return s.logAccountChange(ctx, q, a, CharacterRenamed, "")

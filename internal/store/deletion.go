@@ -45,6 +45,9 @@ func (s *Store) DeleteCharacter(ctx context.Context, account, character uint64, 
 				return err
 			}
 		}
+		if err := s.recordDeletion(ctx, q, editedFields{"uids": []uint64{character}}); err != nil {
+			return err
+		}
 		return s.markDeleted(ctx, q, a, character, CharacterDeletedText)
 	})
 }
@@ -60,6 +63,9 @@ func (s *Store) DeleteAccount(ctx context.Context, account uint64, approve Appro
 		_, err := q.ExecContext(ctx, "UPDATE ss_accounts SET password_hash = '', guest_hash = NULL, external_id = NULL WHERE id = ?", account)
 		if err == nil {
 			err = trimTokens(ctx, q, account, 0)
+		}
+		if err == nil {
+			err = s.recordDeletion(ctx, q, editedFields{"account": account, "uids": ids})
 		}
 		for i := 0; i < len(ids) && err == nil; i++ {
 			err = s.markDeleted(ctx, q, a, ids[i], accountDeletedText)

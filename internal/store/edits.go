@@ -20,7 +20,7 @@ type Edit struct {
 	At           int64  // in Unix milliseconds
 	Character    uint64 // or 0
 	Object       string // or empty
-	Key          string
+	Key          string // empty for a change to an account or a name
 	Was, Value   string // empty for none
 	Reason, From string
 }

@@ -42,6 +42,11 @@ func (s *Store) CharactersByIdentity(ctx context.Context, identity string) ([]Fo
 	return s.find(ctx, "a.external_id = ? ORDER BY c.id", []byte(identity))
 }
 
+// CharactersByAccount returns an account's characters, the oldest first.
+func (s *Store) CharactersByAccount(ctx context.Context, account uint64) ([]Found, error) {
+	return s.find(ctx, "a.id = ? ORDER BY c.id", int64(account))
+}
+
 func (s *Store) find(ctx context.Context, where string, args ...any) ([]Found, error) {
 	found, err := readPage(ctx, s, "SELECT "+accountColumns+", c.zone, c.x, c.y"+accountTables+"WHERE "+where, args, func(rows *sql.Rows) (f Found, err error) {
 		f.Account, err = scanAccount(rows, &f.Saved.Zone, &f.Saved.X, &f.Saved.Y)

@@ -47,8 +47,8 @@ export async function callWith(token, route, body, timeout = usualTimeout) {
     throw new Error("The server does not answer.", { cause });
   }
   if (response.ok) return result;
-  // A 5xx may be a gateway that has passed the request on, and heard nothing since.
-  throw response.status < 500 ? new Refusal(response.status, result.message) : new Error(result.message);
+  // A 5xx may be a gateway that has passed the request on, and heard nothing since. "busy" says that nothing changed.
+  throw response.status < 500 || result.error === "busy" ? new Refusal(response.status, result.message) : new Error(result.message);
 }
 
 /**
