@@ -38,7 +38,7 @@ type adminCommand struct {
 	Shared    adminShared    `cmd:"" group:"Support" help:"List shared objects, with their values."`
 	Set       adminSet       `cmd:"" group:"Support" help:"Set a private value of a character, online or not, or of a shared object."`
 	Add       adminAdd       `cmd:"" group:"Support" help:"Add to such a value, whatever play does to it meanwhile."`
-	Edits     adminEdits     `cmd:"" group:"Support" help:"List the values that operators changed, with what each replaced."`
+	Edits     adminEdits     `cmd:"" group:"Support" help:"List the changes that operators made, with what each replaced."`
 	Ban       adminBan       `cmd:"" group:"Support" help:"Ban a character's account, and end its session."`
 	Unban     adminUnban     `cmd:"" group:"Support" help:"Lift a ban."`
 	Rename    adminRename    `cmd:"" help:"Rename an account, a character, or both: whichever has the name."`

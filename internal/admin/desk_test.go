@@ -199,3 +199,23 @@ func TestTheDeskBansAndUnbans(t *testing.T) {
 		}
 	})
 }
+
+func TestBansRenamesAndDeletionsAreRecordedWithWhatTheyReplaced(t *testing.T) {
+	r, _ := startDesk(t, "Brina")
+	r.expect("GET /v1/desk/character?uid=1", "", 200, `"other_characters":[{"uid":2,"name":"Brina"}]`)
+	for _, step := range []struct{ route, body, uid, record string }{
+		{"desk/ban", `{"uid": 1, "reason": "spam"}`, "2", `"was":{"banned":false},"value":{"ban_reason":"spam","banned":true}`},
+		{"desk/unban", `{"uid": 1}`, "1", `"was":{"ban_reason":"spam","banned":true},"value":{"banned":false}`},
+		{"desk/unban", `{"uid": 1}`, "1", `"was":{"ban_reason":"spam","banned":true},"value":{"banned":false}`}, // which changes nothing
+		{"accounts/rename", `{"name": "BRINA", "to": "Cy"}`, "2", `"was":{"name":"Brina"},"value":{"name":"Cy"}`},
+		{"accounts/delete", `{"uid": 1, "character": true}`, "", `"was":{"uids":[1]},"value":null`},
+		{"accounts/delete", `{"uid": 2}`, "", `"was":{"account":1,"uids":[2]},"value":null`},
+	} {
+		r.expect("POST /v1/"+step.route, step.body, 200, "")
+		r.expect("GET /v1/desk/edits?limit=1&uid="+step.uid, "", 200, `"key":"",`+step.record+`,"reason":"","from":"127.0.0.1:`)
+	}
+	servertest.Eventually(t, "the erasure leaves only the records of the deletions", func() bool {
+		_, reply := r.ask("GET /v1/desk/edits", "", "Authorization", "Bearer "+r.token)
+		return strings.Count(reply, `"id"`) == 2 && strings.Count(reply, `"uids"`) == 2
+	})
+}

@@ -72,10 +72,10 @@ export function askToEdit(owner, key, seen) {
       if (!(error instanceof Refusal)) inDoubt = true;
       if (!(error instanceof Refusal) || error.status !== 409) throw error;
       const values = await api.values(owner).catch(() => Promise.reject(error));
-      const cause = inDoubt ? "it has changed, perhaps by your last try" : "it has changed since you saw it";
+      const cause = inDoubt ? "it has changed, perhaps by your last try" : known.has(name) ? "it has changed since you saw it" : "that key is in use";
       see(name, Object.hasOwn(values, name) ? values[name] : null);
       inDoubt = false;
-      throw new Refusal(409, `${cause}. Its new value is above. Press Change again if you still want yours.`);
+      throw new Refusal(409, `${cause}. Its value is above. Press Change again if you still want yours.`);
     }
   }
 

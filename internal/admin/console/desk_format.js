@@ -23,7 +23,7 @@ export function valueBox() {
     shown = value;
     more.hidden = !brief(value).endsWith("…");
     more.ariaExpanded = String(whole);
-    setText(more, whole ? "Show less" : "Show all");
+    setText(more, more.hidden ? "" : whole ? "Show less" : "Show all");
     setText(text, whole && !more.hidden ? JSON.stringify(value, null, 2) : brief(value));
     text.className = value === null ? "dim" : "";
   }
