@@ -292,3 +292,17 @@ func TestTheDeskFitsAPhoneAndPlayersTextStaysText(t *testing.T) {
 		c.keys(kb.Escape)
 	}
 }
+
+func TestALinkToTheDeskOpensAfterTheSignIn(t *testing.T) {
+	_, here, _ := startCluster(t, rules, yard)
+	here.Join("Ana")
+	r := rigOn(t, here)
+	c := openConsole(r)
+	c.visit("character/1")
+	c.Do(chromedp.Reload())
+	c.Enter("#token", r.token)
+	c.Shows("#desk-title", "Ana")
+	c.Shows("#character-facts", "online")
+	c.visit("object/%zz") // which is no page, so the world is shown
+	c.patch("wall")
+}

@@ -134,6 +134,8 @@ func TestOperatorsRenameExportAndDelete(t *testing.T) {
 			return proctest.Command{Args: append([]string{"admin", "--admin", s.Admin, "--data", s.Data}, args...)}
 		}
 		mentions(t, succeeds(t, desk("find", "b")), "Bob")
+		mentions(t, succeeds(t, desk("character", "ana")), "Bob (uid 2)")
+		mentions(t, succeeds(t, desk("edits", "bob")), `{"name":"Bo"}`, `{"name":"Bob"}`, "superserver account")
 		succeeds(t, desk("add", "Bob", "gold", "5", "--reason", "a refund"))
 		mentions(t, succeeds(t, desk("export", "Bob")), `"reason": "a refund"`)
 		succeeds(t, account("add", "Cy"))
@@ -149,9 +151,11 @@ func TestOperatorsRenameExportAndDelete(t *testing.T) {
 		failsInOneLine(t, account("export", "ana").Run(t), 1, "no such account")
 		s.Start()
 		s.AwaitLog("erased a deleted character", 1)
-		if left := count(t, openTables(t, url), "ss_accounts") + count(t, openTables(t, url), "ss_edits"); left != 0 {
-			t.Errorf("%d accounts and edits are left", left)
+		tables := openTables(t, url)
+		if accounts, edits := count(t, tables, "ss_accounts"), count(t, tables, "ss_edits"); accounts != 0 || edits != 3 {
+			t.Errorf("%d accounts and %d edits are left; want only the records of three deletions", accounts, edits)
 		}
+		mentions(t, succeeds(t, desk("edits")), `{"uids":[2]}`, `{"account":3,"uids":[3]}`, `{"account":1,"uids":[1]}`)
 	})
 }
 

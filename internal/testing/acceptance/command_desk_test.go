@@ -66,6 +66,7 @@ job "broken" { run = function() error("\27[2Jon purpose") end }`})})
 	expect(0, "banned", "ban", "ana", "--reason", "spam")
 	expect(0, "Banned for spam", "character", "ana")
 	expect(0, "log in again", "unban", "ana")
+	expect(0, `uid 2 - {"banned":false} {"ban_reason":"spam"`, "edits", "ana")
 }
 
 func TestMistakesInABackendsOrAServicesSettingsShowNoSecret(t *testing.T) {
