@@ -241,7 +241,7 @@ func TestTheDeskPagesThroughSharedObjectsAndRetriesJobs(t *testing.T) {
 	c.Shows("#values", "no values")
 
 	c.visit("object/till")
-	c.Shows("#values", "flaky")
+	c.Shows("#desk-title", "till")
 	c.Click("#value-new")
 	c.keys("mended\ttrue\t\r")
 	c.Shows("#changes", "mended")

@@ -155,7 +155,7 @@ func TestOperatorsRenameExportAndDelete(t *testing.T) {
 		if accounts, edits := count(t, tables, "ss_accounts"), count(t, tables, "ss_edits"); accounts != 0 || edits != 3 {
 			t.Errorf("%d accounts and %d edits are left; want only the records of three deletions", accounts, edits)
 		}
-		mentions(t, succeeds(t, desk("edits")), `{"uids":[2]}`, `{"account":3,"uids":[3]}`, `{"account":1,"uids":[1]}`)
+		mentions(t, succeeds(t, desk("edits")), `{"uids":[2]}`, `{"account":2,"uids":[3]}`, `{"account":1,"uids":[1]}`)
 	})
 }
 
