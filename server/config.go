@@ -60,6 +60,8 @@ type Config struct {
 	// a line of the file PasswordBlocklist.
 	MinPassword       int
 	PasswordBlocklist string
+	// ScriptBudget is about how long one Lua handler may run, from 10 ms to 2 s; 100 ms by default.
+	ScriptBudget time.Duration
 	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address
 	// or IPv6 /64, loopback aside; 5,000 by default.
 	MaxPlayersPerAddress int

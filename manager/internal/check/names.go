@@ -19,7 +19,7 @@ func (f *file) provided() []string {
 		return f.api["test "]
 	}
 	names := append([]string{"characters", "db", "shared", "zone"}, f.api[""]...)
-	if strings.HasPrefix(strings.ToLower(f.path), "lib/") {
+	if f.isLibrary() {
 		names = append(names, f.api["test "]...)
 	}
 	return names
@@ -27,13 +27,25 @@ func (f *file) provided() []string {
 
 func (f *file) checkGlobal(e *ast.IdentExpr) {
 	name, scope := f.global(e), f.scope
-	if f.usesG = f.usesG || name == "_G"; name == "" || f.standard[name] {
+	if name == "_G" && f.isLibrary() {
+		f.libraryUsesG = true
+	} else if name == "_G" {
+		f.usesG = true
+	}
+	if name == "" || f.standard[name] {
 		return
 	}
 	f.afterwards(func() {
 		known := f.provided()
 		if f.usesG || f.own[name] || f.assigned[name] || f.mayBeUnread(name) || slices.Contains(known, name) {
 			return
+		}
+		report := f.report
+		if f.libraryUsesG { // it may define the name, but one such library must not hide every typing mistake
+			if f.loaded[name] || f.isTest || f.partial {
+				return
+			}
+			report = f.doubt
 		}
 		known = slices.Concat(known, f.standard.sorted())
 		for v := scope; v != nil && len(known) < maxCandidates; v = v.outer {
@@ -44,9 +56,11 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 		}
 		hint := suggest.Hint(name, known)
 		switch {
+		case !f.probed[name] && f.isLibrary() && (isWithheld(name) || name == "love"):
+			f.doubt(f.at(e, "nothing defines %q%s", name, f.advice(name))) // as in lacks
 		case !f.probed[name]:
-			f.report(f.at(e, "nothing defines %q%s", name, cmp.Or(f.advice(name), hint)))
-		case hint != "" && name != strings.ToUpper(name): // capitals are a switch, such as DEBUG
+			report(f.at(e, "nothing defines %q%s", name, cmp.Or(f.advice(name), hint)))
+		case hint != "" && !isWithheld(name) && name != strings.ToUpper(name): // capitals are a switch, such as DEBUG
 			f.warn(f.at(e, "nothing defines %q, so it is always nil%s", name, hint))
 		}
 	})
@@ -55,10 +69,8 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 // advice explains the names that exist elsewhere.
 func (f *file) advice(name string) string {
 	switch {
-	case name == "os":
-		return "; scripts have no os library, and now() gives the time"
-	case slices.Contains([]string{"io", "debug", "package", "load", "loadstring", "loadfile", "dofile", "getfenv", "setfenv"}, name):
-		return "; scripts do not get that part of Lua"
+	case isWithheld(name):
+		return withheldAdvice
 	case name == "test":
 		return "; tests go in files named *_test.lua"
 	case name == "self":
@@ -85,6 +97,8 @@ func (f *file) kindOf(e ast.Expr) func() string {
 			return v.kind
 		case !f.isTest && !f.own[name.Value] && (name.Value == "zone" || name.Value == "db"):
 			return name.Value
+		case isCheckedLibrary(name.Value) && !f.own[name.Value] && !f.assigned[name.Value] && !f.usesG && !f.libraryUsesG && !f.probed[name.Value]:
+			return name.Value
 		}
 		return ""
 	}
@@ -98,6 +112,12 @@ func (f *file) checkMember(object ast.Expr, member string, at ast.PositionHolder
 			return
 		}
 		hint := suggest.Hint(member, f.api[kind])
+		if isCheckedLibrary(kind) {
+			if !f.fields[member] { // it is a plain table, to which a world may add
+				f.lacks(f.at(at, "%s has no member %q%s", kind, member, choices(member, "members", f.api[kind])))
+			}
+			return
+		}
 		if kind == "db" && hint == "" || isModule(kind) && f.fields[member] {
 			return // it is a plain table, to which a world may add
 		}

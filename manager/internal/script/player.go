@@ -9,6 +9,7 @@ import (
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/plain"
+	"github.com/superserver/superserver/manager/internal/slip"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -70,6 +71,13 @@ func travel(c call, p *zone.Player) int {
 				c.fail("instance cannot be empty")
 			}
 		}
+	} else if ok {
+		if first, _ := t.Next(lua.LNil); first != lua.LNil {
+			c.warnOnce(slip.TravelOptions.String)
+		}
+	}
+	if t, ok := c.arg(2).(*lua.LTable); ok && key == "" && t.RawGetString("instance") != lua.LNil {
+		c.warnOnce(slip.InstanceInPosition.String)
 	}
 	err = p.TravelUnder(to, at, key)
 	if busy, ok := errors.AsType[*zone.Rejection](err); ok {

@@ -62,8 +62,11 @@ func (c call) arrival(at lua.LValue, in site) events.Position {
 		z := append(c.zonesAt(in), c.startZone())[0] // an instance may not be running yet
 		return in.layout.Spawn(z.Random)
 	}
-	p := c.position(at, in)
-	c.check(in.layout.CheckFree(p))
+	p, checkFree := c.position(at, in), in.layout.CheckFree
+	if running := c.zonesAt(in); len(running) == 1 {
+		checkFree = running[0].CheckFree
+	}
+	c.check(checkFree(p))
 	return p
 }
 
@@ -75,7 +78,7 @@ func (c call) key(v lua.LValue) string {
 }
 
 func entityMembers() members {
-	return members{
+	return withForces(members{
 		fields: map[string]function{
 			"id":    func(c call) lua.LValue { return lua.LNumber(c.entity().ID) },
 			"kind":  func(c call) lua.LValue { return lua.LString(c.entity().Kind) },
@@ -102,7 +105,7 @@ func entityMembers() members {
 				return c.change(func(e *zone.Entity) error { return e.Teleport(to) })
 			},
 		},
-	}
+	})
 }
 
 // change changes the call's own entity, and has that sent.

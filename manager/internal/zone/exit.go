@@ -18,6 +18,7 @@ type Carried struct {
 	Generation uint32
 	Speed      float64
 	Hidden     bool
+	Revealed   []Audience
 	Public     map[string]string
 	Bounces    int
 	Rates      []CarriedRate
@@ -26,7 +27,11 @@ type Carried struct {
 }
 
 func (p *Player) pack() *Carried {
-	return &Carried{p.generation, p.speed, p.hidden, maps.Clone(p.public.values), p.bounces.count, p.packRates(), slices.Collect(maps.Keys(p.groups)), p.zone.rules.Pack(p)}
+	return &Carried{
+		Generation: p.generation, Speed: p.speed, Hidden: p.hidden, Revealed: slices.Collect(maps.Keys(p.revealed)),
+		Public: maps.Clone(p.public.values), Bounces: p.bounces.count, Rates: p.packRates(),
+		Groups: slices.Collect(maps.Keys(p.groups)), State: p.zone.rules.Pack(p),
+	}
 }
 
 func (p *Player) unpack(c *Carried) {
@@ -36,6 +41,9 @@ func (p *Player) unpack(c *Carried) {
 	}
 	for _, group := range c.Groups {
 		p.putGroup(group, true)
+	}
+	for _, to := range c.Revealed {
+		p.putRevealed(to, true)
 	}
 	p.unpackRates(c.Rates)
 	p.zone.rules.Unpack(p, c.State)

@@ -5,7 +5,7 @@ import "time"
 // IdleUntil is when the zone next needs a tick, unless something arrives first.
 // It is never later than limit, and it is in the past if the zone needs every tick.
 func (z *Zone) IdleUntil(limit time.Time) time.Time {
-	if len(z.players)+len(z.motions)+len(z.txn.followUps)+len(z.frame.dirty)+len(z.verdicts)+z.outbox.held > 0 || z.Searching() {
+	if len(z.players)+len(z.motions)+len(z.txn.followUps)+len(z.frame.dirty)+len(z.verdicts)+z.outbox.held > 0 || z.Searching() || z.sliding() {
 		return z.now
 	}
 	idle := limit.Sub(z.now)
