@@ -45,6 +45,8 @@ type Config struct {
 	Log   *slog.Logger // nil logs nothing
 	// ScriptBudget is about how long one handler may run, from 10 ms to 2 s; 100 ms if zero.
 	ScriptBudget time.Duration
+
+	MaxInstances int // of all maps together; 2,000 if zero
 }
 
 // Manager runs a world.
@@ -73,6 +75,8 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 		return nil, fmt.Errorf("the view must be at most %d units and not negative; it is %g", maxView, cfg.View)
 	case !(cfg.Speed >= 0 && cfg.Speed <= zone.MaxSpeed):
 		return nil, fmt.Errorf("the speed must be at most %d units a second and not negative; it is %g", zone.MaxSpeed, cfg.Speed)
+	case cfg.MaxInstances < 0:
+		return nil, errors.New("manager: MaxInstances cannot be negative; use 0 for the default")
 	}
 	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return nil, err
@@ -95,7 +99,7 @@ func New(ctx context.Context, cfg Config) (*Manager, error) {
 	lost := make(chan error, 1)
 	m.watchers.Go(func() { lost <- m.lease.Keep(m.ctx) })
 	m.realm, err = realm.New(ctx, realm.Config{
-		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, Seed: rand.Uint64(),
+		World: w, Store: m.lease, View: cfg.View, Speed: cfg.Speed, MaxInstances: cfg.MaxInstances, Seed: rand.Uint64(),
 		Log: cfg.Log, Failed: m.journal.failed, Print: m.journal.print, Warn: m.journal.warn, ScriptBudget: cfg.ScriptBudget,
 	})
 	if err != nil {

@@ -32,6 +32,8 @@ type worldFlags struct {
 	Watch bool    `env:"SUPERSERVER_WATCH" help:"Reload the world's scripts when one is saved."`
 	View  float64 `env:"SUPERSERVER_VIEW" default:"24" help:"How far players see, in tiles."`
 	Speed float64 `env:"SUPERSERVER_SPEED" default:"6" help:"How fast players walk, in tiles a second."`
+
+	MaxInstances int `env:"SUPERSERVER_MAX_INSTANCES" default:"2000" help:"The most instances of maps at once, such as parties' dungeons."`
 	budgetFlag
 }
 
@@ -92,7 +94,7 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
 		MaxCharacters: s.MaxCharacters, Guests: s.Guests, MinPassword: s.MinPassword, PasswordBlocklist: s.PasswordBlocklist,
-		CloseRegistration: s.CloseRegistration, ScriptBudget: s.ScriptBudget, StopWarning: s.StopWarning, Version: buildVersion(),
+		MaxInstances: s.MaxInstances, CloseRegistration: s.CloseRegistration, ScriptBudget: s.ScriptBudget, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {
 		if cfg.NATS, err = s.natsURL(); err != nil {

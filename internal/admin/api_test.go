@@ -23,6 +23,8 @@ func TestRoutesKeepTheirFields(t *testing.T) {
 	manager.Config.World.(fstest.MapFS)["zones/yard.tmx"] = &fstest.MapFile{Data: []byte(yard)}
 	r.expect("POST /v1/reload", "", http.StatusOK, "restart the server to use the changes to zones/yard.tmx")
 	ana.Verdict(ana.Send("fail", map[string]string{"text": "on purpose"}))
+	ana.Do("plan", map[string]string{"text": "on purpose"})
+	enter(here.Join("diana"), "party:1")
 
 	var offered []string
 	for _, call := range []struct {
@@ -31,11 +33,16 @@ func TestRoutesKeepTheirFields(t *testing.T) {
 	}{
 		{"GET /v1/status", "", http.StatusOK},
 		{"GET /v1/players?find=ana&sort=loss&limit=1", "", http.StatusOK},
+		{"GET /v1/players", "", http.StatusOK},
+		{"GET /v1/instances?map=crypt&find=party&limit=1", "", http.StatusOK},
 		{"GET /v1/errors", "", http.StatusOK},
 		{"GET /v1/map?zone=yard", "", http.StatusOK},
 		{"GET /v1/scene?zone=yard", "", http.StatusOK},
 		{"GET /v1/scene?zone=none", "", http.StatusNotFound},
 		{"POST /v1/tokens", `{"identity": "steam:1", "name": "Bo"}`, http.StatusOK},
+		{"GET /v1/accounts/export?name=bo", "", http.StatusOK},
+		{"POST /v1/accounts/rename", `{"name": "Bo", "to": "Cy"}`, http.StatusOK},
+		{"POST /v1/accounts/delete", `{"name": "Cy"}`, http.StatusOK},
 		{"POST /v1/announce", `{"text": "hello"}`, http.StatusOK},
 		{"POST /v1/kick", `{"name": "ana", "reason": "spam"}`, http.StatusOK},
 		{"POST /v1/reload", "", http.StatusOK},

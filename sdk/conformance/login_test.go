@@ -5,11 +5,8 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
-	"io"
-	"log"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -57,13 +54,7 @@ func silentAddress(t *testing.T) string { return "https://" + listen(t).Addr().S
 
 // proxyAlone answers as a proxy does whose server is away.
 func proxyAlone(t *testing.T) string {
-	proxy := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, "<h1>Sorry</h1>", http.StatusBadGateway)
-	}))
-	proxy.TLS, proxy.Config.ErrorLog = &tls.Config{Certificates: []tls.Certificate{keyPair(t, "server")}}, log.New(io.Discard, "", 0)
-	proxy.StartTLS()
-	t.Cleanup(proxy.Close)
-	return proxy.URL
+	return impostor(t, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "<h1>Sorry</h1>", http.StatusBadGateway) })
 }
 
 // keyPair loads the suite's certificate "ca" or "server".

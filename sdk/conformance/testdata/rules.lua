@@ -9,6 +9,8 @@ event "block" { run = function(_, args) zone:block(args.x, args.y, args.blocked)
 event "root" { run = function(player, args) player:root(args.seconds) end }
 event "push" { run = function(player, args) player:push(args.x, args.y, args.seconds) end }
 event "wave" { run = function(player, args) player:emit("wave", args) end }
+event "options" { run = function(player) return player:get("$options") end }
+event "summarize" { run = function(player, args) player:set("$summary", args) end }
 event "kick" { run = function(player)
   player:send("farewell")
   player:kick("Out.")

@@ -1,3 +1,4 @@
+import type { Character } from "./account.js";
 import type { ClientError } from "./errors.js";
 import type { Happening, Prompt, Verdict } from "./happening.js";
 import type { Entity, Point, Position, World } from "./world.js";
@@ -48,6 +49,8 @@ export interface Stats {
 export interface Client {
   /** Logs this player in again without the password. Keep it as secret as one. */
   readonly token: string;
+  /** The `uid` and `name` of the character being played. An older server tells neither. */
+  readonly character: Character;
   /** Undefined until the client is out for good, and then of kind `closed`, with the cause. */
   readonly error: ClientError | undefined;
   /** Resolves, with {@link error}, once the client is out for good. */

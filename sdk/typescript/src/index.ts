@@ -4,6 +4,7 @@
  *
  * @module
  */
+export { type Account, changePassword, type Character, createCharacter, deleteAccount, deleteCharacter, listCharacters, newGuestSecret } from "./account.js";
 export type { Client, Stats, Ticket, Wait } from "./client.js";
 export type { Config, WebSocketLike } from "./config.js";
 export { ClientError, type ErrorKind } from "./errors.js";

@@ -1,9 +1,9 @@
 import type { SocketClass, WebSocketLike } from "./config.js";
 import { messageOf } from "./errors.js";
-import { isObject } from "./json.js";
+import { objectIn } from "./json.js";
 import * as limits from "./limits.js";
 import { Bell } from "./waiting.js";
-import type { Json, Properties } from "./world.js";
+import type { Properties } from "./world.js";
 
 /** How a connection ended. */
 export interface Loss {
@@ -113,7 +113,7 @@ export class Link {
     }
     this.#heardAt = performance.now();
     if (!this.#answer) {
-      this.#answer = parseAnswer(data);
+      this.#answer = objectIn(typeof data === "string" ? data : "");
       this.#bell.ring();
     } else if (typeof data !== "string") {
       this.#receive(new Uint8Array(data as ArrayBuffer));
@@ -125,15 +125,6 @@ export class Link {
       this.loss = loss;
       this.close();
     }
-  }
-}
-
-function parseAnswer(data: unknown): Properties {
-  try {
-    const answer = JSON.parse(typeof data === "string" ? data : "") as Json;
-    return isObject(answer) ? answer : {};
-  } catch {
-    return {};
   }
 }
 

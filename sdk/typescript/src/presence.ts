@@ -1,3 +1,4 @@
+import type { Character } from "./account.js";
 import type { Settings } from "./config.js";
 import { ClientError, closedError, failure } from "./errors.js";
 import * as events from "./events.js";
@@ -33,6 +34,7 @@ export class Presence {
   session: Session | undefined;
   sessions = 0;
   token = "";
+  character: Character = { uid: 0, name: "" };
   loginError: ClientError | undefined;
   /** Why the client is out for good. */
   error: ClientError | undefined;
@@ -135,6 +137,7 @@ export class Presence {
     );
     this.sessions++;
     this.token = grant.token;
+    this.character = grant.character;
     this.loginError = undefined;
     if (this.#entering) {
       this.session.enter();
@@ -172,7 +175,7 @@ export class Presence {
     for (let wait = absence.next(0, 0); ; ) {
       await pause(wait, signal);
       const began = performance.now();
-      const outcome = await this.#gate.try({ token: last.token, return_to: last.login }, absence.hurried, Infinity, signal);
+      const outcome = await this.#gate.return(last, absence.hurried, signal);
       if ("link" in outcome) {
         return outcome;
       }

@@ -15,7 +15,9 @@ namespace SuperServer
         public const int Entities = 100_000;
         /// <summary>Deeper than the server's values go, and shallow enough for a small stack.</summary>
         public const int JsonDepth = 128;
-        public const int HttpHead = 16 << 10, ErrorDetail = 400;
+        public const int HttpHead = 16 << 10, ChunkHead = 256, ErrorDetail = 400;
+        /// <summary>The longest answer is a list of 100 characters with their summaries, escaped.</summary>
+        public const int HttpBody = 4 << 20;
         /// <summary>Thousands of years off, but short of where DateTimeOffset ends.</summary>
         public const ulong UnixMilliseconds = 1UL << 47;
 

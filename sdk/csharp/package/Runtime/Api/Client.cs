@@ -22,13 +22,14 @@ namespace SuperServer
         readonly Task running;
         ISession? session; // null between sessions
         string token = "";
+        Character character;
         ClientStats stats; // of the sessions that have ended
         bool entering, leaving, logoffUnconfirmed;
         Closed? ending; // why the client is out for good
 
         Client(Gate gate, Mirror mirror, double timeout, ISession first)
         {
-            (this.gate, this.mirror, this.timeout) = (gate, mirror, timeout);
+            (this.gate, this.mirror, this.timeout, character) = (gate, mirror, timeout, first.Grant.Character);
             Begin(first);
             running = Task.WhenAll(Task.Run(() => RunAsync(first)), Task.Run(StrideAsync));
         }
@@ -37,6 +38,12 @@ namespace SuperServer
         public string Token
         {
             get { lock (sync) return token; }
+        }
+
+        /// <summary>The Uid and the Name of the character being played. An older server tells neither.</summary>
+        public Character Character
+        {
+            get { lock (sync) return character; }
         }
 
         /// <summary>Null until the client is out for good, and then the cause.</summary>
@@ -86,7 +93,8 @@ namespace SuperServer
         public static async Task<Client> LoginAsync(ClientConfig config, CancellationToken cancellation = default)
         {
             config.Check();
-            (var gate, Json request, double timeout) = (new Gate(config), Gate.Request(config), config.Timeout.TotalSeconds);
+            (var gate, double timeout) = (new Gate(config), config.Timeout.TotalSeconds);
+            Json request = config.Request(("register", config.Registers), ("character", config.Character));
             var mirror = new Mirror(config.PlayoutDelay.TotalSeconds, config.HoldSteps);
             ISession first = await Task.Run(() => gate.AdmitAsync(request, timeout, cancellation), cancellation).ConfigureAwait(false);
             return new Client(gate, mirror, timeout, first);

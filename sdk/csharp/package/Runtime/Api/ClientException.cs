@@ -22,7 +22,7 @@ namespace SuperServer
         WrongProtocol,
         Untrusted,
         Unreachable,
-        /// <summary>The server found fault with the login's request itself.</summary>
+        /// <summary>The server found fault with the request itself.</summary>
         BadRequest,
         /// <summary>The client is out for good. The message says why.</summary>
         Closed,
@@ -34,6 +34,12 @@ namespace SuperServer
         BadEvent,
         /// <summary>A walk ended short of its goal.</summary>
         Stopped,
+        NoGuests,
+        NoCharacter,
+        TooManyCharacters,
+        LastCharacter,
+        InWorld,
+        NeedsPassword,
     }
 
     /// <summary>A failure whose message is one line that a game can show.</summary>
@@ -89,6 +95,12 @@ namespace SuperServer
                 ErrorKind.NotInWorld => "the player is not in the world just now: wait for the next welcome",
                 ErrorKind.BackedUp => "too many events await the server: wait for verdicts",
                 ErrorKind.Stopped => "the walk ended short",
+                ErrorKind.NoGuests => "this server takes no new guests: register with a name and a password",
+                ErrorKind.NoCharacter => "the account has no character of that name",
+                ErrorKind.TooManyCharacters => "the account has as many characters as the server allows",
+                ErrorKind.LastCharacter => "an account's last character cannot be deleted",
+                ErrorKind.InWorld => "that character is in the world: log it off first",
+                ErrorKind.NeedsPassword => "a saved login is not enough for that: give the password",
                 _ => "",
             };
             return words.Length == 0 || detail.Length == 0 ? words + detail : $"{words} ({detail})";

@@ -7,9 +7,12 @@ using System.Threading.Tasks;
 
 namespace SuperServer
 {
-    /// <summary>Logs in, at one of the game's servers. It serves one caller at a time, and keeps no password.</summary>
+    /// <summary>Logs in, or asks about an account, at one of the game's servers. It serves one caller at a time, and keeps no password.</summary>
     sealed class Gate
     {
+        // Makes a request of one server, and says when it has connected.
+        delegate Task<T> Ask<T>(Dialer server, Action connected, CancellationToken cancellation);
+
         // In the order of the next try.
         List<Dialer> servers;
 
@@ -20,27 +23,46 @@ namespace SuperServer
             servers = list.Split(',').Select(server => new Dialer(new Address(server.Trim()), trust)).OrderBy(_ => Backoff.Below(1)).ToList();
         }
 
-        /// <summary>The login that the player asks for, as opposed to a return.</summary>
-        public static Json Request(ClientConfig config)
+        /// <summary>Logs in for the first time.</summary>
+        public Task<ISession> AdmitAsync(Json request, double timeout, CancellationToken cancellation) => PersistAsync(Login(request), request, true, timeout, cancellation);
+
+        /// <summary>Posts to one of an account's routes, and returns the answer.</summary>
+        public Task<Json> CallAsync(string route, Json request, bool register, bool hurried, double timeout, CancellationToken cancellation)
         {
-            return string.IsNullOrEmpty(config.Password)
-                ? Json.Object(("protocol", 1), ("token", config.Token!.Trim()))
-                : Json.Object(("protocol", 1), ("name", config.Name), ("password", config.Password), ("register", config.Register));
+            return PersistAsync(async (server, connected, limit) =>
+            {
+                ClientException? unregistered = null;
+                try
+                {
+                    if (register) await server.PostAsync("register", request, connected, limit).ConfigureAwait(false);
+                }
+                catch (ClientException e) when (e.Kind is not (ErrorKind.Unreachable or ErrorKind.Untrusted))
+                {
+                    unregistered = e; // whatever the server has against a new account, the old one may still be there
+                }
+                try
+                {
+                    return await server.PostAsync(route, request, connected, limit).ConfigureAwait(false);
+                }
+                catch (ClientException e) when (e.Kind == ErrorKind.WrongPassword && unregistered != null)
+                {
+                    throw unregistered;
+                }
+            }, request, hurried, timeout, cancellation);
         }
 
-        /// <summary>Logs in for the first time, waiting as the server asks while the timeout allows.</summary>
-        public async Task<ISession> AdmitAsync(Json request, double timeout, CancellationToken cancellation)
+        // Repeats a request, waiting as the server asks while the timeout allows.
+        async Task<T> PersistAsync<T>(Ask<T> ask, Json request, bool hurried, double timeout, CancellationToken cancellation)
         {
             using CancellationTokenSource limit = Waiting.Within(timeout, cancellation);
             ClientException? last = null;
-            bool hurried = true;
             try
             {
                 for (double began = Waiting.Now; ;)
                 {
                     try
                     {
-                        return await TryAsync(request, hurried, limit.Token).ConfigureAwait(false);
+                        return await TryAsync(ask, request, hurried, limit.Token).ConfigureAwait(false);
                     }
                     catch (ClientException e) when (e.Slow && Waiting.Now - began < Limits.Request)
                     {
@@ -65,21 +87,22 @@ namespace SuperServer
         /// <summary>Names the login that it returns to, so that the server can refuse a client that was kicked or replaced while it was cut off.</summary>
         public Task<ISession> ReturnAsync(Grant last, bool hurried, CancellationToken cancellation)
         {
-            return TryAsync(Json.Object(("protocol", 1), ("token", last.Token), ("return_to", last.Login)), hurried, cancellation);
+            Json request = Json.Object(("protocol", 1), ("token", last.Token), ("return_to", last.Login));
+            return TryAsync(Login(request), request, hurried, cancellation);
         }
 
         // Asks each server in turn, until one gives an answer that the others would repeat. Failing that, it throws the error that leaves the most hope.
-        async Task<ISession> TryAsync(Json request, bool hurried, CancellationToken cancellation)
+        async Task<T> TryAsync<T>(Ask<T> ask, Json request, bool hurried, CancellationToken cancellation)
         {
             var failures = new List<ClientException>();
             foreach (Dialer server in servers)
             {
                 try
                 {
-                    ISession session = await TryServerAsync(server, request, hurried, cancellation).ConfigureAwait(false);
+                    T result = await TryServerAsync(server, ask, request, hurried, cancellation).ConfigureAwait(false);
                     // Should the session fail, this server is the likeliest to have failed with it.
                     servers = servers.Skip(failures.Count + 1).Concat(servers.Take(failures.Count + 1)).ToList();
-                    return session;
+                    return result;
                 }
                 catch (ClientException e) when (Hope(e) > 0)
                 {
@@ -92,33 +115,42 @@ namespace SuperServer
         // Ranks the failures that another server may not share. It is 0 for all else.
         static int Hope(ClientException e) => e.RetryAfter > 0 ? 4 : e.Slow ? 3 : e.Kind == ErrorKind.Untrusted || e.FromStranger ? 2 : e.Kind == ErrorKind.Unreachable ? 1 : 0;
 
-        async Task<ISession> TryServerAsync(Dialer server, Json request, bool hurried, CancellationToken cancellation)
+        async Task<T> TryServerAsync<T>(Dialer server, Ask<T> ask, Json request, bool hurried, CancellationToken cancellation)
         {
             // A lone server has all the time. So has each of several, once hurrying has found none.
             bool impatient = servers.Count > 1 && hurried;
             using CancellationTokenSource limit = Waiting.Within(impatient ? Limits.Greeting : Limits.Request, cancellation);
-            Connection? connection = null;
+            double patience = !impatient ? Limits.Request : request["token"].Kind == JsonKind.Null ? Limits.PasswordAnswer : Limits.TokenAnswer;
             try
             {
-                connection = await server.OpenAsync(null, limit.Token).ConfigureAwait(false);
-                limit.CancelAfter(Waiting.Milliseconds(!impatient ? Limits.Request : request["token"].Kind == JsonKind.Null ? Limits.PasswordAnswer : Limits.TokenAnswer));
-                Json answer = await connection.GreetAsync(request, limit.Token).ConfigureAwait(false);
-                if (answer["error"].Kind != JsonKind.Null) throw Refusals.Of(answer);
-                var session = new WebSocketSession(server, connection, new Grant(answer));
-                connection = null;
-                return session;
+                return await ask(server, () => limit.CancelAfter(Waiting.Milliseconds(patience)), limit.Token).ConfigureAwait(false);
             }
             catch (Exception e) when (Connection.Broke(e) || limit.IsCancellationRequested)
             {
                 cancellation.ThrowIfCancellationRequested();
                 throw limit.IsCancellationRequested ? TooSlow() : new ClientException(ErrorKind.Unreachable, e.GetBaseException().Message, e);
             }
-            finally
+        }
+
+        static Ask<ISession> Login(Json request) => async (server, connected, cancellation) =>
+        {
+            Connection connection = await server.OpenAsync(null, cancellation).ConfigureAwait(false);
+            try
+            {
+                connected();
+                Json answer = await connection.GreetAsync(request, cancellation).ConfigureAwait(false);
+                if (answer["error"].Kind != JsonKind.Null) throw Refusals.Of(answer, answer["retry_after"].AsNumber());
+                var grant = new Grant(answer);
+                if (request["character"].AsString().Length > 0 && grant.Character.Name.Length == 0) throw Refusals.WrongProtocol("it is too old to choose a character");
+                return new WebSocketSession(server, connection, grant);
+            }
+            catch
             {
                 // A login left unread in a frozen server could later replace the session that another gave.
-                connection?.Dispose();
+                connection.Dispose();
+                throw;
             }
-        }
+        };
 
         static ClientException TooSlow() => new ClientException(ErrorKind.Unreachable, "it did not answer in time") { Slow = true };
     }

@@ -31,11 +31,11 @@ namespace SuperServer
 
         public static ClientException WrongProtocol(string detail) => new ClientException(ErrorKind.WrongProtocol, detail) { Ending = ProtocolError(detail) };
 
-        /// <summary>Reads a login's refusal.</summary>
-        public static ClientException Of(Json refusal)
+        /// <summary>Reads the refusal of a login, or of a request about an account.</summary>
+        public static ClientException Of(Json refusal, double retryAfter)
         {
             string message = refusal["message"].AsString(), reason = refusal["reason"].AsString();
-            double wait = Wait(refusal["retry_after"].AsNumber());
+            double wait = Wait(retryAfter);
             var badToken = new Closed("bad_token", true);
             return refusal["error"].AsString() switch
             {
@@ -43,6 +43,12 @@ namespace SuperServer
                 "bad_token" => new ClientException(ErrorKind.BadToken) { Ending = badToken },
                 "name_taken" => new ClientException(ErrorKind.NameTaken),
                 "registration_closed" => new ClientException(ErrorKind.RegistrationClosed),
+                "no_guests" => new ClientException(ErrorKind.NoGuests),
+                "no_character" => new ClientException(ErrorKind.NoCharacter),
+                "too_many_characters" => new ClientException(ErrorKind.TooManyCharacters),
+                "last_character" => new ClientException(ErrorKind.LastCharacter),
+                "in_world" => new ClientException(ErrorKind.InWorld),
+                "needs_password" => new ClientException(ErrorKind.NeedsPassword),
                 "full" => new ClientException(ErrorKind.Full) { RetryAfter = wait },
                 "busy" or "too_many_attempts" => new ClientException(ErrorKind.Busy) { RetryAfter = wait },
                 "banned" => new ClientException(ErrorKind.Banned, reason) { Ending = new Closed("banned", true, reason) },
@@ -55,12 +61,13 @@ namespace SuperServer
             };
         }
 
-        /// <summary>Explains an HTTP answer that is no upgrade, such as a proxy's while the server behind it is away.</summary>
-        public static ClientException OfStatus(int status, double retryAfter)
+        /// <summary>Explains an HTTP answer that is not the login's, such as a proxy's while the server behind it is away.</summary>
+        public static ClientException OfStatus(HttpAnswer answer, string advice)
         {
+            (int status, double retryAfter) = (answer.Status, answer.RetryAfter);
             if (status == 429) return new ClientException(ErrorKind.Busy) { RetryAfter = Wait(retryAfter) };
             if (status >= 500) return new ClientException(ErrorKind.Unreachable, $"HTTP status {status}") { RetryAfter = status == 503 ? Wait(retryAfter) : 0 };
-            return ClientException.Stranger($"HTTP status {status} in place of a WebSocket; the server may be too old, or a proxy may not pass upgrades");
+            return ClientException.Stranger($"HTTP status {status}{advice}");
         }
 
         /// <summary>Says why a client is out for good.</summary>

@@ -150,6 +150,11 @@ public final class Client implements AutoCloseable {
     return read(now -> player.stats());
   }
 
+  /** Returns the uid and the name of the character being played. An older server tells neither. */
+  public Account.Character character() {
+    return read(now -> player.character());
+  }
+
   /** Returns what {@link Config#token} takes in place of the password. Keep it as secret as one. */
   public String token() {
     return read(now -> player.token());

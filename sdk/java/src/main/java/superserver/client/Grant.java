@@ -9,7 +9,7 @@ import superserver.client.transport.Time;
 
 /** What a login gives. The timeout is in nanoseconds. The login is its number, or 0 from a server that gives none. */
 record Grant(long session, byte[] key, String token, InetSocketAddress events, InetSocketAddress feed, long timeout,
-    long login) {
+    long login, Account.Character character) {
   private static final long MAX_TIMEOUT_MS = 3_600_000;
   private static final long LOOK_UP_LIMIT = 5 * Time.SECOND;
 
@@ -27,7 +27,8 @@ record Grant(long session, byte[] key, String token, InetSocketAddress events, I
     }
     return new Grant(Long.parseUnsignedLong(session, 16), key, Json.member(reply, "token", ""),
         address(Json.member(reply, "events", "")), address(Json.member(reply, "feed", "")),
-        Math.min(timeout, MAX_TIMEOUT_MS) * Time.MS, Json.member(reply, "login", 0L));
+        Math.min(timeout, MAX_TIMEOUT_MS) * Time.MS, Json.member(reply, "login", 0L),
+        new Account.Character(Json.member(reply, "uid", 0L), Json.member(reply, "character", "")));
   }
 
   private static InetSocketAddress address(String text) throws IOException, InterruptedException {

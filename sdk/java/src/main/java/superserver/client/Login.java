@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -11,14 +12,18 @@ import java.util.concurrent.TimeUnit;
 import superserver.client.ClientException.Kind;
 import superserver.client.transport.Time;
 
-/** Gets sessions from whichever server will give one. One thread uses it at a time. It keeps no password. */
+/** Gets sessions and accounts from whichever server will answer. One thread uses it at a time. It keeps no password. */
 final class Login {
   /** How long a request may take while there is a better use for the time. */
   private static final long HASTY = 3 * Time.SECOND;
   private static final long PATIENT = 15 * Time.SECOND;
 
-  private interface Attempt {
-    Grant at(URI server) throws Refusal, InterruptedException;
+  private interface Attempt<T> {
+    T at(URI server) throws Refusal, InterruptedException;
+  }
+
+  private interface Request<T> {
+    T to(URI server, long limit) throws Refusal, InterruptedException;
   }
 
   private final Https https;
@@ -33,18 +38,55 @@ final class Login {
     Collections.rotate(servers, random.nextInt(servers.size()));
   }
 
-  /** Logs in as configured, waiting for a full or busy server until the timeout. */
+  /** Logs in as configured. */
   Grant first(Config config) throws ClientException, InterruptedException {
+    Map<String, ?> body = body(config, config.character.isEmpty() ? Map.of() : Map.of("character", config.character));
+    return persist(config, true, (server, limit) -> {
+      Grant grant = login(server, body, limit);
+      if (!config.character.isEmpty() && grant.character().name().isEmpty()) {
+        throw new Refusal(Kind.WRONG_PROTOCOL, "it is too old to choose a character", "wrong_protocol", 0);
+      }
+      return grant;
+    });
+  }
+
+  /** Posts to one of an account's routes, and returns the answer. */
+  Map<String, Object> call(Config config, String route, Map<String, ?> fields, boolean hurry)
+      throws ClientException, InterruptedException {
+    return persist(config, hurry, (server, limit) -> {
+      Map<String, Object> answer;
+      try {
+        answer = post(server, route, body(config, fields), limit);
+      } catch (Refusal refusal) {
+        boolean faulty = "bad_request".equals(refusal.code) || "too_large".equals(refusal.code);
+        throw faulty ? new Refusal(Kind.BAD_REQUEST, refusal.getMessage(), refusal.code, 0) : refusal;
+      }
+      if (Json.member(answer, "name", "").isEmpty()) {
+        throw new Refusal(Kind.WRONG_PROTOCOL, "its reply is about no account", "", 0);
+      }
+      return answer;
+    });
+  }
+
+  private static Map<String, ?> body(Config config, Map<String, ?> fields) {
+    Map<String, Object> body = new HashMap<>(fields);
+    body.putAll(config.credentials);
+    body.put("protocol", 1);
+    return body;
+  }
+
+  /** Repeats a request, waiting for a full or busy server until the timeout. */
+  private <T> T persist(Config config, boolean hurry, Request<T> request) throws ClientException, InterruptedException {
     long start = System.nanoTime();
     long deadline = start + config.timeout.toNanos();
     Backoff backoff = new Backoff(0, random);
-    boolean hasty = servers.size() > 1;
+    boolean hasty = hurry && servers.size() > 1;
     Refusal earlier = null;
     while (true) {
       long limit = hasty ? Math.min(HASTY, config.timeout.toNanos() / servers.size()) : PATIENT;
       long roundStart = System.nanoTime();
       try {
-        return round(server -> attempt(server, config, limit, deadline));
+        return round(server -> attempt(server, config, request, limit, deadline));
       } catch (Refusal refusal) {
         long now = System.nanoTime();
         if (now >= deadline && earlier != null && refusal.kind == Kind.UNREACHABLE) {
@@ -69,7 +111,7 @@ final class Login {
     return round(server -> login(server, body, hasty ? HASTY : PATIENT));
   }
 
-  private Grant round(Attempt attempt) throws Refusal, InterruptedException {
+  private <T> T round(Attempt<T> attempt) throws Refusal, InterruptedException {
     Refusal best = null;
     for (int i = 0; i < servers.size(); i++) {
       URI server = servers.get(0);
@@ -95,13 +137,12 @@ final class Login {
     return "wrong_protocol".equals(refusal.code) ? 0 : refusal.kind == Kind.UNREACHABLE ? 1 : 2;
   }
 
-  private Grant attempt(URI server, Config config, long limit, long deadline) throws Refusal, InterruptedException {
-    Map<String, ?> body = config.name == null ? Map.of("protocol", 1, "token", config.secret)
-        : Map.of("protocol", 1, "name", config.name, "password", config.secret);
+  private <T> T attempt(URI server, Config config, Request<T> request, long limit, long deadline)
+      throws Refusal, InterruptedException {
     Refusal unregistered = null;
     try {
-      if (config.register && config.name != null) {
-        post(server, "/v1/register", body, within(limit, deadline));
+      if (config.register && config.credentials.containsKey("password")) {
+        post(server, "/v1/register", body(config, Map.of()), within(limit, deadline));
       }
     } catch (Refusal refusal) {
       // Whatever the server has against a new account, the old one may still log in.
@@ -111,7 +152,7 @@ final class Login {
       unregistered = refusal;
     }
     try {
-      return login(server, body, within(limit, deadline));
+      return request.to(server, within(limit, deadline));
     } catch (Refusal refusal) {
       throw unregistered != null && refusal.kind == Kind.WRONG_PASSWORD ? unregistered : refusal;
     }

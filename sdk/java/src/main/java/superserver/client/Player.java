@@ -43,6 +43,7 @@ final class Player implements Session.Listener {
   /** The zone without its entities, which are the playout's. */
   private World zone;
   private String token;
+  private Account.Character character;
   private long sessions;
   private long earlierFeeds;
   private long earlierRefused;
@@ -73,6 +74,7 @@ final class Player implements Session.Listener {
     records = new Records(playout, avatar, this::see, this::changeWalls);
     avatar.newSession();
     token = grant.token();
+    character = grant.character();
     sessions++;
     between = false;
     welcomed = false;
@@ -291,6 +293,10 @@ final class Player implements Session.Listener {
         peer.received(), peer.resends(), earlierRefused + peer.refused(), earlierFeeds + session.feeds(), sessions,
         inWorld(), session.attached(), session.peer().tunnelled(), tickets.size(), avatar.lateSteps(),
         Optional.ofNullable(loginError));
+  }
+
+  Account.Character character() {
+    return character;
   }
 
   String token() {

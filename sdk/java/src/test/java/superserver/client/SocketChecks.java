@@ -77,7 +77,7 @@ final class SocketChecks {
     try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Selector selector = Selector.open()) {
       InetSocketAddress address = (InetSocketAddress) listener.getLocalSocketAddress();
-      Grant grant = new Grant(1, new byte[16], "", address, address, 1, 1);
+      Grant grant = new Grant(1, new byte[16], "", address, address, 1, 1, null);
       try (Channels channels = new Channels(selector, grant); Socket far = accepted(channels, listener)) {
         Session session = new Player(Config.token("")).begin(0, grant, new Random(1), channels);
         channels.pump(0, session);

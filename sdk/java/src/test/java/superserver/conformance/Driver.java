@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import superserver.client.Accounts;
 import superserver.client.Client;
 import superserver.client.ClientException;
 import superserver.client.Config;
@@ -31,6 +32,11 @@ public final class Driver {
   /** The part of a command that waits. It runs beside the commands that follow. */
   private interface Wait {
     void run() throws Exception;
+  }
+
+  /** A wait that has a result. */
+  private interface Call {
+    Object run() throws Exception;
   }
 
   /** A command's fields, where one that is left out is 0, false or empty. */
@@ -97,6 +103,10 @@ public final class Driver {
         threads.execute(() -> answer(id, () -> finish(wait)));
         return;
       }
+      if (result instanceof Call call) {
+        threads.execute(() -> answer(id, call::run));
+        return;
+      }
       line.put("result", Plain.of(result));
     } catch (Exception e) {
       line.putAll(Map.of("error", kind(e), "message", e instanceof ClientException ? e.getMessage() : e.toString()));
@@ -110,7 +120,8 @@ public final class Driver {
   }
 
   private static String kind(Exception e) {
-    return e instanceof ClientException known ? known.kind().name().toLowerCase(Locale.ROOT) : "other";
+    return e instanceof ClientException known && known.kind() != ClientException.Kind.BAD_REQUEST
+        ? known.kind().name().toLowerCase(Locale.ROOT) : "other";
   }
 
   /** Returns the result, or a ticket or a wait that leads to it. */
@@ -118,6 +129,12 @@ public final class Driver {
     Client client = clients.get(c.text("client"));
     return switch (c.text("do")) {
       case "login", "connect" -> (Wait) () -> logIn(c);
+      case "new_guest_secret" -> Accounts.newGuestSecret();
+      case "list_characters" -> (Call) () -> Accounts.listCharacters(config(c));
+      case "create_character" -> (Call) () -> Accounts.createCharacter(config(c), c.text("text"), c.args());
+      case "delete_character" -> (Wait) () -> Accounts.deleteCharacter(config(c), c.text("text"));
+      case "change_password" -> (Call) () -> Accounts.changePassword(config(c), c.text("text"));
+      case "delete_account" -> (Wait) () -> Accounts.deleteAccount(config(c));
       case "enter" -> (Wait) client::enter;
       case "state" -> state(client);
       case "entity" -> client.entity(c.whole("target")).orElse(null);
@@ -140,12 +157,16 @@ public final class Driver {
     };
   }
 
-  private void logIn(Fields c) throws ClientException, InterruptedException, IOException {
-    Config who = c.text("token").isEmpty() ? Config.password(c.text("name"), c.text("password"))
-        : Config.token(c.text("token"));
-    Config config = who.server(String.join(",", c.list("servers").stream().map(String::valueOf).toList())).caFile(ca)
-        .register(c.flag("register")).holdSteps(c.flag("hold_steps"))
+  private Config config(Fields c) throws IOException {
+    Config who = !c.text("guest").isEmpty() ? Config.guest(c.text("name"), c.text("guest"))
+        : c.text("token").isEmpty() ? Config.password(c.text("name"), c.text("password")) : Config.token(c.text("token"));
+    return who.server(String.join(",", c.list("servers").stream().map(String::valueOf).toList())).caFile(ca)
+        .character(c.text("character")).register(c.flag("register")).holdSteps(c.flag("hold_steps"))
         .playoutDelay(Duration.ofMillis(c.whole("delay_ms"))).timeout(Duration.ofMillis(c.whole("timeout_ms")));
+  }
+
+  private void logIn(Fields c) throws ClientException, InterruptedException, IOException {
+    Config config = config(c);
     Client client = "connect".equals(c.text("do")) ? Client.connect(config) : Client.login(config);
     clients.put(c.text("client"), client);
     threads.execute(() -> report(c.text("client"), client));
@@ -172,6 +193,7 @@ public final class Driver {
         "position", client.position(), "walking", client.walking(), "token", client.token(),
         "in_world", stats.inWorld(), "closed", client.isClosed(), "open_events", stats.openEvents(),
         "sessions", stats.sessions(), "feeds", stats.feeds()));
+    state.put("character", client.character());
     client.prompt().ifPresent(prompt -> state.put("prompt", prompt));
     client.serverTime().ifPresent(time -> state.put("server_time_ms", time.toEpochMilli()));
     stats.loginError().ifPresent(error -> state.put("login_error", kind(error)));

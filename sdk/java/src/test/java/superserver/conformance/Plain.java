@@ -1,10 +1,12 @@
 package superserver.conformance;
 
 import java.lang.reflect.RecordComponent;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import superserver.client.Happening;
 import superserver.client.Json;
 
@@ -31,7 +33,9 @@ final class Plain {
       Object member = read(value, component);
       switch (component.getName()) {
         case "walls" -> { }
-        case "data", "reply" -> fields.put(component.getName(), Json.parse((String) member));
+        case "data", "reply", "summary" -> fields.put(component.getName(), Json.parse((String) member));
+        case "lastPlayed" ->
+            ((Optional<?>) member).ifPresent(time -> fields.put("last_played_ms", ((Instant) time).toEpochMilli()));
         case "point" -> fields.put("position", of(member));
         case "isFinal" -> fields.put("final", member);
         default -> fields.put(snakeCase(component.getName()), of(member));
