@@ -10,7 +10,10 @@ import (
 // openSite makes the playable page, if there is a port for it.
 func (s *Server) openSite() (err error) {
 	if cfg := &s.cfg; cfg.Listeners.Web != nil {
-		s.site, err = web.New(web.Config{Listener: cfg.Listeners.Web, TrustedProxies: cfg.TrustedProxies, World: artSource{s}, Log: cfg.Log})
+		s.site, err = web.New(web.Config{
+			Listener: cfg.Listeners.Web, TrustedProxies: cfg.TrustedProxies, World: artSource{s}, Log: cfg.Log,
+			Offer: web.Offer{Registration: !cfg.CloseRegistration, Guests: cfg.Guests && !cfg.CloseRegistration, MaxCharacters: max(cfg.MaxCharacters, 1)},
+		})
 	}
 	return err
 }

@@ -128,7 +128,7 @@ func TestThePlainPortKeepsOutOtherSitesPages(t *testing.T) {
 	for _, host := range []string{"localhost:1", "LOCALHOST", "[::1]:80", "127.0.0.2"} {
 		v.expect(webURL(s), http.StatusOK, "", "Host", host, "Origin", "http://"+host)
 	}
-	for _, route := range []string{"/", "/v1/play", "/v1/maps/town.tmx"} {
+	for _, route := range []string{"/", "/v1/play", "/v1/maps/town.tmx", "/v1/register", "/v1/account/delete"} {
 		for _, host := range []string{"example.com", "localhost.example.com", "127.0.0.1.example.com", "192.0.2.1:9730"} {
 			v.expect(webURL(s)+route, http.StatusForbidden, "only as localhost", "Host", host)
 			v.expect(webURL(s)+route, http.StatusForbidden, "only pages from localhost", "Origin", "https://"+host)

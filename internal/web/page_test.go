@@ -101,7 +101,7 @@ func TestAClickWalksRoundAWallAndIntoAHouse(t *testing.T) {
 }
 
 func TestAGuestPlaysByTouchOnAPhone(t *testing.T) {
-	p := openPage(t, server.Config{})
+	p := openPage(t, server.Config{Guests: true})
 	p.Do(chromedp.EmulateViewport(360, 640, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
 	p.visit("#guest")
 	p.Shows("#hint .touch", "Tap")
@@ -149,7 +149,7 @@ func TestThePlayerOutlastsARestartAndAReloadAndIsToldWhyTheyAreOut(t *testing.T)
 }
 
 func TestAWorldWithoutAMapIsPlayable(t *testing.T) {
-	p := openPage(t, server.Config{World: servertest.World(map[string]string{"rules/game.lua": `
+	p := openPage(t, server.Config{Guests: true, World: servertest.World(map[string]string{"rules/game.lua": `
 		npc "rat" { name = "Nibbles", on_spawn = function(self) self:show("glyph", "r") self:show("max_hp", 9) self:show("hp", 9) end }
 		on("join", function(player)
 			zone:spawn("rat", player)
@@ -195,7 +195,7 @@ func tileImage(t *testing.T) string {
 
 func TestWallsThatScriptsChangeAreDrawnOverTheArt(t *testing.T) {
 	const bars, floor, art = "43,42,51", "140,131,113", "0,0,255"
-	p := openPage(t, server.Config{World: servertest.World(map[string]string{
+	p := openPage(t, server.Config{Guests: true, World: servertest.World(map[string]string{
 		"zones/t.png": tileImage(t), "zones/yard.tmx": yard("ground", "1,1,1, 1,1,1, 1,1,1", "walls", "0,0,0, 0,0,0, 0,0,1"),
 		"rules.lua": `on("start", function() zone:block(0, 2) end)
 			event "lever" { run = function() zone:block(0, 2, false) zone:block(2, 2, false) end }`,
@@ -209,7 +209,7 @@ func TestWallsThatScriptsChangeAreDrawnOverTheArt(t *testing.T) {
 
 func TestTilesAreFlippedAsInTiledAndOnlyTheRoofOverThePlayerIsLifted(t *testing.T) {
 	const across, down, diagonal = 0x80000001, 0x40000001, 0x20000001
-	p := openPage(t, server.Config{World: servertest.World(map[string]string{"zones/t.png": tileImage(t), "zones/yard.tmx": yard(
+	p := openPage(t, server.Config{Guests: true, World: servertest.World(map[string]string{"zones/t.png": tileImage(t), "zones/yard.tmx": yard(
 		"ground", fmt.Sprintf("0,0,0, %d,0,%d, %d,%d,1", uint32(across), down, diagonal, uint32(diagonal|across)),
 		"roofs", "1,0,0, 0,1,1, 0,0,0",
 	)})})
@@ -225,7 +225,7 @@ func TestAnIsometricMapShowsPlainWallsFromAbove(t *testing.T) {
 		t.Fatal(err)
 	}
 	tilted := strings.Replace(yard("collision", "0,0,0, 0,0,0, 0,0,1"), `"orthogonal" width="3" height="3" tilewidth="2"`, `"isometric" width="3" height="3" tilewidth="4"`, 1)
-	p := openPage(t, server.Config{World: servertest.World(map[string]string{"zones/t.png": file.String(), "zones/yard.tmx": tilted})})
+	p := openPage(t, server.Config{Guests: true, World: servertest.World(map[string]string{"zones/t.png": file.String(), "zones/yard.tmx": tilted})})
 	p.visit("#guest")
 	p.Shows("#journal", "It is isometric")
 	p.paintsBeside(1, 1, "139,137,154")
@@ -233,7 +233,7 @@ func TestAnIsometricMapShowsPlainWallsFromAbove(t *testing.T) {
 }
 
 func TestAMapWhoseImageIsMissingShowsPlainWalls(t *testing.T) {
-	p := openPage(t, server.Config{World: servertest.World(map[string]string{"zones/yard.tmx": yard("walls", "0,0,0, 0,0,0, 0,0,1")})})
+	p := openPage(t, server.Config{Guests: true, World: servertest.World(map[string]string{"zones/yard.tmx": yard("walls", "0,0,0, 0,0,0, 0,0,1")})})
 	p.visit("#guest")
 	p.Shows("#journal", "The map is shown without its art.")
 	p.paintsBeside(1, 1, "139,137,154")

@@ -8,6 +8,7 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -15,6 +16,7 @@ import (
 	"net/netip"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,13 +26,29 @@ import (
 //go:embed page/dist
 var page embed.FS
 
-const mapsPath = "/v1/maps/"
+const (
+	mapsPath  = "/v1/maps/"
+	indexFile = "page/dist/index.html"
+)
+
+// pageRoutes are those of the login's that the page needs, and so the plain port has.
+var pageRoutes = []string{
+	login.PlayPath, login.RegisterPath, login.ListCharactersPath, login.CreateCharacterPath, login.DeleteCharacterPath,
+	login.PasswordPath, login.DeleteAccountPath,
+}
+
+// Offer is what the login allows, so that the page shows no more.
+type Offer struct {
+	Registration, Guests bool
+	MaxCharacters        int
+}
 
 // Config describes a Site.
 type Config struct {
 	Listener       net.Listener // plain TCP
 	TrustedProxies []netip.Prefix
 	World          World
+	Offer          Offer
 	Log            *slog.Logger
 }
 
@@ -39,6 +57,7 @@ type Site struct {
 	cfg     Config
 	local   bool // the port is on loopback
 	gallery *gallery
+	index   []byte // with the offer in it
 }
 
 // New fails for a port on which passwords would cross a network unsealed.
@@ -48,7 +67,10 @@ func New(cfg Config) (*Site, error) {
 		return nil, errors.New("the web port is plain HTTP, and its address is not loopback: give --web 127.0.0.1:9730, which also puts the page " +
 			"on the login port for other machines; or name the HTTPS proxy in front of it with --trusted-proxies")
 	}
-	return s, nil
+	index, err := page.ReadFile(indexFile)
+	body := fmt.Appendf(nil, `<body data-registration="%t" data-guests="%t" data-max-characters="%d">`, cfg.Offer.Registration, cfg.Offer.Guests, cfg.Offer.MaxCharacters)
+	s.index = bytes.Replace(index, []byte("<body>"), body, 1)
+	return s, err
 }
 
 // Listener returns the plain port.
@@ -67,20 +89,20 @@ func (s *Site) Wrap(routes http.Handler) http.Handler {
 		switch {
 		case reads && strings.HasPrefix(r.URL.Path, mapsPath):
 			s.serveArt(w, r)
-		case reads && servePage(w, r):
-		case !plain || r.URL.Path == login.PlayPath:
+		case reads && s.servePage(w, r):
+		case !plain || slices.Contains(pageRoutes, r.URL.Path):
 			routes.ServeHTTP(w, r)
 		default:
-			refuse(w, http.StatusNotFound, login.BadRequest, "there is no such route: this port has the page at /, "+login.PlayPath+" and "+mapsPath+"NAME")
+			refuse(w, http.StatusNotFound, login.BadRequest, "there is no such route: this port has the page at /, "+strings.Join(pageRoutes, ", ")+" and "+mapsPath+"NAME")
 		}
 	})
 }
 
 // servePage answers with one of the page's files, and reports whether there is one at that path.
-func servePage(w http.ResponseWriter, r *http.Request) bool {
+func (s *Site) servePage(w http.ResponseWriter, r *http.Request) bool {
 	name := "page/dist" + r.URL.Path
 	if r.URL.Path == "/" {
-		name += "index.html"
+		name = indexFile
 	}
 	file, err := page.Open(name)
 	if err != nil {
@@ -90,6 +112,9 @@ func servePage(w http.ResponseWriter, r *http.Request) bool {
 	content, ok := file.(io.ReadSeeker) // a folder is none
 	if !ok {
 		return false
+	}
+	if name == indexFile {
+		content = bytes.NewReader(s.index)
 	}
 	// Older browsers do not count a WebSocket as 'self'.
 	sockets := ""

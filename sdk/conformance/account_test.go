@@ -173,7 +173,10 @@ func TestASelectionScreenRegistersAndADeletionDoesNot(t *testing.T) {
 
 // impostor serves HTTPS with the suite's certificate, in place of the login.
 func impostor(t *testing.T, handler http.HandlerFunc) string {
-	server := httptest.NewUnstartedServer(handler)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // or closing would reset the connection
+		handler(w, r)
+	}))
 	server.TLS, server.Config.ErrorLog = &tls.Config{Certificates: []tls.Certificate{keyPair(t, "server")}}, log.New(io.Discard, "", 0)
 	server.StartTLS()
 	t.Cleanup(server.Close)

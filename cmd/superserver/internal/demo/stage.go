@@ -33,7 +33,7 @@ func Start(ctx context.Context) (*Stage, error) {
 		return nil, fmt.Errorf("making a temporary folder: %w", err)
 	}
 	const anyPort = "127.0.0.1:0"
-	cfg := server.Config{Data: dir, Login: anyPort, Events: anyPort, Feed: anyPort, Admin: anyPort, Web: anyPort}
+	cfg := server.Config{Data: dir, Login: anyPort, Events: anyPort, Feed: anyPort, Admin: anyPort, Web: anyPort, Guests: true}
 	if usual, err := net.Listen("tcp", usualWeb); err == nil {
 		cfg.Listeners.Web = usual
 	}

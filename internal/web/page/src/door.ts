@@ -1,9 +1,13 @@
 import { element, part, write } from "./dom.js";
-import { type Client, ClientError, type Closed, type Config, connect } from "./sdk.js";
+import { Game } from "./game.js";
+import { browserGuest, keepLogin, tab } from "./kept.js";
+import { Roster } from "./roster.js";
+import { type Account, type Client, ClientError, connect, type ErrorKind, listCharacters, newGuestSecret } from "./sdk.js";
+import { configOf, offer, type Who } from "./server.js";
 import { brief, explain } from "./text.js";
 
-/** Plays until the client is out for good. It gives no `Closed` if the player chose to log off. */
-type Play = (client: Client) => Promise<Closed | undefined>;
+/** A player in the world, or on the character screen. */
+type Arrival = { readonly who: Who; readonly client: Client } | { readonly who: Who; readonly account: Account };
 
 const endings = new Map([
   ["replaced", "Your account logged in somewhere else."],
@@ -13,102 +17,143 @@ const endings = new Map([
   ["logoff", "You are logged off."],
 ]);
 
-/**
- * The way in: as a guest, by name, or by the token that this tab has saved.
- * A token is kept for one tab, so that a second tab can be a second player.
- */
+/** How many made-up names a new guest tries. */
+const guestNames = 5;
+
+/** The way in: as a guest, by name, or by the token that this tab has kept. */
 export class Door {
-  readonly #play: Play;
   readonly #password = element("password", HTMLInputElement);
 
-  constructor(play: Play) {
-    this.#play = play;
-    part("guest").addEventListener("click", () => void this.#enter(guest));
+  open(): void {
+    part("as-guest").addEventListener("click", () => void this.#enter(choosingGuest));
     part("continue").addEventListener("click", () => void this.#enter(returning));
     part("login").addEventListener("submit", (event) => {
       event.preventDefault();
-      const [name, password] = [element("name", HTMLInputElement).value.trim(), this.#password.value];
-      void this.#enter(() => join({ name, password, register: true }));
+      const who = { name: element("name", HTMLInputElement).value.trim(), password: this.#password.value, register: offer.registration };
+      void this.#enter(() => (offer.severalCharacters ? choose(who) : join(who)));
     });
-  }
+    write("open-roster", offer.severalCharacters ? "Characters" : "Account");
 
-  open(): void {
-    if (saved("token")) {
+    this.#show("");
+    if (tab.token.value) {
       void this.#enter(returning);
-    } else if (location.hash === "#guest") {
+    } else if (guestLink()) {
       void this.#enter(guest);
-    } else {
-      this.#show("");
     }
   }
 
-  async #enter(way: () => Promise<Client>): Promise<void> {
-    element("ways-in", HTMLFieldSetElement).disabled = true;
-    write("door-message", "Connecting…");
+  /** Leads from screen to screen, until one gives the reason to be back here. */
+  async #enter(way: () => Promise<Arrival>): Promise<void> {
     try {
-      const client = await way();
+      let next: Arrival | string = await this.#wait(way);
       this.#password.value = "";
-      save({ token: client.token, name: client.self().name });
-      part("door").hidden = true;
-      const closed = await this.#play(client);
-      if (!closed || closed.reason === "bad_token") {
-        save({});
+      while (typeof next !== "string") {
+        part("door").hidden = true;
+        next = "client" in next ? await this.#play(next.client, next.who.guest) : await new Roster(next.who, next.account).show();
       }
-      const { reason = "logoff", detail = "" } = closed ?? {};
-      this.#show(`${endings.get(reason) ?? `The session ended: ${reason}.`} ${brief(detail, 300)}`);
+      this.#show(next);
     } catch (error) {
       this.#show(explain(error));
     }
   }
 
+  #wait(way: () => Promise<Arrival>): Promise<Arrival> {
+    part("door").hidden = false;
+    element("ways-in", HTMLFieldSetElement).disabled = true;
+    write("door-message", "Connecting…");
+    return way();
+  }
+
+  async #play(client: Client, secret: string | undefined): Promise<Arrival | string> {
+    keepLogin({ token: client.token, name: client.self().name, guest: secret });
+    const end = await new Game(client).play();
+    if (end === "open-roster") {
+      return this.#wait(() => choose(keptLogin()));
+    }
+    const { reason, detail } = end === "log-off" ? { reason: "logoff", detail: "" } : end;
+    if (end === "log-off" || reason === "bad_token") {
+      keepLogin({});
+    }
+    return `${endings.get(reason) ?? `The session ended: ${reason}.`} ${brief(detail, 300)}`;
+  }
+
   #show(message: string): void {
-    const known = saved("token") !== "";
+    const [known, guests] = [tab.token.value !== "", guestsPlay()];
     part("door").hidden = false;
     element("ways-in", HTMLFieldSetElement).disabled = false;
     write("door-message", message);
-    write("continue", `Continue as ${saved("name")}`);
+    write("continue", `Continue as ${tab.name.value}`);
+    write("by-name", `${guests ? "or with a name of your own. " : ""}${offer.registration ? "A new name makes an account." : "This server takes no new accounts."}`);
     part("continue").hidden = !known;
-    part("guest").classList.toggle("primary", !known);
-    (this.#password.value ? this.#password : part(known ? "continue" : "guest")).focus();
+    part("as-guest").hidden = !guests;
+    part("as-guest").classList.toggle("primary", !known);
+    part("play").classList.toggle("primary", !known && !guests);
+    (this.#password.value ? this.#password : part(known ? "continue" : guests ? "as-guest" : "name")).focus();
   }
 }
 
-function join(who: Config): Promise<Client> {
-  return connect({ ...who, server: new URL(".", location.href).href, timeout: 15_000 });
+/** A server that makes no new guests still lets in those that it has. */
+function guestsPlay(): boolean {
+  return offer.guests || browserGuest.value !== "";
 }
 
-function guest(): Promise<Client> {
-  const [number = 0, ...secret] = crypto.getRandomValues(new Uint32Array(5));
-  return join({ name: `Guest${100_000 + (number % 900_000)}`, password: secret.join("-"), register: true });
+function guestLink(): boolean {
+  return location.hash === "#guest" && guestsPlay();
 }
 
-async function returning(): Promise<Client> {
-  try {
-    return await join({ token: saved("token") });
-  } catch (error) {
-    if (error instanceof ClientError && error.kind === "bad_token") {
-      save({});
-      if (location.hash === "#guest") {
-        return guest(); // each demo is a new world at the same address
+function failedAs(kind: ErrorKind, error: unknown): boolean {
+  return error instanceof ClientError && error.kind === kind;
+}
+
+async function join(who: Who): Promise<Arrival> {
+  return { who: { guest: who.guest }, client: await connect(configOf(who)) };
+}
+
+async function choose(who: Who): Promise<Arrival> {
+  return { who, account: await listCharacters(configOf(who)) };
+}
+
+/** The secret is kept before it is sent, since the answer may be lost. The server ignores the name if it knows the secret. */
+async function guest(): Promise<Arrival> {
+  browserGuest.value ||= newGuestSecret();
+  for (let tries = 1; ; tries++) {
+    try {
+      return await join({ guest: browserGuest.value, name: `Guest${100_000 + Math.floor(Math.random() * 900_000)}` });
+    } catch (error) {
+      if (!failedAs("name_taken", error) || tries === guestNames) {
+        throw error;
       }
+    }
+  }
+}
+
+/** A guest who has been here before may have characters to choose from. */
+async function choosingGuest(): Promise<Arrival> {
+  try {
+    return offer.severalCharacters && browserGuest.value ? await choose({ guest: browserGuest.value }) : await guest();
+  } catch (error) {
+    if (failedAs("wrong_password", error)) {
+      return guest();
     }
     throw error;
   }
 }
 
-function saved(key: "token" | "name"): string {
-  try {
-    return sessionStorage.getItem(`superserver.${key}`) ?? "";
-  } catch {
-    return ""; // the browser forbids storage
-  }
+/** Prefers a guest's secret, because a token cannot set a password or delete the account. */
+function keptLogin(): Who {
+  return tab.guest.value ? { guest: tab.guest.value } : { token: tab.token.value };
 }
 
-function save({ token = "", name = "" }: { token?: string; name?: string }): void {
+async function returning(): Promise<Arrival> {
   try {
-    sessionStorage.setItem("superserver.token", token);
-    sessionStorage.setItem("superserver.name", name);
-  } catch {
-    // Without storage the game still plays, and a reload asks again.
+    return { ...(await join({ token: tab.token.value })), who: keptLogin() };
+  } catch (error) {
+    if (failedAs("bad_token", error)) {
+      keepLogin({});
+      if (guestLink()) {
+        return guest(); // each demo is a new world at the same address
+      }
+    }
+    throw error;
   }
 }

@@ -14,6 +14,10 @@ import { Steering } from "./steering.js";
 const beat = 40;
 const [slowFrame, longestRest] = [40, 300];
 
+/** The buttons by which the player leaves the world. */
+const exits = ["log-off", "open-roster"] as const;
+type Exit = (typeof exits)[number];
+
 /** Joins the page's parts to one client, from its login until it is out for good. */
 export class Game {
   readonly #client: Client;
@@ -25,7 +29,7 @@ export class Game {
   readonly #panels: Panels;
   readonly #dialogue: Dialogue;
   readonly #narrator: Narrator;
-  #loggedOff = false;
+  #exit: Exit | undefined;
 
   constructor(client: Client) {
     this.#client = client;
@@ -37,8 +41,8 @@ export class Game {
     this.#narrator = new Narrator(client, this.#journal);
   }
 
-  /** Resolves with the end of the last session, or with nothing if the player logged off. */
-  async play(): Promise<Closed | undefined> {
+  /** Resolves with the end of the last session, or with the button by which the player left. */
+  async play(): Promise<Closed | Exit> {
     this.#start();
     const timer = setInterval(() => {
       this.#steering.advance();
@@ -57,7 +61,7 @@ export class Game {
       part("game").hidden = true;
       void this.#client.close();
     }
-    return this.#loggedOff ? undefined : closed;
+    return this.#exit ?? closed ?? "log-off";
   }
 
   #start(): void {
@@ -65,10 +69,12 @@ export class Game {
     const [client, actions, steering, scene] = [this.#client, this.#actions, this.#steering, this.#scene];
     const line = new Line(client, actions, this.#journal, signal);
     listen({ actions, steering, scene, line, dialogue: this.#dialogue }, signal);
-    part("log-off").addEventListener("click", () => {
-      this.#loggedOff = true;
-      void client.close();
-    }, { signal });
+    for (const exit of exits) {
+      part(exit).addEventListener("click", () => {
+        this.#exit = exit;
+        void client.close();
+      }, { signal });
+    }
     // Otherwise the player would stand there until the session timed out.
     addEventListener("pagehide", () => void client.close(), { signal });
 

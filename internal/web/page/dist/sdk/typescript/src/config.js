@@ -16,14 +16,17 @@ export function settingsOf(config) {
     if (!WebSocket) {
         throw bad('there is no WebSocket here: use Node 22 or later, run Node 20 with --experimental-websocket, or give the class from the package "ws" as the config\'s WebSocket');
     }
-    return { servers, playoutDelay, holdSteps: config.holdSteps ?? false, timeout, WebSocket };
+    return { servers, playoutDelay, holdSteps: config.holdSteps ?? false, timeout, WebSocket, fetch: config.fetch ?? globalThis.fetch };
 }
-export function credentialsOf({ name, password, token, register = false }) {
+export function credentialsOf({ name, password, guest, token, register = false }) {
     if (name && password) {
         return { name, password, register };
     }
+    if (guest && !password) {
+        return { name, guest };
+    }
     if (password || !token?.trim()) {
-        throw bad("give a name and a password, or a token");
+        throw bad("give a name and a password, a guest's secret, or a token");
     }
     return { token: token.trim() };
 }

@@ -19,6 +19,12 @@ const messages = {
     wrong_protocol: "the server speaks another protocol: check its address and port, or update the game",
     untrusted: "the server's certificate is not trusted",
     unreachable: "cannot reach the server: check its address, and that it is running",
+    no_guests: "this server takes no new guests: register with a name and a password",
+    no_character: "the account has no character of that name",
+    too_many_characters: "the account has as many characters as the server allows",
+    last_character: "an account's last character cannot be deleted",
+    in_world: "that character is in the world: log it off first",
+    needs_password: "a saved login is not enough for that: give the password",
     not_in_world: "the player is not in the world just now: wait for the next welcome",
     backed_up: "too many events await the server: wait for verdicts",
 };

@@ -1,28 +1,36 @@
 import { diagnose, explain } from "./diagnosis.js";
-import { ClientError, failure, oneLine } from "./errors.js";
+import { failure } from "./errors.js";
 import * as limits from "./limits.js";
 import { describe, Link } from "./link.js";
 import { numberOf, stringOf } from "./json.js";
+import { Hope, isRefusal, refusalOf } from "./refusals.js";
 import { pause } from "./waiting.js";
-const Hope = { none: 0, away: 1, stranger: 2, slow: 3, later: 4 };
 const tryAgainLater = 1013;
 export class Gate {
     #servers;
     #WebSocket;
-    constructor({ servers, WebSocket }) {
+    #diagnoses;
+    constructor({ servers, WebSocket }, diagnoses) {
         this.#servers = servers
             .map((url) => ({ url, rank: Math.random() }))
             .sort((a, b) => a.rank - b.rank)
             .map(({ url }) => url);
         this.#WebSocket = WebSocket;
+        this.#diagnoses = diagnoses;
     }
-    async admit(credentials, timeout, signal) {
+    admit(credentials, character, timeout, signal) {
+        return this.persist(this.#login({ ...credentials, character }), "token" in credentials, true, timeout, signal);
+    }
+    return(last, hurried, signal) {
+        return this.#try(this.#login({ token: last.token, return_to: last.login }), true, hurried, Infinity, signal);
+    }
+    async persist(ask, byToken, hurry, timeout, signal) {
         const began = performance.now();
         const deadline = began + timeout;
         let refused;
-        for (let hurried = true;;) {
-            const outcome = await this.try(credentials, hurried, deadline, signal);
-            if ("link" in outcome) {
+        for (let hurried = hurry;;) {
+            const outcome = await this.#try(ask, byToken, hurried, deadline, signal);
+            if (!isRefusal(outcome)) {
                 return outcome;
             }
             const wait = (outcome.retryAfter ?? 0) * (1 + Math.random() / 4);
@@ -42,23 +50,18 @@ export class Gate {
             }
         }
     }
-    async try(credentials, hurried, deadline, signal) {
+    async #try(ask, byToken, hurried, deadline, signal) {
         let openWait = limits.requestTimeout;
         let answerWait = limits.requestTimeout;
         if (this.#servers.length > 1) {
             openWait = hurried ? limits.hurriedOpenWait : limits.openWait;
-            answerWait = hurried ? ("token" in credentials ? limits.tokenWait : limits.passwordWait) : answerWait;
+            answerWait = hurried ? (byToken ? limits.tokenWait : limits.passwordWait) : answerWait;
         }
         const refusals = [];
         for (const [i, url] of this.#servers.entries()) {
             signal?.throwIfAborted();
-            const link = new Link(this.#WebSocket, url);
-            const answer = await link.ask({ ...credentials, protocol: 1 }, openWait, answerWait, deadline, signal);
-            const outcome = answer ? outcomeOf(answer, link, url) : silenceOf(link);
-            if (!("link" in outcome)) {
-                link.close();
-            }
-            if ("link" in outcome || outcome.hope === Hope.none) {
+            const outcome = await ask(url, { open: openWait, answer: answerWait }, deadline, signal);
+            if (!isRefusal(outcome) || outcome.hope === Hope.none) {
                 this.#servers = [...this.#servers.slice(i + 1), ...this.#servers.slice(0, i + 1)];
                 return outcome;
             }
@@ -69,8 +72,22 @@ export class Gate {
         }
         return refusals.reduce((best, r) => (r.hope > best.hope || (r.retryAfter ?? Infinity) < (best.retryAfter ?? 0) ? r : best));
     }
+    #login(request) {
+        return async (url, patience, deadline, signal) => {
+            const link = new Link(this.#WebSocket, url);
+            const answer = await link.ask({ ...request, protocol: 1 }, patience.open, patience.answer, deadline, signal);
+            let outcome = answer ? outcomeOf(answer, link, url) : silenceOf(link);
+            if (!isRefusal(outcome) && request.character && !outcome.character.name) {
+                outcome = refusalOf("wrong_protocol", { message: "it is too old to choose a character" });
+            }
+            if (isRefusal(outcome)) {
+                link.close();
+            }
+            return outcome;
+        };
+    }
     async #diagnose(deadline, signal) {
-        if (this.#WebSocket !== globalThis.WebSocket) {
+        if (!this.#diagnoses) {
             return undefined;
         }
         const findings = await Promise.all(this.#servers.map((url) => diagnose(url, deadline, signal)));
@@ -95,35 +112,6 @@ function outcomeOf(answer, link, url) {
     if (protocol !== 1 || typeof session !== "string" || typeof secret !== "string" || typeof token !== "string") {
         return { error: failure("wrong_protocol", "its answer is no login"), hope: Hope.stranger };
     }
-    return { link, url, session, secret, token, login: numberOf(answer.login), timeout: numberOf(answer.timeout_ms) };
-}
-function refusalOf(code, answer) {
-    const message = stringOf(answer.message);
-    const reason = stringOf(answer.reason);
-    const final = (error) => ({ error, hope: Hope.none, code, reason });
-    const retryAfter = Math.min(Math.max(numberOf(answer.retry_after), 1) * 1000, limits.maxRetryAfter);
-    switch (code) {
-        case "full":
-        case "busy":
-        case "too_many_attempts":
-            return { error: failure(code === "full" ? "full" : "busy"), hope: Hope.later, retryAfter };
-        case "wrong_credentials":
-            return final(failure("wrong_password"));
-        case "bad_token":
-        case "name_taken":
-        case "registration_closed":
-            return final(failure(code));
-        case "banned":
-            return final(failure(code, reason));
-        case "bad_name":
-        case "bad_password":
-            return final(failure(code, message));
-        case "wrong_protocol":
-            return { ...final(failure(code, message)), reason: message };
-        case "bad_request":
-        case "too_large":
-            return final(new ClientError("bad_config", `the server refused the login: ${oneLine(message)}`));
-        default:
-            return final(failure("wrong_protocol", `it refused the login: ${message || code}`));
-    }
+    const character = { uid: numberOf(answer.uid), name: stringOf(answer.character) };
+    return { link, url, session, secret, token, login: numberOf(answer.login), timeout: numberOf(answer.timeout_ms), character };
 }

@@ -18,6 +18,7 @@ export const maxMoveTime = 300;
 export const catchUp = 1.5;
 export const maxLag = 1000;
 export const clockWindow = 10_000;
+export const maxAnswer = 4 << 20;
 export const defaultTimeout = 30_000;
 export const maxTimeout = 86_400_000;
 export const requestTimeout = 15_000;

@@ -1,5 +1,5 @@
 import { messageOf } from "./errors.js";
-import { isObject } from "./json.js";
+import { objectIn } from "./json.js";
 import * as limits from "./limits.js";
 import { Bell } from "./waiting.js";
 const broken = 1006;
@@ -82,7 +82,7 @@ export class Link {
         }
         this.#heardAt = performance.now();
         if (!this.#answer) {
-            this.#answer = parseAnswer(data);
+            this.#answer = objectIn(typeof data === "string" ? data : "");
             this.#bell.ring();
         }
         else if (typeof data !== "string") {
@@ -94,15 +94,6 @@ export class Link {
             this.loss = loss;
             this.close();
         }
-    }
-}
-function parseAnswer(data) {
-    try {
-        const answer = JSON.parse(typeof data === "string" ? data : "");
-        return isObject(answer) ? answer : {};
-    }
-    catch {
-        return {};
     }
 }
 export function describe(loss) {

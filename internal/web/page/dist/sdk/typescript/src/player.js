@@ -8,8 +8,8 @@ import { Presence } from "./presence.js";
 export async function login(config) {
     const credentials = credentialsOf(config);
     const settings = settingsOf(config);
-    const gate = new Gate(settings);
-    return new Player(new Presence(settings, gate, await gate.admit(credentials, settings.timeout, config.signal)));
+    const gate = new Gate(settings, settings.WebSocket === globalThis.WebSocket);
+    return new Player(new Presence(settings, gate, await gate.admit(credentials, config.character, settings.timeout, config.signal)));
 }
 export async function connect(config) {
     const client = await login(config);
@@ -29,6 +29,9 @@ class Player {
     }
     get token() {
         return this.#presence.token;
+    }
+    get character() {
+        return this.#presence.character;
     }
     get error() {
         return this.#presence.error;

@@ -23,6 +23,7 @@ export class Presence {
     session;
     sessions = 0;
     token = "";
+    character = { uid: 0, name: "" };
     loginError;
     error;
     #settings;
@@ -112,6 +113,7 @@ export class Presence {
         }, this.meter);
         this.sessions++;
         this.token = grant.token;
+        this.character = grant.character;
         this.loginError = undefined;
         if (this.#entering) {
             this.session.enter();
@@ -142,7 +144,7 @@ export class Presence {
         for (let wait = absence.next(0, 0);;) {
             await pause(wait, signal);
             const began = performance.now();
-            const outcome = await this.#gate.try({ token: last.token, return_to: last.login }, absence.hurried, Infinity, signal);
+            const outcome = await this.#gate.return(last, absence.hurried, signal);
             if ("link" in outcome) {
                 return outcome;
             }

@@ -1,5 +1,9 @@
 import { element, part, write } from "./dom.js";
-import { ClientError, connect } from "./sdk.js";
+import { Game } from "./game.js";
+import { browserGuest, keepLogin, tab } from "./kept.js";
+import { Roster } from "./roster.js";
+import { ClientError, connect, listCharacters, newGuestSecret } from "./sdk.js";
+import { configOf, offer } from "./server.js";
 import { brief, explain } from "./text.js";
 const endings = new Map([
     ["replaced", "Your account logged in somewhere else."],
@@ -8,94 +12,125 @@ const endings = new Map([
     ["bad_token", "Your login is no longer valid. Log in again."],
     ["logoff", "You are logged off."],
 ]);
+const guestNames = 5;
 export class Door {
-    #play;
     #password = element("password", HTMLInputElement);
-    constructor(play) {
-        this.#play = play;
-        part("guest").addEventListener("click", () => void this.#enter(guest));
+    open() {
+        part("as-guest").addEventListener("click", () => void this.#enter(choosingGuest));
         part("continue").addEventListener("click", () => void this.#enter(returning));
         part("login").addEventListener("submit", (event) => {
             event.preventDefault();
-            const [name, password] = [element("name", HTMLInputElement).value.trim(), this.#password.value];
-            void this.#enter(() => join({ name, password, register: true }));
+            const who = { name: element("name", HTMLInputElement).value.trim(), password: this.#password.value, register: offer.registration };
+            void this.#enter(() => (offer.severalCharacters ? choose(who) : join(who)));
         });
-    }
-    open() {
-        if (saved("token")) {
+        write("open-roster", offer.severalCharacters ? "Characters" : "Account");
+        this.#show("");
+        if (tab.token.value) {
             void this.#enter(returning);
         }
-        else if (location.hash === "#guest") {
+        else if (guestLink()) {
             void this.#enter(guest);
-        }
-        else {
-            this.#show("");
         }
     }
     async #enter(way) {
-        element("ways-in", HTMLFieldSetElement).disabled = true;
-        write("door-message", "Connecting…");
         try {
-            const client = await way();
+            let next = await this.#wait(way);
             this.#password.value = "";
-            save({ token: client.token, name: client.self().name });
-            part("door").hidden = true;
-            const closed = await this.#play(client);
-            if (!closed || closed.reason === "bad_token") {
-                save({});
+            while (typeof next !== "string") {
+                part("door").hidden = true;
+                next = "client" in next ? await this.#play(next.client, next.who.guest) : await new Roster(next.who, next.account).show();
             }
-            const { reason = "logoff", detail = "" } = closed ?? {};
-            this.#show(`${endings.get(reason) ?? `The session ended: ${reason}.`} ${brief(detail, 300)}`);
+            this.#show(next);
         }
         catch (error) {
             this.#show(explain(error));
         }
     }
+    #wait(way) {
+        part("door").hidden = false;
+        element("ways-in", HTMLFieldSetElement).disabled = true;
+        write("door-message", "Connecting…");
+        return way();
+    }
+    async #play(client, secret) {
+        keepLogin({ token: client.token, name: client.self().name, guest: secret });
+        const end = await new Game(client).play();
+        if (end === "open-roster") {
+            return this.#wait(() => choose(keptLogin()));
+        }
+        const { reason, detail } = end === "log-off" ? { reason: "logoff", detail: "" } : end;
+        if (end === "log-off" || reason === "bad_token") {
+            keepLogin({});
+        }
+        return `${endings.get(reason) ?? `The session ended: ${reason}.`} ${brief(detail, 300)}`;
+    }
     #show(message) {
-        const known = saved("token") !== "";
+        const [known, guests] = [tab.token.value !== "", guestsPlay()];
         part("door").hidden = false;
         element("ways-in", HTMLFieldSetElement).disabled = false;
         write("door-message", message);
-        write("continue", `Continue as ${saved("name")}`);
+        write("continue", `Continue as ${tab.name.value}`);
+        write("by-name", `${guests ? "or with a name of your own. " : ""}${offer.registration ? "A new name makes an account." : "This server takes no new accounts."}`);
         part("continue").hidden = !known;
-        part("guest").classList.toggle("primary", !known);
-        (this.#password.value ? this.#password : part(known ? "continue" : "guest")).focus();
+        part("as-guest").hidden = !guests;
+        part("as-guest").classList.toggle("primary", !known);
+        part("play").classList.toggle("primary", !known && !guests);
+        (this.#password.value ? this.#password : part(known ? "continue" : guests ? "as-guest" : "name")).focus();
     }
 }
-function join(who) {
-    return connect({ ...who, server: new URL(".", location.href).href, timeout: 15_000 });
+function guestsPlay() {
+    return offer.guests || browserGuest.value !== "";
 }
-function guest() {
-    const [number = 0, ...secret] = crypto.getRandomValues(new Uint32Array(5));
-    return join({ name: `Guest${100_000 + (number % 900_000)}`, password: secret.join("-"), register: true });
+function guestLink() {
+    return location.hash === "#guest" && guestsPlay();
 }
-async function returning() {
+function failedAs(kind, error) {
+    return error instanceof ClientError && error.kind === kind;
+}
+async function join(who) {
+    return { who: { guest: who.guest }, client: await connect(configOf(who)) };
+}
+async function choose(who) {
+    return { who, account: await listCharacters(configOf(who)) };
+}
+async function guest() {
+    browserGuest.value ||= newGuestSecret();
+    for (let tries = 1;; tries++) {
+        try {
+            return await join({ guest: browserGuest.value, name: `Guest${100_000 + Math.floor(Math.random() * 900_000)}` });
+        }
+        catch (error) {
+            if (!failedAs("name_taken", error) || tries === guestNames) {
+                throw error;
+            }
+        }
+    }
+}
+async function choosingGuest() {
     try {
-        return await join({ token: saved("token") });
+        return offer.severalCharacters && browserGuest.value ? await choose({ guest: browserGuest.value }) : await guest();
     }
     catch (error) {
-        if (error instanceof ClientError && error.kind === "bad_token") {
-            save({});
-            if (location.hash === "#guest") {
-                return guest();
-            }
+        if (failedAs("wrong_password", error)) {
+            return guest();
         }
         throw error;
     }
 }
-function saved(key) {
-    try {
-        return sessionStorage.getItem(`superserver.${key}`) ?? "";
-    }
-    catch {
-        return "";
-    }
+function keptLogin() {
+    return tab.guest.value ? { guest: tab.guest.value } : { token: tab.token.value };
 }
-function save({ token = "", name = "" }) {
+async function returning() {
     try {
-        sessionStorage.setItem("superserver.token", token);
-        sessionStorage.setItem("superserver.name", name);
+        return { ...(await join({ token: tab.token.value })), who: keptLogin() };
     }
-    catch {
+    catch (error) {
+        if (failedAs("bad_token", error)) {
+            keepLogin({});
+            if (guestLink()) {
+                return guest();
+            }
+        }
+        throw error;
     }
 }

@@ -10,6 +10,7 @@ import { Scene } from "./scene.js";
 import { Steering } from "./steering.js";
 const beat = 40;
 const [slowFrame, longestRest] = [40, 300];
+const exits = ["log-off", "open-roster"];
 export class Game {
     #client;
     #end = new AbortController();
@@ -20,7 +21,7 @@ export class Game {
     #panels;
     #dialogue;
     #narrator;
-    #loggedOff = false;
+    #exit;
     constructor(client) {
         this.#client = client;
         this.#steering = new Steering(client);
@@ -50,17 +51,19 @@ export class Game {
             part("game").hidden = true;
             void this.#client.close();
         }
-        return this.#loggedOff ? undefined : closed;
+        return this.#exit ?? closed ?? "log-off";
     }
     #start() {
         const { signal } = this.#end;
         const [client, actions, steering, scene] = [this.#client, this.#actions, this.#steering, this.#scene];
         const line = new Line(client, actions, this.#journal, signal);
         listen({ actions, steering, scene, line, dialogue: this.#dialogue }, signal);
-        part("log-off").addEventListener("click", () => {
-            this.#loggedOff = true;
-            void client.close();
-        }, { signal });
+        for (const exit of exits) {
+            part(exit).addEventListener("click", () => {
+                this.#exit = exit;
+                void client.close();
+            }, { signal });
+        }
         addEventListener("pagehide", () => void client.close(), { signal });
         part("game").hidden = false;
         part("world").focus();
