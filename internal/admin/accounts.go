@@ -24,14 +24,26 @@ type accountRoutes struct {
 	accounts *accounts.Service
 }
 
-// named is an account's or a character's name, or else a character's uid.
-type named struct {
-	Name string `json:"name"`
-	UID  uint64 `json:"uid"`
+// Who is an account's or a character's name, or else a character's uid.
+type Who struct {
+	Name string `json:"name,omitempty"`
+	UID  uint64 `json:"uid,omitempty"`
+}
+
+// Rename asks for a new name.
+type Rename struct {
+	Who
+	To string `json:"to"`
+}
+
+// Delete asks to delete an account, or only a character.
+type Delete struct {
+	Who
+	Character bool `json:"character,omitempty"`
 }
 
 // resolve returns the name that was given, or else the character's or, for the whole account, the account's.
-func (all accountRoutes) resolve(ctx context.Context, who named, whole bool) (string, error) {
+func (all accountRoutes) resolve(ctx context.Context, who Who, whole bool) (string, error) {
 	if (who.Name == "") == (who.UID == 0) {
 		return "", badRequest("give a name or a character's uid, and not both")
 	}
@@ -46,14 +58,11 @@ func (all accountRoutes) resolve(ctx context.Context, who named, whole bool) (st
 }
 
 func (all accountRoutes) rename(r *http.Request) (done accounts.Renamed, err error) {
-	var asked struct {
-		named
-		To string `json:"to"`
-	}
+	var asked Rename
 	if err := readJSON(r, &asked, `{"name": "Ana", "to": "Anna"}`); err != nil {
 		return done, err
 	}
-	name, err := all.resolve(r.Context(), asked.named, false)
+	name, err := all.resolve(r.Context(), asked.Who, false)
 	if err != nil {
 		return done, err
 	}
@@ -65,7 +74,7 @@ func (all accountRoutes) rename(r *http.Request) (done accounts.Renamed, err err
 
 func (all accountRoutes) export(r *http.Request) (export store.Export, err error) {
 	query := r.URL.Query()
-	who := named{Name: query.Get("name")}
+	who := Who{Name: query.Get("name")}
 	if query.Has("uid") {
 		if who.UID, err = strconv.ParseUint(query.Get("uid"), 10, 63); err != nil {
 			return export, badRequest("uid must be a whole number")
@@ -82,14 +91,11 @@ func (all accountRoutes) export(r *http.Request) (export store.Export, err error
 }
 
 func (all accountRoutes) delete(r *http.Request) (done accounts.Deleted, err error) {
-	var asked struct {
-		named
-		Character bool `json:"character"`
-	}
+	var asked Delete
 	if err := readJSON(r, &asked, `{"name": "Ana"}`); err != nil {
 		return done, err
 	}
-	name, err := all.resolve(r.Context(), asked.named, !asked.Character)
+	name, err := all.resolve(r.Context(), asked.Who, !asked.Character)
 	if err != nil {
 		return done, err
 	}

@@ -87,7 +87,7 @@ func TestOfThoseWhoRaceForANameOrALastPlaceOneAtMostWins(t *testing.T) {
 func TestAccountsOfSchemaOneTakeFurtherCharacters(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, func(t *testing.T, url string) {
-		restoreDump(t, url)
+		restoreDump(t, url, 1)
 		f := newFixture(t, url)
 		_, err := f.StartWorld(f.ctx)
 		succeed(t, err)
@@ -119,7 +119,7 @@ func TestTheMigrationOfCharactersKeepsIdsAndAGamesTablesAndCanRunAgain(t *testin
 		if !strings.HasPrefix(url, "sqlite:") {
 			skipIDs = "ALTER TABLE ss_characters AUTO_INCREMENT = 41"
 		}
-		restoreDump(t, url, skipIDs,
+		restoreDump(t, url, 1, skipIDs,
 			"CREATE TABLE pets (owner BIGINT, FOREIGN KEY (owner) REFERENCES ss_characters (id) ON DELETE CASCADE)",
 			"INSERT INTO pets VALUES (1)", "CREATE VIEW heroes AS SELECT name FROM ss_characters")
 		f := newFixture(t, url)

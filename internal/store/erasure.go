@@ -89,7 +89,10 @@ func (l *Lease) erase(ctx context.Context, character uint64) error {
 	if err != nil {
 		return err
 	}
-	owned := []ownedRows{{"ss_character_values", "character_id", character}, {"ss_posts", "recipient", character}, {"ss_returns", "character_id", character}}
+	owned := []ownedRows{
+		{"ss_character_values", "character_id", character}, {"ss_posts", "recipient", character},
+		{"ss_returns", "character_id", character}, {"ss_edits", "character_id", character},
+	}
 	for _, name := range kept {
 		owned = append(owned, ownedRows{"ss_kept_values", "instance", s.exact(keptOwner(name, OwnInstanceKey(character)))})
 	}

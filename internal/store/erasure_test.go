@@ -53,7 +53,10 @@ func (f fixture) live(town *Zone, c Character) {
 	f.t.Helper()
 	change := setting(c, "gold", "5")
 	change.Location, change.Return = Location{"house#1.1", 1, 2, 0, 90}, &Location{Zone: "town", X: 3}
-	f.commit(town, Commit{Characters: []CharacterChange{change}, Posts: []Post{{To: c.ID, Topic: "gift", Data: `{"n":1}`}}})
+	f.commit(town, Commit{
+		Characters: []CharacterChange{change}, Posts: []Post{{To: c.ID, Topic: "gift", Data: `{"n":1}`}},
+		Edits: []Edit{{At: 2e12, Character: c.ID, Key: "gold", Value: "5", Reason: "a refund"}},
+	})
 	for _, name := range []string{"house", "house-2"} {
 		z, err := f.LoadInstance(f.ctx, Instance{Zone: name + "#1.1", Map: name, Key: OwnInstanceKey(c.ID)}, true)
 		succeed(f.t, err)
@@ -88,9 +91,10 @@ func TestAnExportHasAllThatIsStoredAndAnErasureLeavesNone(t *testing.T) {
 			`"changes":[{"at":T,"kind":"kicked","text":"spam"},{"at":T,"kind":"banned","text":"cheating"}],"characters":[` +
 			`{"uid":2,"name":"ana","deleted":false,"last_played":T,"location":{"zone":"house#1.1","x":1,"y":2,"z":0,"facing":90},` +
 			`"return":{"zone":"town","x":3,"y":0,"z":0,"facing":0},"values":{"gold":5},"posts":[{"topic":"gift","data":{"n":1}}],` +
-			`"instances":[{"map":"house-2","kept":true,"values":{"chair":"oak"}},{"map":"house","kept":true,"values":{"chair":"oak"}}]},` +
+			`"instances":[{"map":"house-2","kept":true,"values":{"chair":"oak"}},{"map":"house","kept":true,"values":{"chair":"oak"}}],` +
+			`"edits":[{"at":T,"key":"gold","was":null,"value":5,"reason":"a refund"}]},` +
 			`{"uid":3,"name":"bo","deleted":false,"last_played":T,"location":null,"return":null,"values":{},"posts":[],` +
-			`"instances":[{"map":"cave","kept":false,"values":{"boss":"damaged {"}}]}]}`; got != want {
+			`"instances":[{"map":"cave","kept":false,"values":{"boss":"damaged {"}}],"edits":[]}]}`; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 

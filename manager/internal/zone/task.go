@@ -9,7 +9,7 @@ import (
 // Body is a script that can wait.
 type Body interface {
 	// Resume runs it to its next wait, or its end. wake is the result of the
-	// last wait: nil, a bool, an Answer, a QueryResult, a LookupResult or a []Held.
+	// last wait: nil, a bool, an Answer, a QueryResult, a LookupResult, a CallResult or a []Held.
 	Resume(wake any) (done bool, err error)
 	// Reply is what a waiting event or a job returned, as JSON, once it is done.
 	Reply() string
@@ -30,8 +30,8 @@ type TaskConfig struct {
 	Renewed bool
 	// Whole marks a waiting event or a job. It waits first and changes last, so
 	// that one verdict covers all that it did.
-	Whole bool
-	job   bool
+	Whole          bool
+	job, storedJob bool
 }
 
 // Task is a Body that the zone runs. Its run from one wait to the next is called

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/superserver/superserver/internal/accounts"
+	"github.com/superserver/superserver/internal/admin"
+	"github.com/superserver/superserver/internal/text/printable"
+)
+
+// Rename, export and delete are each a command of `account`, on the database, and of `admin`, through the admin port.
+
+type accountRename struct {
+	accountName
+	New string `arg:"" help:"The new name."`
+}
+
+func (c *accountRename) Run(ctx context.Context, parent *accountCommand) error {
+	return parent.change(ctx, "", func(s *accounts.Service) error { return printRenamed(s.Rename(ctx, c.Name, c.New)) })
+}
+
+type adminRename accountRename
+
+func (c *adminRename) Run(ctx context.Context, server *admin.Client) error {
+	return printRenamed(server.Rename(ctx, admin.Rename{Who: admin.Who{Name: c.Name}, To: c.New}))
+}
+
+func printRenamed(done accounts.Renamed, err error) error {
+	if err != nil {
+		return err
+	}
+	what := "account and its character"
+	if !done.Account {
+		what = "character"
+	} else if !done.Character {
+		what = "account"
+	}
+	fmt.Printf("Renamed the %s to %s.\n", what, printable.Text(done.Name))
+	return nil
+}
+
+type accountExport struct{ accountName }
+
+func (c *accountExport) Run(ctx context.Context, parent *accountCommand) error {
+	return parent.change(ctx, "", func(s *accounts.Service) error { return printExport(s.Export(ctx, c.Name)) })
+}
+
+type adminExport accountExport
+
+func (c *adminExport) Run(ctx context.Context, server *admin.Client) error {
+	return printExport(server.Export(ctx, admin.Who{Name: c.Name}))
+}
+
+func printExport(export any, err error) error {
+	if err != nil {
+		return err
+	}
+	out := json.NewEncoder(os.Stdout)
+	out.SetIndent("", "  ")
+	return out.Encode(export)
+}
+
+type deletion struct {
+	Name      string `arg:"" help:"The account's own name, or with --character a character's."`
+	Character bool   `help:"Delete only the character of that name."`
+}
+
+type accountDelete struct{ deletion }
+
+func (c *accountDelete) Run(ctx context.Context, parent *accountCommand) error {
+	return parent.change(ctx, "", func(s *accounts.Service) error {
+		if c.Character {
+			return c.print(s.DeleteOne(ctx, c.Name))
+		}
+		return c.print(s.Delete(ctx, c.Name))
+	})
+}
+
+type adminDelete struct{ deletion }
+
+func (c *adminDelete) Run(ctx context.Context, server *admin.Client) error {
+	return c.print(server.Delete(ctx, admin.Delete{Who: admin.Who{Name: c.Name}, Character: c.Character}))
+}
+
+func (d deletion) print(done accounts.Deleted, err error) error {
+	if err != nil {
+		return err
+	}
+	what := "account"
+	if d.Character {
+		what = "character"
+	}
+	fmt.Printf("Deleted the %s %s (uid %s). A running server erases it now, and a stopped one when it starts.\n",
+		what, printable.Text(done.Name), strings.Trim(fmt.Sprint(done.UIDs), "[]"))
+	return nil
+}
