@@ -118,3 +118,9 @@ test("a signal ends each kind of wait with its own reason", async () => {
   assert.equal(client.error.kind, "closed");
   assert.deepEqual(sockets.map((socket) => socket.closed), [true, true, true]);
 });
+
+test("a server that is too old to choose a character is not played as another", async () => {
+  const [config, sockets] = scripted([grant]);
+  await assert.rejects(login({ ...config, character: "Cleo" }), { kind: "wrong_protocol", message: /too old/ });
+  assert.ok(sockets[0].closed);
+});

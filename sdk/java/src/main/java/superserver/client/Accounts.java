@@ -20,7 +20,7 @@ public final class Accounts {
 
   private Accounts() { }
 
-  /** Returns a secret for {@link Config#guest}. Store it before the first login, and keep it as secret as a password. */
+  /** Returns a secret for {@link Config#guest}. Store it before the first login, and guard it like a password. */
   public static String newGuestSecret() {
     byte[] bits = new byte[18];
     new SecureRandom().nextBytes(bits);
@@ -53,8 +53,8 @@ public final class Accounts {
   public static Account.Character createCharacter(Config config, String name, Map<String, ?> options)
       throws ClientException, InterruptedException {
     Json.write(options); // fails here, and not on the request's thread
-    return character(
-        call(config, CREATE, options == null ? Map.of("character", name) : Map.of("character", name, "options", options)));
+    Map<String, ?> fields = options == null ? Map.of("character", name) : Map.of("character", name, "options", options);
+    return character(call(config, CREATE, fields));
   }
 
   /** Deletes a character for good. It must be neither the last nor in the world. */

@@ -56,8 +56,8 @@ public final class Config {
   }
 
   /**
-   * Logs in with a secret from {@link Accounts#newGuestSecret}. The first login makes the account with this name, if the
-   * server takes guests. Later ones ignore the name, and with an empty one no account is made.
+   * Logs in with a secret from {@link Accounts#newGuestSecret}. The first login makes the account with this name, if
+   * the server takes guests. Later ones ignore the name, and with an empty one no account is made.
    */
   public static Config guest(String name, String secret) {
     return new Config(Map.of("name", Objects.requireNonNull(name, "the name"),

@@ -159,7 +159,8 @@ public final class Driver {
 
   private Config config(Fields c) throws IOException {
     Config who = !c.text("guest").isEmpty() ? Config.guest(c.text("name"), c.text("guest"))
-        : c.text("token").isEmpty() ? Config.password(c.text("name"), c.text("password")) : Config.token(c.text("token"));
+        : c.text("token").isEmpty() ? Config.password(c.text("name"), c.text("password"))
+        : Config.token(c.text("token"));
     return who.server(String.join(",", c.list("servers").stream().map(String::valueOf).toList())).caFile(ca)
         .character(c.text("character")).register(c.flag("register")).holdSteps(c.flag("hold_steps"))
         .playoutDelay(Duration.ofMillis(c.whole("delay_ms"))).timeout(Duration.ofMillis(c.whole("timeout_ms")));
