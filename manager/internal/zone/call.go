@@ -27,11 +27,7 @@ func (z *Zone) Call(r callout.Request) error {
 	}
 	return z.await(func(t *Task) {
 		z.afterCommit(&z.outbox.lane, max(z.ledger.newest(), z.txn.needs), r.Size(), func() {
-			uncount := z.jobs.setAside(t)
-			z.host.Call(r, func(result CallResult) {
-				uncount()
-				t.wakeWithRead(result)
-			})
+			z.host.Call(r, func(result CallResult) { t.wakeWithRead(result) })
 		})
 	})
 }

@@ -17,16 +17,18 @@ import (
 
 // jobs is the start zone's progress through the stored jobs.
 type jobs struct {
+	overtakeAt time.Time // see overtakeJobs
+
 	taken    map[uint64]*takenJob // nil in other zones
 	next     int64                // when to fetch more, in Unix milliseconds
 	fetching bool
 	renew    bool // the cron jobs have been declared anew
-	aside    int  // those taken that wait for a service
 	retries  []JobRetry
 }
 
 // takenJob is a job that runs, or whose outcome may not be committed yet.
 type takenJob struct {
+	name    string
 	repeats bool
 	commit  uint64 // which holds its outcome; 0 while it runs
 }
@@ -36,6 +38,8 @@ type JobFetch struct {
 	Now    int64
 	Except []uint64
 	Limit  int
+	// Without has names whose jobs are passed over.
+	Without []string
 	// If Renew is set, Crons first become the only jobs that repeat.
 	Renew bool
 	Crons []store.Job
@@ -56,7 +60,10 @@ func CheckJobName(name string) error { return checkKey(name, store.MaxJobName) }
 
 // Schedule stores a job with the transaction's commit.
 func (z *Zone) Schedule(name string, due time.Time, args string) error {
-	if err := cmp.Or(z.charge(len(name)+len(args)), z.host.CheckJobs(name)); err != nil {
+	if err := z.charge(len(name) + len(args)); err != nil {
+		return err
+	}
+	if err := z.host.CheckJobs(name); err != nil { // only now, since a zone that rehearses loading has no host
 		return err
 	}
 	z.txn.writes = true
@@ -78,23 +85,14 @@ func (z *Zone) RenewJobs() { z.jobs.renew, z.jobs.next = true, 0 }
 // RetryJobs is done with a fetch, which knows the jobs that run.
 func (z *Zone) RetryJobs(r JobRetry) { z.jobs.retries, z.jobs.next = append(z.jobs.retries, r), 0 }
 
-// setAside frees a stored job's place while it waits for a service, so that a slow service holds up no other job.
-func (j *jobs) setAside(t *Task) (back func()) {
-	if !t.storedJob {
-		return func() {}
-	}
-	j.aside++
-	return func() { j.aside-- }
-}
-
 func (z *Zone) fetchJobs() {
 	j, now := &z.jobs, z.now.UnixMilli()
-	if j.taken == nil || j.fetching || now < j.next {
+	if j.taken == nil || j.fetching || now < j.next || len(j.retries) == 0 && z.overtakeJobs() {
 		return
 	}
 	// Only now, since an earlier fetch could still have read these from before their commit.
 	maps.DeleteFunc(j.taken, func(_ uint64, t *takenJob) bool { return t.commit != 0 && t.commit <= z.ledger.committed })
-	fetch := JobFetch{Now: now, Except: slices.Sorted(maps.Keys(j.taken)), Limit: max(maxRunningJobs+j.aside-len(j.taken), 0)}
+	fetch := JobFetch{Now: now, Except: slices.Sorted(maps.Keys(j.taken)), Limit: max(maxRunningJobs-len(j.taken), 0)}
 	if len(j.retries) > 0 {
 		fetch.Retry, j.retries = &j.retries[0], j.retries[1:]
 	} else if fetch.Limit == 0 {
@@ -119,9 +117,9 @@ func (z *Zone) fetchJobs() {
 }
 
 func (z *Zone) runStoredJob(job store.Job) {
-	taken := &takenJob{repeats: job.Cron != ""}
+	taken := &takenJob{name: job.Name, repeats: job.Cron != ""}
 	z.jobs.taken[job.ID] = taken
-	z.startJob(job.Name, job.Args, &openVerdict{stored: true, taken: true, give: func(_ string, rejection *Rejection, _ uint64) {
+	z.startJob(job.Name, job.Args, &openVerdict{stored: true, give: func(_ string, rejection *Rejection, _ uint64) {
 		b := z.ledger.open
 		b.jobRuns, taken.commit = append(b.jobRuns, store.JobRun{Job: job, Next: z.afterRun(job, rejection)}), b.number
 	}})
@@ -167,7 +165,7 @@ func (z *Zone) startWhole(what string, v *openVerdict, describe func() (TaskConf
 	z.begin()
 	config, err := describe()
 	if err == nil {
-		config.Whole, config.job, config.storedJob = true, true, v.taken
+		config.Whole, config.job = true, true
 		t, err = z.Start(config)
 	}
 	if rejection := z.end(what, always, err); rejection != nil {
