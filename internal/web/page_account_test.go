@@ -37,10 +37,10 @@ func (p gamePage) choose(text string) {
 	p.t.Helper()
 	for range 30 {
 		if browsertest.Get(p.Tab, chromedp.Evaluate[bool](hasFocus(text))) {
-			p.press('\r')
+			p.Press('\r')
 			return
 		}
-		p.press('\t')
+		p.Press('\t')
 	}
 	p.t.Fatalf("Tab never reaches %q", text)
 }
@@ -49,11 +49,11 @@ func (p gamePage) choose(text string) {
 func (p gamePage) fill(values ...string) {
 	for i, value := range values {
 		if i > 0 {
-			p.press('\t')
+			p.Press('\t')
 		}
-		p.Do(call(input.InsertText, input.InsertTextParams{Text: value}))
+		p.Do(browsertest.Call(input.InsertText, input.InsertTextParams{Text: value}))
 	}
-	p.press('\r')
+	p.Press('\r')
 }
 
 func (p gamePage) plays(name string, visits int) {
@@ -88,14 +88,14 @@ func TestCharactersAreMadePlayedAndDeletedByKeyboardAlone(t *testing.T) {
 	p.choose("New character")
 	p.fill("ana")
 	p.Shows("#request-message", "That name is taken")
-	p.press('\x1b') // Esc
+	p.Press('\x1b') // Esc
 	p.focuses("New character")
-	p.press('\r')
+	p.Press('\r')
 	p.fill(name)
 	p.focuses("Play as " + name)
 	p.Shows("#character-count", "2 of 2")
 	p.hides("#new-character")
-	p.press('\r')
+	p.Press('\r')
 	p.plays(name, 1)
 
 	p.server.Stop()
@@ -114,7 +114,7 @@ func TestCharactersAreMadePlayedAndDeletedByKeyboardAlone(t *testing.T) {
 	p.choose("Delete")
 	p.Shows("#roster-message", name+" is deleted.")
 	p.focuses("Play as ana")
-	p.press('\r')
+	p.Press('\r')
 	p.plays("ana", 1)
 }
 
