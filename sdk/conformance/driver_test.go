@@ -20,7 +20,7 @@ import (
 )
 
 // maxLine is the most bytes in a line to or from a driver.
-const maxLine = 1 << 20
+const maxLine = 4 << 20
 
 // driver is the suite's end of the pipe to one SDK's driver. All scenarios share it.
 type driver struct {

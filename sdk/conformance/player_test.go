@@ -17,7 +17,7 @@ type player struct {
 	driver *driver
 	name   string
 	client string
-	login  *call
+	login  *call          // nil for one that only asks about an account
 	taken  map[string]int // by type: the happenings that next has returned
 
 	mu    sync.Mutex
@@ -30,7 +30,7 @@ func newPlayer(t *testing.T, d *driver, name string) *player {
 	d.enrol(p)
 	t.Cleanup(func() {
 		defer p.showTrace()
-		if p.login.wait().Error == "" {
+		if p.login != nil && p.login.wait().Error == "" {
 			p.do("close", nil).ok()
 		}
 	})

@@ -154,14 +154,19 @@ func (s *stage) token(name string) string {
 	return grant.Token
 }
 
-// begin has a new client "login" or "connect", and does not wait. Later settings replace earlier ones.
-func (s *stage) begin(how, name string, settings ...fields) *player {
+// config returns the fields of a login. Later settings replace earlier ones.
+func (s *stage) config(settings ...fields) fields {
 	command := fields{"servers": []string{s.url}, "delay_ms": 200, "timeout_ms": servertest.Patience.Milliseconds()}
 	for _, more := range settings {
 		maps.Copy(command, more)
 	}
+	return command
+}
+
+// begin has a new client "login" or "connect", and does not wait.
+func (s *stage) begin(how, name string, settings ...fields) *player {
 	p := newPlayer(s.t, s.sdk.driver, name)
-	p.login = p.do(how, command)
+	p.login = p.do(how, s.config(settings...))
 	return p
 }
 

@@ -13,7 +13,7 @@ export interface WebSocketLike {
   addEventListener(type: "close", listener: (event: { code: number }) => void): void;
 }
 
-/** Where to play and as whom. It needs a name and a password, or a token. Its `signal` bounds only the call that takes it. */
+/** Where to play and as whom. It needs a name and a password, a guest's secret, or a token. Its `signal` bounds only the call that takes it. */
 export interface Config extends Wait {
   /**
    * The login's URL, "host:port" or "host"; "localhost" if left out. `ws://` and `http://` are for loopback only.
@@ -22,8 +22,12 @@ export interface Config extends Wait {
   readonly server?: string | readonly string[] | undefined;
   readonly name?: string | undefined;
   readonly password?: string | undefined;
-  /** From `Client.token`. It is used if there is no password. */
+  /** From `Client.token`. It is used if there is no password or guest. */
   readonly token?: string | undefined;
+  /** A secret from `newGuestSecret`. It is used if there is no password. With a name, the first login makes the account, if the server takes guests. */
+  readonly guest?: string | undefined;
+  /** The name of the character to play. Without it, that is the one last played. */
+  readonly character?: string | undefined;
   /** Creates the account if there is none. */
   readonly register?: boolean | undefined;
   /** How late others are played, so that they move smoothly: 200 ms if left out, and from 0 to 5,000. */
@@ -34,9 +38,15 @@ export interface Config extends Wait {
   readonly timeout?: number | undefined;
   /** The class to use in place of the global `WebSocket`. */
   readonly WebSocket?: (new (url: string, protocol: string) => WebSocketLike) | undefined;
+  /** What `listCharacters` and the functions beside it use in place of the global `fetch`. */
+  readonly fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
 }
 
 export type SocketClass = NonNullable<Config["WebSocket"]>;
+export type Fetch = NonNullable<Config["fetch"]>;
+
+/** The fields of a request that say whose it is. */
+export type Credentials = Pick<Config, "name" | "password" | "register" | "guest" | "token">;
 
 /** A checked config. It leaves out the password, which the client must not keep. */
 export interface Settings {
@@ -45,6 +55,7 @@ export interface Settings {
   readonly holdSteps: boolean;
   readonly timeout: number;
   readonly WebSocket: SocketClass;
+  readonly fetch: Fetch;
 }
 
 function bad(detail: string): ClientError {
@@ -64,16 +75,18 @@ export function settingsOf(config: Config): Settings {
   if (!WebSocket) {
     throw bad('there is no WebSocket here: use Node 22 or later, run Node 20 with --experimental-websocket, or give the class from the package "ws" as the config\'s WebSocket');
   }
-  return { servers, playoutDelay, holdSteps: config.holdSteps ?? false, timeout, WebSocket };
+  return { servers, playoutDelay, holdSteps: config.holdSteps ?? false, timeout, WebSocket, fetch: config.fetch ?? globalThis.fetch };
 }
 
-/** Returns the fields of the first login. */
-export function credentialsOf({ name, password, token, register = false }: Config): object {
+export function credentialsOf({ name, password, guest, token, register = false }: Config): Credentials {
   if (name && password) {
     return { name, password, register };
   }
+  if (guest && !password) {
+    return { name, guest };
+  }
   if (password || !token?.trim()) {
-    throw bad("give a name and a password, or a token");
+    throw bad("give a name and a password, a guest's secret, or a token");
   }
   return { token: token.trim() }; // one that was saved in a file may end in a newline
 }

@@ -1,3 +1,4 @@
+import type { Character } from "./account.js";
 import type { Client, Stats, Ticket, Wait } from "./client.js";
 import { credentialsOf, settingsOf, type Config } from "./config.js";
 import { ClientError } from "./errors.js";
@@ -16,8 +17,8 @@ import type { Entity, Point, Position, World } from "./world.js";
 export async function login(config: Config): Promise<Client> {
   const credentials = credentialsOf(config);
   const settings = settingsOf(config);
-  const gate = new Gate(settings);
-  return new Player(new Presence(settings, gate, await gate.admit(credentials, settings.timeout, config.signal)));
+  const gate = new Gate(settings, settings.WebSocket === globalThis.WebSocket);
+  return new Player(new Presence(settings, gate, await gate.admit(credentials, config.character, settings.timeout, config.signal)));
 }
 
 /** Logs in and enters the world. */
@@ -42,6 +43,10 @@ class Player implements Client {
 
   get token(): string {
     return this.#presence.token;
+  }
+
+  get character(): Character {
+    return this.#presence.character;
   }
 
   get error(): ClientError | undefined {

@@ -1,6 +1,6 @@
 // The SDK's driver for the conformance suite. See sdk/conformance/README.md.
 import { createInterface } from "node:readline";
-import { ClientError, connect, login } from "superserver-client";
+import { changePassword, ClientError, connect, createCharacter, deleteAccount, deleteCharacter, listCharacters, login, newGuestSecret } from "superserver-client";
 
 const clients = new Map();
 
@@ -17,18 +17,28 @@ function pointOf(position) {
   return { x: 0, y: 0, ...position };
 }
 
-async function begin(how, c) {
-  const config = {
+function configOf(c) {
+  return {
     server: c.servers,
     name: c.name,
     password: c.password,
     token: c.token,
+    guest: c.guest,
+    character: c.character,
     register: c.register,
     playoutDelay: c.delay_ms ?? 0,
     holdSteps: c.hold_steps,
     timeout: c.timeout_ms || undefined,
   };
-  clients.set(c.client, await how(config));
+}
+
+async function begin(how, c) {
+  clients.set(c.client, await how(configOf(c)));
+}
+
+async function list(c) {
+  const { maxCharacters, characters, ...rest } = await listCharacters(configOf(c));
+  return { ...rest, max_characters: maxCharacters, characters: characters.map((listed) => ({ ...listed, last_played_ms: listed.lastPlayed })) };
 }
 
 function stateOf(client) {
@@ -41,6 +51,7 @@ function stateOf(client) {
     prompt: client.prompt(),
     server_time_ms: Math.round(client.serverTime() ?? 0),
     token: client.token,
+    character: client.character,
     in_world: stats.inWorld,
     closed: client.error !== undefined,
     open_events: stats.openEvents,
@@ -56,6 +67,12 @@ function perform(c) {
   const commands = {
     login: () => begin(login, c),
     connect: () => begin(connect, c),
+    new_guest_secret: newGuestSecret,
+    list_characters: () => list(c),
+    create_character: () => createCharacter(configOf(c), text, args),
+    delete_character: () => deleteCharacter(configOf(c), text),
+    change_password: () => changePassword(configOf(c), text),
+    delete_account: () => deleteAccount(configOf(c)),
     enter: () => client.enter(),
     state: () => stateOf(client),
     entity: () => client.entity(target),
@@ -82,7 +99,7 @@ async function answer(line) {
   try {
     write({ id: command.id, result: await perform(command) });
   } catch (error) {
-    write({ id: command.id, error: error instanceof ClientError ? error.kind : "other", message: error.message });
+    write({ id: command.id, error: error instanceof ClientError && error.kind !== "bad_config" ? error.kind : "other", message: error.message });
   }
 }
 

@@ -1,9 +1,10 @@
 #nullable enable
 using System;
+using System.Linq;
 
 namespace SuperServer
 {
-    /// <summary>Where to play and as whom. It needs a name and a password, or a token. A login reads it once.</summary>
+    /// <summary>Where to play and as whom. It needs a name and a password, a guest's secret, or a token. A login reads it once.</summary>
     public sealed class ClientConfig
     {
         /// <summary>
@@ -18,8 +19,15 @@ namespace SuperServer
 
         public string? Name { get; set; }
         public string? Password { get; set; }
-        /// <summary>From <see cref="Client.Token"/>. It is used if there is no password.</summary>
+        /// <summary>From <see cref="Client.Token"/>. It is used if there is no password or guest.</summary>
         public string? Token { get; set; }
+        /// <summary>
+        /// A secret from <see cref="Accounts.NewGuestSecret"/>. It is used if there is no password.
+        /// With a name, the first login makes the account, if the server takes guests.
+        /// </summary>
+        public string? Guest { get; set; }
+        /// <summary>The name of the character to play. Without it, that is the one last played.</summary>
+        public string? Character { get; set; }
         /// <summary>Creates the account if there is none.</summary>
         public bool Register { get; set; }
 
@@ -33,9 +41,20 @@ namespace SuperServer
         /// <summary>How long logging in may take, and then entering: up to a day.</summary>
         public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(30);
 
+        internal bool Registers => Register && !string.IsNullOrEmpty(Password);
+
+        /// <summary>Makes a request of the credentials and some more fields.</summary>
+        internal Json Request(params (string, Json)[] fields)
+        {
+            (string, Json)[] credentials = !string.IsNullOrEmpty(Password) ? new (string, Json)[] { ("name", Name), ("password", Password) }
+                : !string.IsNullOrEmpty(Guest) ? new (string, Json)[] { ("name", Name), ("guest", Guest) }
+                : new (string, Json)[] { ("token", Token!.Trim()) };
+            return Json.Object(credentials.Concat(fields).Append(("protocol", 1)).ToArray());
+        }
+
         internal void Check()
         {
-            Require(!string.IsNullOrEmpty(Password) ? !string.IsNullOrEmpty(Name) : !string.IsNullOrWhiteSpace(Token), "give a name and a password, or a token");
+            Require(!string.IsNullOrEmpty(Password) ? !string.IsNullOrEmpty(Name) : !string.IsNullOrEmpty(Guest) || !string.IsNullOrWhiteSpace(Token), "give a name and a password, a guest's secret, or a token");
             Require(string.IsNullOrEmpty(CaFile) || string.IsNullOrEmpty(CaPem), "give CaFile or CaPem, not both");
             Require(PlayoutDelay >= TimeSpan.Zero && PlayoutDelay.TotalSeconds <= Limits.PlayoutDelay, "give a playout delay from 0 to 5 s");
             Require(Timeout > TimeSpan.Zero && Timeout.TotalDays <= 1, "give a timeout above 0 and of at most a day");

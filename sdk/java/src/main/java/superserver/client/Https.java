@@ -1,5 +1,6 @@
 package superserver.client;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,7 +24,8 @@ import superserver.client.transport.Time;
  * except that on Android the default verifier checks the host's name.
  */
 final class Https {
-  private static final int MAX_BODY = 64 << 10;
+  /** The longest answer is a list of 100 characters with their summaries, escaped. */
+  private static final int MAX_BODY = 4 << 20;
   private static final long MAX_RETRY_AFTER = 3600;
   private static final boolean ANDROID = "Dalvik".equals(System.getProperty("java.vm.name"));
 
@@ -84,12 +86,12 @@ final class Https {
   }
 
   private static String text(InputStream in) throws IOException {
-    byte[] bytes = new byte[MAX_BODY];
-    int length = 0;
-    for (int count = 0; count >= 0 && length < MAX_BODY; count = in.read(bytes, length, MAX_BODY - length)) {
-      length += count;
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    byte[] piece = new byte[4096];
+    for (int count = 0; count >= 0 && body.size() < MAX_BODY; count = in.read(piece, 0, piece.length)) {
+      body.write(piece, 0, count);
     }
-    return new String(bytes, 0, length, StandardCharsets.UTF_8);
+    return new String(body.toByteArray(), StandardCharsets.UTF_8);
   }
 
   private static Answer answer(HttpsURLConnection connection) throws IOException {
