@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/superserver/superserver/manager"
 	"github.com/superserver/superserver/scripts"
 )
 
@@ -55,6 +56,12 @@ type Config struct {
 	MaxInstances      int     // of all maps together; 2,000 by default
 	EventRate         int     // a player's events a second, steps aside; 100 by default
 	CloseRegistration bool
+	MaxCharacters     int  // of one account; 1 by default, and at most 100
+	Guests            bool // a login with a device's secret may make an account
+	// A new password needs MinPassword characters, 8 by default, and must not be
+	// a line of the file PasswordBlocklist.
+	MinPassword       int
+	PasswordBlocklist string
 	// ScriptBudget is about how long one Lua handler may run, from 10 ms to 2 s; 100 ms by default.
 	ScriptBudget time.Duration
 	// FeedBudget is the KiB a second past which a player sees distant steps less often; 48 by default.
@@ -65,6 +72,13 @@ type Config struct {
 	// SessionTimeout is the silence that ends a session; 10 seconds by default. A test
 	// on a busy machine, or a game that is stopped in a debugger, may need longer.
 	SessionTimeout time.Duration
+
+	// Services are what scripts may call with http.request, by name.
+	Services manager.Services
+	// BackendToken, if set, is a second token for the admin port, of at least 16
+	// characters. It can only issue logins, and run the jobs in BackendJobs.
+	BackendToken string
+	BackendJobs  []string
 
 	// StopWarning is how long before a stop the players are told of it, up to ten
 	// minutes. With zero, or with nobody in, the server stops at once. A gateway

@@ -60,6 +60,16 @@ type playerFlags struct {
 	MaxPlayersPerAddress int  `env:"SUPERSERVER_MAX_PLAYERS_PER_ADDRESS" default:"5000" help:"The most players from one IPv4 address or IPv6 /64, loopback aside."`
 	EventRate            int  `env:"SUPERSERVER_EVENT_RATE" default:"100" help:"The most events a second from one player, steps aside."`
 	CloseRegistration    bool `env:"SUPERSERVER_CLOSE_REGISTRATION" help:"Refuse new accounts, but for those that an operator adds."`
+
+	MaxCharacters int  `env:"SUPERSERVER_MAX_CHARACTERS" default:"1" help:"The most characters of one account."`
+	Guests        bool `env:"SUPERSERVER_GUESTS" help:"Let a device make an account without a password."`
+	passwordFlags
+}
+
+// passwordFlags concern new passwords, whether a player or an operator sets them.
+type passwordFlags struct {
+	MinPassword       int    `env:"SUPERSERVER_MIN_PASSWORD" default:"8" help:"The fewest characters of a new password."`
+	PasswordBlocklist string `env:"SUPERSERVER_PASSWORD_BLOCKLIST" path:"" placeholder:"FILE" help:"A file of passwords that may not be chosen, one to a line."`
 }
 
 type natsFlags struct {
@@ -69,14 +79,16 @@ type natsFlags struct {
 }
 
 type processFlags struct {
-	Admin       string         `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"Where to serve health, metrics and the console (HTTP)."`
-	StopWarning time.Duration  `env:"SUPERSERVER_STOP_WARNING" default:"3s" help:"How long before a stop the players are warned, or a gateway starts to send them to others."`
-	LogFormat   logging.Format `env:"SUPERSERVER_LOG_FORMAT" default:"text" help:"text or json."`
-	LogLevel    logLevel       `env:"SUPERSERVER_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	Admin            string         `env:"SUPERSERVER_ADMIN" default:"127.0.0.1:9734" help:"Where to serve health, metrics and the console (HTTP)."`
+	BackendTokenFile string         `env:"SUPERSERVER_BACKEND_TOKEN_FILE" path:"" placeholder:"FILE" help:"A file that holds a token for your backend, which can only issue logins and run --backend-jobs."`
+	BackendJobs      jobNames       `env:"SUPERSERVER_BACKEND_JOBS" placeholder:"NAME,..." help:"The jobs that the backend's token may run."`
+	StopWarning      time.Duration  `env:"SUPERSERVER_STOP_WARNING" default:"3s" help:"How long before a stop the players are warned, or a gateway starts to send them to others."`
+	LogFormat        logging.Format `env:"SUPERSERVER_LOG_FORMAT" default:"text" help:"text or json."`
+	LogLevel         logLevel       `env:"SUPERSERVER_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
 }
 
 // serverConfig reads the secrets and opens the world's folder.
-func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error) {
+func (s *settings) serverConfig(role server.Role, file *settingsFile) (cfg server.Config, err error) {
 	if s.Watch && s.World == "" {
 		return cfg, misuse("--watch needs --world DIR: the sample world is built in")
 	}
@@ -85,6 +97,7 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 		Web: s.Web, PublicEvents: s.PublicEvents, PublicFeed: s.PublicFeed, TrustedProxies: s.TrustedProxies,
 		View: s.View, Speed: s.Speed, FeedBudget: s.FeedBudget,
 		MaxPlayers: s.MaxPlayers, MaxPlayersPerAddress: s.MaxPlayersPerAddress, EventRate: s.EventRate,
+		MaxCharacters: s.MaxCharacters, Guests: s.Guests, MinPassword: s.MinPassword, PasswordBlocklist: s.PasswordBlocklist,
 		MaxInstances: s.MaxInstances, CloseRegistration: s.CloseRegistration, ScriptBudget: s.ScriptBudget, StopWarning: s.StopWarning, Version: buildVersion(),
 	}
 	if role != server.RoleAll {
@@ -92,6 +105,16 @@ func (s *settings) serverConfig(role server.Role) (cfg server.Config, err error)
 			return cfg, err
 		}
 		cfg.NATSCA = systemd.Credential(s.NATSCA)
+	}
+	if cfg.BackendJobs = s.BackendJobs; s.BackendTokenFile != "" {
+		if cfg.BackendToken, err = config.Secret(systemd.Credential(s.BackendTokenFile)); err != nil {
+			return cfg, err
+		}
+	}
+	if role != server.RoleGateway {
+		if cfg.Services, err = readServices(file.services()); err != nil {
+			return cfg, err
+		}
 	}
 	if cfg.Database, err = s.url(); err == nil {
 		cfg.World, err = openWorld(s.World)
@@ -138,6 +161,18 @@ func (p *proxies) UnmarshalText(text []byte) error {
 			return fmt.Errorf("%q is no address or network: write 10.0.0.5 or 10.0.0.0/24", item)
 		}
 		*p = append(*p, prefix.Masked())
+	}
+	return nil
+}
+
+type jobNames []string
+
+func (n *jobNames) UnmarshalText(text []byte) error {
+	*n = nil
+	for name := range strings.SplitSeq(string(text), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			*n = append(*n, name)
+		}
 	}
 	return nil
 }

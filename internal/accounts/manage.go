@@ -48,11 +48,11 @@ func (s *Service) create(ctx context.Context, name, password, role string, from 
 	if err != nil {
 		return Account{}, err
 	}
-	if err := names.CheckPassword(password); err != nil {
-		return Account{}, &Invalid{"password", err}
+	if err := s.passwords.check(password); err != nil {
+		return Account{}, err
 	}
 	// Looking first spares a hash. The insert is what decides.
-	if _, err := s.lookUp(ctx, a.NameKey); !errors.Is(err, store.ErrNoAccount) {
+	if _, err := s.lookUp(ctx, s.store.AccountByAnyName, a.NameKey); !errors.Is(err, store.ErrNoAccount) {
 		return Account{}, cmp.Or(err, ErrNameTaken)
 	}
 	var refusal error
@@ -68,11 +68,16 @@ func (s *Service) create(ctx context.Context, name, password, role string, from 
 }
 
 func newAccount(name, role string) (Account, error) {
-	name, err := names.Clean(name)
-	if err != nil {
-		return Account{}, &Invalid{"name", err}
+	name, key, err := cleanName(name)
+	return Account{Name: name, NameKey: key, Role: role, Created: time.Now()}, err
+}
+
+// cleanName returns a new name as it is shown and as it is compared.
+func cleanName(name string) (shown, key string, err error) {
+	if shown, err = names.Clean(name); err != nil {
+		return "", "", &Invalid{"name", err}
 	}
-	return Account{Name: name, NameKey: names.Key(name), Role: role, Created: time.Now()}, nil
+	return shown, names.Key(shown), nil
 }
 
 func (s *Service) insert(ctx context.Context, a Account) (Account, error) {
@@ -86,18 +91,27 @@ func (s *Service) insert(ctx context.Context, a Account) (Account, error) {
 	return a, err
 }
 
-func (s *Service) lookUp(ctx context.Context, key string) (a Account, err error) {
+func (s *Service) lookUp(ctx context.Context, by func(context.Context, string) (Account, error), key string) (a Account, err error) {
 	err = s.query(ctx, func(ctx context.Context) error {
-		a, err = s.store.AccountByName(ctx, key)
+		a, err = by(ctx, key)
 		return err
 	})
 	return a, err
 }
 
-// Find returns the account with a name, or ErrNotFound.
+// Find returns the account that has a name or a character of that name, or ErrNotFound.
 func (s *Service) Find(ctx context.Context, name string) (Account, error) {
-	a, err := s.lookUp(ctx, names.Key(name))
+	a, err := s.lookUp(ctx, s.store.AccountByAnyName, names.Key(name))
 	return a, notFound(err, name)
+}
+
+// FindUID returns an account with its character of that number, or ErrNotFound.
+func (s *Service) FindUID(ctx context.Context, uid uint64) (Account, error) {
+	a, err := s.store.AccountByCharacter(ctx, uid)
+	if errors.Is(err, store.ErrNoAccount) {
+		err = fmt.Errorf("%w: no character has the uid %d", ErrNotFound, uid)
+	}
+	return a, err
 }
 
 func notFound(err error, name string) error {
@@ -144,10 +158,10 @@ func (s *Service) Unban(ctx context.Context, name string) error {
 	return notFound(s.store.UnbanAccount(ctx, names.Key(name)), name)
 }
 
-// SetPassword replaces a password, revokes the account's tokens and ends its session.
+// SetPassword replaces a password or a guest's secret, revokes the account's tokens and ends its session.
 func (s *Service) SetPassword(ctx context.Context, name, password string) error {
-	if err := names.CheckPassword(password); err != nil {
-		return &Invalid{"password", err}
+	if err := s.passwords.check(password); err != nil {
+		return err
 	}
 	a, err := s.Find(ctx, name)
 	if err != nil {
@@ -160,7 +174,7 @@ func (s *Service) SetPassword(ctx context.Context, name, password string) error 
 	if err := s.pool.run(ctx, netip.Prefix{}, func() { hash = s.hasher.hash(password) }); err != nil {
 		return err
 	}
-	return notFound(s.store.SetAccountPassword(ctx, a.NameKey, hash), name)
+	return notFound(s.store.SetAccountPassword(ctx, a.ID, hash, nil), name)
 }
 
 // SetRole gives an account a role. If that is a change, its session ends, and

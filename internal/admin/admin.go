@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"sync"
@@ -25,6 +26,7 @@ import (
 type Config struct {
 	Listener net.Listener
 	Data     string // the folder of the token's file
+	Backend  Backend
 	Version  string
 	Store    *store.Store
 	Log      *slog.Logger  // gets a line for each thing that an operator does
@@ -61,7 +63,9 @@ func New(cfg Config) (*Server, error) {
 	s := &Server{cfg: cfg, started: time.Now()}
 	s.inside = s.insideRoutes()
 	var err error
-	s.token, err = ensureToken(cfg.Data)
+	if s.token, err = ensureToken(cfg.Data); err == nil {
+		err = cfg.Backend.check(s.token)
+	}
 	return s, err
 }
 
@@ -80,7 +84,7 @@ func (s *Server) Run(ctx context.Context) error {
 
 // worldRoutes are answered by the process that runs the world, whichever was asked.
 func (s *Server) worldRoutes() map[string]http.Handler {
-	return map[string]http.Handler{
+	routes := map[string]http.Handler{
 		"GET /v1/players":   inWorld(s, s.players),
 		"GET /v1/instances": inWorld(s, instances),
 		"GET /v1/errors":    inWorld(s, scriptErrors),
@@ -89,7 +93,10 @@ func (s *Server) worldRoutes() map[string]http.Handler {
 		"POST /v1/kick":     inWorld(s, s.kick),
 		"POST /v1/announce": inWorld(s, s.announce),
 		"POST /v1/reload":   inWorld(s, s.reload),
+		runJob:              inWorld(s, s.runJob),
 	}
+	maps.Copy(routes, s.deskRoutes())
+	return routes
 }
 
 func (s *Server) routes() http.Handler {
@@ -97,6 +104,7 @@ func (s *Server) routes() http.Handler {
 	for pattern, route := range s.worldRoutes() {
 		private.Handle(pattern, s.orForward(route))
 	}
+	s.addAccountRoutes(private)
 	private.Handle("/v1/tokens", s.tokens())
 	private.Handle("GET /v1/status", answer(s.status))
 	private.Handle("POST /v1/reload/here", answer(s.reloadHere))

@@ -9,11 +9,14 @@ import (
 	"github.com/superserver/superserver/events"
 )
 
-// World is a running world. Only Look waits for a zone.
+// World is a running world. Only Look and the Desk's methods wait for a zone.
 type World interface {
+	Desk
 	Stats() WorldStats
 	// Residents returns the characters in the world, by id.
 	Residents() map[uint64]Resident
+	// InWorld reports whether a character is among them.
+	InWorld(character uint64) bool
 	// Look returns who is where in a zone, which it waits for until ctx ends.
 	// Callers may share the result, and must not change it.
 	Look(ctx context.Context, zone string) (Scene, error)

@@ -1,5 +1,7 @@
 package store
 
+import "time"
+
 // dumpedData is what one schema added to the dump of the schema before.
 type dumpedData struct{ add, want func(fixture) }
 
@@ -8,6 +10,7 @@ func dataBySchema() []dumpedData {
 	return []dumpedData{
 		{nil, fixture.wantSchemaOneData},
 		{fixture.addSchemaTwoData, fixture.wantSchemaTwoData},
+		{fixture.addSchemaThreeData, fixture.wantSchemaThreeData},
 	}
 }
 
@@ -36,7 +39,7 @@ func (f fixture) wantSchemaOneData() {
 	t := f.t
 	z := f.zone("town")
 	wantEqual(t, z, Zone{Name: "town", Epoch: 2, Commit: 2, Values: valuesOf("weather", `"rain"`)})
-	wantEqual(t, f.character("ÁNA"), Character{ID: 1, Name: "Ána", Role: "admin", Epoch: 2, Location: Location{"town", 12.5, 8.1, 0, 1.5},
+	wantEqual(t, f.character("ÁNA"), Character{ID: 1, Account: 1, Name: "Ána", Role: "admin", Epoch: 2, Location: Location{"town", 12.5, 8.1, 0, 1.5},
 		Values: valuesOf("gold", "9007199254740992", "Gold", "1", "bag", `{"items":["🗡","it's"]}`)})
 	f.commit(&z, Commit{Posts: []Post{{To: 1}}})
 	wantEqual(t, f.posts(1), []Post{{1, 1, "gift", `{"gold":5}`, 2}, {ID: 3, To: 1}})
@@ -47,7 +50,8 @@ func (f fixture) wantSchemaOneData() {
 	bob, err := f.s.AccountByExternalID(f.ctx, "steam:7")
 	succeed(t, err)
 	wantEqual(t, bob.BanReason, "cheating")
-	wantEqual(t, f.character("new").ID, 3)
+	used := f.count("ss_characters") + f.count("ss_deleted") // the deleted are all erased
+	wantEqual(t, f.character("new").ID, uint64(used)+1)
 }
 
 // firstSerial is the first epoch of a world's first start.
@@ -67,6 +71,8 @@ func (f fixture) addSchemaTwoData() {
 		Objects: changing("guild:🐉", firstSerial, "gold", "5", "Gold", `"it's"`), Instances: []Instance{crypt, house},
 		Characters: []CharacterChange{{ID: bob.ID, Epoch: bob.Epoch, Location: Location{crypt.Zone, 1, 2, 0, 0}, Return: &Location{"field", 0.1, 8.5, 1, 90}}},
 		Jobs:       []Job{{Name: "expire", Args: `{"lot":"🗡"}`, Due: 1}, {Name: "reset", Cron: "0 4 * * * Europe/Berlin", Due: 1893553200000}, {Name: "done"}},
+		Receipts:   []Receipt{{"grant", "order-1", "a digest", `{"ok":true,"reply":"🗡"}`, 1e12}},
+		Edits:      []Edit{{At: 1e12, Object: "guild:🐉", Key: "gold", Was: "4", Value: "5", Reason: "it's owed", From: "127.0.0.1:1"}},
 	})
 	f.commit(&z, Commit{JobRuns: []JobRun{{Job{ID: 1, Due: 1}, &Job{Due: 2, Failures: 3, Error: "boom"}}, {Job: Job{ID: 3}}}})
 	z = f.instance(crypt, false)
@@ -83,7 +89,36 @@ func (f fixture) wantSchemaTwoData() {
 	wantEqual(t, f.instance(crypt, false).Values, valuesOf("slain", "true"))
 	wantEqual(t, f.instance(house, true).Values, valuesOf("chair", `"oak"`))
 	wantEqual(t, f.character("bob").Return, Location{"field", 0.1, 8.5, 1, 90})
+	receipts, err := f.Receipts(f.ctx, "grant", "order-1")
+	succeed(t, err)
+	wantEqual(t, receipts, []Receipt{{"grant", "order-1", "a digest", `{"ok":true,"reply":"🗡"}`, 1e12}})
+	edits, err := f.s.Edits(f.ctx, 0, "guild:🐉", 2, 1)
+	succeed(t, err)
+	wantEqual(t, edits, []Edit{{1, 1e12, 0, "guild:🐉", "gold", "4", "5", "it's owed", "127.0.0.1:1"}})
 	z := f.zone("field")
 	f.commit(&z, Commit{Jobs: []Job{{Name: "new"}}})
 	f.wantJobs(Job{ID: 4, Name: "new"}, Job{1, "expire", `{"lot":"🗡"}`, "", 2, 3, "boom"}, Job{ID: 2, Name: "reset", Cron: "0 4 * * * Europe/Berlin", Due: 1893553200000})
+}
+
+// addSchemaThreeData adds a second character, a guest, and a character that is erased.
+func (f fixture) addSchemaThreeData() {
+	_, err := f.s.CreateCharacter(f.ctx, 1, NewCharacter{Name: "Brína", NameKey: "brína", Options: `{"class":"🧙"}`}, 2, nil)
+	succeed(f.t, err)
+	_, err = f.s.CreateAccount(f.ctx, Account{Name: "Cy", NameKey: "cy", GuestHash: "\x00\xff", Role: "player", Created: time.UnixMilli(1e12)})
+	succeed(f.t, err)
+	_, err = f.s.DeleteAccount(f.ctx, f.character("gone").Account, nil)
+	succeed(f.t, err)
+	f.eraseAll()
+}
+
+func (f fixture) wantSchemaThreeData() {
+	t := f.t
+	wantEqual(t, f.character("BRÍNA"), Character{ID: 3, Account: 1, Name: "Brína", Role: "admin", Epoch: 1, Values: valuesOf("$options", `{"class":"🧙"}`)})
+	wantEqual(t, f.account("brína").Name, "Ána")
+	guest, err := f.s.AccountByGuestHash(f.ctx, "\x00\xff")
+	succeed(t, err)
+	wantEqual(t, guest.Name, "Cy")
+	gone, err := f.LoadCharacter(f.ctx, 5)
+	succeed(t, err)
+	wantEqual(t, gone, Character{ID: 5, Deleted: true})
 }

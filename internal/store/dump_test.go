@@ -91,7 +91,8 @@ func dumpFile(version int, mysql bool) string {
 	return fmt.Sprintf("testdata/schema%d.sqlite.sql", version)
 }
 
-func restoreDump(t *testing.T, url string, version int) {
+// restoreDump runs further statements after the dump's.
+func restoreDump(t *testing.T, url string, version int, more ...string) {
 	var db *sql.DB
 	path, isFile := strings.CutPrefix(url, "sqlite:")
 	if isFile {
@@ -109,7 +110,7 @@ func restoreDump(t *testing.T, url string, version int) {
 	defer conn.Close()
 	text, err := os.ReadFile(dumpFile(version, !isFile))
 	succeed(t, err)
-	statements, err := splitSQL(string(text), !isFile)
+	statements, err := splitSQL(string(text)+"\n"+strings.Join(more, ";\n"), !isFile)
 	succeed(t, err)
 	for _, st := range statements {
 		_, err := conn.ExecContext(t.Context(), st.text)

@@ -110,8 +110,10 @@ func (s *Store) listQuery(ask Listing) (query string, args []any) {
 		from = max(from, ask.After+"\x00")
 	}
 	// With DISTINCT, or without the COUNT, MySQL and MariaDB gather every name in the range before they apply the limit.
-	query = "SELECT v.object, v.name, v.value FROM (SELECT object, COUNT(*) AS n FROM ss_shared_values" + s.pick("", " FORCE INDEX (PRIMARY)") +
-		" WHERE object >= ? AND object < ? GROUP BY object ORDER BY object" + order + " LIMIT ?) o " + s.pick("CROSS JOIN", "STRAIGHT_JOIN") + " ss_shared_values v ON v.object = o.object"
+	// Without the hints, MySQL scans a table that has grown since its statistics were taken.
+	byKey := s.pick("", " FORCE INDEX (PRIMARY)")
+	query = "SELECT v.object, v.name, v.value FROM (SELECT object, COUNT(*) AS n FROM ss_shared_values" + byKey +
+		" WHERE object >= ? AND object < ? GROUP BY object ORDER BY object" + order + " LIMIT ?) o " + s.pick("CROSS JOIN", "STRAIGHT_JOIN") + " ss_shared_values v" + byKey + " ON v.object = o.object"
 	return query, []any{s.exact(from), s.exact(to), ask.Limit}
 }
 

@@ -43,6 +43,8 @@ type Location struct {
 // Character is a character's stored state.
 type Character struct {
 	ID         uint64
+	Account    uint64
+	Deleted    bool // it may not enter the world again; once it is erased, only ID is set too
 	Name, Role string
 	Epoch      uint64
 	Location   Location
@@ -61,6 +63,8 @@ type Commit struct {
 	Objects       []Object
 	Jobs          []Job // new ones, with ID unset
 	JobRuns       []JobRun
+	Receipts      []Receipt
+	Edits         []Edit     // the records of those among its changes that an operator made
 	Instances     []Instance // those that the characters travel to, which may be stored already
 	Kept          string     // as in the Zone
 	Stage         Stage      // the one that this instance reaches; Running changes nothing
@@ -74,8 +78,9 @@ type CharacterChange struct {
 	Return    *Location         // left as stored if nil
 }
 
-// Post is a message that waits for a character, who need not exist. Ids are
-// never reused, and posts become visible in the order of their ids.
+// Post is a message that waits for a character, who need not exist. One to a
+// deleted character is dropped. Ids are never reused, and posts become visible
+// in the order of their ids.
 type Post struct {
 	ID, To      uint64
 	Topic, Data string

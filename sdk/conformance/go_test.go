@@ -33,6 +33,7 @@ type command struct {
 	Client, Do            string
 	Servers               []string
 	Name, Password, Token string
+	Guest, Character      string
 	Register              bool
 	Delay                 time.Duration `json:"delay_ms"`
 	Timeout               time.Duration `json:"timeout_ms"`
@@ -100,8 +101,13 @@ func (d *goDriver) answer(id int, result any, err error) {
 }
 
 func (d *goDriver) begin(c command) (any, error) {
-	if c.Do == "login" || c.Do == "connect" {
+	switch c.Do {
+	case "login", "connect":
 		return later(func() (any, error) { return nil, d.logIn(c) }), nil
+	case "new_guest_secret":
+		return client.NewGuestSecret(), nil
+	case "list_characters", "create_character", "delete_character", "change_password", "delete_account":
+		return later(func() (any, error) { return d.manage(c) }), nil
 	}
 	known, _ := d.clients.Load(c.Client)
 	g, ctx := known.(goClient), context.Background()
@@ -164,6 +170,36 @@ func (g goClient) submit(c command) (*client.Ticket, error) {
 	return nil, fmt.Errorf("there is no command %q", c.Do)
 }
 
+func (d *goDriver) config(c command) client.Config {
+	return client.Config{
+		Server: strings.Join(c.Servers, ","), CAFile: d.ca, Name: c.Name, Password: c.Password, Token: c.Token, Register: c.Register,
+		Guest: c.Guest, Character: c.Character, PlayoutDelay: cmp.Or(c.Delay*time.Millisecond, client.NoDelay), HoldSteps: c.HoldSteps,
+	}
+}
+
+func (d *goDriver) manage(c command) (any, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), c.Timeout*time.Millisecond)
+	defer cancel()
+	cfg := d.config(c)
+	switch c.Do {
+	case "list_characters":
+		a, err := client.ListCharacters(ctx, cfg)
+		return account{a.Name, a.Guest, a.MaxCharacters, each(a.Characters, goCharacter)}, err
+	case "create_character":
+		made, err := client.CreateCharacter(ctx, cfg, c.Text, c.Args)
+		return goCharacter(made), err
+	case "delete_character":
+		return nil, client.DeleteCharacter(ctx, cfg, c.Text)
+	case "change_password":
+		return client.ChangePassword(ctx, cfg, c.Text)
+	}
+	return nil, client.DeleteAccount(ctx, cfg)
+}
+
+func goCharacter(c client.Character) character {
+	return character{c.UID, c.Name, c.Zone, float64(max(c.LastPlayed.UnixMilli(), 0)), value(c.Summary)}
+}
+
 func (d *goDriver) logIn(c command) error {
 	g, open := goClient{timeout: c.Timeout * time.Millisecond}, client.Login
 	if c.Do == "connect" {
@@ -172,10 +208,7 @@ func (d *goDriver) logIn(c command) error {
 	ctx, cancel := context.WithTimeout(context.Background(), g.timeout)
 	defer cancel()
 	var err error
-	g.Client, err = open(ctx, client.Config{
-		Server: strings.Join(c.Servers, ","), CAFile: d.ca, Name: c.Name, Password: c.Password, Token: c.Token, Register: c.Register,
-		PlayoutDelay: cmp.Or(c.Delay*time.Millisecond, client.NoDelay), HoldSteps: c.HoldSteps,
-	})
+	g.Client, err = open(ctx, d.config(c))
 	if err != nil {
 		return err
 	}
@@ -205,6 +238,8 @@ func errorKind(err error) string {
 		"banned": client.ErrBanned, "full": client.ErrFull, "busy": client.ErrBusy, "wrong_protocol": client.ErrWrongProtocol,
 		"untrusted": client.ErrUntrusted, "unreachable": client.ErrUnreachable, "not_in_world": client.ErrNotInWorld,
 		"backed_up": client.ErrBackedUp, "bad_event": client.ErrBadEvent, "stopped": client.ErrStopped,
+		"no_guests": client.ErrNoGuests, "no_character": client.ErrNoCharacter, "too_many_characters": client.ErrTooManyCharacters,
+		"last_character": client.ErrLastCharacter, "in_world": client.ErrInWorld, "needs_password": client.ErrNeedsPassword,
 	} {
 		if errors.Is(err, target) {
 			return kind
@@ -218,7 +253,7 @@ func goState(c *client.Client) state {
 	s := state{
 		World: goWorld(c.World()), Newest: goWorld(c.Newest()), Position: position(c.Position()), Walking: c.Walking(),
 		Token: c.Token(), InWorld: stats.InWorld, Closed: c.Err() != nil, OpenEvents: stats.OpenEvents,
-		Sessions: int(stats.Sessions), LoginError: errorKind(stats.LoginError), Feeds: int(stats.Feeds),
+		Sessions: int(stats.Sessions), LoginError: errorKind(stats.LoginError), Feeds: int(stats.Feeds), Character: goCharacter(c.Character()),
 	}
 	if prompt, open := c.Prompt(); open {
 		s.Prompt = goHappening(prompt)

@@ -149,4 +149,20 @@ type state struct {
 	Sessions   int       `json:"sessions"`
 	LoginError string    `json:"login_error"`
 	Feeds      int       `json:"feeds"`
+	Character  character `json:"character"`
+}
+
+type account struct {
+	Name          string      `json:"name"`
+	Guest         bool        `json:"guest"`
+	MaxCharacters int         `json:"max_characters"`
+	Characters    []character `json:"characters"`
+}
+
+type character struct {
+	UID        uint64  `json:"uid"`
+	Name       string  `json:"name"`
+	Zone       string  `json:"zone"`
+	LastPlayed float64 `json:"last_played_ms"`
+	Summary    value   `json:"summary"`
 }

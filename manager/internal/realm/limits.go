@@ -39,6 +39,10 @@ const (
 	maxWaitingEvents, maxWaitingBytes = 256, 1 << 20
 	// maxStoredJobs is for each name, so that a job that multiplies leaves the others room.
 	maxStoredJobs = 1_000_000
+	// maxOpenRequests is for each job too, so that a slow one leaves the others room.
+	maxOpenRequests = 500
+	// receiptLife is how long an idempotency key is remembered.
+	receiptLife = 30 * 24 * time.Hour
 	// maxIgnoredTopics bounds the topics whose dropped posts a zone logs.
 	maxIgnoredTopics = 100
 	// warningPause is the least time between two log lines of a kind that players can cause.
@@ -54,6 +58,9 @@ const (
 	instancePoll, maxSwept = time.Second, 100
 	// A serial number has the count of starts above its low serialBits.
 	serialBits = 40
+
+	// Deleted characters are looked for once in each deletionPoll, deletionPage at a time.
+	deletionPoll, deletionPage = 500 * time.Millisecond, 100
 
 	// maxIdle is the longest that a zone with nothing to do goes without a tick.
 	maxIdle = 5 * time.Second

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/manager/internal/callout"
 	"github.com/superserver/superserver/manager/internal/script"
 	"github.com/superserver/superserver/manager/internal/world"
 )
@@ -44,9 +45,19 @@ type Store interface {
 
 	DueJobs(ctx context.Context, now int64, except []uint64, limit int, without ...string) (due []store.Job, next int64, err error)
 	SetCronJobs(ctx context.Context, declared []store.Job) (added, deleted []store.Job, err error)
+	HastenJobs(ctx context.Context, c store.JobChoice, now int64, except []uint64) ([]store.Job, error)
+	Receipts(ctx context.Context, job, key string) ([]store.Receipt, error)
+	PurgeReceipts(ctx context.Context, before int64) error
+
+	CharacterEpoch(ctx context.Context, id uint64) (uint64, error)
+	EditCharacter(ctx context.Context, id, epoch uint64, decide func(values map[string]string) (store.Edit, error)) error
 
 	LoadInstance(ctx context.Context, run store.Instance, kept bool) (store.Zone, error)
 	PurgeInstance(ctx context.Context, zone string) error
+
+	Deletions(ctx context.Context, after uint64, limit int) ([]store.Deletion, error)
+	ScheduleDeletionJob(ctx context.Context, character uint64, due int64) error
+	Erase(ctx context.Context, character uint64) error
 }
 
 // Config describes a realm. World and Store are needed.
@@ -61,6 +72,9 @@ type Config struct {
 	MaxInstances    int           // DefaultMaxInstances if zero
 	Seed            uint64
 	Log             *slog.Logger
+
+	// Call answers scripts' requests to services. Without it, there are no services.
+	Call func(context.Context, callout.Request) (callout.Response, error)
 
 	// Failed gets scripts' mistakes and Print what they log, on the zones' goroutines.
 	Failed func(zone, what string, err error)
@@ -100,10 +114,11 @@ type Realm struct {
 	instances instances
 	serial    uint64 // see nextSerial
 	jobs      jobCounts
+	requests  requests
 	chains    chainSizes
 	counters  counters
 
-	failedJobs, refusedInstances *rate.Limiter // how often those are logged
+	failedJobs, refusedInstances, failedErasures *rate.Limiter // how often those are logged
 }
 
 // New migrates the world's tables, loads its zones and runs their start hooks.
@@ -126,6 +141,9 @@ func newRealm(cfg Config) *Realm {
 	if cfg.Failed == nil {
 		cfg.Failed = func(string, string, error) {}
 	}
+	if cfg.Call == nil {
+		cfg.Call = callout.Services{}.Call
+	}
 	if cfg.Print == nil {
 		cfg.Print = func(string, string, string) {}
 	}
@@ -133,9 +151,12 @@ func newRealm(cfg Config) *Realm {
 	r.ctx, r.stop = context.WithCancelCause(context.Background())
 	r.claims, r.lookups = make(chan struct{}, maxLoads), make(chan struct{}, maxLoads)
 	r.directory.seats, r.directory.groups = map[uint64]*seat{}, map[string]map[*session]struct{}{}
+	r.directory.byAccount = map[uint64]*seat{}
 	r.holds.objects, r.jobs.limit = map[string]*object{}, maxStoredJobs
-	r.instances = instances{byID: map[string]*instance{}, latest: map[instanceName]*instance{}, begunBy: map[uint64]int{}}
+	r.instances = instances{byID: map[string]*instance{}, latest: map[instanceName]*instance{}, begunBy: map[uint64]int{}, barred: map[string]bool{}}
 	r.failedJobs, r.refusedInstances = rate.NewLimiter(rate.Every(warningPause), 1), rate.NewLimiter(rate.Every(warningPause), 1)
+	r.failedErasures = rate.NewLimiter(rate.Every(warningPause), 1)
+	r.requests.open, r.requests.reserved = map[string]int{}, map[requestKey]chan struct{}{}
 	r.zones.Store(new([]*runner))
 	r.changedMaps.Store(new([]string))
 	r.chains = chainSizes{maxPublications: maxChainPublications, maxPosts: maxChainPosts, sizes: map[chainPart]chainSize{}}
@@ -202,7 +223,9 @@ var errClosed = errors.New("the server is shutting down")
 // for as long as grace allows. It returns an error only if it could not go on.
 func (r *Realm) Run(ctx context.Context, grace time.Duration) error {
 	defer r.Close()
+	r.work.Go(r.watchDeletions)
 	close(r.running)
+	r.work.Go(r.purgeReceipts)
 	select {
 	case <-r.ctx.Done():
 		return context.Cause(r.ctx)

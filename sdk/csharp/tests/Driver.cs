@@ -51,25 +51,34 @@ namespace SuperServer.Tests
             Output.WriteLine(answer.ToString());
         }
 
+        static ClientConfig Config(Json c, string ca) => new ClientConfig
+        {
+            Server = string.Join(",", c["servers"].Items.Select(server => server.AsString())),
+            CaFile = ca,
+            Name = c["name"].AsString(),
+            Password = c["password"].AsString(),
+            Token = c["token"].AsString(),
+            Guest = c["guest"].AsString(),
+            Character = c["character"].AsString(),
+            Register = c["register"].AsBool(),
+            PlayoutDelay = TimeSpan.FromMilliseconds(c["delay_ms"].AsNumber()),
+            HoldSteps = c["hold_steps"].AsBool(),
+            Timeout = TimeSpan.FromMilliseconds(c["timeout_ms"].AsNumber(30_000)),
+        };
+
         static async Task<Json> DoAsync(Json c, string ca)
         {
-            string what = c["do"].AsString(), name = c["name"].AsString();
-            if (what is "login" or "connect")
+            string what = c["do"].AsString(), name = c["name"].AsString(), text = c["text"].AsString();
+            switch (what)
             {
-                var config = new ClientConfig
-                {
-                    Server = string.Join(",", c["servers"].Items.Select(server => server.AsString())),
-                    CaFile = ca,
-                    Name = name,
-                    Password = c["password"].AsString(),
-                    Token = c["token"].AsString(),
-                    Register = c["register"].AsBool(),
-                    PlayoutDelay = TimeSpan.FromMilliseconds(c["delay_ms"].AsNumber()),
-                    HoldSteps = c["hold_steps"].AsBool(),
-                    Timeout = TimeSpan.FromMilliseconds(c["timeout_ms"].AsNumber(30_000)),
-                };
-                Clients[c["client"].AsString()] = await (what == "login" ? Client.LoginAsync(config) : Client.ConnectAsync(config));
-                return default;
+                case "login": Clients[c["client"].AsString()] = await Client.LoginAsync(Config(c, ca)); return default;
+                case "connect": Clients[c["client"].AsString()] = await Client.ConnectAsync(Config(c, ca)); return default;
+                case "new_guest_secret": return Accounts.NewGuestSecret();
+                case "list_characters": return Show(await Accounts.ListCharactersAsync(Config(c, ca)));
+                case "create_character": return Show(await Accounts.CreateCharacterAsync(Config(c, ca), text, c["args"]));
+                case "delete_character": await Accounts.DeleteCharacterAsync(Config(c, ca), text); return default;
+                case "change_password": return await Accounts.ChangePasswordAsync(Config(c, ca), text);
+                case "delete_account": await Accounts.DeleteAccountAsync(Config(c, ca)); return default;
             }
             Client client = Clients[c["client"].AsString()];
             Json p = c["position"];
@@ -93,7 +102,7 @@ namespace SuperServer.Tests
             Ticket ticket = what switch
             {
                 "step" => client.Step(at, c["stop"].AsBool()),
-                "talk" => client.Talk(c["text"].AsString()),
+                "talk" => client.Talk(text),
                 "cast" => p.Kind == JsonKind.Null ? client.Cast(c["spell"].AsString(), target) : client.CastAt(c["spell"].AsString(), at),
                 "interact" => client.Interact(target),
                 "answer" => client.Answer((uint)c["prompt"].AsNumber(), (int)c["choice"].AsNumber()),
@@ -116,9 +125,13 @@ namespace SuperServer.Tests
             return Json.Object(
                 ("walking", c.Walking), ("position", Show(c.Position)), ("world", Show(c.GetWorld())), ("newest", Show(c.GetNewest())),
                 ("prompt", c.Prompt is Prompt prompt ? Show(prompt) : default), ("server_time_ms", c.ServerTime?.ToUnixTimeMilliseconds() ?? 0),
-                ("token", c.Token), ("in_world", stats.InWorld), ("closed", c.Error != null), ("open_events", stats.OpenEvents),
+                ("token", c.Token), ("character", Show(c.Character)), ("in_world", stats.InWorld), ("closed", c.Error != null), ("open_events", stats.OpenEvents),
                 ("sessions", stats.Sessions), ("login_error", stats.LoginError == null ? "" : KindOf(stats.LoginError)));
         }
+
+        static Json Show(Account a) => Json.Object(("name", a.Name), ("guest", a.IsGuest), ("max_characters", a.MaxCharacters), ("characters", List(a.Characters, Show)));
+
+        static Json Show(Character c) => Json.Object(("uid", c.Uid), ("name", c.Name), ("zone", c.Zone), ("last_played_ms", c.LastPlayed?.ToUnixTimeMilliseconds() ?? 0), ("summary", c.Summary));
 
         static Json Show(Position p) => Json.Object(("x", p.X), ("y", p.Y), ("z", p.Z), ("facing", p.Facing));
 

@@ -32,7 +32,7 @@ namespace SuperServer.Tests
             })
             {
                 var address = new Address(server);
-                Check.Equal($"{address.Secure} {address.Authority}{address.Path}", want);
+                Check.Equal($"{address.Secure} {address.Authority}{address.Routes}play", want);
             }
             foreach (string bad in "ws://example.com|http://192.0.2.1|ws://localhost.example.com|ws://127.0.0.1.example.com|ws://localhost@example.com|ftp://localhost||a b|a:b".Split('|'))
             {

@@ -1,9 +1,11 @@
-import type { Settings, SocketClass } from "./config.js";
+import type { Character } from "./account.js";
+import type { Credentials, Settings, SocketClass } from "./config.js";
 import { diagnose, explain } from "./diagnosis.js";
-import { ClientError, failure, oneLine } from "./errors.js";
+import { type ClientError, failure } from "./errors.js";
 import * as limits from "./limits.js";
 import { describe, Link } from "./link.js";
 import { numberOf, stringOf } from "./json.js";
+import { Hope, isRefusal, refusalOf, type Refusal } from "./refusals.js";
 import { pause } from "./waiting.js";
 import type { Properties } from "./world.js";
 
@@ -17,48 +19,56 @@ export interface Grant {
   /** Its number, for a return. */
   readonly login: number;
   readonly timeout: number;
+  readonly character: Character;
 }
 
-/** Why a login failed. */
-export interface Refusal {
-  readonly error: ClientError;
-  /** One of `Hope`. */
-  readonly hope: number;
-  /** The server's code and the operator's words, if the server answered. */
-  readonly code?: string;
-  readonly reason?: string;
-  /** How long the server asks the client to wait. */
-  readonly retryAfter?: number;
+/** How long one server has to take a connection, and then to answer. */
+interface Patience {
+  readonly open: number;
+  readonly answer: number;
 }
 
-/** Ranks failures by how likely a later try is to succeed. With none, every other server would say the same. */
-const Hope = { none: 0, away: 1, stranger: 2, slow: 3, later: 4 };
+/** Makes a request of one server, given the URL of its WebSocket. */
+export type Ask<T> = (url: string, patience: Patience, deadline: number, signal: AbortSignal | undefined) => Promise<T | Refusal>;
 
 /** The close code of a server at which too many connections have yet to log in. */
 const tryAgainLater = 1013;
 
-/** Logs in at one of the servers. */
+/** Logs in, or asks about an account, at one of the servers. */
 export class Gate {
   /** In the order of the next try. */
   #servers: string[];
   readonly #WebSocket: SocketClass;
+  readonly #diagnoses: boolean;
 
-  constructor({ servers, WebSocket }: Settings) {
+  /** It must not diagnose for a game's own WebSocket or fetch, which may trust other authorities, and reports its own causes. */
+  constructor({ servers, WebSocket }: Settings, diagnoses: boolean) {
     this.#servers = servers
       .map((url) => ({ url, rank: Math.random() }))
       .sort((a, b) => a.rank - b.rank)
       .map(({ url }) => url);
     this.#WebSocket = WebSocket;
+    this.#diagnoses = diagnoses;
   }
 
-  /** Logs in for the first time, waiting as the server asks while the timeout allows. */
-  async admit(credentials: object, timeout: number, signal: AbortSignal | undefined): Promise<Grant> {
+  /** Logs in for the first time. */
+  admit(credentials: Credentials, character: string | undefined, timeout: number, signal: AbortSignal | undefined): Promise<Grant> {
+    return this.persist(this.#login({ ...credentials, character }), "token" in credentials, true, timeout, signal);
+  }
+
+  /** Names the login that it returns to, which also brings back the same character. */
+  return(last: Grant, hurried: boolean, signal: AbortSignal): Promise<Grant | Refusal> {
+    return this.#try(this.#login({ token: last.token, return_to: last.login }), true, hurried, Infinity, signal);
+  }
+
+  /** Repeats a request, waiting as the server asks while the timeout allows. */
+  async persist<T extends object>(ask: Ask<T>, byToken: boolean, hurry: boolean, timeout: number, signal: AbortSignal | undefined): Promise<T> {
     const began = performance.now();
     const deadline = began + timeout;
     let refused: ClientError | undefined;
-    for (let hurried = true; ; ) {
-      const outcome = await this.try(credentials, hurried, deadline, signal);
-      if ("link" in outcome) {
+    for (let hurried = hurry; ; ) {
+      const outcome = await this.#try(ask, byToken, hurried, deadline, signal);
+      if (!isRefusal(outcome)) {
         return outcome;
       }
       const wait = (outcome.retryAfter ?? 0) * (1 + Math.random() / 4);
@@ -80,23 +90,18 @@ export class Gate {
    * Asks each server in turn, until one gives an answer that the others would repeat. Failing that, it returns
    * the refusal that leaves the most hope. In a hurry, a server that is slow gives way to the next.
    */
-  async try(credentials: object, hurried: boolean, deadline: number, signal: AbortSignal | undefined): Promise<Grant | Refusal> {
+  async #try<T extends object>(ask: Ask<T>, byToken: boolean, hurried: boolean, deadline: number, signal: AbortSignal | undefined): Promise<T | Refusal> {
     let openWait = limits.requestTimeout;
     let answerWait = limits.requestTimeout;
     if (this.#servers.length > 1) {
       openWait = hurried ? limits.hurriedOpenWait : limits.openWait;
-      answerWait = hurried ? ("token" in credentials ? limits.tokenWait : limits.passwordWait) : answerWait;
+      answerWait = hurried ? (byToken ? limits.tokenWait : limits.passwordWait) : answerWait;
     }
     const refusals: Refusal[] = [];
     for (const [i, url] of this.#servers.entries()) {
       signal?.throwIfAborted();
-      const link = new Link(this.#WebSocket, url);
-      const answer = await link.ask({ ...credentials, protocol: 1 }, openWait, answerWait, deadline, signal);
-      const outcome = answer ? outcomeOf(answer, link, url) : silenceOf(link);
-      if (!("link" in outcome)) {
-        link.close();
-      }
-      if ("link" in outcome || outcome.hope === Hope.none) {
+      const outcome = await ask(url, { open: openWait, answer: answerWait }, deadline, signal);
+      if (!isRefusal(outcome) || outcome.hope === Hope.none) {
         // Should the session fail, this server is the likeliest to have failed with it.
         this.#servers = [...this.#servers.slice(i + 1), ...this.#servers.slice(0, i + 1)];
         return outcome;
@@ -109,9 +114,23 @@ export class Gate {
     return refusals.reduce((best, r) => (r.hope > best.hope || (r.retryAfter ?? Infinity) < (best.retryAfter ?? 0) ? r : best));
   }
 
+  #login(request: Credentials & { character?: string | undefined; return_to?: number }): Ask<Grant> {
+    return async (url, patience, deadline, signal) => {
+      const link = new Link(this.#WebSocket, url);
+      const answer = await link.ask({ ...request, protocol: 1 }, patience.open, patience.answer, deadline, signal);
+      let outcome = answer ? outcomeOf(answer, link, url) : silenceOf(link);
+      if (!isRefusal(outcome) && request.character && !outcome.character.name) {
+        outcome = refusalOf("wrong_protocol", { message: "it is too old to choose a character" });
+      }
+      if (isRefusal(outcome)) {
+        link.close();
+      }
+      return outcome;
+    };
+  }
+
   async #diagnose(deadline: number, signal: AbortSignal | undefined): Promise<ClientError | undefined> {
-    // A game's own class may trust other authorities than fetch does, and reports its own causes.
-    if (this.#WebSocket !== globalThis.WebSocket) {
+    if (!this.#diagnoses) {
       return undefined;
     }
     const findings = await Promise.all(this.#servers.map((url) => diagnose(url, deadline, signal)));
@@ -138,36 +157,6 @@ function outcomeOf(answer: Properties, link: Link, url: string): Grant | Refusal
   if (protocol !== 1 || typeof session !== "string" || typeof secret !== "string" || typeof token !== "string") {
     return { error: failure("wrong_protocol", "its answer is no login"), hope: Hope.stranger };
   }
-  return { link, url, session, secret, token, login: numberOf(answer.login), timeout: numberOf(answer.timeout_ms) };
-}
-
-function refusalOf(code: string, answer: Properties): Refusal {
-  const message = stringOf(answer.message);
-  const reason = stringOf(answer.reason);
-  const final = (error: ClientError): Refusal => ({ error, hope: Hope.none, code, reason });
-  const retryAfter = Math.min(Math.max(numberOf(answer.retry_after), 1) * 1000, limits.maxRetryAfter);
-  switch (code) {
-    case "full":
-    case "busy":
-    case "too_many_attempts":
-      return { error: failure(code === "full" ? "full" : "busy"), hope: Hope.later, retryAfter };
-    case "wrong_credentials":
-      return final(failure("wrong_password"));
-    case "bad_token":
-    case "name_taken":
-    case "registration_closed":
-      return final(failure(code));
-    case "banned":
-      return final(failure(code, reason));
-    case "bad_name":
-    case "bad_password":
-      return final(failure(code, message));
-    case "wrong_protocol":
-      return { ...final(failure(code, message)), reason: message };
-    case "bad_request":
-    case "too_large":
-      return final(new ClientError("bad_config", `the server refused the login: ${oneLine(message)}`));
-    default:
-      return final(failure("wrong_protocol", `it refused the login: ${message || code}`));
-  }
+  const character = { uid: numberOf(answer.uid), name: stringOf(answer.character) };
+  return { link, url, session, secret, token, login: numberOf(answer.login), timeout: numberOf(answer.timeout_ms), character };
 }

@@ -40,6 +40,9 @@ export const maxLag = 1000;
 /** The clock trusts its best sample for once to twice this. */
 export const clockWindow = 10_000;
 
+/** The longest answer of the login is a list of 100 characters with their summaries, escaped. */
+export const maxAnswer = 4 << 20;
+
 export const defaultTimeout = 30_000;
 export const maxTimeout = 86_400_000;
 /** Bounds one login, with its wait for a password hash. */

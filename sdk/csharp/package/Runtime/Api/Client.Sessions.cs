@@ -62,7 +62,7 @@ namespace SuperServer
         {
             lock (sync)
             {
-                (session, token, stats.LoginError) = (next, next.Grant.Token, null);
+                (session, token, character, stats.LoginError) = (next, next.Grant.Token, next.Grant.Character, null);
                 stats.Sessions++;
                 if (leaving) next.Logoff(Event.Logoff().Encode(0, 0));
                 else if (entering) next.Enter();

@@ -25,7 +25,7 @@ namespace SuperServer
             Secure = !(url.Scheme is "http" or "ws");
             Host = url.IdnHost.Trim('[', ']').ToLowerInvariant();
             Port = url.Port >= 0 ? url.Port : bare ? DefaultPort : Secure ? 443 : 80;
-            Path = url.AbsolutePath.TrimEnd('/') + "/v1/play";
+            Routes = url.AbsolutePath.TrimEnd('/') + "/v1/";
             Literal = IPAddress.TryParse(Host, out IPAddress literal) ? literal : null;
             if (!Secure && !(Literal == null ? Host == "localhost" : IPAddress.IsLoopback(Literal)))
             {
@@ -38,7 +38,8 @@ namespace SuperServer
         /// <summary>The host, if it is an IP address.</summary>
         public IPAddress? Literal { get; }
         public int Port { get; }
-        public string Path { get; }
+        /// <summary>The path that each route's name follows.</summary>
+        public string Routes { get; }
         public string Authority => Host.Contains(':') ? $"[{Host}]:{Port}" : $"{Host}:{Port}";
 
         static ClientException Bad(string why) => new ClientException(ErrorKind.BadConfig, why);

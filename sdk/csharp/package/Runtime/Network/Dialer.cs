@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
-using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Net;
@@ -16,7 +15,7 @@ using System.Threading.Tasks;
 
 namespace SuperServer
 {
-    /// <summary>Opens WebSockets to one login. It does without ClientWebSocket, which on Mono cannot be told to trust a private CA.</summary>
+    /// <summary>Opens WebSockets to one login, and posts to it. It does without ClientWebSocket, which on Mono cannot be told to trust a private CA, and posts under the same checks.</summary>
     sealed class Dialer
     {
         readonly Address address;
@@ -25,7 +24,35 @@ namespace SuperServer
         public Dialer(Address address, Trust trust) => (this.address, this.trust) = (address, trust);
 
         /// <summary>Connects to the given one of the host's addresses, or else to the first that answers.</summary>
-        public async Task<Connection> OpenAsync(IPAddress? only, CancellationToken cancellation)
+        public Task<Connection> OpenAsync(IPAddress? only, CancellationToken cancellation)
+        {
+            return DialAsync(only, async (socket, stream) =>
+            {
+                await UpgradeAsync(stream).ConfigureAwait(false);
+                return new Connection(socket, stream);
+            }, cancellation);
+        }
+
+        /// <summary>Posts to a route whose answer has a name, on a connection of its own. It returns that answer, or throws the refusal.</summary>
+        public Task<Json> PostAsync(string route, Json request, Action connected, CancellationToken cancellation)
+        {
+            return DialAsync(null, async (socket, stream) =>
+            {
+                connected();
+                string body = request.ToString();
+                await stream.WriteAsync(Encoding.UTF8.GetBytes($"POST {address.Routes}{route} HTTP/1.1\r\nHost: {address.Authority}\r\nConnection: close\r\n"
+                    + $"Content-Type: application/json\r\nContent-Length: {Encoding.UTF8.GetByteCount(body)}\r\n\r\n{body}").AsMemory()).ConfigureAwait(false);
+                HttpAnswer answer = await HttpAnswer.ReadAsync(stream).ConfigureAwait(false);
+                Json fields = JsonReader.Lenient(await answer.ReadBodyAsync().ConfigureAwait(false));
+                socket.Dispose();
+                if (fields["error"].Kind == JsonKind.String) throw Refusals.Of(fields, answer.RetryAfter);
+                if (answer.Status / 100 != 2) throw Refusals.OfStatus(answer, "");
+                return fields["name"].Kind == JsonKind.String ? fields : throw ClientException.Stranger("its reply is about no account");
+            }, cancellation);
+        }
+
+        // The socket is closed if its use fails or is cancelled.
+        async Task<T> DialAsync<T>(IPAddress? only, Func<Socket, ReadAhead, Task<T>> use, CancellationToken cancellation)
         {
             IPAddress[] candidates = (only ?? address.Literal) is IPAddress one ? new[] { one }
                 : !address.Secure ? new[] { IPAddress.Loopback, IPAddress.IPv6Loopback } // no resolver decides where plain text goes
@@ -37,8 +64,7 @@ namespace SuperServer
                 using CancellationTokenRegistration closing = cancellation.Register(socket.Dispose);
                 var plain = new NetworkStream(socket, true);
                 var stream = new ReadAhead(address.Secure ? await SecureAsync(plain).ConfigureAwait(false) : plain);
-                await UpgradeAsync(stream).ConfigureAwait(false);
-                return new Connection(socket, stream);
+                return await use(socket, stream).ConfigureAwait(false);
             }
             catch
             {
@@ -125,31 +151,14 @@ namespace SuperServer
             byte[] nonce = new byte[16];
             using (var random = RandomNumberGenerator.Create()) random.GetBytes(nonce);
             string key = Convert.ToBase64String(nonce);
-            await stream.WriteAsync(Encoding.ASCII.GetBytes($"GET {address.Path} HTTP/1.1\r\nHost: {address.Authority}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+            await stream.WriteAsync(Encoding.ASCII.GetBytes($"GET {address.Routes}play HTTP/1.1\r\nHost: {address.Authority}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
                 + $"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\nSec-WebSocket-Protocol: {Connection.Subprotocol}\r\n\r\n").AsMemory()).ConfigureAwait(false);
 
-            string[] head = await ReadHeadAsync(stream).ConfigureAwait(false);
-            string Header(string name) => head.FirstOrDefault(line => line.StartsWith(name + ":", StringComparison.OrdinalIgnoreCase))?.Remove(0, name.Length + 1).Trim() ?? "";
-            static int Number(string? text) => int.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out int number) ? number : 0;
-
-            int status = Number(head[0].Split(' ').ElementAtOrDefault(1));
-            if (status != 101) throw Refusals.OfStatus(status, Number(Header("Retry-After")));
+            HttpAnswer answer = await HttpAnswer.ReadAsync(stream).ConfigureAwait(false);
+            if (answer.Status != 101) throw Refusals.OfStatus(answer, " in place of a WebSocket; the server may be too old, or a proxy may not pass upgrades");
             using var sha1 = SHA1.Create();
             string accept = Convert.ToBase64String(sha1.ComputeHash(Encoding.ASCII.GetBytes(key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")));
-            if (Header("Sec-WebSocket-Accept") != accept || Header("Sec-WebSocket-Protocol") != Connection.Subprotocol) throw ClientException.Stranger("its WebSocket does not speak " + Connection.Subprotocol);
-        }
-
-        // Reads a byte at a time, because what follows the head is the WebSocket's.
-        static async Task<string[]> ReadHeadAsync(Stream stream)
-        {
-            byte[] head = new byte[Limits.HttpHead];
-            for (int n = 1; n <= head.Length; n++)
-            {
-                if (await stream.ReadAsync(head.AsMemory(n - 1, 1)).ConfigureAwait(false) == 0) throw new EndOfStreamException("the server hung up");
-                if (n == 5 && Encoding.ASCII.GetString(head, 0, n) != "HTTP/") break;
-                if (n > 5 && head[n - 1] == '\n' && head[n - 3] == '\n') return Encoding.ASCII.GetString(head, 0, n).Split("\r\n");
-            }
-            throw ClientException.Stranger("that port does not speak HTTP");
+            if (answer.Header("Sec-WebSocket-Accept") != accept || answer.Header("Sec-WebSocket-Protocol") != Connection.Subprotocol) throw ClientException.Stranger("its WebSocket does not speak " + Connection.Subprotocol);
         }
     }
 }

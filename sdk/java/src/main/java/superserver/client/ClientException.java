@@ -1,6 +1,9 @@
 package superserver.client;
 
-/** Why a login failed, an event was not sent or a walk did not arrive. The message is one line that a game can show. */
+/**
+ * Why a login or a call of {@link Accounts} failed, an event was not sent or a walk did not arrive.
+ * The message is one line that a game can show.
+ */
 public final class ClientException extends Exception {
   private static final long serialVersionUID = 1;
   private static final int MAX_DETAIL = 300;
@@ -40,7 +43,21 @@ public final class ClientException extends Exception {
     /** A field is empty, too long or out of range. */
     BAD_EVENT("the event cannot be sent"),
     /** {@link Client#walkTo} did not arrive. */
-    STOPPED("the walk ended short");
+    STOPPED("the walk ended short"),
+    /** The secret is no guest's, and the server makes no new ones. */
+    NO_GUESTS("this server takes no new guests: register with a name and a password"),
+    /** The name is none of this account's characters. */
+    NO_CHARACTER("the account has no character of that name"),
+    /** The limit is {@link Account#maxCharacters}. */
+    TOO_MANY_CHARACTERS("the account has as many characters as the server allows"),
+    /** Only deleting the account removes it. */
+    LAST_CHARACTER("an account's last character cannot be deleted"),
+    /** The character to delete is being played. */
+    IN_WORLD("that character is in the world: log it off first"),
+    /** A token can neither change the password nor delete the account. */
+    NEEDS_PASSWORD("a saved login is not enough for that: give the password"),
+    /** The server found fault with a call of {@link Accounts}, or is too old to have it. */
+    BAD_REQUEST("the server refused the request");
 
     private final String text;
 

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,9 +30,9 @@ public final class Config {
   private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
   private static final Pattern PEM = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
 
-  final String name;
-  /** The password, or without a name the token. */
-  final String secret;
+  /** The fields of a request that say whose it is. */
+  final Map<String, String> credentials;
+  String character = "";
   List<URI> servers = List.of(address("localhost"));
   List<Certificate> authorities = List.of();
   boolean register;
@@ -40,19 +41,35 @@ public final class Config {
   Duration playoutDelay = Duration.ofMillis(200);
   Duration timeout = Duration.ofSeconds(30);
 
-  private Config(String name, String secret) {
-    this.name = name;
-    this.secret = Objects.requireNonNull(secret, "the password or token");
+  private Config(Map<String, String> credentials) {
+    this.credentials = credentials;
   }
 
   /** Logs in with a name and a password. */
   public static Config password(String name, String password) {
-    return new Config(Objects.requireNonNull(name, "the name"), password);
+    return new Config(Map.of("name", Objects.requireNonNull(name, "the name"),
+        "password", Objects.requireNonNull(password, "the password")));
   }
 
   /** Logs in with what {@link Client#token} gave. */
   public static Config token(String token) {
-    return new Config(null, token.strip());
+    return new Config(Map.of("token", token.strip()));
+  }
+
+  /**
+   * Logs in with a secret from {@link Accounts#newGuestSecret}. The first login makes the account with this name, if
+   * the server takes guests. Later ones ignore the name, and with an empty one no account is made.
+   */
+  public static Config guest(String name, String secret) {
+    return new Config(Map.of("name", Objects.requireNonNull(name, "the name"),
+        "guest", Objects.requireNonNull(secret, "the secret")));
+  }
+
+  /** Names the character to play. By default, or with an empty name, that is the one last played. */
+  public Config character(String name) {
+    Config copy = copy();
+    copy.character = Objects.requireNonNull(name, "the character's name");
+    return copy;
   }
 
   /**
@@ -151,7 +168,8 @@ public final class Config {
   }
 
   private Config copy() {
-    Config copy = new Config(name, secret);
+    Config copy = new Config(credentials);
+    copy.character = character;
     copy.servers = servers;
     copy.authorities = authorities;
     copy.register = register;

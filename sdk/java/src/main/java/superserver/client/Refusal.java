@@ -10,17 +10,22 @@ import javax.net.ssl.SSLException;
 import superserver.client.ClientException.Kind;
 import superserver.client.transport.Time;
 
-/** Why one server gave no session. */
+/** Why one server gave no session, or did not do what was asked for an account. */
 final class Refusal extends Exception {
   private static final long serialVersionUID = 1;
-  private static final Map<String, Kind> CODES = Map.of("wrong_credentials", Kind.WRONG_PASSWORD,
-      "bad_token", Kind.BAD_TOKEN, "name_taken", Kind.NAME_TAKEN, "bad_name", Kind.BAD_NAME,
-      "bad_password", Kind.BAD_PASSWORD, "registration_closed", Kind.REGISTRATION_CLOSED, "banned", Kind.BANNED,
-      "full", Kind.FULL, "wrong_protocol", Kind.WRONG_PROTOCOL);
+  private static final Map<String, Kind> CODES = Map.ofEntries(Map.entry("wrong_credentials", Kind.WRONG_PASSWORD),
+      Map.entry("bad_token", Kind.BAD_TOKEN), Map.entry("name_taken", Kind.NAME_TAKEN),
+      Map.entry("bad_name", Kind.BAD_NAME), Map.entry("bad_password", Kind.BAD_PASSWORD),
+      Map.entry("registration_closed", Kind.REGISTRATION_CLOSED), Map.entry("banned", Kind.BANNED),
+      Map.entry("full", Kind.FULL), Map.entry("wrong_protocol", Kind.WRONG_PROTOCOL),
+      Map.entry("no_guests", Kind.NO_GUESTS), Map.entry("no_character", Kind.NO_CHARACTER),
+      Map.entry("too_many_characters", Kind.TOO_MANY_CHARACTERS), Map.entry("last_character", Kind.LAST_CHARACTER),
+      Map.entry("in_world", Kind.IN_WORLD), Map.entry("needs_password", Kind.NEEDS_PASSWORD));
   /** Only a client that returns by itself gets these. */
   private static final Set<String> ENDINGS = Set.of("kicked", "replaced");
-  private static final Set<Kind> SELF_EXPLAINED =
-      Set.of(Kind.WRONG_PASSWORD, Kind.BAD_TOKEN, Kind.NAME_TAKEN, Kind.REGISTRATION_CLOSED, Kind.FULL);
+  private static final Set<Kind> SELF_EXPLAINED = Set.of(Kind.WRONG_PASSWORD, Kind.BAD_TOKEN, Kind.NAME_TAKEN,
+      Kind.REGISTRATION_CLOSED, Kind.FULL, Kind.NO_GUESTS, Kind.NO_CHARACTER, Kind.TOO_MANY_CHARACTERS,
+      Kind.LAST_CHARACTER, Kind.IN_WORLD, Kind.NEEDS_PASSWORD);
 
   final Kind kind;
   /** The server's own word, or empty if it never spoke. */
