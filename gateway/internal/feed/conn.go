@@ -18,12 +18,17 @@ type Conn struct {
 
 	door   *Door
 	socket net.Conn
-	cipher *wire.FeedCipher // of a feed
-	web    *webSocket       // of a WebSocket
+	cipher wire.FeedCipher // of a feed
+	web    *webSocket      // of a WebSocket
 
 	raw     syscall.RawConn       // nil if every write needs the goroutine
 	attempt func(fd uintptr) bool // writes what it can of unsent
 	unsent  []byte
+
+	// A feed is written by its descriptor, which spares the way through package net.
+	// That is safe because only Close closes it; a WebSocket's carrier may close its own.
+	fdLock sync.Mutex
+	fd     int // -1 if there is none, or no longer
 
 	backlog atomic.Int64 // bytes given to the goroutine and not yet written
 
@@ -35,11 +40,16 @@ type Conn struct {
 }
 
 func newConn(door *Door, socket net.Conn, session uint64, cipher *wire.FeedCipher) *Conn {
-	c := &Conn{Session: session, door: door, socket: socket, cipher: cipher}
+	c := &Conn{Session: session, door: door, socket: socket, fd: -1}
+	if cipher != nil {
+		c.cipher = *cipher
+	}
 	if tcp, ok := socket.(*net.TCPConn); ok {
 		_ = tcp.SetWriteBuffer(kernelBuffer) // only a saving
 		if raw, err := tcp.SyscallConn(); err == nil && writesAtOnce {
-			c.raw = raw
+			if c.raw = raw; cipher != nil {
+				_ = raw.Control(func(fd uintptr) { c.fd = int(fd) }) // a closed one has none
+			}
 			c.attempt = func(fd uintptr) bool {
 				c.unsent = c.unsent[writeAtOnce(fd, c.unsent):]
 				return true
@@ -49,13 +59,14 @@ func newConn(door *Door, socket net.Conn, session uint64, cipher *wire.FeedCiphe
 	return c
 }
 
+// Prefetch loads what the next frame needs.
+func (c *Conn) Prefetch() { c.cipher.Prefetch() }
+
 // write sends data with one system call, or queues it. Whatever error stops
 // that call meets the goroutine too, which deals with it.
 func (c *Conn) write(data []byte) {
 	if c.raw != nil && c.backlog.Load() == 0 {
-		c.unsent = data
-		_ = c.raw.Write(c.attempt)
-		if data, c.unsent = c.unsent, nil; len(data) == 0 {
+		if data = c.writeAtOnce(data); len(data) == 0 {
 			return
 		}
 	}
@@ -67,6 +78,19 @@ func (c *Conn) write(data []byte) {
 		c.writing = true
 		c.door.writers.Go(c.drain)
 	}
+}
+
+// writeAtOnce returns what the socket had no room for.
+func (c *Conn) writeAtOnce(data []byte) (rest []byte) {
+	c.fdLock.Lock()
+	defer c.fdLock.Unlock()
+	if c.fd >= 0 {
+		return data[writeAtOnce(uintptr(c.fd), data):]
+	}
+	c.unsent = data
+	_ = c.raw.Write(c.attempt)
+	rest, c.unsent = c.unsent, nil
+	return rest
 }
 
 func (c *Conn) account(n int) {
@@ -168,4 +192,9 @@ func remote(socket net.Conn) netip.AddrPort {
 }
 
 // Close drops the connection and all that it has not written.
-func (c *Conn) Close() { c.socket.Close() }
+func (c *Conn) Close() {
+	c.fdLock.Lock()
+	c.fd = -1
+	c.fdLock.Unlock()
+	c.socket.Close()
+}

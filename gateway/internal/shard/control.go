@@ -56,10 +56,9 @@ func (s *Shard) Prepare(id uint64, login Login, key [16]byte) (Ticket, error) {
 // Admit starts a session whose id the shard does not have. It must not follow Stop.
 func (s *Shard) Admit(t Ticket) {
 	s.between(func() {
-		s.handles++
 		s.open++
-		t.session.handle = link.Session(s.handles*s.cfg.Count + s.cfg.Index)
-		s.byID[t.session.id], s.byHandle[t.session.handle] = t.session, t.session
+		s.byID[t.session.id] = t.session
+		s.byHandle.add(t.session)
 		s.timers.add(t.session, t.session.peer.Deadline())
 		s.Counts.Add(counters.Admitted, 1)
 	})
@@ -87,7 +86,7 @@ func (s *Shard) OnKick(id uint64, kicked func(text string)) {
 func (s *Shard) Stop(text string) {
 	s.between(func() {
 		s.stopBy = s.now.Add(stopClose)
-		for _, session := range s.byHandle {
+		for session := range s.byHandle.all {
 			session.stop(text, s.now.Add(stopLeave))
 		}
 	})
@@ -142,7 +141,7 @@ type Player struct {
 func (s *Shard) Players(visit func(Player)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, session := range s.byHandle {
+	for session := range s.byHandle.all {
 		if session.stage != playing {
 			continue
 		}

@@ -152,7 +152,7 @@ func (s *session) bury() {
 	sh.Counts.Add(counters.OpenEvents, -s.openEvents)
 	sh.Counts.Ended[s.reason].Add(1)
 	sh.cfg.Log.Debug("session ended", "character", s.login.Character, "reason", s.reason.String())
-	delete(sh.byHandle, s.handle)
+	sh.byHandle.remove(s.handle)
 	sh.open--
 	if sh.ended.Len() >= sh.cfg.MaxEnded {
 		sh.ended.Front().Value.(*session).forget()

@@ -31,8 +31,9 @@ type urgent struct {
 
 type datagram struct {
 	session uint64
-	from    cryptoudp.Path
+	path    cryptoudp.Path
 	bytes   link.Range
+	from    *session // once it has been looked up
 }
 
 // message is a feed.Message whose parts have been copied.
@@ -87,6 +88,7 @@ func (u *urgent) reset(now time.Time) {
 	if u.usage.wasteful(now, u.size()) {
 		*u = urgent{}
 	}
+	clear(u.datagrams)
 	clear(u.messages)
 	u.messageBytes = 0
 	u.datagrams, u.messages, u.replies, u.data, u.overflow = u.datagrams[:0], u.messages[:0], u.replies[:0], u.data[:0], nil

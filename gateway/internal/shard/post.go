@@ -18,7 +18,7 @@ func (s *Shard) PostDatagram(session uint64, from udp.Route, tunnelled bool, byt
 		return
 	}
 	path := cryptoudp.Path{Remote: from.Remote, Local: from.Local, Tunnel: tunnelled}
-	u.datagrams = append(u.datagrams, datagram{session, path, u.keep(bytes)})
+	u.datagrams = append(u.datagrams, datagram{session: session, path: path, bytes: u.keep(bytes)})
 }
 
 // PostMessage queues a WebSocket's message, and reports false if there is no room.

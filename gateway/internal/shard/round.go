@@ -8,6 +8,12 @@ import (
 	"github.com/superserver/superserver/internal/link"
 )
 
+// turnInRound is a session that has items in the round.
+type turnInRound struct {
+	session   *session
+	firstItem uint32
+}
+
 // beginRound chains the items of the feed work just taken by session.
 func (s *Shard) beginRound() {
 	w := &s.feeds
@@ -17,18 +23,21 @@ func (s *Shard) beginRound() {
 	}
 	for i := range w.items {
 		it := &w.items[i]
-		session := s.byHandle[it.session]
+		slot := s.byHandle.slot(it.session)
 		switch {
-		case session == nil:
+		case slot == nil:
 			s.countUnclaimed(it.kind)
 			continue
-		case session.inRound:
-			w.items[session.lastItem].next = uint32(i)
+		case slot.inRound:
+			w.items[slot.lastItem].next = uint32(i)
 		default:
-			session.inRound, session.firstItem = true, uint32(i)
-			s.round = append(s.round, session)
+			slot.inRound = true
+			s.round = append(s.round, turnInRound{slot.session, uint32(i)})
 		}
-		session.lastItem = uint32(i)
+		slot.lastItem = uint32(i)
+	}
+	for _, next := range s.round {
+		s.byHandle.slot(w.items[next.firstItem].session).inRound = false
 	}
 }
 
@@ -44,9 +53,11 @@ func (s *Shard) countUnclaimed(kind itemKind) {
 // serveSlice writes to the next sessions of the round, and reports whether any remain.
 func (s *Shard) serveSlice() bool {
 	end, budget := min(s.served+sliceSessions, len(s.round)), s.Counts.Get(counters.FeedBytesOut)+sliceBytes
+	prefetchViewers(s.round[s.served:end])
 	s.composer.Gather()
 	for ; s.served < end && s.Counts.Get(counters.FeedBytesOut) < budget; s.served++ {
-		s.round[s.served].serve(&s.feeds)
+		next := s.round[s.served]
+		next.session.serve(&s.feeds, next.firstItem)
 	}
 	s.composer.Scatter()
 	if s.served < len(s.round) {
@@ -62,10 +73,9 @@ func (s *Shard) serveSlice() bool {
 }
 
 // serve puts all of a round's items for the session into one write.
-func (s *session) serve(w *feedWork) {
+func (s *session) serve(w *feedWork, first uint32) {
 	now := s.shard.now
-	s.inRound = false
-	for i := s.firstItem; ; i = w.items[i].next {
+	for i := first; ; i = w.items[i].next {
 		it := &w.items[i]
 		switch {
 		case s.stage >= closed:

@@ -34,14 +34,12 @@ type session struct {
 	handle link.Session
 	slot   int32 // in the shard's timers
 
-	firstItem, lastItem uint32
-	inRound             bool
-	touched             bool
-	stage               stage
-	joined              bool // a Join was sent
-	inWorld             bool // and neither Leave nor Closed has followed
-	tunnelled           bool // the last Flush of the peer used the tunnel
-	openEvents          int
+	touched    bool
+	stage      stage
+	joined     bool // a Join was sent
+	inWorld    bool // and neither Leave nor Closed has followed
+	tunnelled  bool // the last Flush of the peer used the tunnel
+	openEvents int
 
 	stream feed.Stream
 

@@ -8,6 +8,7 @@ import (
 	"container/list"
 	"log/slog"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -43,8 +44,7 @@ type Shard struct {
 	mu       sync.Mutex
 	now      time.Time
 	byID     map[uint64]*session
-	byHandle map[link.Session]*session
-	handles  uint64
+	byHandle table
 	open     int       // sessions whose CLOSE has yet to be sent
 	ended    list.List // the rest, oldest first
 	timers   timers
@@ -53,8 +53,8 @@ type Shard struct {
 
 	urgent  urgent
 	feeds   feedWork
-	round   []*session // those with items in feeds
-	began   time.Time  // when round did
+	round   []turnInRound // those with items in feeds
+	began   time.Time     // when round did
 	strain  strain
 	yielded bool // the last turn served none of them
 	served  int  // how many of round
@@ -67,7 +67,7 @@ type Shard struct {
 
 // New returns a shard without sessions.
 func New(cfg Config) *Shard {
-	s := &Shard{cfg: cfg, quotas: newQuotas(cfg.EventRate), wake: make(chan struct{}, 1), byID: map[uint64]*session{}, byHandle: map[link.Session]*session{}}
+	s := &Shard{cfg: cfg, quotas: newQuotas(cfg.EventRate), wake: make(chan struct{}, 1), byID: map[uint64]*session{}, byHandle: table{index: cfg.Index, count: cfg.Count}}
 	s.composer.Counts = &s.Counts
 	return s
 }
@@ -158,12 +158,14 @@ func (s *Shard) turn() (next time.Time, more, done bool) {
 
 func (s *Shard) takeUrgent() {
 	u := &s.urgent
-	for i := range u.datagrams {
-		d := &u.datagrams[i]
-		if session := s.byID[d.session]; session != nil && session.udp != nil {
-			session.receive(d.from, u.data[d.bytes.Start:d.bytes.End])
-		} else {
-			s.Counts.Add(counters.DatagramSession, 1)
+	for batch := range slices.Chunk(u.datagrams, sliceSessions) {
+		s.prefetchSenders(batch)
+		for i := range batch {
+			if d := &batch[i]; d.from != nil && d.from.udp != nil {
+				d.from.receive(d.path, u.data[d.bytes.Start:d.bytes.End])
+			} else {
+				s.Counts.Add(counters.DatagramSession, 1)
+			}
 		}
 	}
 	for i := range u.messages {
@@ -173,14 +175,14 @@ func (s *Shard) takeUrgent() {
 		}
 	}
 	for _, reply := range u.replies {
-		if session := s.byHandle[reply.Session]; session != nil {
+		if session := s.byHandle.session(reply.Session); session != nil {
 			session.reply(reply.Channel, u.data[reply.Message.Start:reply.Message.End], reply.Verdict)
 		} else {
 			s.Counts.Add(counters.ReplyUnsent, 1)
 		}
 	}
 	for handle := range u.overflow {
-		if session := s.byHandle[handle]; session != nil {
+		if session := s.byHandle.session(handle); session != nil {
 			session.overload("the server fell behind")
 		}
 	}

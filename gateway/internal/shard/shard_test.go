@@ -53,8 +53,8 @@ func TestDatagramsReadTogetherGoUpAsOneBatchEvenInTheMiddleOfATick(t *testing.T)
 	var batches []int
 	s := joined(t, 3*sliceSessions, func(up *link.Up) { batches = append(batches, len(up.Inputs)) })
 	var down link.Down
-	for handle := range s.byHandle {
-		down.Views = append(down.Views, link.View{Session: handle})
+	for session := range s.byHandle.all {
+		down.Views = append(down.Views, link.View{Session: session.handle})
 	}
 	s.PostBatch(&down)
 	s.turn()

@@ -8,6 +8,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"github.com/superserver/superserver/internal/prefetch"
 	"slices"
 )
 
@@ -68,6 +70,9 @@ func Accept(attach Frame, key, random [16]byte) (c *FeedCipher, lastNotice uint3
 	}
 	return c, binary.BigEndian.Uint32(plain), nil
 }
+
+// Prefetch loads what Seal needs.
+func (c *FeedCipher) Prefetch() { prefetch.Cipher(c.out.aead) }
 
 // Seal appends a frame that holds at most MaxSealed bytes of plain, which must
 // not overlap dst's spare room. Every sealed frame must be written, in order.

@@ -9,8 +9,8 @@ const (
 	maxQueued      = 50_000
 	maxQueuedBytes = 32 << 20
 
-	// routeStripes is many times a gateway's shards, so that two seldom want the same one.
-	routeStripes = 256
+	// routeStripes is several times a gateway's shards, so that two seldom want the same one.
+	routeStripes = 64
 
 	// maxLoads leaves the database room for commits while a crowd logs in.
 	maxLoads = 4

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/prefetch"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -28,6 +29,9 @@ func (r *runner) work() (busy bool) {
 	now := began
 	r.flushed = now
 	for r.next < len(r.batch) && r.mayWork() {
+		if r.next%zone.PrefetchBatch == 0 {
+			r.prefetch(r.batch[r.next:min(r.next+zone.PrefetchBatch, len(r.batch))])
+		}
 		r.next++
 		now = r.arrive(&r.batch[r.next-1], now)
 	}
@@ -45,6 +49,20 @@ func (r *runner) work() (busy bool) {
 	r.flush(now)
 	r.searchIfIdle(now)
 	return busy
+}
+
+// prefetch loads what some items' players will need.
+func (r *runner) prefetch(items []item) {
+	var found [zone.PrefetchBatch]*zone.Session
+	sessions := found[:0]
+	for i := range items {
+		if s := items[i].session; s != nil {
+			prefetch.Value(&s.Session)
+			prefetch.Value(r.visits[&s.Session])
+			sessions = append(sessions, &s.Session)
+		}
+	}
+	r.zone.Prefetch(sessions)
 }
 
 // flush sends the verdicts so far, and starts a commit.

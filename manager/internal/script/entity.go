@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/prefetch"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
@@ -30,6 +31,15 @@ func (s *Scripts) binding(e *zone.Entity) *binding {
 		e.Script = b
 	}
 	return b
+}
+
+// Prefetch implements zone.Rules.
+func (s *Scripts) Prefetch(p *zone.Player, level int) {
+	if b, ok := p.Script.(*binding); ok && level == 0 {
+		prefetch.Value(b)
+	} else if ok {
+		prefetch.Value(b.object)
+	}
 }
 
 // entity returns an entity's one Lua object, so that == and table keys work.

@@ -139,8 +139,8 @@ func (z *Zone) beginFrame() {
 	f.wallChanges = z.showWalls()
 	f.anyThinned, f.thinned = f.thinned > 0, 0
 	z.touchLagging()
-	for _, e := range f.dirty {
-		if e.cell != nil {
+	for i, e := range f.dirty {
+		if prefetchAhead(f.dirty, i); e.cell != nil {
 			e.cell.stirred = f.number
 		}
 		if old := e.shown.cell; old != nil && old != e.cell {

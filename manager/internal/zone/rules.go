@@ -25,6 +25,8 @@ const (
 // Rules are a game's scripts. Each method that returns an error is called in a
 // transaction, which any error undoes. Replies and data are JSON, or empty.
 type Rules interface {
+	// Prefetch loads what a step of the player's will need. Level 1 follows the pointers that level 0 loaded.
+	Prefetch(p *Player, level int)
 	Hook(h Hook, p *Player) error
 	Walk(p *Player, to events.Position) error
 	Cast(p *Player, cast *events.Event, target *Entity) (reply string, err error)

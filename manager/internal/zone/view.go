@@ -12,7 +12,8 @@ import (
 // sendViews tells each player what has changed within their view.
 func (z *Zone) sendViews() {
 	z.beginFrame()
-	for _, p := range z.players {
+	for i, p := range z.players {
+		prefetchAhead(z.players, i)
 		v := viewer{zone: z, frame: &z.frame, player: p, batch: &p.outlet.views, thin: p.budget.thin}
 		v.look()
 		v.batch.Notices = append(v.batch.Notices, p.notices...)
