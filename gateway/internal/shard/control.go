@@ -7,7 +7,6 @@ import (
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway/internal/counters"
 	"github.com/superserver/superserver/gateway/internal/feed"
-	"github.com/superserver/superserver/internal/link"
 )
 
 // between runs a change between turns. What it tells the manager is sent before
