@@ -45,6 +45,7 @@ type crowd struct {
 	lost      int  // sessions that ended
 	foreign   bool // the world is not the benchmark's, so nobody could be placed
 	populated bool
+	acting    bool // all are in place, and have begun
 	err       error
 	traffic   mark
 }
@@ -203,17 +204,23 @@ func (c *crowd) Ready() (int, error) {
 	}
 	ready, group := 0, c.scenario.group
 	for number := range c.players {
-		if c.Viewers(number) == min(group, len(c.players)-number/group*group)-1 {
+		if int(c.entity(c.players[number].id).viewers) == min(group, len(c.players)-number/group*group)-1 {
 			ready++
 		}
 	}
 	return ready, c.err
 }
 
-func (c *crowd) Viewers(number int) int { return int(c.entity(c.players[number].id).viewers) }
+func (c *crowd) Viewers(number int) int {
+	if c.sampled() {
+		return c.watchersOf(number)
+	}
+	return int(c.entity(c.players[number].id).viewers)
+}
 
 func (c *crowd) Act(number int, act uint8, dx, dy float64) {
 	p := c.players[number]
+	c.acting = true
 	e := events.Event{Kind: events.KindGame, Ref: refAct + uint32(act), Name: c.scenario.purchase}
 	if e.Name == "" {
 		// Every viewer gets the facing, so it carries the step's number.
@@ -232,6 +239,7 @@ func (c *crowd) populate(kind string, count int) {
 type mark struct {
 	at                          time.Time
 	moves, moveBytes, feedBytes int
+	decodedBytes                int // of feedBytes
 }
 
 func (c *crowd) mark() mark {

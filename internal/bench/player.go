@@ -111,7 +111,9 @@ func (p *player) readFeed(data []byte) {
 	}
 	c := p.crowd
 	c.counters.Stamp()
-	c.traffic.feedBytes += len(data)
+	if c.traffic.feedBytes += len(data); p.decodes() {
+		c.traffic.decodedBytes += len(data)
+	}
 	if len(p.unread) > 0 {
 		p.unread = append(p.unread, data...)
 		data = p.unread
@@ -130,7 +132,7 @@ func (p *player) readFeed(data []byte) {
 
 func (p *player) readFrame(frame wire.Frame) error {
 	records, err := p.cipher.Open(frame)
-	if err != nil || frame.Command() != wire.FrameWorld {
+	if err != nil || frame.Command() != wire.FrameWorld || !p.decodes() {
 		return err
 	}
 	return p.readRecords(records)

@@ -36,7 +36,7 @@ type Report struct {
 
 func (r *Report) addTraffic(from, to mark) {
 	moves, bytes := to.moves-from.moves, to.feedBytes-from.feedBytes
-	r.BytesPerMove, r.FeedBytesPerMove = load.Ratio(to.moveBytes-from.moveBytes, moves), load.Ratio(bytes, moves)
+	r.BytesPerMove, r.FeedBytesPerMove = load.Ratio(to.moveBytes-from.moveBytes, moves), load.Ratio(to.decodedBytes-from.decodedBytes, moves)
 	r.FeedKBPerPlayer = load.Ratio(bytes, 1024*float64(r.Players)*to.at.Sub(from.at).Seconds())
 }
 

@@ -10,6 +10,22 @@ import (
 // In a crowd, whose views may be thinned, one player in watcherEvery notes how old each position gets.
 const watcherEvery, nearest = 37, 50
 
+// sampledAbove is the crowd past which only the watchers decode their frames, or the generator would need a core more.
+const sampledAbove = 1000
+
+func (c *crowd) sampled() bool {
+	return c.scenario.group > sampledAbove && c.server.cfg.Transport != WebSocket
+}
+
+// watchersOf counts those who watch a player.
+func (c *crowd) watchersOf(number int) int {
+	watchers := (len(c.players) + watcherEvery - 1) / watcherEvery
+	if number%watcherEvery == 0 {
+		watchers--
+	}
+	return watchers
+}
+
 // watcher is what one player knows of the others, by their numbers.
 type watcher struct {
 	near []bool  // among the nearest, or as near as the last of those
@@ -37,3 +53,5 @@ func (w *watcher) saw(counters *load.Counters, mover int, step uint8) {
 		counters.Learned(mover, w.step[mover]+1, w.near[mover])
 	}
 }
+
+func (p *player) decodes() bool { return p.watcher != nil || !p.crowd.acting || !p.crowd.sampled() }

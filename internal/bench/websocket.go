@@ -131,6 +131,7 @@ func (w *webSocket) play(p *player) (err error) {
 	w.socket, err = p.crowd.sockets.Add(w.Conn, func(data []byte) {
 		p.crowd.counters.Stamp()
 		p.crowd.traffic.feedBytes += len(data)
+		p.crowd.traffic.decodedBytes += len(data)
 		if w.unread = data; data == nil {
 			w.stop()
 		}

@@ -26,11 +26,13 @@ type Composer struct {
 	gathering bool
 	gathered  []gatheredWrite
 	data      []byte // of gathered
+	batch     batch
+	batched   []gatheredWrite // whose descriptors are locked
 }
 
 type gatheredWrite struct {
-	conn *Conn
-	end  int // in data; it starts where the one before it ends
+	conn       *Conn
+	start, end int // in data
 }
 
 // Gather holds back the ordinary writes of the Streams flushed next, each of
@@ -41,18 +43,31 @@ func (c *Composer) Gather() { c.gathering = true }
 
 // Scatter makes the writes that were held back.
 func (c *Composer) Scatter() {
-	start := 0
 	for _, w := range c.gathered {
-		if w.conn.web != nil {
+		switch data := c.data[w.start:w.end]; {
+		case w.conn.web != nil:
 			w.conn.web.release()
-		} else {
-			w.conn.write(c.data[start:w.end])
+		case len(c.gathered) > 1 && c.batch.ready() && w.conn.lockDescriptor():
+			c.batch.add(w.conn.fd, data)
+			c.batched = append(c.batched, w)
+		default:
+			w.conn.write(data)
 		}
-		start = w.end
 	}
+	written := c.batch.submit()
+	for i, w := range c.batched {
+		if w.conn.fdLock.Unlock(); w.start+written[i] < w.end {
+			w.conn.write(c.data[w.start+written[i] : w.end])
+		}
+	}
+	clear(c.batched)
+	c.batched = c.batched[:0]
 	clear(c.gathered)
 	c.gathering, c.gathered, c.data = false, c.gathered[:0], c.data[:0]
 }
+
+// Close frees what the system holds for the Composer, which then writes to one socket at a time.
+func (c *Composer) Close() { c.batch.close() }
 
 // sizes returns where the connection's frames are cut, and its largest record.
 func (s *Stream) sizes() (frame, record int) {
@@ -148,7 +163,7 @@ func (s *Stream) write(mayWait bool) {
 		switch {
 		case mayWait && c.gathering:
 			c.data = append(c.data, c.frames...)
-			c.gathered = append(c.gathered, gatheredWrite{s.conn, len(c.data)})
+			c.gathered = append(c.gathered, gatheredWrite{s.conn, len(c.data) - len(c.frames), len(c.data)})
 		case c.held > 0:
 			s.conn.web.release()
 		default:

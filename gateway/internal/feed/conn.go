@@ -80,6 +80,15 @@ func (c *Conn) write(data []byte) {
 	}
 }
 
+// lockDescriptor reports whether the next bytes may be written straight to fd. If so, it holds fdLock.
+func (c *Conn) lockDescriptor() bool {
+	if c.fdLock.Lock(); c.fd >= 0 && c.backlog.Load() == 0 {
+		return true
+	}
+	c.fdLock.Unlock()
+	return false
+}
+
 // writeAtOnce returns what the socket had no room for.
 func (c *Conn) writeAtOnce(data []byte) (rest []byte) {
 	c.fdLock.Lock()

@@ -25,6 +25,9 @@ const (
 	clientFramesPerSecond = 1000
 	clientFrameBurst      = 4000
 
+	// maxBatch is the most feeds that one system call writes to.
+	maxBatch = 64
+
 	// kernelBuffer keeps the system from hoarding megabytes of old ticks for a
 	// stalled reader, and still carries 400 KiB a second at a 300 ms round trip.
 	kernelBuffer = 128 << 10

@@ -83,6 +83,7 @@ func (s *Shard) Wake() {
 // Run serves the sessions, and returns once Stop has closed them all.
 func (s *Shard) Run(socket udp.Socket) {
 	s.writer = socket.NewWriter()
+	defer s.composer.Close()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	var armed time.Time // zero while the timer is not running

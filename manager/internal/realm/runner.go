@@ -19,7 +19,8 @@ type runner struct {
 	realm     *Realm
 	id        string
 	layout    *layout.Layout
-	instance  *instance // nil for an ordinary zone
+	phase     time.Duration // of its ticks
+	instance  *instance     // nil for an ordinary zone
 	queries   serialQueue
 	gauges    gauges
 	onlookers onlookers
@@ -61,21 +62,28 @@ func newRunner(r *Realm, id string, l *layout.Layout, in *instance) *runner {
 		mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, id: id, layout: l, instance: in,
 		stopped: make(chan struct{}), residents: map[*session]struct{}{}, files: map[string]*fileTotals{},
 	}
+	if r.runZones == nil && id != r.startZone { // a fake clock goes by the start zone's ticks
+		run.phase = time.Duration(seedOf(id)%tickPhases) * zone.TickInterval / tickPhases
+	}
 	run.gauges.ticked.Store(int64(r.clock().Sub(r.origin))) // or it would look stuck while it loads
 	run.gauges.load.Store(&oversee.Load{})
 	return run
 }
 
+func seedOf(id string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(id))
+	return hash.Sum64()
+}
+
 // open makes the zone afresh from what is stored.
 func (r *runner) open(stored store.Zone) error {
 	cfg, now := &r.realm.cfg, r.realm.clock()
-	name := fnv.New64a()
-	name.Write([]byte(r.id))
-	seed := cfg.Seed ^ name.Sum64()
+	seed := cfg.Seed ^ seedOf(r.id)
 	h := &host{runner: r, ended: make(chan struct{}), ignored: map[string]bool{}, held: map[string]*object{}}
 	h.zone = zone.New(zone.Config{
 		Layout: r.layout, Atlas: cfg.World.Atlas, Stored: stored, Host: h,
-		View: cfg.View, FeedBudget: cfg.FeedBudget, Speed: cfg.Speed, Origin: r.realm.origin, Seed: seed,
+		View: cfg.View, FeedBudget: cfg.FeedBudget, Speed: cfg.Speed, Origin: r.realm.origin, Phase: r.phase, Seed: seed,
 		Instance: r.key(), RunsJobs: r.id == r.realm.startZone,
 	}, now)
 	r.host, r.zone, r.visits, r.lost = h, h.zone, map[*zone.Session]*visit{}, nil
@@ -209,6 +217,6 @@ func (r *runner) tickIfDue(now time.Time) time.Time {
 func (r *runner) planTick(now time.Time) { r.nextTick = r.tickAfter(now) }
 
 func (r *runner) tickAfter(t time.Time) time.Time {
-	origin := r.realm.origin
+	origin := r.realm.origin.Add(r.phase - zone.TickInterval)
 	return origin.Add(t.Sub(origin).Truncate(zone.TickInterval) + zone.TickInterval)
 }

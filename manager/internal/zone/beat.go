@@ -1,8 +1,6 @@
 package zone
 
 import (
-	"slices"
-
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
 )
@@ -11,16 +9,34 @@ import (
 // At a beat every viewer learns exactly where it is. Between beats, a viewer who is over
 // their budget hears of its steps only while it is near.
 
-// lag is an entity's walking since its last beat. It is kept only while some view is thinned.
-type lag struct {
-	mark  mark   // first, with what a viewer reads
-	moved uint64 // the last earlier frame in which it moved; 0 if it has not since the beat
-	beat  uint64 // the frame of that beat
+// trail is an entity's steps since its last beat. Trails begin only while some view is thinned.
+type trail struct {
+	entity  *Entity // nil while the trail is free
+	number  int32   // its place in frame.trails, and in each thinned view
+	steps   uint8   // before this frame
+	stopped bool    // the last of them was a stop
 
-	from     events.Position // where it was then
-	stopped  bool            // its last move was a stop
-	listed   bool            // it is in frame.lagging
-	combined encoding
+	at     [beatTicks]events.Position // by the number of steps
+	onward [beatTicks]encoding        // the update from each of those
+}
+
+// mover is what thinned views need of an entity with news. A viewer goes through a crowd's
+// movers without touching the entities.
+type mover struct {
+	x, y      float64
+	entity    *Entity
+	trail     int32 // or -1
+	steps     uint8
+	update    link.Range
+	sinceBeat link.Range // only at a beat
+}
+
+func (f *frame) moverOf(e *Entity) mover {
+	m := mover{x: e.position.X, y: e.position.Y, entity: e, trail: -1, update: f.update(e)}
+	if t := e.trail; t != nil {
+		m.trail, m.steps = t.number, t.steps
+	}
+	return m
 }
 
 func (f *frame) beatIsDue(e *Entity) bool { return uint64(e.ID)%beatTicks == f.number%beatTicks }
@@ -30,46 +46,52 @@ func (f *frame) beats(e *Entity) bool {
 	return f.beatIsDue(e) || !e.ordinary() || e.gone || e.news.changed || e.news.jumped
 }
 
-// touchLagging makes sure that an entity which has stopped still has its beat.
-func (z *Zone) touchLagging() {
+// touchTrails makes sure that an entity which has stopped still has its beat.
+func (z *Zone) touchTrails() {
 	f := &z.frame
-	f.lagging = slices.DeleteFunc(f.lagging, func(e *Entity) bool {
-		if e.lag.listed = !f.beatIsDue(e); !e.lag.listed && e.lag.moved != 0 {
-			z.touch(e)
+	if len(f.freeTrails) == len(f.trails) && !f.anyThinned {
+		f.trails, f.freeTrails = nil, nil
+	}
+	for _, t := range f.trails {
+		if t.entity != nil && f.beatIsDue(t.entity) {
+			z.touch(t.entity)
 		}
-		return !e.lag.listed
-	})
-}
-
-// noteLag is called for each dirty entity as a frame ends.
-func (f *frame) noteLag(e *Entity) {
-	switch l := &e.lag; {
-	case f.beats(e):
-		l.moved, l.beat = 0, f.number
-	case e.hasMove():
-		if l.moved == 0 {
-			l.from = e.shown.position
-		}
-		if !l.listed {
-			f.lagging = append(f.lagging, e)
-		}
-		l.moved, l.stopped, l.listed = f.number, e.news.stopped, true
 	}
 }
 
-// sinceBeat returns the update for those who last heard of an entity at its beat.
-func (f *frame) sinceBeat(e *Entity) link.Range {
-	if e.lag.moved == 0 {
+// beginTrail gives one to a dirty entity whose step may be held back.
+func (f *frame) beginTrail(e *Entity) {
+	if e.trail != nil || !e.hasMove() || f.beats(e) {
+		return
+	}
+	if last := len(f.freeTrails) - 1; last >= 0 {
+		e.trail, f.freeTrails = f.freeTrails[last], f.freeTrails[:last]
+	} else {
+		e.trail = &trail{number: int32(len(f.trails))}
+		f.trails = append(f.trails, e.trail)
+	}
+	e.trail.entity, e.trail.steps, e.trail.at[0] = e, 0, e.shown.position
+}
+
+// extendTrail is called as a frame ends, for a dirty entity that has one.
+func (f *frame) extendTrail(e *Entity) {
+	if t := e.trail; f.beats(e) {
+		t.entity, e.trail, f.freeTrails = nil, nil, append(f.freeTrails, t)
+	} else if e.hasMove() {
+		t.steps++
+		t.at[t.steps], t.stopped = e.position, e.news.stopped
+	}
+}
+
+// updateAfter returns the update for those who have heard of only so many of an entity's steps.
+func (f *frame) updateAfter(e *Entity, steps uint8) link.Range {
+	t := e.trail
+	if t == nil || steps == t.steps {
 		return f.update(e)
 	}
-	if e.lag.combined.frame != f.number {
-		e.lag.combined = encoding{f.number, f.since(e, e.lag.from)}
+	if t.onward[steps].frame != f.number {
+		stopped := e.news.stopped || t.stopped && !e.hasMove()
+		t.onward[steps] = encoding{f.number, f.grownTo(e.appendChange(e.appendMoveFrom(f.data, t.at[steps], stopped)))}
 	}
-	return e.lag.combined.Range
-}
-
-// since encodes an update that combines all of an entity's moves from an earlier position.
-func (f *frame) since(e *Entity, from events.Position) link.Range {
-	stopped := e.news.stopped || e.lag.stopped && !e.hasMove()
-	return f.grownTo(e.appendChange(e.appendMoveFrom(f.data, from, stopped)))
+	return t.onward[steps].Range
 }

@@ -1,10 +1,9 @@
 package zone
 
 import (
+	"cmp"
 	"math"
 	"slices"
-
-	"github.com/superserver/superserver/events"
 )
 
 // budget keeps a player's views within the bytes that they may have. While it is
@@ -18,22 +17,12 @@ type budget struct {
 type thinning struct {
 	reach float64
 	calm  int // ticks since a step was last held back
-	// heard has the entities that the player has heard of since their beats. The rest are where they were then.
-	heard []heard
+	// heard has, by trail, how many of its steps the player has heard of. It is 0 for an entity out of view.
+	heard []uint8
+	fresh bool // the last tick's view was not thinned
 
-	allowed, spent int // bytes for near steps, in this tick
-}
-
-type heard struct {
-	entity *Entity
-	frame  uint64
-	at     events.Position
-}
-
-// mark tells the viewer who is looking where an entity is in their list of heard.
-type mark struct {
-	look  uint64
-	index int
+	allowed, spent int  // bytes for near steps, in this tick
+	overspent      bool // some were held back though within reach
 }
 
 // perTick is the player's budget: the server's, or less if their link carries less.
@@ -45,57 +34,89 @@ func (p *Player) perTick() int {
 	return bytes / TickRate
 }
 
-// beginThinning forgets what beats have made needless, and marks the rest.
-func (v *viewer) beginThinning() {
-	t := v.thin
-	v.frame.looks++
-	t.heard = slices.DeleteFunc(t.heard, func(h heard) bool { return h.entity.lag.moved == 0 || h.frame <= h.entity.lag.beat })
-	for i, h := range t.heard {
-		h.entity.lag.mark = mark{v.frame.looks, i}
+func (v *viewer) beginThinning(snapshot bool) {
+	t, trails := v.thin, v.frame.trails
+	t.heard = append(t.heard, make([]uint8, max(len(trails)-len(t.heard), 0))...)
+	if snapshot {
+		clear(t.heard)
+	} else if t.fresh {
+		for i, trail := range trails {
+			if e := trail.entity; e != nil && e != &v.player.Entity && within(v.player.shown.position, e.shown.position, v.zone.view) {
+				t.heard[i] = trail.steps
+			}
+		}
 	}
-	t.calm, t.spent = t.calm+1, 0
+	t.calm, t.spent, t.overspent, t.fresh = t.calm+1, 0, false, false
 }
 
-// noteHeard records that the player now knows where an entity is.
-func (v *viewer) noteHeard(e *Entity) {
-	t, h := v.thin, heard{e, v.frame.number, e.position}
-	if m := &e.lag.mark; m.look == v.frame.looks {
-		t.heard[m.index] = h
-	} else {
-		*m, t.heard = mark{v.frame.looks, len(t.heard)}, append(t.heard, h)
-	}
-}
-
-// catchUp adds the update from wherever the player last heard of an entity. Only
-// one that went out of reach in mid-walk needs a record of its own.
-func (v *viewer) catchUp(e *Entity) {
-	f := v.frame
-	if e.lag.mark.look != f.looks {
-		v.add(f.sinceBeat(e))
-	} else if h := &v.thin.heard[e.lag.mark.index]; h.frame >= e.lag.moved {
-		v.add(f.update(e))
-	} else {
-		v.add(f.since(e, h.at))
-	}
-}
-
-// step passes on a step between beats, or holds it back. The limit on bytes
-// matters only until the reach has adapted, or when a crowd stands on one spot.
-func (v *viewer) step(m *mover) {
-	t, dx, dy := v.thin, m.x-v.player.position.X, m.y-v.player.position.Y
-	if dx*dx+dy*dy > t.reach*t.reach || t.spent > 2*t.allowed {
-		t.calm = 0
+// noteSeen records that an entity has entered the view, at its present position, or has left it.
+func (v *viewer) noteSeen(e *Entity, seen bool) {
+	if v.thin == nil || e.trail == nil {
 		return
 	}
-	before := v.size
-	v.catchUp(m.entity)
-	v.noteHeard(m.entity)
+	steps := e.trail.steps
+	if !seen || e.dirty && v.frame.beats(e) {
+		steps = 0
+	} else if e.dirty && e.hasMove() {
+		steps++
+	}
+	v.thin.heard[e.trail.number] = steps
+}
+
+// passBeats brings entities up to date from wherever the player last heard of them.
+func (v *viewer) passBeats(beats []mover) {
+	heard, self := v.thin.heard, &v.player.Entity
+	for i := range beats {
+		switch m := &beats[i]; {
+		case m.entity == self:
+		case m.trail < 0 || heard[m.trail] == 0:
+			v.add(m.sinceBeat)
+		default:
+			v.add(v.frame.updateAfter(m.entity, heard[m.trail]))
+			heard[m.trail] = 0
+		}
+	}
+}
+
+// most bounds a tick's near steps. That matters only until the reach has adapted, or when a crowd stands on one spot.
+func (t *thinning) most() int {
+	if t.reach <= minReach {
+		return t.allowed
+	}
+	return maxOverspend * t.allowed
+}
+
+// passSteps passes on those steps that are within reach. The movers are sorted by row.
+func (v *viewer) passSteps(movers []mover) {
+	t, self, before := v.thin, &v.player.Entity, v.size
+	x, y, reach, limit := self.position.X, self.position.Y, t.reach*t.reach, v.size+t.most()-t.spent
+	row := func(m mover, row float64) int { return cmp.Compare(math.Floor(m.y), row) }
+	first, _ := slices.BinarySearchFunc(movers, math.Floor(y-t.reach), row)
+	end, _ := slices.BinarySearchFunc(movers, math.Floor(y+t.reach)+1, row)
+	if end-first < len(movers) {
+		t.calm = 0
+	}
+	for i := first; i < end; i++ {
+		switch m := &movers[i]; {
+		case m.entity == self:
+		case (m.x-x)*(m.x-x)+(m.y-y)*(m.y-y) > reach:
+			t.calm = 0
+		case v.size > limit:
+			t.calm, t.overspent = 0, true
+		case t.heard[m.trail] == m.steps:
+			v.add(m.update)
+			t.heard[m.trail]++
+		default:
+			v.add(v.frame.updateAfter(m.entity, t.heard[m.trail]))
+			t.heard[m.trail] = m.steps + 1
+		}
+	}
 	t.spent += v.size - before
 }
 
 // pay takes a tick's view out of the budget, and decides how the next will be made.
 func (v *viewer) pay(snapshot bool) {
-	b, perTick, size := &v.player.budget, v.player.perTick(), v.size
+	b, perTick, size := &v.player.budget, v.player.perTick(), v.size+frameBytes
 	if snapshot {
 		b.credit, size = perTick*creditTicks, 0
 	}
@@ -104,29 +125,23 @@ func (v *viewer) pay(snapshot bool) {
 	case t == nil && b.credit >= 0:
 		return
 	case t == nil:
-		v.startThinning()
-		b.thin.allowed = perTick / 2
+		b.thin = &thinning{reach: v.zone.view, allowed: perTick / 2, fresh: true}
 	case t.calm >= beatTicks: // so each entity has had a beat since
 		b.thin = nil
 		return
 	case !snapshot:
-		t.allowed = max(perTick-(size-t.spent)+b.credit/creditTicks, perTick/nearShare)
-		// The steps within reach grow with its square.
-		growth := math.Sqrt(float64(t.allowed) / float64(t.spent+1))
-		t.reach = min(max(t.reach*min(max(growth, 0.5), maxReachGrowth), minReach), 2*v.zone.view)
+		t.allowed = max(perTick-(size-t.spent)+b.credit/(4*creditTicks), perTick/nearShare)
+		t.adapt(2 * v.zone.view)
 	}
 	v.frame.thinned++
 }
 
-func (v *viewer) startThinning() {
-	v.thin = &thinning{reach: v.zone.view}
-	v.player.budget.thin = v.thin
-	v.frame.looks++
-	for c := range v.zone.grid.in(v.here) {
-		for _, e := range c.members {
-			if e.dirty || e.lag.moved != 0 {
-				v.noteHeard(e)
-			}
-		}
+// adapt moves the reach towards what is allowed. The steps within it grow with its square,
+// but they come unevenly, so it moves by a part of the way, unless it is far too wide.
+func (t *thinning) adapt(widest float64) {
+	growth := 1 + (min(math.Sqrt(float64(t.allowed)/float64(t.spent+1)), 1.5)-1)/reachTicks
+	if t.overspent {
+		growth = 0.6
 	}
+	t.reach = min(max(t.reach*growth, minReach), widest)
 }

@@ -135,8 +135,8 @@ func TestAThinnedViewHasAllButRecentStepsWhateverHappens(t *testing.T) {
 				t.Errorf("seed %d: %d positions are still behind, and %d ever were", seed, n, behind)
 			}
 		}
-		if h.pass(2 * beatTicks * TickInterval); h.frame.thinned+len(h.frame.lagging) > 0 {
-			t.Errorf("seed %d: at rest, %d views are thinned and %d entities lag", seed, h.frame.thinned, len(h.frame.lagging))
+		if h.pass(2 * beatTicks * TickInterval); h.frame.thinned+len(h.frame.trails) > 0 {
+			t.Errorf("seed %d: at rest, %d views are thinned and %d trails are kept", seed, h.frame.thinned, len(h.frame.trails))
 		}
 	}
 }

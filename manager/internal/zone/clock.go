@@ -13,7 +13,7 @@ const clockStep = 10 * time.Millisecond
 // tickTime is the wall clock, which scripts read, at the start of this tick, in
 // Unix milliseconds. It counts back from now, since the clock may have been set.
 func (z *Zone) tickTime() uint64 {
-	return uint64(z.now.Add(-z.now.Sub(z.origin) % TickInterval).UnixMilli())
+	return uint64(z.now.Add(-(z.now.Sub(z.origin) - z.phase) % TickInterval).UnixMilli())
 }
 
 // clockRecord returns a Clock for every viewer if the wall clock has stepped

@@ -1,7 +1,9 @@
 package zone
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/link"
@@ -18,14 +20,7 @@ type digest struct {
 	others  []*Entity
 
 	// For thinned views, those of them that have news are listed too.
-	beats  []*Entity
-	movers []mover // the rest
-}
-
-// mover repeats an entity's position, so that a viewer goes through a crowd without touching it.
-type mover struct {
-	x, y   float64
-	entity *Entity
+	beats, movers []mover
 }
 
 type box struct{ minX, minY, maxX, maxY float64 }
@@ -55,7 +50,7 @@ func (e *Entity) ordinary() bool {
 func (f *frame) digestOf(c *cell) *digest {
 	d := &c.digest
 	if d.frame < c.stirred {
-		inf, start := math.Inf(1), uint32(len(f.data))
+		inf := math.Inf(1)
 		*d = digest{frame: f.number, box: box{inf, inf, -inf, -inf}, others: emptied(d.others), beats: emptied(d.beats), movers: emptied(d.movers)}
 		for _, e := range c.members {
 			if !e.ordinary() {
@@ -64,20 +59,34 @@ func (f *frame) digestOf(c *cell) *digest {
 			}
 			if d.box.grow(e.position); e.dirty {
 				d.box.grow(e.shown.position)
-				f.update(e)
-			}
-			switch {
-			case !f.anyThinned || !e.dirty:
-			case f.beats(e):
-				d.beats = append(d.beats, e)
-			default:
-				d.movers = append(d.movers, mover{e.position.X, e.position.Y, e})
+				f.stirring = append(f.stirring, e)
 			}
 		}
-		d.updates = link.Range{Start: start, End: uint32(len(f.data))}
-		for _, e := range d.beats {
-			f.sinceBeat(e) // side by side, so that they come to few ranges
-		}
+		f.encodeUpdates(d)
 	}
 	return d
+}
+
+// encodeUpdates encodes the news of a cell's stirring members. For thinned
+// views they go row by row, so that those within a reach come to a few ranges.
+func (f *frame) encodeUpdates(d *digest) {
+	if f.anyThinned {
+		slices.SortFunc(f.stirring, func(a, b *Entity) int {
+			return cmp.Or(cmp.Compare(math.Floor(a.position.Y), math.Floor(b.position.Y)), cmp.Compare(a.position.X, b.position.X))
+		})
+	}
+	start := uint32(len(f.data))
+	for _, e := range f.stirring {
+		switch f.update(e); {
+		case !f.anyThinned:
+		case f.beats(e):
+			d.beats = append(d.beats, f.moverOf(e))
+		case e.hasMove():
+			d.movers = append(d.movers, f.moverOf(e))
+		}
+	}
+	d.updates, f.stirring = link.Range{Start: start, End: uint32(len(f.data))}, emptied(f.stirring)
+	for i := range d.beats {
+		d.beats[i].sinceBeat = f.updateAfter(d.beats[i].entity, 0)
+	}
 }

@@ -32,7 +32,7 @@ type Entity struct {
 	speed  float64
 	public public
 	news   news
-	lag    lag
+	trail  *trail // nil for most
 	tasks  map[*Task]struct{}
 	npc    npc
 	force  force

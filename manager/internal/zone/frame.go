@@ -25,11 +25,11 @@ type frame struct {
 	walls       encoding   // all of them, for snapshots
 	wallChanges link.Range // empty in most ticks
 
-	thinned    int       // how many views will be thinned in the next frame
-	anyThinned bool      // whether some are in this one
-	looks      uint64    // counts thinned views
-	lagging    []*Entity // those that have moved since their beats
+	thinned            int  // how many views will be thinned in the next frame
+	anyThinned         bool // whether some are in this one
+	trails, freeTrails []*trail
 
+	stirring []*Entity    // a cell's ordinary members that have news
 	actions  []link.Range // the viewer's, to be put in the order that they happened
 	leavings []link.Range // the viewer's, which come last
 }
@@ -138,7 +138,7 @@ func (z *Zone) beginFrame() {
 	f.clock = z.clockRecord()
 	f.wallChanges = z.showWalls()
 	f.anyThinned, f.thinned = f.thinned > 0, 0
-	z.touchLagging()
+	z.touchTrails()
 	for i, e := range f.dirty {
 		if prefetchAhead(f.dirty, i); e.cell != nil {
 			e.cell.stirred = f.number
@@ -154,6 +154,9 @@ func (z *Zone) beginFrame() {
 				e.Player.wantsSnapshot = true
 			}
 		}
+		if f.anyThinned {
+			f.beginTrail(e)
+		}
 	}
 }
 
@@ -163,8 +166,8 @@ func (z *Zone) endFrame() {
 		if old := e.shown.cell; old != nil {
 			old.departed = emptied(old.departed)
 		}
-		if f.thinned > 0 || e.lag.moved != 0 {
-			f.noteLag(e)
+		if e.trail != nil {
+			f.extendTrail(e)
 		}
 		e.shown = shown{e.position, !e.gone && !e.hidden, e.cell}
 		e.news, e.dirty = news{actions: e.news.actions[:0]}, false

@@ -27,8 +27,14 @@ const (
 	creditTicks = 4
 	// One nearShare of a budget is for near steps, whatever else there is.
 	nearShare = 4
-	// A reach is never below minReach. It shrinks quickly, and grows by at most maxReachGrowth in a tick.
-	minReach, maxReachGrowth = 0.1, 1.05
+	// In one tick they may take maxOverspend times what is allowed them.
+	maxOverspend = 3
+	// A reach takes about reachTicks to adapt, and is never below minReach.
+	reachTicks, minReach = 6, 0.1
+	// In a crowd, the gateways get viewsAtOnce views to write while the zone makes the next.
+	viewsAtOnce = 256
+	// frameBytes is what a gateway adds to a view.
+	frameBytes = 20
 )
 
 // Steps.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/superserver/superserver/internal/link"
+	"github.com/superserver/superserver/internal/prefetch"
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
@@ -14,11 +15,21 @@ func (z *Zone) sendViews() {
 	z.beginFrame()
 	for i, p := range z.players {
 		prefetchAhead(z.players, i)
+		prefetch.Value(z.players[min(i+1, len(z.players)-1)].session)
 		v := viewer{zone: z, frame: &z.frame, player: p, batch: &p.outlet.views, thin: p.budget.thin}
 		v.look()
 		v.batch.Notices = append(v.batch.Notices, p.notices...)
 		p.notices = emptied(p.notices)
+		if z.frame.anyThinned && i%viewsAtOnce == viewsAtOnce-1 {
+			z.handOverViews()
+		}
 	}
+	z.handOverViews()
+	z.endFrame()
+	z.runFollowUps()
+}
+
+func (z *Zone) handOverViews() {
 	for _, o := range z.outbox.outlets {
 		if !o.views.Empty() {
 			o.views.Data = z.frame.data
@@ -27,8 +38,6 @@ func (z *Zone) sendViews() {
 			o.views.Reset()
 		}
 	}
-	z.endFrame()
-	z.runFollowUps()
 }
 
 // viewer picks one player's ranges of a frame.
@@ -52,7 +61,7 @@ func (v *viewer) look() {
 	snapshot := p.wantsSnapshot
 	v.here = v.zone.grid.around(p.position, v.zone.view)
 	if v.thin != nil {
-		v.beginThinning()
+		v.beginThinning(snapshot)
 	}
 	if snapshot {
 		v.snapshot()
@@ -161,7 +170,8 @@ func (v *viewer) scan(c *cell) {
 		uncertain = c.members
 	case c.stirred != v.frame.number:
 	case v.thin != nil:
-		v.thinned(d)
+		v.passBeats(d.beats)
+		v.passSteps(d.movers)
 	case self.cell == c && self.dirty && self.ordinary():
 		own := v.frame.update(self)
 		v.add(link.Range{Start: d.updates.Start, End: own.Start})
@@ -199,6 +209,7 @@ func (v *viewer) compare(e *Entity) {
 			v.update(e) // its last step, or its health at zero
 		}
 		f.leavings = append(f.leavings, f.leave(e))
+		v.noteSeen(e, false)
 	case !saw:
 		v.enter(e)
 	case e.news.remade:
@@ -213,34 +224,20 @@ func (v *viewer) compare(e *Entity) {
 }
 
 func (v *viewer) enter(e *Entity) {
-	if v.add(v.frame.enter(e)); v.thin != nil {
-		v.noteHeard(e)
-	}
+	v.add(v.frame.enter(e))
+	v.noteSeen(e, true)
 }
 
 func (v *viewer) update(e *Entity) {
-	switch {
+	switch f := v.frame; {
 	case v.thin == nil:
-		v.add(v.frame.update(e))
-	case v.frame.beats(e):
-		v.catchUp(e)
-	default:
-		v.step(&mover{e.position.X, e.position.Y, e})
-	}
-}
-
-// thinned is update for the ordinary members of a cell that is all in view.
-func (v *viewer) thinned(d *digest) {
-	self := &v.player.Entity
-	for _, e := range d.beats {
-		if e != self {
-			v.catchUp(e)
-		}
-	}
-	for i := range d.movers {
-		if m := &d.movers[i]; m.entity != self {
-			v.step(m)
-		}
+		v.add(f.update(e))
+	case f.beats(e):
+		m := f.moverOf(e)
+		m.sinceBeat = f.updateAfter(e, 0)
+		v.passBeats([]mover{m})
+	case e.hasMove():
+		v.passSteps([]mover{f.moverOf(e)})
 	}
 }
 

@@ -20,9 +20,10 @@ type Config struct {
 	Atlas  layout.Atlas
 	Stored store.Zone // its Name is the zone's id
 	Host   Host
-	View   float64   // how far players see
-	Speed  float64   // a player's, until a script changes it
-	Origin time.Time // when tick 0 was, in every zone
+	View   float64       // how far players see
+	Speed  float64       // a player's, until a script changes it
+	Origin time.Time     // when tick 0 was, in every zone
+	Phase  time.Duration // how much later than that this zone's ticks come; less than a tick
 	Seed   uint64
 
 	FeedBudget int // bytes a second for each player's views; DefaultFeedBudget if zero
@@ -47,6 +48,7 @@ type Zone struct {
 	feedBudget int
 	speed      float64
 	origin     time.Time
+	phase      time.Duration
 	now        time.Time
 	ticked     time.Time // when the last tick ran
 
@@ -84,7 +86,7 @@ func New(cfg Config, now time.Time) *Zone {
 	z := &Zone{
 		ID: cfg.Stored.Name, Layout: cfg.Layout, Atlas: cfg.Atlas, Random: rand.New(rand.NewPCG(cfg.Seed, 0)),
 		host: cfg.Host, view: cfg.View, feedBudget: cmp.Or(cfg.FeedBudget, DefaultFeedBudget), speed: cfg.Speed,
-		origin: cfg.Origin, now: now, ticked: now, saving: saving{last: now},
+		origin: cfg.Origin, phase: cfg.Phase, now: now, ticked: now, saving: saving{last: now},
 		entities:  map[events.EntityID]*Entity{},
 		sessions:  map[*Session]*Player{},
 		grid:      newGrid(cfg.Layout.Bounds),
@@ -114,7 +116,7 @@ func (z *Zone) Now() time.Time { return z.now }
 
 // tick is the number of the tick in progress. It follows the clock, so a zone
 // that is behind skips numbers.
-func (z *Zone) tick() uint32 { return uint32(z.now.Sub(z.origin) / TickInterval) }
+func (z *Zone) tick() uint32 { return uint32((z.now.Sub(z.origin) - z.phase) / TickInterval) }
 
 // Tick moves NPCs, runs the tasks that are due and sends each player what changed.
 func (z *Zone) Tick() {
