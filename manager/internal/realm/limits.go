@@ -62,8 +62,9 @@ const (
 	// Deleted characters are looked for once in each deletionPoll, deletionPage at a time.
 	deletionPoll, deletionPage = 500 * time.Millisecond, 100
 
-	// Zones tick at one of tickPhases moments within a tick, so that their work and their writes are spread out.
-	tickPhases = 10
+	// Each zone ticks at one of tickPhases moments, so that their work and their writes are spread out.
+	// They span only half a tick: a client keeps its timing through travel, and has 50 ms to spare.
+	tickPhases, phaseStep = 6, 5 * time.Millisecond
 	// maxIdle is the longest that a zone with nothing to do goes without a tick.
 	maxIdle = 5 * time.Second
 	// searchPause is the rest between two turns of path finding outside a tick.

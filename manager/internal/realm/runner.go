@@ -63,7 +63,7 @@ func newRunner(r *Realm, id string, l *layout.Layout, in *instance) *runner {
 		stopped: make(chan struct{}), residents: map[*session]struct{}{}, files: map[string]*fileTotals{},
 	}
 	if r.runZones == nil && id != r.startZone { // a fake clock goes by the start zone's ticks
-		run.phase = time.Duration(seedOf(id)%tickPhases) * zone.TickInterval / tickPhases
+		run.phase = time.Duration(seedOf(id)%tickPhases) * phaseStep
 	}
 	run.gauges.ticked.Store(int64(r.clock().Sub(r.origin))) // or it would look stuck while it loads
 	run.gauges.load.Store(&oversee.Load{})
