@@ -1,9 +1,11 @@
 package gateway_test
 
 import (
+	"fmt"
 	"net"
 	"net/netip"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
@@ -119,4 +121,33 @@ func BenchmarkFanOut(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(walkers)), "ns/view")
+}
+
+// BenchmarkWorkers reports the CPU that a tick for 320 viewers takes, their reading included, by the number of shards.
+func BenchmarkWorkers(b *testing.B) {
+	for _, workers := range []int{1, 2, 4, 16} {
+		b.Run(fmt.Sprint(workers), func(b *testing.B) {
+			r := loopback(b, gateway.Config{Workers: workers})
+			var down link.Down
+			var walkers []*walker
+			for i := range 320 {
+				walkers = append(walkers, r.newWalker(uint64(i+1)))
+				addView(&down, r.got(link.Join)[i].Session, false, tick(2), talk("one"))
+			}
+			before := processTime()
+			for b.Loop() {
+				r.manager.Send(&down)
+				for _, w := range walkers {
+					must(w.feed.Read(w.buffer))
+				}
+			}
+			b.ReportMetric(float64(processTime()-before)/float64(b.N*len(walkers)), "cpu-ns/view")
+		})
+	}
+}
+
+func processTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a wrong argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
