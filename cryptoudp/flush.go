@@ -2,12 +2,8 @@ package cryptoudp
 
 import (
 	"math"
-	"sync"
 	"time"
 )
-
-// packets are where datagrams are built. Sharing them keeps one in the cache for all peers.
-var packets = sync.Pool{New: func() any { return new([MaxDatagram]byte) }}
 
 // Flush runs the timers and calls write for each datagram that is due, at most 16. A datagram is
 // valid only during that call, and write must not call the Peer. A datagram that cannot be
@@ -15,8 +11,7 @@ var packets = sync.Pool{New: func() any { return new([MaxDatagram]byte) }}
 func (p *Peer) Flush(now time.Time, write func(to Path, datagram []byte)) {
 	p.advance(now)
 	p.checkEnd()
-	f := flush{Peer: p, packet: packets.Get().(*[MaxDatagram]byte), left: flushPackets}
-	defer packets.Put(f.packet)
+	f := flush{Peer: p, left: flushPackets}
 	f.reset()
 	if p.stats.State == Disconnected {
 		f.sendClose(write)
@@ -43,7 +38,6 @@ type writer = func(to Path, datagram []byte)
 // flush is the state of one call of Flush.
 type flush struct {
 	*Peer
-	packet *[MaxDatagram]byte
 	size   int   // of the packet being filled
 	refs   uint8 // reliable parts in it
 	ridden int   // bytes of riders in this flush

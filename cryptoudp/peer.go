@@ -41,6 +41,7 @@ type Peer struct {
 	narrow  narrow
 	closing closing
 	stats   Stats // State, the ending and the counters; Stats fills in the rest
+	packet  *[MaxDatagram]byte
 
 	congestion congestion // unused without a backlog
 }
@@ -74,6 +75,7 @@ func NewPeer(cfg Config, now time.Time) (*Peer, error) {
 		channels:   make([]channel, len(kinds)),
 		nChannels:  len(kinds),
 		pulse:      pulse{pingNow: cfg.Role == Client},
+		packet:     new([MaxDatagram]byte),
 	}
 	for i, kind := range kinds {
 		p.channels[i].kind = kind

@@ -8,6 +8,7 @@ func (p *Peer) Prefetch() {
 	prefetch.Cipher(p.in.aead)
 	prefetch.Cipher(p.out.aead)
 	prefetch.Slice(p.channels[:min(len(p.channels), 4)])
+	prefetch.Value(&p.packet[0])
 	p.sent.packets.prefetch()
 	p.sent.parts.prefetch()
 }
