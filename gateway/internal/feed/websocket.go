@@ -165,7 +165,10 @@ func (s *Stream) Unwritten() (bytes int64, slow, full bool) {
 		return 0, false, false
 	}
 	room := s.conn.room()
-	return s.conn.backlog.Load(), room < 0, room < -tunnelReserve
+	if bytes = s.conn.backlog.Load(); s.gauge.stale { // all of them may be in the kernel, which is where progress then shows
+		bytes = s.gauge.written - s.gauge.read.delivered
+	}
+	return bytes, room < 0 || s.gauge.stale, room < -tunnelReserve
 }
 
 // FinishWith closes a WebSocket with a code, after what has been flushed.
