@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/superserver/superserver/client"
@@ -20,19 +21,29 @@ type bot struct {
 	*client.Client // nil while it is away
 	*crowd
 	name, token string
+	guest       string // its secret, if it is a guest
+	character   string // which of a guest's characters it plays next
 	line        *line
 	dice        *rand.Rand
 }
 
-// enter logs the bot in, unless it is in. Without a token it registers.
+// config is how the bot logs in. With neither a guest's secret nor a token, it registers.
+func (b *bot) config() client.Config {
+	cfg := b.world.clientConfig(b.token)
+	if b.guest != "" {
+		cfg.Name, cfg.Guest, cfg.Character = b.name, b.guest, b.character
+	} else if b.token == "" {
+		cfg.Name, cfg.Password, cfg.Register = b.name, servertest.Password, true
+	}
+	return cfg
+}
+
+// enter logs the bot in, unless it is in.
 func (b *bot) enter(ctx context.Context) error {
 	if b.Client != nil {
 		return nil
 	}
-	cfg := b.world.clientConfig(b.token)
-	if b.token == "" {
-		cfg.Name, cfg.Password, cfg.Register = b.name, servertest.Password, true
-	}
+	cfg := b.config()
 	b.line = &line{}
 	cfg.Dial = b.line.dial
 	c, err := client.Connect(context.WithoutCancel(ctx), cfg)
@@ -68,6 +79,11 @@ func (b *bot) goAway(ctx context.Context) {
 	atOnce, cancel := context.WithCancel(ctx)
 	cancel()
 	b.leave(atOnce)
+	b.vanished(ctx)
+}
+
+// vanished follows a session's end that the server was not told of.
+func (b *bot) vanished(ctx context.Context) {
 	b.counts.add(didVanish)
 	if b.long && b.dice.IntN(2) == 0 {
 		sleep(ctx, pastTimeout)
@@ -93,7 +109,7 @@ func sleep(ctx context.Context, d time.Duration) {
 // pause waits for about a pace, and drops what has happened meanwhile.
 func (b *bot) pause(ctx context.Context) {
 	sleep(ctx, b.pace/2+time.Duration(b.dice.Int64N(int64(b.pace))))
-	for more := true; more; {
+	for more := b.Client != nil; more; {
 		_, more = b.Poll()
 	}
 }
@@ -108,12 +124,16 @@ func (b *bot) accepted(ctx context.Context) func(*client.Ticket, error) bool {
 		if err != nil {
 			return false
 		}
-		verdict, err := ticket.Wait(ctx)
-		if err == nil && !verdict.Accepted {
-			b.counts.add(rejected + verdict.Reason)
-		}
-		return verdict.Accepted
+		return b.judge(ticket.Wait(ctx))
 	}
+}
+
+// judge reports whether a verdict accepts, and counts a rejection by its reason.
+func (b *bot) judge(verdict client.Verdict, err error) bool {
+	if err == nil && !verdict.Accepted {
+		b.counts.add(rejected + verdict.Reason)
+	}
+	return verdict.Accepted
 }
 
 type tile struct{ x, y int }
@@ -122,11 +142,14 @@ func (t tile) middle() client.Position {
 	return client.Position{X: float64(t.x) + 0.5, Y: float64(t.y) + 0.5}
 }
 
+func tileOf(e client.Entity) tile { return tile{int(e.Position.X), int(e.Position.Y)} }
+
 // Places in the sample world.
 var (
 	square   = tile{20, 24}
 	portalTo = map[string]tile{"forest": {79, 24}, "town": {0, 20}}
 	lairs    = []tile{{28, 11}, {32, 30}, {54, 19}}
+	throne   = tile{13, 4} // in the crypt
 )
 
 // walk goes round the walls to a tile, and gives up when something stops the bot.
@@ -161,12 +184,20 @@ func (b *bot) walk(ctx context.Context, goal tile) {
 
 // travel walks into the portal to a zone, and reports whether the bot is in that zone.
 func (b *bot) travel(ctx context.Context, zone string) bool {
-	if b.Newest().Zone == zone {
+	if b.in(zone) {
 		return true
 	}
 	b.walk(ctx, portalTo[zone])
+	return b.arrive(ctx, zone)
+}
+
+// in reports whether the bot is on a map. An instance's zone is named like crypt#3.17.
+func (b *bot) in(zone string) bool { return strings.HasPrefix(b.Newest().Zone, zone) }
+
+// arrive waits a little for a journey to end, and reports whether it has.
+func (b *bot) arrive(ctx context.Context, zone string) bool {
 	for range 10 {
-		if b.pause(ctx); b.Newest().Zone == zone {
+		if b.pause(ctx); b.in(zone) {
 			b.counts.add(didTravel)
 			return true
 		}

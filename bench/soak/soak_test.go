@@ -1,7 +1,7 @@
 //go:build linux
 
 // Package soak_test runs the real server on MariaDB among bots that come, play
-// and go, and checks that it leaks nothing, loses no gold and logs no trouble.
+// and go, and checks that it leaks nothing, loses no goods and logs no trouble.
 // By default it takes seconds. The real thing is:
 //
 //	go test ./bench/soak -v -run Soak/serve -timeout 0 -soak 20m
@@ -43,16 +43,17 @@ type plan struct {
 	speed       int           // of walking
 	pace        time.Duration // between a bot's deeds
 	sampleEvery time.Duration // and every third sample brings a reload
+	lapse       int           // the seconds that an auction lot and an empty crypt last
 }
 
 func choosePlan(t *testing.T) plan {
 	if *duration == 0 {
-		return plan{bots: 10, speed: 60, pace: 40 * time.Millisecond, sampleEvery: 300 * time.Millisecond}
+		return plan{bots: 10, speed: 60, pace: 40 * time.Millisecond, sampleEvery: 300 * time.Millisecond, lapse: 2}
 	}
-	if *duration < 5*time.Minute || *bots < 5 || *bots > 2000 {
-		t.Fatal("-soak must be at least 5m, to tell growth from warming up, and -bots from 5 to 2000")
+	if *duration < 5*time.Minute || *bots < 10 || *bots > 2000 {
+		t.Fatal("-soak must be at least 5m, to tell growth from warming up, and -bots from 10 to 2000")
 	}
-	return plan{long: true, bots: *bots, speed: 6, pace: time.Second, sampleEvery: 5 * time.Second}
+	return plan{long: true, bots: *bots, speed: 6, pace: time.Second, sampleEvery: 5 * time.Second, lapse: 15}
 }
 
 func TestSoak(t *testing.T) {
@@ -72,7 +73,7 @@ func soak(t *testing.T, p plan, split bool) {
 	var warm map[string]float64
 	if p.long {
 		c.run(t, *duration/4)
-		c.world.checkEmpty(t, idle)
+		c.checkEmpty(t, idle)
 		warm = c.world.heapAtRest(t)
 		c.world.saveProfiles(t, "warm")
 	}
@@ -97,7 +98,7 @@ func soak(t *testing.T, p plan, split bool) {
 			}
 		}
 	}
-	c.world.checkEmpty(t, idle)
+	c.checkEmpty(t, idle)
 	if p.long {
 		for name, now := range c.world.heapAtRest(t) {
 			t.Logf("%s holds %.2f MiB without players, and held %.2f after the first round", name, now, warm[name])
@@ -108,7 +109,8 @@ func soak(t *testing.T, p plan, split bool) {
 	}
 	c.world.saveProfiles(t, "empty")
 	c.world.stop()
-	c.world.checkGold(t)
+	c.world.stored.checkTraders()
+	c.world.stored.checkBands(counted)
 	for _, process := range c.world.processes {
 		checkLog(t, process)
 	}
@@ -155,7 +157,10 @@ func (w *world) sample(histories map[string]history) {
 }
 
 func undone(counted map[string]int) (missing []string) {
-	for _, deed := range []string{didLogIn, didLogOff, didVanish, didTravel, didFight, didTrade, didDuel, didReload} {
+	for _, deed := range []string{
+		didLogIn, didOpenSocket, didLogOff, didVanish, didTravel, didFight, didOpenGate, didTrade, didDuel, didDelete, didReload,
+		byMembers + "party_join", byMembers + "crypt", byMembers + "guild_deposit", byMembers + "guild_withdraw", byMembers + "auction_buy",
+	} {
 		if counted[deed] == 0 {
 			missing = append(missing, deed)
 		}
@@ -167,11 +172,13 @@ func undone(counted map[string]int) (missing []string) {
 const pooled = 24
 
 // checkEmpty waits until nothing is left of the bots.
-func (w *world) checkEmpty(t *testing.T, idle map[string]history) {
+func (c *crowd) checkEmpty(t *testing.T, idle map[string]history) {
+	w, manager := c.world, c.world.processes[0]
 	servertest.Eventually(t, "no player is left in a zone", func() bool {
-		manager := w.processes[0]
 		return manager.Metric(`superserver_players{zone="town"}`)+manager.Metric(`superserver_players{zone="forest"}`) == 0
 	})
+	w.stored.checkTidy(c.long)
+	servertest.Eventually(t, "no instance is left", func() bool { return manager.Metric(`superserver_instances{zone="crypt"}`) == 0 })
 	for _, gateway := range w.gateways {
 		servertest.Eventually(t, "no session or feed is left", func() bool {
 			return gateway.Metric("superserver_sessions")+gateway.Metric("superserver_feeds") == 0

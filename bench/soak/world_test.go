@@ -3,18 +3,14 @@
 package soak_test
 
 import (
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	_ "github.com/go-sql-driver/mysql"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/admin"
@@ -34,24 +30,30 @@ type world struct {
 	processes []process // the manager, or serve, comes first
 	gateways  []*proctest.Server
 
-	dir, database, adminToken string
-	admin                     *admin.Client
+	dir, adminToken string
+	admin           *admin.Client
+	stored          stored
 }
 
 func startWorld(t *testing.T, p plan, split bool) *world {
-	w := &world{dir: t.TempDir(), database: testdb.MariaDB(t)}
+	database := testdb.MariaDB(t)
+	w := &world{dir: t.TempDir(), stored: openStored(t, database)}
 	must(t, os.CopyFS(w.dir, scripts.World()))
+	// A lot's hour and an empty crypt's minute are shortened, so that both end during the run.
+	w.edit(t, "rules/auction.lua", "SECONDS_ON_SALE = 3600", fmt.Sprint("SECONDS_ON_SALE = ", p.lapse))
+	w.edit(t, "zones/crypt.tmx", `<property name="ss_instance"`, fmt.Sprintf(`<property name="ss_linger" type="int" value="%d"/><property name="ss_instance"`, p.lapse))
 	flags := []string{"--world", w.dir, "--speed", fmt.Sprint(p.speed)}
-	room := []string{"--max-players", "5000"} // or a low limit of open files would be warned of
+	// Without --max-players, a low limit of open files would be warned of.
+	logins := []string{"--guests", "--max-characters", "2", "--max-players", "5000"}
 	if split {
-		cluster := proctest.NewCluster(t, w.database)
+		cluster := proctest.NewCluster(t, database)
 		w.processes = []process{{cluster.Manager(flags...), "manager"}}
 		for _, name := range []string{"gateway-1", "gateway-2"} {
-			gateway := cluster.Gateway(room...)
+			gateway := cluster.Gateway(logins...)
 			w.processes, w.gateways = append(w.processes, process{gateway, name}), append(w.gateways, gateway)
 		}
 	} else {
-		serve := proctest.Serve(t, slices.Concat(flags, room, []string{"--database", w.database})...)
+		serve := proctest.Serve(t, slices.Concat(flags, logins, []string{"--database", database})...)
 		w.processes, w.gateways = []process{{serve, "serve"}}, []*proctest.Server{serve}
 	}
 	var err error
@@ -60,6 +62,16 @@ func startWorld(t *testing.T, p plan, split bool) *world {
 	w.admin, err = admin.NewClient(w.processes[0].Admin, w.processes[0].Data)
 	must(t, err)
 	return w
+}
+
+// edit replaces a text in one of the world's files.
+func (w *world) edit(t *testing.T, file, old, replacement string) {
+	path := filepath.Join(w.dir, file)
+	text, err := os.ReadFile(path)
+	if must(t, err); !strings.Contains(string(text), old) {
+		t.Fatalf("the sample's %s no longer has %s", file, old)
+	}
+	must(t, os.WriteFile(path, []byte(strings.Replace(string(text), old, replacement, 1)), 0o600))
 }
 
 func must(t *testing.T, err error) {
@@ -119,33 +131,4 @@ func (w *world) stop() {
 	for i := len(w.processes) - 1; i >= 0; i-- {
 		w.processes[i].Stop()
 	}
-}
-
-// startGold is what the sample world gives a new character.
-const startGold = 50
-
-// checkGold reads from the database that each pair of traders has what it began with.
-func (w *world) checkGold(t *testing.T) {
-	u, err := url.Parse(w.database)
-	must(t, err)
-	db, err := sql.Open("mysql", fmt.Sprintf("%s@tcp(%s)%s", u.User, u.Host, u.Path))
-	must(t, err)
-	defer db.Close()
-	rows, err := db.Query(`SELECT SUBSTRING_INDEX(c.name, '-', 2) AS pair, SUM(CAST(v.value AS SIGNED))
-		FROM ss_characters c LEFT JOIN ss_character_values v ON v.character_id = c.id AND v.name = 'gold'
-		WHERE c.name LIKE ? GROUP BY pair`, traders+"%")
-	must(t, err)
-	defer rows.Close()
-	pairs := 0
-	for ; rows.Next(); pairs++ {
-		var pair string
-		var gold int
-		if must(t, rows.Scan(&pair, &gold)); gold != 2*startGold {
-			t.Errorf("the pair %s has %d gold, and began with %d", pair, gold, 2*startGold)
-		}
-	}
-	if must(t, rows.Err()); pairs == 0 {
-		t.Error("the database holds no traders")
-	}
-	t.Logf("checked the gold of %d pairs of traders", pairs)
 }
