@@ -12,11 +12,13 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 // Command is one run of superserver. It inherits no SUPERSERVER_ variable.
 type Command struct {
-	Program string // to run in its place
+	// Program runs in place of superserver. The test is skipped if it is a name that PATH lacks.
+	Program string
 	Args    []string
 	Env     []string // as NAME=value
 	Dir     string   // a new, empty folder by default
@@ -53,6 +55,8 @@ func (c Command) Start(t testing.TB) *Process {
 	}
 	if c.Program == "" {
 		c.Program = Binary(t)
+	} else if filepath.Base(c.Program) == c.Program {
+		c.Program = testtool.Need(t, c.Program, "put it on PATH")
 	}
 	cmd := exec.Command(c.Program, c.Args...)
 	p := &Process{t: t, cmd: cmd, exited: make(chan struct{})}

@@ -3,15 +3,12 @@
 package release_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/testing/proctest"
 	"github.com/superserver/superserver/internal/testing/servertest"
-	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 // newServer describes a server on a copy of the test's world, and returns that copy too.
@@ -112,34 +109,5 @@ func TestAReleasesGoClientReturnsByItselfAfterTheUpgrade(t *testing.T) {
 		ana.send(`{"event": "kept"}`)
 		ana.expect(`{"type": "verdict", "event": "kept", "reply": {"own": {"gold": 7}, "zone": {"gold": 7}}}`)
 		ana.logoff()
-	})
-}
-
-func TestAReleasesJavaClientPlays(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r *release) {
-		const jdk = "install a JDK, version 17 or later"
-		javac, java := testtool.Need(t, "javac", jdk), testtool.Need(t, "java", jdk)
-		// The compiler takes from the release's packages what the program needs. Their module's file would make it refuse.
-		sdk, classes := t.TempDir(), t.TempDir()
-		noError(t, os.CopyFS(filepath.Join(sdk, "superserver"), os.DirFS(filepath.Join(r.dir, "sdk/java/src/main/java/superserver"))))
-		_, err := run(".", javac, "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-sourcepath", sdk, "-d", classes, "testdata/Play.java")
-		noError(t, err)
-
-		s, _ := newServer(t)
-		s.Start()
-		got := succeeds(t, proctest.Command{Program: java, Args: []string{"-XX:TieredStopAtLevel=1", "-cp", classes, "Play", s.URL(), s.CAFile()}})
-		const want = `in east
-walked to 3.5 2.5
-ana says hello
-cast spark
-reply {"text":"hi"}
-notice {"text":"hi"}
-rejected as poor: no gold
-asked Where to? [Nowhere, West]
-in west
-`
-		if got != want {
-			t.Errorf("the Java client printed:\n%s\nwant:\n%s", got, want)
-		}
 	})
 }

@@ -8,7 +8,7 @@ import superserver.client.Position;
 
 /** Plays the test's world and prints what happens. Its arguments are the login's address and the CA file. */
 public class Play {
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  static final Duration PATIENCE = Duration.ofMinutes(1);
 
   public static void main(String[] args) throws Exception {
     Config config = Config.password("ana", "correct horse").register(true).server(args[0]).caFile(Path.of(args[1]));
@@ -39,7 +39,7 @@ public class Play {
     }
   }
 
-  private static <T> T await(Client client, Class<T> type) throws Exception {
+  static <T> T await(Client client, Class<T> type) throws Exception {
     while (true) {
       Happening next = client.next(PATIENCE);
       if (next == null) {
