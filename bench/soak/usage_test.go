@@ -26,8 +26,8 @@ type gauge struct {
 }
 
 var (
-	// The collector's goal is twice what was alive, so it has no sawtooth. It still
-	// swings by some 3 MiB with what the bots do; heapAtRest is the finer measure.
+	// This reads the garbage collector's next goal, which is twice the live heap and has no
+	// sawtooth. It still swings by some 3 MiB with what the bots do; heapAtRest is finer.
 	heap       = gauge{"live heap MiB", "go_memstats_next_gc_bytes", 2 << 20, 3}
 	resident   = gauge{"RSS MiB", "process_resident_memory_bytes", 1 << 20, 5}
 	goroutines = gauge{"goroutines", "go_goroutines", 1, 10}
@@ -45,13 +45,15 @@ func (h history) sample(p process) {
 	}
 }
 
-// part is the least of the nth of so many parts of a series. A leak raises that, and a spike does not.
+// part cuts a series into equal parts, and returns the lowest value of the nth.
+// A leak raises that value, and a spike does not.
 func part(series []float64, n, of int) float64 {
 	from := n * len(series) / of
 	return slices.Min(series[from:max((n+1)*len(series)/of, from+1)])
 }
 
-// level is the median of five lows in the nth quarter, so that one quiet moment does not set it.
+// level cuts the nth quarter of a series into five parts, and returns the median of
+// their lowest values, so that one quiet moment does not set it.
 func level(series []float64, n int) float64 {
 	var lows []float64
 	for fifth := range 5 {

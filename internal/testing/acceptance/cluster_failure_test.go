@@ -12,7 +12,7 @@ import (
 	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
-// stranded knows one gateway only, so it stays away when that one does.
+// stranded adds a player who knows only one gateway, and so cannot return while it is down.
 func (s *split) stranded(at *proctest.Server) {
 	s.t.Helper()
 	enrol(s.t, at, "stranded").join(s.t, at)

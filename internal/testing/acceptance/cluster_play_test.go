@@ -156,7 +156,7 @@ func TestADrainedOrStoppedGatewayHandsItsPlayersOver(t *testing.T) {
 	s.neverTwoAvatars()
 }
 
-// loginsSeen stands before a gateway's login, and passes on what it answers.
+// loginsSeen is a proxy in front of a gateway's login, which shows the test each answer.
 func loginsSeen(t *testing.T, gateway *proctest.Server) (client.Config, <-chan []byte) {
 	ca, err := os.ReadFile(gateway.CAFile())
 	noError(t, err)

@@ -90,7 +90,7 @@ func (s *split) joinAt(first *proctest.Server, e enrolled) *servertest.Player {
 func (s *split) player(i int) *servertest.Player { return s.traders[i].player.Load() }
 
 // survive keeps trades running through a failure that ends these traders'
-// sessions. They must return by themselves, to whole books and no ghosts.
+// sessions. They must return by themselves, with no payment lost and no player seen twice.
 func (s *split) survive(hit []*trader, failure func()) {
 	s.t.Helper()
 	stop := s.flow("trade", s.traders...)

@@ -29,7 +29,7 @@ func documented(t *testing.T, page, phrase string) []string {
 }
 
 // onEachCarefulServer starts a server as a careful administrator sets it up: with GTIDs,
-// with the guards for people at a prompt, and with the manual's database and user.
+// with safety settings such as sql_safe_updates, and with the manual's database and user.
 func onEachCarefulServer(t *testing.T, test func(t *testing.T, kind testdb.Kind, db *testdb.Server, gameURL string)) {
 	t.Parallel()
 	for kind, flags := range map[testdb.Kind][]string{
@@ -143,7 +143,7 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 		counter("2")
 		visit("2")
 		db.Exec(t, "CREATE TABLE world.later (n INT)") // the restore dropped it
-		b.neverReloaded()
+		expectNoFaults(b.t, b.Server)
 	})
 }
 

@@ -115,7 +115,7 @@ func TestTerminateSavesPositionsAndPlayersReturn(t *testing.T) {
 		if n := b.auditLive(); n.unknownStored > 0 {
 			t.Errorf("trades were stored whose players were never told: %+v", n)
 		}
-		b.neverReloaded()
+		expectNoFaults(b.t, b.Server)
 	})
 }
 

@@ -22,7 +22,7 @@ import (
 	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
-// natsSecret is in every password, and each of those has what a URL would misread.
+// natsSecret is in every password, beside characters that a URL would misread.
 const natsSecret = "hunter2"
 
 func natsPassword(user string) string { return user + " @,/%41:#?" + natsSecret }
@@ -171,7 +171,7 @@ func TestMistakeInJoiningNATSIsOneLineWithNoSecret(t *testing.T) {
 		}
 	}
 
-	// The roles change to TLS whenever NATS asks, so only another client can stay plain.
+	// Gateways and managers change to TLS whenever NATS asks, so a raw connection has to try plain text.
 	conn, err := net.Dial("tcp", address)
 	noError(t, err)
 	defer conn.Close()

@@ -138,8 +138,8 @@ func (b *bank) pay(ctx context.Context, event string, from, to *trader) {
 	}
 }
 
-// flow has each sender keep three payments open, until the result is called.
-// That waits for the open verdicts.
+// flow has each sender keep three payments open, until stop is called.
+// Stop waits for the open verdicts.
 func (b *bank) flow(event string, senders ...*trader) (stop func()) {
 	var jobs []func()
 	for _, from := range senders {
@@ -150,7 +150,7 @@ func (b *bank) flow(event string, senders ...*trader) (stop func()) {
 	return repeatAll(b.t, jobs)
 }
 
-// repeatAll runs each job again and again, side by side, until the result is called.
+// repeatAll runs each job again and again, side by side, until stop is called.
 func repeatAll(t *testing.T, jobs []func()) (stop func()) {
 	var running sync.WaitGroup
 	var stopped atomic.Bool
@@ -312,10 +312,13 @@ func (b *bank) awaitReturn() {
 	}
 }
 
-// neverReloaded fails if the server had to fall back on the database's own guards.
-func (b *bank) neverReloaded() {
-	b.t.Helper()
-	if log := b.Stderr(); strings.Contains(log, "reloading a zone") || strings.Contains(log, "script error") {
-		b.t.Fatal("a zone was reloaded, or a script failed")
+// expectNoFaults fails if a script has failed, or if the database has refused
+// a commit, which makes the server reload the zone.
+func expectNoFaults(t *testing.T, s *proctest.Server) {
+	t.Helper()
+	for _, fault := range []string{"reloading a zone", "script error", "a job failed"} {
+		if strings.Contains(s.Stderr(), fault) {
+			t.Fatalf("the log says %q", fault)
+		}
 	}
 }

@@ -44,7 +44,7 @@ func TestAcceptedTradesSurviveKills(t *testing.T) {
 			b.Start()
 			slowest = max(slowest, time.Since(began))
 		}
-		// A client waits longer before each return, so new ones take the tokens over.
+		// A client backs off longer after each lost session, so each round has new clients with the same tokens.
 		for range kills - 1 {
 			stop := b.flow("trade", b.traders...)
 			b.crash(moments)
@@ -115,6 +115,6 @@ func TestPostsArriveOnceAcrossKills(t *testing.T) {
 		b.join(absent)
 		servertest.Eventually(t, "every post is delivered", func() bool { return len(b.readAccounts(b.tables).posted) == 0 })
 		b.auditLive()
-		b.neverReloaded()
+		expectNoFaults(b.t, b.Server)
 	})
 }

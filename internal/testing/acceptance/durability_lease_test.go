@@ -23,7 +23,7 @@ func TestSecondServerRefusesToRunBesideALiveOne(t *testing.T) {
 		b.awaitPayments(10)
 		stop()
 		b.auditLive()
-		b.neverReloaded()
+		expectNoFaults(b.t, b.Server)
 	})
 }
 
@@ -32,7 +32,7 @@ func TestFrozenServerIsReplacedAndCannotWriteWhenItWakes(t *testing.T) {
 		b := openBank(t, url, 2, "")
 		old, payer, payee := b.Server, b.traders[0].player.Load(), b.traders[1]
 
-		// It freezes with one trade on its way to the database, and another in its socket.
+		// The server freezes with one trade on its way to the database, and another in its socket.
 		release := blockCommits(t, url)
 		first, second := b.newPayment(b.traders[0], payee), b.newPayment(b.traders[0], payee)
 		committing, err := payer.Send("trade", first)
@@ -60,6 +60,6 @@ func TestFrozenServerIsReplacedAndCannotWriteWhenItWakes(t *testing.T) {
 			t.Error("the replaced server confirmed a trade")
 		}
 		b.auditLive()
-		b.neverReloaded()
+		expectNoFaults(b.t, b.Server)
 	})
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
-// The pulses are scratch data, so reading them waits for no commit.
+// The counters in pulse are plain Lua variables, so reading them waits for no commit.
 const backlogScript = `
 local pulse = { idles = 0, writes = 0, spawned = 0 }
 every(0.05, function() pulse.idles = pulse.idles + 1 end)
@@ -163,7 +163,7 @@ func outage(t *testing.T, url string, away func() (back func())) {
 		t.Errorf("sessions were lost: %+v", n)
 	}
 	servertest.Join(t, b.ClientConfig("latecomer")).Close()
-	b.neverReloaded()
+	expectNoFaults(b.t, b.Server)
 	b.Stop()
 }
 
@@ -260,7 +260,7 @@ func TestLostCommitsAndRepliesApplyOnce(t *testing.T) {
 		if n := b.auditLive(); n.unknownStored+n.unknownLost > 0 {
 			t.Errorf("sessions were lost: %+v", n)
 		}
-		b.neverReloaded()
+		expectNoFaults(b.t, b.Server)
 	})
 }
 
@@ -270,7 +270,7 @@ func TestConnectionsThatIdledOutBreakNothing(t *testing.T) {
 		b := openBank(t, proxy.URL(), 2, "")
 		b.tables, b.mostGold = openTables(t, url), 10
 		for i := range 3 {
-			// As a firewall or wait_timeout does, behind the pool's back.
+			// A firewall or MySQL's wait_timeout closes connections like this, without telling the pool.
 			proxy.Cut()
 			if status, _ := postToLogin(t, b.Server, "/v1/login", `{"token": "`+enrol(t, b.Server, fmt.Sprint("guest", i)).Token+`"}`); status != http.StatusOK {
 				t.Fatalf("a login gets %d", status)
@@ -281,7 +281,7 @@ func TestConnectionsThatIdledOutBreakNothing(t *testing.T) {
 		if n := b.auditLive(); n.accepted != 3 {
 			t.Errorf("of three trades: %+v", n)
 		}
-		b.neverReloaded()
+		expectNoFaults(b.t, b.Server)
 	})
 }
 

@@ -20,7 +20,7 @@ func (b *bank) oneAvatarEach() {
 	servertest.Eventually(b.t, "the zones hold each trader once", func() bool {
 		return int(b.Metric(`superserver_players{zone="east"}`)+b.Metric(`superserver_players{zone="west"}`)) == len(b.traders)
 	})
-	b.neverReloaded()
+	expectNoFaults(b.t, b.Server)
 }
 
 func TestSecondLoginRacesTrades(t *testing.T) {

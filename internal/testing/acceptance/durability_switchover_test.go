@@ -14,7 +14,8 @@ import (
 	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
-// The polling keeps the scripts' connections from idling out, which would move them too.
+// The script polls, so its database connections stay in use. Idle ones would be
+// closed, and their replacements would reach the new primary by themselves.
 const gameSQLScript = `
 every(0.2, function() pcall(db.query, "SELECT 1") end)
 event "mark" { run = function(p)
@@ -75,7 +76,7 @@ func TestAServerFollowsASwitchover(t *testing.T) {
 	s := proctest.Serve(t, "--world", bankWorld(t, gameSQLScript), "--database", pair.URL())
 	b := bankOn(t, s, pair.Primary.URL("world"), 2)
 	b.switchOver(pair, s, func() {})
-	b.neverReloaded()
+	expectNoFaults(b.t, b.Server)
 }
 
 func TestAClusterFollowsASwitchoverAndKeepsItsManager(t *testing.T) {
@@ -93,7 +94,7 @@ func TestAClusterFollowsASwitchoverAndKeepsItsManager(t *testing.T) {
 		t.Fatal("the standby took over")
 	}
 
-	// The standby and the gateways watch the new primary, so a real failure is still met.
+	// The standby and the gateways now use the new primary, so a takeover still works.
 	first := s.manager
 	s.manager = standby
 	s.survive(s.traders, first.Kill)

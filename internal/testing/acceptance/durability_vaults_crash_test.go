@@ -13,7 +13,7 @@ import (
 	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
-// siege is vaults under failures.
+// siege runs the players of vaultWorld while their server and database fail.
 type siege struct {
 	*vaults
 	moments *rand.Rand
@@ -22,10 +22,9 @@ type siege struct {
 	proxy  *testdb.Proxy
 }
 
-// newSiege has no server yet.
 func newSiege() *siege { return &siege{moments: rand.New(rand.NewPCG(9, 10))} }
 
-// A fast player must meet the failures, and not the limit on events.
+// fastPlayers lifts the limit on events, so that only the failures hold players up.
 const fastPlayers = "--event-rate=100000"
 
 func (s *siege) loseCommits() {
@@ -36,13 +35,11 @@ func (s *siege) loseCommits() {
 	}
 }
 
-// kill ends the server, which must have needed none of the database's own guards until then.
+// kill ends the server, whose log must show no fault.
 func (s *siege) kill() {
 	s.t.Helper()
 	s.server.Kill()
-	if log := s.server.Stderr(); strings.Contains(log, "reloading a zone") || strings.Contains(log, "script error") || strings.Contains(log, "a job failed") {
-		s.t.Fatal("a zone was reloaded, or a script failed")
-	}
+	expectNoFaults(s.t, s.server)
 }
 
 func (s *siege) restartServer() {
@@ -52,7 +49,8 @@ func (s *siege) restartServer() {
 	s.rejoin()
 }
 
-// restartDatabase ends no session. It waits until the server has its lock again, or else the next start would wait for the lease.
+// restartDatabase leaves the server running, and waits until it has locked the database
+// again. Killed before that, it would make its successor wait for the lease to run out.
 func (s *siege) restartDatabase(db *testdb.Server) {
 	s.t.Helper()
 	db.Restart(s.t)
@@ -76,7 +74,7 @@ func (s *siege) withstand(failures ...func()) {
 		if s.proxy != nil {
 			s.loseCommits()
 		}
-		if s.proxy == nil || i%3 > 0 { // or else while the last of those is in doubt
+		if s.proxy == nil || i%3 > 0 { // otherwise the failure strikes while the last lost commit is in doubt
 			time.Sleep(time.Duration(s.moments.IntN(60_000)) * time.Microsecond)
 		}
 		failures[i%len(failures)]()
@@ -135,7 +133,7 @@ func besiegeCluster(t *testing.T) {
 		s.server.Start()
 		s.server.AwaitLog("standing by", 1)
 	})
-	// This one lives on, and tries its commits again once it has been replaced.
+	// A manager that is cut off lives on, and tries its commits again once it has been replaced.
 	cutOffManager := takeover(func() { s.proxy.Down() }, func() {
 		times := strings.Count(s.server.Stderr(), "standing by")
 		s.proxy.Resume()
@@ -145,7 +143,7 @@ func besiegeCluster(t *testing.T) {
 		func() { s.restartDatabase(db) }, killManager, killManager, killManager, killManager)
 }
 
-// SUPERSERVER_TEST_KILLS sets the number of kills in each of the four.
+// SUPERSERVER_TEST_KILLS sets the number of kills in each subtest.
 func TestSharedGoldJobsAndInstancesSurviveKills(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]func(*testing.T){

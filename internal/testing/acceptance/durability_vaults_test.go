@@ -23,7 +23,7 @@ import (
 
 // Every deal leaves a mark on its player, and moves a random amount. So the marks tell
 // what each purse and vault must hold, and anything that is applied in part or twice shows.
-// A run of the crypt is known by the deal of the first player to arrive.
+// A run is one instance of the crypt. Its number is the id of the deal by which its first player came.
 const vaultScript = `
 on("login", function(p) p:set("gold", p:get("gold", 0)) end)
 
@@ -183,7 +183,7 @@ func openVaults(t *testing.T, door *proctest.Server, url string) *vaults {
 	return v
 }
 
-// rejoin gives everyone a new client, since an old one waits longer before each return.
+// rejoin gives everyone a new client, since an old one backs off longer after each lost session.
 func (v *vaults) rejoin() {
 	v.t.Helper()
 	for _, d := range v.dealers {
@@ -257,7 +257,7 @@ func (v *vaults) deal(by *dealer) {
 	}
 }
 
-// flow has each player keep two deals open, until the result is called. That waits for the open verdicts.
+// flow has each player keep two deals open, until stop is called. Stop waits for the open verdicts.
 func (v *vaults) flow() (stop func()) {
 	var jobs []func()
 	for _, d := range v.dealers {
@@ -279,7 +279,7 @@ func (v *vaults) awaitEveryone(more int) {
 }
 
 // readBooks returns the values by owner and key, as of one moment. Gold that
-// waits in a job or an instance is counted where it is bound for.
+// waits in a job or an instance is counted for the vault that it will reach.
 func (v *vaults) readBooks() map[string]map[string]int {
 	v.t.Helper()
 	rows, err := v.tables.Query(`SELECT 'value', CAST(character_id AS CHAR), name, value FROM ss_character_values WHERE name NOT IN ('home', 'ticket')

@@ -69,13 +69,11 @@ func bankWorld(t *testing.T, more string) string {
 }
 
 func onEachDatabase(t *testing.T, test func(t *testing.T, url string)) {
-	t.Parallel()
-	for name, open := range map[string]func(testing.TB) string{"sqlite": testdb.SQLite, "mariadb": testdb.MariaDB, "mysql": testdb.MySQL} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, open(t))
-		})
-	}
+	onEachDatabaseServer(t, test)
+	t.Run("sqlite", func(t *testing.T) {
+		t.Parallel()
+		test(t, testdb.SQLite(t))
+	})
 }
 
 func onEachDatabaseServer(t *testing.T, test func(t *testing.T, url string)) {
@@ -109,7 +107,7 @@ func openTables(t *testing.T, url string) *sql.DB {
 	return db
 }
 
-// blockCommits takes a lock that every commit needs, until the result is called.
+// blockCommits takes a lock that every commit needs, until release is called.
 func blockCommits(t *testing.T, url string) (release func()) {
 	t.Helper()
 	statements := []string{"BEGIN", "UPDATE ss_zones SET epoch = epoch"}

@@ -62,7 +62,7 @@ func feedAge(t testing.TB, p *servertest.Player) time.Duration {
 	return time.Since(time.UnixMilli(int64(sent * 1000)))
 }
 
-// The NPCs' steps are five times what the link carries, and the budget is no help.
+// The NPCs' steps are five times what the link carries, and --feed-budget is too high to thin them.
 func TestAThinLinkGetsAThinnedViewAndKeepsItsFeed(t *testing.T) {
 	t.Parallel()
 	s := proctest.Serve(t, "--world", proctest.World(t, map[string]string{"game.lua": stampede}), "--feed-budget", "1000")

@@ -29,7 +29,7 @@ func codeBlocks(t *testing.T, page string) map[string][]string {
 	return blocks
 }
 
-// Only the ports differ from the pages.
+// The test runs the examples of docs/shop.md as they are written, but on its own ports.
 func TestTheShopAndSupportPagesWorkAsWritten(t *testing.T) {
 	t.Parallel()
 	told := make(chan string, 10)

@@ -1,4 +1,4 @@
-// Package apitest holds what the project offers to its records in the folder api.
+// Package apitest compares the project's public surfaces with their records in the folder api.
 //
 // The records at the top of that folder grow with each addition. Each release has
 // a frozen copy in api/released, which recording never changes, so a line that a

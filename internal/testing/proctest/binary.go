@@ -46,7 +46,8 @@ func build(goTool, dir string) error {
 	if out, err := exec.Command(goTool, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir, commandPackage).CombinedOutput(); err != nil {
 		return fmt.Errorf("building the command: %w\n%s", err, out)
 	}
-	// go test keeps a result until something that the test read has changed.
+	// go test caches a result until a file that the test read has changed. Reading the
+	// command's source folders makes a change there run the test again.
 	out, err := exec.Command(goTool, "list", "-buildvcs=false", "-deps", "-f", "{{with .Module}}{{if .Main}}{{$.Dir}}{{end}}{{end}}", commandPackage).Output()
 	if err != nil {
 		return fmt.Errorf("listing the command's packages: %w", err)

@@ -31,7 +31,7 @@ type Server struct {
 	Command string
 	// Flags follow those for the data folder and the ports.
 	Flags []string
-	// Through is a program, with its first arguments, that runs the server.
+	// Through is a wrapper, such as a shell with its arguments, that runs the server.
 	Through                    []string
 	Data                       string
 	Login, Events, Feed, Admin string

@@ -88,7 +88,7 @@ func (r *release) build() error {
 // binary returns the path of the release's command, which it builds on first use.
 func (r *release) binary(t *testing.T) string {
 	t.Helper()
-	proctest.Binary(t) // first, or the two builds would both compile the dependencies
+	proctest.Binary(t) // today's command first, or the two builds would both compile the dependencies
 	noError(t, r.built())
 	return filepath.Join(r.dir, "superserver")
 }

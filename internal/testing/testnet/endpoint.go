@@ -7,7 +7,7 @@ import (
 )
 
 // endpoint is what streams, sockets and listeners share: deadlines, and a way
-// to wait that a synctest bubble counts as durable.
+// to wait during which a synctest bubble lets fake time advance.
 type endpoint struct {
 	host            *Host
 	closed          bool

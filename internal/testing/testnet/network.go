@@ -1,5 +1,5 @@
 // Package testnet gives tests a bad network. A Network lives in memory, draws
-// its luck from a seed, and works in a testing/synctest bubble, so that real
+// its losses and delays from a seed, and works in a testing/synctest bubble, so that real
 // servers and clients can run in fake time. Package relay does the like for
 // real loopback sockets.
 //

@@ -28,8 +28,8 @@ event "tally" {
 }
 `
 
-// fuse is a connection that is cut after so many bytes in either direction, so
-// within a TLS record, a frame or a part.
+// fuse is a connection that is cut after so many bytes in either direction. The
+// cut may fall in the middle of a TLS record, a frame or a part.
 type fuse struct {
 	net.Conn
 	mu     sync.Mutex
