@@ -110,10 +110,11 @@ func (p *player) readFeed(data []byte) {
 		return
 	}
 	c := p.crowd
-	c.counters.Stamp()
-	if c.traffic.feedBytes += len(data); p.decodes() {
-		c.traffic.decodedBytes += len(data)
+	if c.traffic.feedBytes += len(data); !p.decodes() {
+		return
 	}
+	c.traffic.decodedBytes += len(data)
+	c.counters.Stamp()
 	if len(p.unread) > 0 {
 		p.unread = append(p.unread, data...)
 		data = p.unread
@@ -132,7 +133,7 @@ func (p *player) readFeed(data []byte) {
 
 func (p *player) readFrame(frame wire.Frame) error {
 	records, err := p.cipher.Open(frame)
-	if err != nil || frame.Command() != wire.FrameWorld || !p.decodes() {
+	if err != nil || frame.Command() != wire.FrameWorld {
 		return err
 	}
 	return p.readRecords(records)

@@ -10,7 +10,7 @@ import (
 // In a crowd, whose views may be thinned, one player in watcherEvery notes how old each position gets.
 const watcherEvery, nearest = 37, 50
 
-// sampledAbove is the crowd past which only the watchers decode their frames, or the generator would need a core more.
+// sampledAbove is the crowd past which only the watchers open their frames, or the generator would need a core more.
 const sampledAbove = 1000
 
 func (c *crowd) sampled() bool {

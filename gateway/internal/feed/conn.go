@@ -25,8 +25,8 @@ type Conn struct {
 	attempt func(fd uintptr) bool // writes what it can of unsent
 	unsent  []byte
 
-	// A feed is written by its descriptor, which spares the way through package net.
-	// That is safe because only Close closes it; a WebSocket's carrier may close its own.
+	// A batch of writes needs a feed's descriptor, and holds fdLock so that Close cannot free it meanwhile.
+	// A WebSocket joins no batch, since its carrier may close the socket without that lock.
 	fdLock sync.Mutex
 	fd     int // -1 if there is none, or no longer
 
@@ -66,7 +66,9 @@ func (c *Conn) Prefetch() { c.cipher.Prefetch() }
 // that call meets the goroutine too, which deals with it.
 func (c *Conn) write(data []byte) {
 	if c.raw != nil && c.backlog.Load() == 0 {
-		if data = c.writeAtOnce(data); len(data) == 0 {
+		c.unsent = data
+		_ = c.raw.Write(c.attempt)
+		if data, c.unsent = c.unsent, nil; len(data) == 0 {
 			return
 		}
 	}
@@ -87,19 +89,6 @@ func (c *Conn) lockDescriptor() bool {
 	}
 	c.fdLock.Unlock()
 	return false
-}
-
-// writeAtOnce returns what the socket had no room for.
-func (c *Conn) writeAtOnce(data []byte) (rest []byte) {
-	c.fdLock.Lock()
-	defer c.fdLock.Unlock()
-	if c.fd >= 0 {
-		return data[writeAtOnce(uintptr(c.fd), data):]
-	}
-	c.unsent = data
-	_ = c.raw.Write(c.attempt)
-	rest, c.unsent = c.unsent, nil
-	return rest
 }
 
 func (c *Conn) account(n int) {

@@ -64,8 +64,8 @@ func (g *gauge) note(now time.Time, unacknowledged int64, roundTrip func() time.
 	g.stale = late && (g.stale || min(age, now.Sub(g.largeArrived)) > staleAfter)
 	switch {
 	case late:
-		g.carries = max(rate*(1+trip.Seconds())-float64(unacknowledged), minCarried)
-		g.carries = min(g.carries, max(rate, minCarried))
+		queued := max(float64(unacknowledged)-rate*trip.Seconds(), 0) // the rest is on its way
+		g.carries = max(rate-queued, minCarried)
 	case g.carries >= keepsUp:
 		g.carries = 0
 	case g.carries != 0:

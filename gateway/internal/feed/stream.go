@@ -26,6 +26,7 @@ type Stream struct {
 	composer *Composer
 	conn     *Conn // nil while there is none
 	state    syncState
+	onFeed   bool   // conn is a feed, and not a WebSocket
 	slow     bool   // it lost a view by not reading, and has not drained since
 	ending   bool   // no snapshot will come, so notices wait for none
 	sent     uint32 // the last notice that this connection has or was told is gone
@@ -47,7 +48,7 @@ func (s *Stream) Conn() *Conn { return s.conn }
 func (s *Stream) Attach(now time.Time, c *Conn, lastNotice uint32) {
 	s.Drop()
 	s.composer.Counts.Add(counters.Feeds, 1)
-	s.conn, s.state, s.slow, s.hasTick = c, behind, false, false
+	s.conn, s.onFeed, s.state, s.slow, s.hasTick = c, c.web == nil, behind, false, false
 	s.gauge = gauge{read: reading{at: now}, carries: s.gauge.carries, told: s.gauge.told} // the link is likely the same
 	s.sent, s.lastWorld = min(lastNotice, s.Notices.Last), now
 }
@@ -61,7 +62,7 @@ func (s *Stream) Finish() { s.detach((*Conn).finish) }
 func (s *Stream) detach(end func(*Conn)) {
 	if s.conn != nil {
 		end(s.conn)
-		s.conn = nil
+		s.conn, s.onFeed = nil, false
 		s.composer.Counts.Add(counters.Feeds, -1)
 	}
 }
@@ -169,7 +170,7 @@ func (s *Stream) Flush(now time.Time) {
 		}
 		s.addNotices()
 		s.endFrame()
-		if now.Sub(s.lastWorld) >= heartbeat && s.conn.web == nil {
+		if now.Sub(s.lastWorld) >= heartbeat && s.onFeed {
 			if s.lastWorld = now; s.conn.backlog.Load() == 0 {
 				s.seal(wire.FrameWorld, nil)
 			}
@@ -187,5 +188,5 @@ func (s *Stream) Carries() (bytes uint32, changed bool) { return s.gauge.news() 
 // HeartbeatAt returns when Flush is next needed, if there is a feed. A WebSocket has ACKs instead.
 func (s *Stream) HeartbeatAt() (time.Time, bool) {
 	late := time.Duration(s.lastWorld.Nanosecond()) % heartbeatGrid
-	return s.lastWorld.Add(heartbeat + (heartbeatGrid-late)%heartbeatGrid), s.conn != nil && s.conn.web == nil
+	return s.lastWorld.Add(heartbeat + (heartbeatGrid-late)%heartbeatGrid), s.onFeed
 }

@@ -60,24 +60,27 @@ func (p *Port) Receive(batch *link.Up) {
 	}
 }
 
-// pass puts an event in its zone's queue, and reports whether it could.
+// pass puts an event in its zone's queue, or refuses it if that is full.
+// It does neither, and reports false, while the player is in no zone.
 func (p *Port) pass(in *link.Input) bool {
-	routes := &p.routes[in.Session%routeStripes]
-	routes.mu.Lock()
-	defer routes.mu.Unlock()
-	to, ok := routes.to[in.Session]
-	if !ok {
-		return false
-	}
-	r := p.realm
-	it := item{kind: eventItem, session: to.session, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}
+	r, routes := p.realm, &p.routes[in.Session%routeStripes]
+	it := item{kind: eventItem, input: *in, arrived: r.arrival(&in.Event), bytes: len(in.Event.Args) + len(in.Event.Text)}
 	if it.received = it.arrived; it.arrived == 0 && in.Event.Kind != events.KindWalk {
 		it.received = r.clock().Sub(r.origin)
 	}
-	return to.runner.offer(&it)
+	routes.mu.Lock()
+	to, ok := routes.to[in.Session]
+	it.session = to.session
+	full := ok && !to.runner.offer(&it)
+	routes.mu.Unlock()
+	if full {
+		r.counters.busy.Add(1)
+		zone.Refuse(&to.session.Session, in, events.ReasonBusy)
+	}
+	return ok
 }
 
-// direct deals with any other input.
+// direct deals with any other input, under the directory's lock.
 func (p *Port) direct(in *link.Input) {
 	r := p.realm
 	r.lock()
@@ -86,14 +89,9 @@ func (p *Port) direct(in *link.Input) {
 	case v == nil && in.Kind == link.Join:
 		r.join(p, in)
 	case v == nil:
-	case in.Kind == link.Event && !p.pass(in): // the player may have arrived meanwhile
-		reason := events.ReasonStale
-		if v.runner != nil && !v.ended {
-			reason = events.ReasonBusy
-			r.counters.busy.Add(1)
-		}
+	case in.Kind == link.Event:
 		refused := *in
-		r.afterUnlock(func() { zone.Refuse(&v.Session, &refused, reason) })
+		r.afterUnlock(func() { zone.Refuse(&v.Session, &refused, events.ReasonStale) })
 	case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
 		v.runner.post(item{kind: resyncItem, session: v})
 	case in.Kind == link.Carries:

@@ -22,7 +22,7 @@ const (
 	// DefaultFeedBudget is in bytes a second, and carries a crowd of 500 unthinned.
 	DefaultFeedBudget = 48 << 10
 	// beatTicks keeps a distant position under a second old, with time for the way.
-	beatTicks = 16
+	beatTicks = 14
 	// creditTicks is how many ticks' budget a view may save up, or owe.
 	creditTicks = 4
 	// One nearShare of a budget is for near steps, whatever else there is.

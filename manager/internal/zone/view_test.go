@@ -173,6 +173,22 @@ func TestStepsAndTheFanOutAllocateNothing(t *testing.T) {
 	}
 }
 
+// BenchmarkTickOfAThinnedCrowd has 2,000 players in one view, half of whom step in each tick.
+func BenchmarkTickOfAThinnedCrowd(b *testing.B) {
+	h := newHerd(b, 1, 0, 12)
+	h.mute = true
+	for range 2000 {
+		at := h.somewhere()
+		h.join(at.X, at.Y).position.Facing = at.Facing
+	}
+	for tick := 0; b.Loop(); tick++ {
+		for i := tick % 2; i < len(h.players); i += 2 {
+			h.walk(&h.players[i].Entity)
+		}
+		h.pass(TickInterval)
+	}
+}
+
 func BenchmarkTickOfACrowd(b *testing.B) {
 	for _, n := range []int{50, 500, 2000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
