@@ -28,13 +28,15 @@ func command(flags string, env ...string) proctest.Command {
 	return proctest.Command{Args: strings.Fields("bench --players 6 --seconds 1 " + flags), Env: env}
 }
 
-func needNATS(t *testing.T) { testtool.Need(t, "nats-server", "apt-get install nats-server") }
+// pathWithNATS returns a PATH setting for the command, since the test's own may lack Debian's /usr/sbin.
+func pathWithNATS(t *testing.T) string {
+	return "PATH=" + filepath.Dir(testtool.Need(t, "nats-server", "apt-get install nats-server"))
+}
 
 // The figures depend on the machine, so this asks that each was measured, and that they agree.
 func TestTheSplitIsMeasuredBesideServe(t *testing.T) {
 	t.Parallel()
-	needNATS(t)
-	result := command("--gateways 2 --round-trip 20ms --json").Run(t)
+	result := command("--gateways 2 --round-trip 20ms --json", pathWithNATS(t)).Run(t)
 	var r bench.Report
 	if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil || result.Status != 0 || r.Split == nil {
 		t.Fatalf("%v: %+v", err, result)
@@ -100,12 +102,12 @@ func childrenOf(pid int) (children []string) {
 
 func TestNoChildOutlivesTheBench(t *testing.T) {
 	t.Parallel()
-	needNATS(t)
+	path := pathWithNATS(t)
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			scratch := t.TempDir()
-			p := command("--gateways 1", "TMPDIR="+scratch).Start(t)
+			p := command("--gateways 1", path, "TMPDIR="+scratch).Start(t)
 			var children []string
 			servertest.Eventually(t, "NATS, the manager and the gateway run", func() bool {
 				children = childrenOf(p.Pid())

@@ -2,17 +2,17 @@ package feed
 
 import "time"
 
-// gauge works out how old the bytes are that wait for a client, and from that what its link carries.
-// While they are late, the link carries what it has lately delivered, less what clears the queue
-// in a second. Otherwise it is given a fifth more each second.
+// gauge estimates how many bytes a second a client's link carries, from the age of the bytes that wait for it.
+// While those bytes are late, the estimate is the rate of delivery, less what would clear the queue
+// in a second. Otherwise the estimate grows by a fifth each second.
 type gauge struct {
 	written int64
 	read    reading // the latest
 
 	waiting []reading // those whose bytes were not all delivered at the latest
 	carries float64   // bytes a second; 0 while the link keeps up
-	told    float64
-	stale   bool
+	told    float64   // what the zone was last told
+	stale   bool      // the bytes are so old that a snapshot would be quicker
 
 	// A large write, such as a snapshot, gets the time that it needs.
 	largeEnd     int64

@@ -29,7 +29,7 @@ type Stream struct {
 	onFeed   bool   // conn is a feed, and not a WebSocket
 	slow     bool   // it lost a view by not reading, and has not drained since
 	ending   bool   // no snapshot will come, so notices wait for none
-	sent     uint32 // the last notice that this connection has or was told is gone
+	sent     uint32 // the last notice that this connection was sent, or was told that it has missed
 
 	tick      wire.Tick
 	hasTick   bool

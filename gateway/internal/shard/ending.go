@@ -44,14 +44,14 @@ func (s *session) reportKick() {
 	}
 }
 
-// released takes the manager's last word.
+// released is called when the manager reports that the player has left the world, with all their events answered.
 func (s *session) released(reason cryptoudp.Reason, text string) {
 	s.inWorld = false
 	s.end(cmp.Or(reason, cryptoudp.ReasonRestart), text)
 	if s.stage != leaving {
 		return
 	}
-	// When two reasons cross, the manager's is the better informed, but it never lets back a client told to stay out.
+	// If both sides ended the session at once, the manager's reason wins, unless ours tells the client not to log in again.
 	if reason != 0 && s.reason.LoginAgain() {
 		s.reason, s.text = reason, text
 		s.reportKick()
@@ -63,8 +63,8 @@ func (s *session) released(reason cryptoudp.Reason, text string) {
 	s.touch()
 }
 
-// overload ends a session that has lost a reply. It sends no later one, but
-// those already queued still go.
+// overload ends a session that has lost a reply. Replies that are already queued
+// still go out, but no later ones.
 func (s *session) overload(text string) {
 	s.end(cryptoudp.ReasonOverloaded, text)
 	s.disconnect()
@@ -144,7 +144,7 @@ func (s *session) finishFeed() {
 	s.peer.SetTunnel(s.shard.now, false)
 }
 
-// bury lets go of all but what repeating CLOSE needs.
+// bury keeps only what is needed to answer the client's late packets with CLOSE.
 func (s *session) bury() {
 	sh := s.shard
 	s.finishFeed()

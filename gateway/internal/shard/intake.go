@@ -50,7 +50,8 @@ func (s *session) receive(from cryptoudp.Path, datagram []byte) {
 	s.touch()
 }
 
-// noteHeard remembers an outage that has just ended. Of two close together, the longer counts.
+// noteHeard remembers how long a network outage lasted, for the events that were held up by it.
+// If two outages come close together, the longer one counts.
 func (s *session) noteHeard() {
 	now := s.shard.now
 	if now.After(s.silenceEnd) {

@@ -45,8 +45,8 @@ const (
 )
 
 const (
-	// A client pings after a second, so a longer silence is an outage. Its events
-	// are then marked for as long as resends take to catch up.
+	// A client pings after a second, so a longer silence is an outage. For outageTrail
+	// afterwards, while its resends catch up, its events tell the zone how long the outage was.
 	outage      = 1200 * time.Millisecond
 	outageTrail = 3 * time.Second
 

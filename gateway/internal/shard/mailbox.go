@@ -43,7 +43,7 @@ type message struct {
 	text, tooLarge bool
 }
 
-// feedWork is what goes to feeds. It is taken only once the last has been written,
+// feedWork is what goes to feeds. The shard takes it only when the round before is over,
 // so a shard that is behind finds several ticks, and writes them together.
 type feedWork struct {
 	items       []item
@@ -106,7 +106,7 @@ func (w *feedWork) reset(now time.Time) {
 	*w = feedWork{items: w.items[:0], ranges: w.ranges[:0], data: w.data[:0], notices: w.notices[:0], usage: w.usage}
 }
 
-// usage tells when buffers are far larger than they have lately needed to be.
+// usage tells when buffers have grown for a burst that is over, so that their memory can be given back.
 type usage struct {
 	ever, lately int
 	since        time.Time

@@ -89,7 +89,7 @@ func (s *Shard) postViews(down *link.Down) {
 	}
 }
 
-// sharesData reports whether the batch's Data is less to copy than its views of it.
+// sharesData reports whether copying the batch's whole Data is cheaper than copying each view's ranges.
 func sharesData(down *link.Down) bool {
 	size := 0
 	for _, view := range down.Views {

@@ -1,7 +1,11 @@
-// Package shard runs a share of a gateway's sessions on one goroutine, with one
-// timer. The goroutine works in turns under the shard's lock. Datagrams, WebSocket
-// messages and the manager's batches reach it through a mailbox; rarer things, such as a login or
-// an attach, take the lock between turns. Sessions are given the time, and read no clock.
+// Package shard runs a share of a gateway's sessions on one goroutine, with one timer.
+//
+// The goroutine works in turns, under the shard's lock. Datagrams, WebSocket messages and the
+// manager's batches reach it through a mailbox. Rarer things, such as a login or a feed's
+// attaching, take the lock between turns. Sessions are given the time, and read no clock.
+//
+// Writing the waiting ticks to all feeds is a round. A round can take many milliseconds, so each
+// turn does one slice of it, and handles datagrams and verdicts first.
 package shard
 
 import (
@@ -53,11 +57,11 @@ type Shard struct {
 
 	urgent  urgent
 	feeds   feedWork
-	round   []turnInRound // those with items in feeds
-	began   time.Time     // when round did
+	round   []turnInRound // the sessions that have items in feeds
+	began   time.Time     // when the round began
 	strain  strain
-	yielded bool // the last turn served none of them
-	served  int  // how many of round
+	yielded bool // the last turn skipped its slice of the round
+	served  int  // how many sessions of the round have been written to
 
 	up       link.Up
 	writer   udp.Writer
@@ -118,7 +122,7 @@ func (s *Shard) turn() (next time.Time, more, done bool) {
 	defer s.mu.Unlock()
 	s.now = time.Now()
 
-	// Both halves are taken together, so that a Closed never overtakes a verdict.
+	// The mailbox's two halves are taken under one lock, so that a session's end never overtakes its last verdict.
 	newRound := len(s.round) == 0
 	s.mail.mu.Lock()
 	s.urgent, s.mail.urgent = s.mail.urgent, s.urgent

@@ -29,8 +29,8 @@ type webSession struct {
 	walking bool      // its last event was a step that does not stop
 
 	tooLarge bool      // that is why the session ends
-	least    int64     // the fewest unwritten bytes since the client became a slow reader
-	progress time.Time // when it was not slow, or that number last fell
+	least    int64     // the fewest unwritten bytes since the client fell behind
+	progress time.Time // when the client last kept up, or least last fell
 }
 
 // Open puts a session that has just been admitted on a WebSocket, for good.
@@ -156,8 +156,8 @@ func (s *session) receivePart(part wire.Record) error {
 	return nil
 }
 
-// Send queues a reply. A walking player has nothing to learn from a step's being
-// accepted, so while ticks are coming, that verdict shares the next one's write.
+// Send queues a reply. A walking player does not wait for a step to be accepted, so
+// that verdict goes out with the next tick, which saves a write.
 func (w *webSession) Send(channel uint8, message []byte) error {
 	var latest time.Time
 	if channel == events.ChannelSteps && w.walking && wire.Accepts(message) {
@@ -166,7 +166,7 @@ func (w *webSession) Send(channel uint8, message []byte) error {
 	return w.SendBy(latest, message)
 }
 
-// serviceWeb is the part of service that a session on a WebSocket has in place of flushing datagrams.
+// serviceWeb does for a session on a WebSocket what flushing the peer does for one on UDP.
 func (s *session) serviceWeb() {
 	now, web := s.shard.now, s.web
 	web.Advance(now)
