@@ -93,7 +93,7 @@ func (m *member) choose() (event string, args map[string]any) {
 	case 2:
 		return "auction_sell", map[string]any{"item": "potion", "price": amount}
 	case 3:
-		return "auction_buy", map[string]any{"item": "potion", "price": amount}
+		return "auction_buy", map[string]any{"item": "potion", "price": 10} // the cheapest, whatever it costs
 	case 4:
 		return "party_say", map[string]any{"text": "This way!"}
 	default:

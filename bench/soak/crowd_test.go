@@ -14,21 +14,21 @@ import (
 
 // What is counted.
 const (
-	didLogIn    = "logins"
+	didLogIn      = "logins"
 	didOpenSocket = "logins by WebSocket"
-	didLogOff   = "logoffs"
-	didVanish   = "vanishings"
-	didTravel   = "journeys"
-	didFight    = "blows"
-	didOpenGate = "levers pulled"
-	didDelete = "deletions"
-	didTrade    = "trades"
-	didDuel     = "duels"
-	didReload   = "reloads"
-	lostSession = "sessions lost"
+	didLogOff     = "logoffs"
+	didVanish     = "vanishings"
+	didTravel     = "journeys"
+	didFight      = "blows"
+	didOpenGate   = "levers pulled"
+	didDelete     = "deletions"
+	didTrade      = "trades"
+	didDuel       = "duels"
+	didReload     = "reloads"
+	lostSession   = "sessions lost"
 	orderedPotion = "potions ordered by members"
-	byMembers = "accepted from members: " // and the event
-	rejected    = "rejected: " // and the reason
+	byMembers     = "accepted from members: " // and the event
+	rejected      = "rejected: "              // and the reason
 )
 
 type counts struct {
