@@ -124,7 +124,12 @@ func (c *crowd) run(t *testing.T, length time.Duration) map[string]history {
 		defer close(left)
 		c.play(ctx, t.Error)
 	}()
-	defer func() { stop(); <-left }()
+	defer func() {
+		stop()
+		if <-left; t.Failed() {
+			t.FailNow() // a bot that failed may still be in the world, so no later check would mean anything
+		}
+	}()
 
 	histories, early := map[string]history{}, false
 	for n, start := 1, time.Now(); !t.Failed(); n++ {

@@ -67,10 +67,11 @@ in west
 		files := contents(t, "testdata/world")
 		files["newer.lua"], files["zones/cave.tmx"] = newer, cave
 		prints("Newer", proctest.NewServer(t, "--world", proctest.World(t, files), "--feed-budget", "8"), `into a new wall: blocked
-walked to 3.5
+into the open door: true
 in cave#.
 every goat is home
 in east
+walked to 3.5
 sessions: 1
 `)
 	})

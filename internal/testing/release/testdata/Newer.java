@@ -18,9 +18,8 @@ public class Newer {
       until(client, () -> client.position().x() == 6.5 && client.self().speed() == 0);
       client.send("release", Map.of()).verdict().get();
       until(client, () -> client.self().speed() > 0);
-      System.out.println("into a new wall: " + client.step(new Position(7.1, 2.5, 0, 0), true).verdict().get().reason());
-      client.walkTo(3.5, 2.5);
-      System.out.println("walked to " + client.position().x());
+      System.out.println("into a new wall: " + client.step(new Position(7.1, 2.5), true).verdict().get().reason());
+      System.out.println("into the open door: " + client.step(new Position(5.9, 2.5), true).verdict().get().accepted());
 
       client.send("cave", Map.of());
       System.out.println("in " + Play.await(client, Happening.Welcome.class).zone().replaceAll("[0-9]", ""));
@@ -30,6 +29,8 @@ public class Newer {
       System.out.println("every goat is home");
       client.send("back", Map.of());
       System.out.println("in " + Play.await(client, Happening.Welcome.class).zone());
+      client.walkTo(3.5, 2.5); // through the door, which this client sees open only in a new snapshot
+      System.out.println("walked to " + client.position().x());
       client.logoff();
       System.out.println("sessions: " + client.stats().sessions());
     }
