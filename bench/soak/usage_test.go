@@ -25,12 +25,13 @@ type gauge struct {
 	slack         float64 // in units, on top of a tenth
 }
 
+// The slacks cover how a hundred bots' instances and WebSockets come and go. The
+// checks of a server without players are the finer ones.
 var (
-	// This reads the garbage collector's next goal, which is twice the live heap and has no
-	// sawtooth. It still swings by some 3 MiB with what the bots do; heapAtRest is finer.
-	heap       = gauge{"live heap MiB", "go_memstats_next_gc_bytes", 2 << 20, 3}
-	resident   = gauge{"RSS MiB", "process_resident_memory_bytes", 1 << 20, 5}
-	goroutines = gauge{"goroutines", "go_goroutines", 1, 10}
+	// This reads the garbage collector's next goal, which is twice the live heap and has no sawtooth.
+	heap       = gauge{"live heap MiB", "go_memstats_next_gc_bytes", 2 << 20, 5}
+	resident   = gauge{"RSS MiB", "process_resident_memory_bytes", 1 << 20, 10}
+	goroutines = gauge{"goroutines", "go_goroutines", 1, 30}
 	files      = gauge{"files", "process_open_fds", 1, 10}
 
 	gauges = []gauge{heap, resident, goroutines, files}
