@@ -189,7 +189,7 @@ func TestInFakeTime(t *testing.T) {
 
 func TestTheManualsProgramWalksInTheSampleWorld(t *testing.T) {
 	cmd := java(t, "Game")
-	manual := read(t, "../../docs/clients.md")
+	manual := read(t, "../../docs/java.md")
 	if !strings.Contains(manual, "```java\n"+read(t, "example/Game.java")+"```") {
 		t.Error("the manual's program is not example/Game.java")
 	}
