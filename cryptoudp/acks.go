@@ -5,11 +5,11 @@ import "time"
 // acker decides what to acknowledge, and when.
 type acker struct {
 	current ack
-	arrived time.Duration // when current.highest did
+	arrived time.Duration // when packet current.highest arrived
 	due     time.Duration
 	owed    int    // packets with parts since the last ack left
 	oldest  uint32 // the lowest of them
-	backlog []ack  // acks that were about to lose an owed packet off their end
+	backlog []ack  // earlier acks, saved because an unacked packet was about to drop out of their span
 }
 
 // record notes a packet that was stored whole.

@@ -111,7 +111,7 @@ type partSet uint8
 
 func (s partSet) has(t partType) bool { return s&(1<<t) != 0 }
 
-// probe reports whether a packet only tests a path, and so says nothing of where play is.
+// probe reports whether a packet only tests a path, and so does not show which path the client is using.
 func (s partSet) probe() bool { return s != 0 && s&^(1<<partChallenge|1<<partResponse) == 0 }
 
 // checkParts parses all that follows a body's ack, and returns the types that it found.

@@ -54,7 +54,7 @@ func (r Reason) LoginAgain() bool { return r >= ReasonTimeout }
 type closing struct {
 	until    time.Duration // disconnecting: when to stop waiting; disconnected: when finished
 	announce bool          // CLOSE has yet to be sent
-	answer   bool          // a packet has come since, by answerTo
+	answer   bool          // a packet has come by answerTo since the end, and is owed a CLOSE
 	answerTo Path
 	credit   int // bytes that answerTo may be sent
 }
@@ -143,7 +143,7 @@ func (p *Peer) checkEnd() {
 	}
 }
 
-// answerWithClose owes a CLOSE to the sender of a packet, who has evidently not had one.
+// answerWithClose schedules a CLOSE for the sender of a packet, who has evidently not received one.
 func (p *Peer) answerWithClose(from Path, size int) {
 	if !p.lingers || from.Tunnel && !p.paths.attached {
 		return
@@ -158,7 +158,7 @@ func (p *Peer) answerWithClose(from Path, size int) {
 func (f *flush) sendClose(write writer) {
 	c, s := &f.closing, &f.paths
 	if c.announce {
-		// Nothing waits for an ack of this, so it takes every path.
+		// CLOSE is never acked or resent, so it takes every path.
 		copies := 1
 		if !f.lingers {
 			copies = closeCopies

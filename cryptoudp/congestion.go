@@ -5,12 +5,12 @@ import (
 	"time"
 )
 
-// congestion holds a backlog to what the link carries. A reliable channel may always have minFlight
-// bytes in flight. Beyond that, its parts wait while the bytes in flight on all channels reach
-// twice what the link delivers in its shortest round trip.
+// congestion keeps a sender from flooding a slow link. A reliable channel may always have minFlight
+// bytes in flight; a channel that has more than that queued has a backlog. The rest of a backlog waits
+// while the bytes in flight on all channels reach twice what the link delivers in its shortest round trip.
 //
-// Delivery is counted in rounds, each a smoothed round trip and the other side's ack delay.
-// Loss plays no part, so a lossy link is not taken for a full one. Only a channel with a backlog
+// Delivery is counted in rounds, each as long as the smoothed round trip plus the other side's ack delay.
+// Loss is ignored, so a lossy link is not mistaken for a full one. Only a channel with a backlog
 // reads or writes this state.
 type congestion struct {
 	trip        time.Duration // the least smoothed round trip of this backlog; 0 until measured
@@ -22,8 +22,8 @@ type congestion struct {
 // backlogged reports whether the channel holds more than it may always have in flight.
 func (o *outbox) backlogged() bool { return o.bytes.len()+o.parts.len()*messageHeader > minFlight }
 
-// allowance returns how many more bytes a backlog may put in flight. A datagram that is
-// begun within it is filled, so that small messages do not leave one at a time.
+// allowance returns how many more bytes a backlog may put in flight. The last datagram
+// may exceed it, so that small messages do not leave one at a time.
 func (p *Peer) allowance(out *outbox) int {
 	p.turnRound()
 	wait, all := p.firstWait(), 0
@@ -51,8 +51,9 @@ func (o *outbox) flying(now, firstWait time.Duration) (bytes int) {
 	return bytes
 }
 
-// mayRide keeps riders from filling a thin link: the longer its queue, the more there would be. A
-// backlog never rides. Beside one, or at a very long round trip, only a channel's newest part does.
+// mayRide reports whether part i may be repeated early (see addRiders). On a full link, repeats would only
+// lengthen the queue. So a backlog's parts never ride, and while any channel has a backlog or the round
+// trip is very long, only a channel's newest part does.
 func (p *Peer) mayRide(out *outbox, i int) bool {
 	if i == out.sent-1 {
 		return !out.backlogged()
@@ -65,7 +66,7 @@ func (p *Peer) mayRide(out *outbox, i int) bool {
 	return p.rtt.smooth < queuedTrip
 }
 
-// countAcked credits the round with a part of a backlog, before the outbox learns of its ack.
+// countAcked adds a newly acked part of a backlog to this round's bytes. Call it before outbox.ack.
 func (p *Peer) countAcked(out *outbox, position uint32) {
 	if i := position - out.partsBase; i < uint32(out.sent) && !out.parts.items()[i].acked {
 		p.turnRound()

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// maxUnread is where a Conn stops acking messages until Receive catches up.
+	// With maxUnread bytes waiting, a Conn stops acking messages until Receive catches up.
 	maxUnread = 1 << 20
 	// readErrorPause keeps a socket that fails every read from using a whole core.
 	readErrorPause = time.Millisecond
@@ -208,7 +208,7 @@ func (c *Conn) flush() {
 	}
 }
 
-// write treats a failure as a loss: resends mend a passing one, and the timeout a lasting one.
+// write treats a failure as a loss: resends repair a brief failure, and the timeout ends a lasting one.
 func (c *Conn) write(to Path, datagram []byte) {
 	_, _ = c.socket.WriteTo(datagram, net.UDPAddrFromAddrPort(to.Remote))
 }

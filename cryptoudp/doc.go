@@ -1,7 +1,8 @@
 // Package cryptoudp carries messages over UDP: sealed with AES-128-GCM, checked by CRC-32,
 // acknowledged, and resent or ordered as their channel demands. A session survives a change of
-// address, and moves to a tunnel and back when UDP is blocked. A backlog of reliable messages
-// leaves no faster than the link carries it. The package knows no game.
+// address, and while UDP is blocked it moves to a tunnel: another connection, such as TCP, that the
+// caller provides. Reliable messages are sent no faster than the link carries them. The package
+// knows no game. docs/protocol.md gives the bytes and the timers.
 //
 // [Peer] is one end of one session, as a state machine that is given its time and its bytes. It
 // has no socket, clock or goroutine, and belongs to whichever goroutine calls it. [Conn] runs a

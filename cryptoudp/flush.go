@@ -32,7 +32,7 @@ func (p *Peer) Flush(now time.Time, write func(to Path, datagram []byte)) {
 	p.scheduleParts()
 }
 
-// writer is passed beside a flush, not in it, which keeps the caller's closure off the heap.
+// writer is passed as an argument and not stored in flush, which keeps the caller's closure off the heap.
 type writer = func(to Path, datagram []byte)
 
 // flush is the state of one call of Flush.
@@ -49,7 +49,7 @@ func (f *flush) empty() bool { return f.size == headerSize+ackSize }
 func (f *flush) room() int   { return MaxDatagram - trailerSize - f.size }
 func (f *flush) add(p part)  { f.size = len(p.append(f.packet[:f.size])) }
 
-// sendPlay sends all that goes by the path in use.
+// sendPlay sends the acks, pings and messages that are due, by the path in use.
 func (f *flush) sendPlay(route Path, write writer) {
 	for _, old := range f.acks.backlog {
 		f.emit(route, old, write)
@@ -140,7 +140,7 @@ func (f *flush) carry(c uint8, i int) {
 }
 
 // addRiders repeats small unacked messages in a packet that is leaving anyway, so that a loss
-// is mended by the next packet and not by a timer. It leaves reserve bytes free.
+// is repaired without waiting for a timer. Such repeats are called riders. It leaves reserve bytes free.
 func (f *flush) addRiders(c uint8, reserve int) {
 	out := &f.channels[c].out
 	for i, q := range out.inFlight() {

@@ -23,7 +23,7 @@ type sentPacket struct {
 	parts     uint8
 	tunnel    bool
 	acked     bool
-	counted   bool // in the loss figures, or exempt from them
+	counted   bool // already counted in the loss figures, or a probe, which never is
 }
 
 // partRef names a queued part by its position in its channel's outbox.

@@ -35,15 +35,15 @@ const (
 
 	minFlight = 3 * MaxDatagram // bytes that a channel may have in flight on any link
 
-	riderSize  = 128 // the largest message that rides along
-	riderBytes = 512 // riders in one packet: over a second of steps
+	riderSize  = 128 // the largest message that is repeated early; see addRiders
+	riderBytes = 512 // of such repeats in one flush: over a second of steps
 
 	maxSentPackets = 512  // remembered while they await an ack; older ones count as lost
 	maxSentParts   = 4096 // parts that those packets name
 
 	amplification  = 3 // bytes to an unproven address for each byte from it
-	probesToReturn = 3 // answered in a row, so that very lossy UDP does not win play back
-	narrowMisses   = 3 // during a wait for answers, before the path is blamed for it
+	probesToReturn = 3 // answered in a row before leaving the tunnel, so that very lossy UDP is not chosen
+	narrowMisses   = 3 // lost packets during a wait for answers, before the path counts as narrow
 	closeCopies    = 3 // from a Peer that does not stay to repeat its CLOSE
 
 	// A session winds down at drainPacket and is cut at closePacket, which leaves numbers for CLOSE.
@@ -61,18 +61,18 @@ const (
 	linger         = 30 * time.Second // a closed server answers with CLOSE this long
 
 	serverAckDelay = 20 * time.Millisecond
-	clientAckDelay = 150 * time.Millisecond // longer than a step, so acks ride on steps
+	clientAckDelay = 150 * time.Millisecond // longer than the time between steps, so steps carry the acks
 	ackSlack       = 2 * time.Millisecond   // acks are due this early, as timers fire late
 
 	initialRTT   = 100 * time.Millisecond
 	minMargin    = 10 * time.Millisecond // on a link with no jitter of its own
 	maxRoundTrip = 2 * time.Second       // caps samples and first waits after a stalled tunnel
 	maxDoublings = 3
-	stall        = time.Second      // news after a gap this long undoes the doublings
+	stall        = time.Second      // a gap this long is an outage; its end resets the resend waits
 	burstGap     = time.Millisecond // between full flushes
 
-	backlogMemory = 2 * maxRoundTrip // this long after a backlog, what it showed of the link is forgotten
-	queuedTrip    = time.Second      // a round trip this long is spent in a queue
+	backlogMemory = 2 * maxRoundTrip // the link's measured capacity is forgotten this long after a backlog
+	queuedTrip    = time.Second      // a round trip this long means that the link's queue is full
 
 	keepAlive     = time.Second
 	retryInterval = 200 * time.Millisecond // of an unanswered PING or CHALLENGE
@@ -84,8 +84,9 @@ const (
 	probeInterval = time.Second
 	probeFollowUp = 100 * time.Millisecond // after a probe that was answered
 
-	narrowWait = 3 * time.Second // longer than ordinary loss holds an answer up
-	// No probe can show that large datagrams pass again, so each try of UDP may cost a narrowWait.
+	narrowWait = 3 * time.Second // longer than ordinary loss delays an answer
+	// How long a client stays on the tunnel after finding UDP narrow. Probes are too small to show that
+	// large datagrams pass again, so each new try of UDP may cost another narrowWait.
 	firstStay, longestStay = 30 * time.Second, 8 * time.Minute
 
 	trimInterval = 2 * time.Second // buffers shrink to what the last interval needed

@@ -2,11 +2,12 @@ package cryptoudp
 
 import "time"
 
-// Await tells a client that answers are awaited, or with id 0 that none is. Keep an id until all
-// that were awaited when it was first given have come. If one id stands for 3 seconds on UDP while
-// packets go missing, the path may be dropping large datagrams, and play takes the tunnel for a while.
+// Await lets a client detect a UDP path that drops only large datagrams. The Peer cannot do that
+// alone, since it does not know the size of the other side's lost packets.
 //
-// Only the caller can tell: the other side's lost packets look the same, whatever their size.
+// Pass a nonzero id while the caller is waiting for answers to its messages, and 0 when it is not. Change
+// the id once all the answers that were outstanding when it was first passed have come. If one id
+// lasts 3 seconds on UDP while packets go missing, the Peer moves to the tunnel for a while.
 func (p *Peer) Await(now time.Time, id uint64) {
 	if p.advance(now); id != p.narrow.awaited {
 		p.narrow.awaited = id
@@ -14,11 +15,11 @@ func (p *Peer) Await(now time.Time, id uint64) {
 	}
 }
 
-// narrow is a client's watch for a UDP path that carries pings, but not large datagrams.
+// narrow is a client's state for detecting a narrow UDP path: one that carries pings, but not large datagrams.
 type narrow struct {
 	awaited   uint64
-	since     time.Duration // when that, or the route, last changed
-	misses    int64         // as they then stood
+	since     time.Duration // when awaited or the route last changed
+	misses    int64         // the value of Peer.misses at that time
 	stay      time.Duration // the length of the last stay on the tunnel
 	stayUntil time.Duration // probes are small, so until then their answers prove nothing
 }
@@ -39,7 +40,7 @@ func (p *Peer) narrowAt() time.Duration {
 	return n.since + narrowWait
 }
 
-// postpone gives the path a while longer, since a backlog that moves shows it to be thin and not narrow.
+// postpone delays the decision when part of a backlog is acked: such a path is slow, not narrow.
 func (n *narrow) postpone(now time.Duration) { n.since = max(n.since, now+stall-narrowWait) }
 
 func (n *narrow) beginStay(now time.Duration) {

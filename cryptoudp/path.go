@@ -48,7 +48,7 @@ type echo struct {
 	due   bool
 }
 
-// route returns the path that play takes, if there is one yet.
+// route returns the path that messages take, if there is one yet.
 func (s *paths) route() (Path, bool) {
 	proven := s.udp.Remote.IsValid()
 	if s.attached && (s.onTunnel || !proven) {
@@ -57,7 +57,7 @@ func (s *paths) route() (Path, bool) {
 	return s.udp, proven
 }
 
-// follow lets a server learn from the way that a packet came.
+// follow updates a server's choice of path, and the address to challenge, from a packet's origin.
 func (p *Peer) follow(from Path, number uint32, parts partSet, size int) {
 	if p.role != Server {
 		return
@@ -99,7 +99,7 @@ func (p *Peer) noteResponse(from Path, t token) {
 	}
 }
 
-// rerouted brings the state and the timers up to date with the route, which was before.
+// rerouted updates the state and the timers after the route may have changed. before is the old route.
 func (p *Peer) rerouted(before Path) {
 	route, ok := p.paths.route()
 	if ok && p.stats.State == Connecting && p.stats.PacketsReceived > 0 {

@@ -33,7 +33,7 @@ type Peer struct {
 	sent       history
 	rtt        roundTrip
 	channels   []channel
-	nChannels  int // outlives channels, which a closed Peer lets go
+	nChannels  int // len(channels), kept because a closed Peer frees that slice
 	unacked    int
 
 	paths   paths

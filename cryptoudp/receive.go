@@ -55,7 +55,7 @@ func (p *Peer) Receive(now time.Time, from Path, datagram []byte, deliver func(c
 	return err
 }
 
-// admit runs the checks that a stranger's datagram can fail, cheapest first.
+// admit checks and decrypts a datagram, with the cheapest checks first. A failure changes no state.
 func (p *Peer) admit(datagram []byte) (body []byte, err error) {
 	session, err := SessionOf(datagram)
 	switch {

@@ -18,7 +18,7 @@ func (p *Peer) scheduleParts() {
 	wait := p.firstWait()
 	for c := range p.channels {
 		out := &p.channels[c].out
-		// What is held back waits for an ack, or for a part in flight to become due again.
+		// Parts that congestion holds back wait for an ack, or for a part in flight to time out.
 		held := out.sent > 0 && out.backlogged() && p.allowance(out) <= 0
 		if out.ready() && !held {
 			p.partsAt = 0
@@ -32,8 +32,8 @@ func (p *Peer) scheduleParts() {
 	}
 }
 
-// noteProgress stamps *last. News after a long gap means that an outage is over, and the waits
-// that doubled during it would only hold the backlog up.
+// noteProgress sets *last to now. Progress after a long gap means that an outage is over, so it
+// resets the resend waits that doubled during the outage.
 func (p *Peer) noteProgress(last *time.Duration) {
 	if p.now-*last >= stall {
 		p.resetWaits(false)

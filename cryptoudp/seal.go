@@ -67,7 +67,7 @@ func newSealer(session Session, key Key, from Role) (sealer, error) {
 	return sealer{aead: aead}, nil
 }
 
-// seal turns packet, which is room for a header and then a body, into a datagram in place.
+// seal turns packet into a datagram, in place. packet holds room for the header, and then the body.
 func (s *sealer) seal(packet []byte, session Session, number uint32) []byte {
 	packet[0] = version
 	binary.BigEndian.PutUint64(packet[1:], uint64(session))

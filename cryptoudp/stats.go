@@ -43,16 +43,17 @@ type Stats struct {
 	RoundTrip         time.Duration // smoothed; 100 ms until measured
 	RoundTripVariance time.Duration
 	Loss              float64 // the share of recent packets that were not acked, from 0 to 1
-	// RoundTripAt is when the round trip was last measured, or zero. That takes a packet
-	// that must be acked, so a server with nothing to send measures neither it nor Loss.
+	// RoundTripAt is when the round trip was last measured; zero before the first time. Only an ack
+	// updates RoundTrip and Loss, so on a server with nothing to send, both grow stale.
 	RoundTripAt time.Time
-	// IncomingLoss is the share of the other side's last 64 packets that have not arrived.
+	// IncomingLoss is the share of the other side's recent packets that have not arrived, from 0 to 1.
+	// Unlike Loss, it stays current while this side sends nothing.
 	IncomingLoss float64
 
 	PacketsSent     uint64
 	PacketsReceived uint64 // genuine ones
 	PacketsLost     uint64 // with parts, and not acked within twice the first resend wait
-	Resends         uint64 // parts sent again, not counting those that rode along
+	Resends         uint64 // parts sent again, not counting small ones repeated early in other packets
 	BytesSent       uint64
 	BytesReceived   uint64
 	Challenges      uint64 // received, without repeats; each tells a client that the server sees a new address

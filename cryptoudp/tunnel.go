@@ -16,7 +16,7 @@ func (p *Peer) SetTunnel(now time.Time, attached bool) {
 	if !attached && p.role == Client {
 		s.onTunnel = false
 	}
-	p.watchAfresh() // a new tunnel may end an outage, whose losses say nothing of size
+	p.watchAfresh() // losses during an outage are no sign of a narrow path
 	p.rerouted(before)
 }
 
@@ -41,12 +41,12 @@ func (p *Peer) noteAnswer(a ack, from Path) {
 	if u.waiting == 0 || from.Tunnel != p.paths.onTunnel || a.highest < u.waiting {
 		return
 	}
-	// After an outage of the server's packets alone, only a fresh ack tells it to resend.
+	// If only the server's packets were being lost, it needs a fresh ack to learn that the outage is over.
 	u.waiting, u.pingNow = 0, p.now-u.since >= stall
 }
 
-// pingAt returns when a client next sends a PING. It hurries while unanswered, so that a few
-// losses are taken neither for a blocked path nor for a dead server.
+// pingAt returns when a client next sends a PING. It pings faster while unanswered, so that a few
+// losses are not mistaken for a blocked path or a dead server.
 func (p *Peer) pingAt() time.Duration {
 	u := &p.pulse
 	switch {
@@ -77,7 +77,7 @@ func (p *Peer) switchAt() time.Duration {
 	return min(p.pulse.since+p.patience(), p.narrowAt())
 }
 
-// choosePath leaves a narrow or silent path. Silence works both ways, so a dead tunnel strands nobody.
+// choosePath switches a client away from a path that is narrow or silent. A silent tunnel is left too.
 func (p *Peer) choosePath() {
 	if p.now < p.switchAt() {
 		return

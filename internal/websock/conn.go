@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// These replace net/http's buffers of 4 KiB each. They hold a usual message;
-	// most of a larger one goes past them.
+	// These replace net/http's buffers of 4 KiB each. A typical message fits;
+	// a larger one mostly bypasses them.
 	readBuffer  = 128
 	writeBuffer = 1024
 
@@ -44,7 +44,7 @@ func Accept(w http.ResponseWriter, r *http.Request, subprotocol string, remote n
 	c.in.start()
 	ws, err := websocket.Accept(hijacker{w, c}, r, &websocket.AcceptOptions{
 		Subprotocols:       []string{subprotocol},
-		InsecureSkipVerify: true, // of the origin: no cookie or header logs anyone in
+		InsecureSkipVerify: true, // skips the origin check, which is safe since no cookie or header logs anyone in
 		OnPingReceived: func(context.Context, []byte) bool {
 			c.in.spend(frameCost)
 			return !c.socket.behind() // pongs must not pile up for a client that does not read
@@ -54,12 +54,12 @@ func Accept(w http.ResponseWriter, r *http.Request, subprotocol string, remote n
 	if err != nil {
 		return nil, err
 	}
-	ws.SetReadLimit(-1) // Read has its own, so that the session's last words precede the close frame
+	ws.SetReadLimit(-1) // the library would close at once; Read's own limit lets the session send CLOSED first
 	c.ws = ws
 	return c, nil
 }
 
-// hijacker puts a Conn's own layers and buffers under the library.
+// hijacker gives the library a Conn's rate-limited reader and small buffers when it takes over the connection.
 type hijacker struct {
 	http.ResponseWriter
 	conn *Conn
@@ -93,15 +93,12 @@ func (c *Conn) Divert(out Outlet) { c.socket.divert(out) }
 // Remote returns the client's address.
 func (c *Conn) Remote() netip.AddrPort { return c.remote }
 
-// SetWriteDeadline bounds the writes of a connection that is not diverted.
-func (c *Conn) SetWriteDeadline(t time.Time) error { return c.socket.SetWriteDeadline(t) }
-
 // WriteText sends a text message.
 func (c *Conn) WriteText(message []byte) error {
 	return c.ws.Write(context.Background(), websocket.MessageText, message)
 }
 
-// Ping sends a ping, and waits for the pong, which only a Read under way can take.
+// Ping sends a ping and waits for the pong. Another goroutine must be in Read, which receives it.
 func (c *Conn) Ping(ctx context.Context) error { return c.ws.Ping(ctx) }
 
 // ClosedByClient reports whether Read failed at a close frame, and not at a lost connection.

@@ -17,7 +17,7 @@ func Pipe(remote netip.AddrPort) (near *PipeEnd, far Carrier) {
 	return &PipeEnd{socket: socket{Conn: a}}, &farEnd{PipeEnd{socket: socket{Conn: b}}, remote}
 }
 
-// PipeEnd carries messages, each behind its length. One goroutine at a time may read it.
+// PipeEnd carries messages, each prefixed by its length. One goroutine at a time may read it.
 type PipeEnd struct {
 	socket socket
 	buffer []byte

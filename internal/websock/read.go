@@ -30,11 +30,11 @@ type intake struct {
 	net.Conn
 	source io.Reader
 	pace   *rate.Limiter
-	failed atomic.Bool // the connection did, and not the framing
+	failed atomic.Bool // the connection failed, so an error is not the framing's fault
 
 	buffer []byte
 	unread io.Reader   // the rest of a message that was too large
-	ahead  chan header // from Watch
+	ahead  chan header // the next message's header, if Watch is reading it
 }
 
 // header is the start of a message.
@@ -68,8 +68,8 @@ func (in *intake) Read(p []byte) (int, error) {
 	return 0, err
 }
 
-// Watch calls gone if the client hangs up before its next message, which the
-// next Read still gets.
+// Watch calls gone if the client hangs up before its next message. If a message
+// comes instead, the next Read returns it.
 func (c *Conn) Watch(gone func()) {
 	ahead := make(chan header, 1)
 	c.in.ahead = ahead

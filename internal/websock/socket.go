@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Listener returns a listener to put beneath TLS. It lets a Conn divert its bytes
-// after they are sealed, so that a gateway can write them with one system call
+// Listener returns a listener to put beneath TLS. It lets a Conn divert its output
+// after TLS has encrypted it, so that a gateway can write it with one system call
 // that never blocks. Without TLS, it is not needed.
 func Listener(l net.Listener) net.Listener { return listener{l} }
 
@@ -55,8 +55,8 @@ func (s *socket) Write(data []byte) (int, error) {
 	return s.Conn.Write(data)
 }
 
-// divert closes the socket if a write is under way. That is a pong for a client
-// that has filled its buffers during the login, and later writes would wait behind it.
+// divert sends later writes to out. If a write is blocked just now, it closes the socket: that write
+// is a pong to a client that stopped reading during the login, and later writes would wait behind it.
 func (s *socket) divert(out Outlet) {
 	if !s.writing.TryLock() {
 		s.outlet.Store(&out)
@@ -67,7 +67,8 @@ func (s *socket) divert(out Outlet) {
 	s.outlet.Store(&out)
 }
 
-// SetWriteDeadline is for the outlet's owner to call, once there is one.
+// SetWriteDeadline does nothing once the socket is diverted. TLS sets a deadline as it
+// closes, which would cut short the writes of the outlet's owner.
 func (s *socket) SetWriteDeadline(t time.Time) error {
 	if s.outlet.Load() != nil {
 		return nil

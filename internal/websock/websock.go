@@ -1,8 +1,9 @@
-// Package websock is where the login and the gateway meet over a WebSocket. The
-// login accepts a [Conn], reads its first message, and hands it to a
-// [Subprotocol]; the gateway is the [Host] that carries a session on it. The
-// framing is github.com/coder/websocket's, but see write.go. A connection belongs to whoever was
-// handed it last, and the package has no other state.
+// Package websock passes a WebSocket from the login to the gateway. The login
+// accepts a [Conn], reads its first message, and hands it to a [Subprotocol]. The
+// gateway is the [Host] that then runs a session on it.
+//
+// github.com/coder/websocket does the framing, except of outgoing binary messages
+// (write.go). A connection belongs to whoever was handed it last.
 package websock
 
 import (
@@ -26,8 +27,8 @@ var (
 	ErrMalformed = errors.New("a frame breaks the rules of WebSocket")
 )
 
-// Subprotocol is what may follow the login on a connection. Its functions must
-// return promptly. One that returns nil owns the connection, and writes the answer.
+// Subprotocol takes over a connection after its first message. Its functions must return
+// promptly. A function that returns nil now owns the connection, and must answer that message.
 type Subprotocol struct {
 	Name string
 	// Typed gives the answer to the first message a field "type".
@@ -46,9 +47,9 @@ type Host interface {
 
 // Carrier is a connection as a Host needs it: a Conn, or the far end of a Pipe.
 type Carrier interface {
-	// Socket returns what lies beneath the framing and any TLS.
+	// Socket returns the raw connection, beneath the framing and any TLS.
 	Socket() net.Conn
-	// Divert gives all later bytes to out, in place of the socket, so that no
+	// Divert sends all later output to out and not to the socket, so that no
 	// write waits for the client.
 	Divert(out Outlet)
 	Remote() netip.AddrPort

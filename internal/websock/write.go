@@ -9,9 +9,9 @@ import (
 )
 
 // A binary message goes to every player at every tick. The library takes three
-// channel locks for each, which is a tenth of the server's time in a town, so
-// these frames get their header here. Each is one write, as are the library's
-// pings, pongs and close frames, so the two cannot interleave.
+// channel locks for each, which costs a tenth of the server's time in the town
+// benchmark, so these messages are framed here. Each frame is one write, as are
+// the library's pings, pongs and close frames, so they cannot interleave.
 
 const (
 	finalBinaryFrame = 0x82

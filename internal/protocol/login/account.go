@@ -38,7 +38,7 @@ type Character struct {
 	Summary    json.RawMessage `json:"summary"`
 }
 
-// Named is the answer of the other routes: the character, or without a UID the account, that they changed.
+// Named is the answer of the other routes. It names the character that they changed, or the account if UID is 0.
 type Named struct {
 	UID  uint64 `json:"uid,omitempty"`
 	Name string `json:"name"`

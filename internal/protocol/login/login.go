@@ -5,7 +5,7 @@ package login
 // Protocol is the version of the wire protocol.
 const Protocol = 1
 
-// The routes. Both take a Request by POST.
+// The routes that make an account and a session. Both take a Request by POST.
 const (
 	RegisterPath = "/v1/register"
 	LoginPath    = "/v1/login"
@@ -38,7 +38,7 @@ type Reply struct {
 	Who
 }
 
-// Who tells whose a login is.
+// Who names the account and the character of a login.
 type Who struct {
 	Name      string `json:"name,omitempty"` // the account's
 	Character string `json:"character,omitempty"`

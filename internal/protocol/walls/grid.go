@@ -22,7 +22,7 @@ const (
 type Grid struct {
 	minX, minY, width, height int
 	pages                     []*page // a bit for each tile, in row-major order
-	owned                     []bool  // by page; one that is not is shared, and is copied before a change
+	owned                     []bool  // for each page; a page that is not owned is shared, and is copied before a change
 }
 
 const (
@@ -43,8 +43,8 @@ func New(minX, minY, width, height int) *Grid {
 	return &Grid{minX, minY, width, height, slices.Repeat([]*page{{}}, count), make([]bool, count)}
 }
 
-// Fork returns a grid with the same walls, to be changed in g's place. The two
-// share the memory of all that stays the same, so g must not change again.
+// Fork returns a copy-on-write copy of g. The two share their unchanged pages, so g
+// must not change again.
 func (g *Grid) Fork() *Grid {
 	return &Grid{g.minX, g.minY, g.width, g.height, slices.Clone(g.pages), make([]bool, len(g.pages))}
 }

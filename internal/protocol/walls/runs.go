@@ -12,8 +12,8 @@ func (g *Grid) Runs() iter.Seq2[int, int] { return g.RunsIn(0, MaxSide*MaxSide) 
 // RunsIn is Runs for the tiles from first up to end.
 func (g *Grid) RunsIn(first, end int) iter.Seq2[int, int] { return g.runs(nil, first, end) }
 
-// RunsNotIn is Runs for the walls that another grid of the same size, or nil, lacks.
-// It is quick where one is a Fork of the other.
+// RunsNotIn is Runs for the walls that g has and other lacks. other must be nil or of the
+// same size. It is quick when one grid is a Fork of the other.
 func (g *Grid) RunsNotIn(other *Grid) iter.Seq2[int, int] { return g.runs(other, 0, MaxSide*MaxSide) }
 
 // Equal reports whether two grids, either of which may be nil, have the same walls.
@@ -46,7 +46,8 @@ func (g *Grid) runs(except *Grid, first, end int) iter.Seq2[int, int] {
 	}
 }
 
-// seek returns the first tile from i on that is, or is not, a wall of g alone; or else end.
+// seek returns the first tile from i on that is a wall in g but not in except; or, if wall
+// is false, the first that is not. It returns end if there is none.
 func (g *Grid) seek(except *Grid, i, end int, wall bool) int {
 	for i < end {
 		n, w := i/pageTiles, i/64%pageWords

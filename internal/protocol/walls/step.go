@@ -17,8 +17,8 @@ func (g *Grid) At(x, y float64) bool {
 //   - ends in a wall, or touches the inside of one;
 //   - runs along the seam between two walls; or
 //   - touches a pinch: a corner where two walls meet diagonally between two
-//     free tiles. One who was put on a pinch belongs to the tile to its lower
-//     right, and may leave that way.
+//     free tiles. An entity that was placed on a pinch counts as in the tile to
+//     its lower right, and may leave that way.
 //
 // Sliding along a wall's face or grazing its corner is allowed. Unless the
 // grid is nil, a step is also blocked if an end is NaN or past MaxCoordinate.

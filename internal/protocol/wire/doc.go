@@ -1,6 +1,6 @@
-// Package wire encodes what a client and a server say to each other: events, the
-// replies that come back by datagram, and the frames and world records of the
-// feed. docs/protocol.md gives every byte.
+// Package wire encodes what a client and a server say to each other: events, replies,
+// world records, the feed's frames and a WebSocket's parts. docs/protocol.md gives
+// every byte.
 //
 // Append encodes a value. Parse overwrites it with a decoded one, and keeps no
 // reference to its input. It ignores bytes after the fields that it knows, so

@@ -8,9 +8,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/superserver/superserver/internal/prefetch"
-	"slices"
 )
 
 var (

@@ -3,7 +3,7 @@ package wire
 import "github.com/superserver/superserver/events"
 
 // Notice is a script's message to one player. Notices count from 1 in each
-// session, and arrive once and in order, also across a feed's return.
+// session, and arrive once and in order, even when the feed reconnects.
 type Notice struct {
 	Number uint32
 	Name   string // names that begin with "$" are the server's own

@@ -87,8 +87,8 @@ func (p *Placement) Parse(message []byte) error {
 
 // Pace changes the player's speed without moving them. Steps in flight stay valid.
 type Pace struct {
-	// Generation is that of the placement that this follows. A client with a
-	// newer one, from a welcome, ignores the pace.
+	// Generation is that of the last placement before this pace. A client that already
+	// has a higher generation, from a Welcome, ignores the pace.
 	Generation uint32
 	Speed      float64 // units a second
 }

@@ -6,7 +6,7 @@ import "iter"
 // corner of the zone's Bounds.
 type WallRun struct{ Start, Length uint32 }
 
-// MaxWallRuns is the most runs in one record, which so fits a frame.
+// MaxWallRuns is the most runs in one record, so that the record fits a frame.
 const MaxWallRuns = 4096
 
 // Walls gives some of the zone's walls, in rising order.
@@ -34,11 +34,7 @@ type WallChange struct {
 // Append encodes the record.
 func (w *WallChange) Append(dst []byte) []byte {
 	dst, body := beginRecord(dst, RecordWallChange)
-	var flags byte
-	if w.Blocked {
-		flags = 1
-	}
-	return endRecord(appendRuns(append(dst, flags), w.Runs), body)
+	return endRecord(appendRuns(append(dst, flag(w.Blocked, 1)), w.Runs), body)
 }
 
 // Parse decodes a RecordWallChange.
@@ -49,7 +45,7 @@ func (w *WallChange) Parse(record Record) error {
 }
 
 // Altered lists, in a snapshot, tiles whose walls are not as in the map's file.
-// It is for a client that draws the map's art; Walls has the truth.
+// It is for a client that draws the map's art. Walls already includes these changes.
 type Altered struct{ Runs []WallRun }
 
 // Append encodes the record.
