@@ -12,7 +12,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// Edit lets in only what a script could have stored, spelt as a script would have.
+// Edit changes a stored value for an operator. It accepts only what a script could have stored.
 func (w overseen) Edit(ctx context.Context, e oversee.Edit) (none oversee.Edited, err error) {
 	switch {
 	case (e.UID == 0) == (e.Object == ""):
@@ -31,6 +31,7 @@ func (w overseen) Edit(ctx context.Context, e oversee.Edit) (none oversee.Edited
 	return w.Realm.Edit(ctx, e)
 }
 
+// asStored rewrites JSON as a script's :set would have written it.
 func asStored(text string) (string, error) {
 	vm := luavm.New(luavm.Config{})
 	defer vm.Close()

@@ -18,12 +18,14 @@ import (
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
-// CheckConfig has the server's settings that decide whether a world starts.
+// CheckConfig has those settings of a server that can decide whether a world
+// starts. The zero value is the defaults.
 type CheckConfig struct {
 	ScriptBudget time.Duration // as in [Config]
 }
 
-// Inspect is [Check] for a server with these settings. It also returns the maps that could be read, sorted by their zones' names.
+// Inspect is [Check] for a server with these settings. It also returns the maps
+// that could be read, sorted by name.
 func Inspect(ctx context.Context, files fs.FS, cfg CheckConfig) ([]Finding, []Map, error) {
 	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return nil, nil, err
@@ -35,7 +37,7 @@ func Inspect(ctx context.Context, files fs.FS, cfg CheckConfig) ([]Finding, []Ma
 			maps = append(maps, Map{l.Name, l})
 		}
 	}
-	found, err := check.Loaded(ctx, files, w, problems, cfg.ScriptBudget)
+	found, err := check.Run(ctx, files, w, problems, cfg.ScriptBudget)
 	findings := make([]Finding, len(found))
 	for i, f := range found {
 		findings[i] = Finding{f.File, f.Line, f.Message, f.Warning}
@@ -43,14 +45,14 @@ func Inspect(ctx context.Context, files fs.FS, cfg CheckConfig) ([]Finding, []Ma
 	return findings, maps, err
 }
 
-// Map is a zone's map, as the server understands it. [Inspect] makes them.
+// Map is a zone's map, as the server understands it. Only [Inspect] makes a usable one.
 type Map struct {
 	Zone   string
 	layout *layout.Layout
 }
 
-// In says on one line how many walls the map has, what made them, and whether it
-// runs as instances. The world's folder goes before its file.
+// In describes the map on one line: its file, how many walls it has, what made them, and whether it runs as
+// instances. As in [Finding.In], dir is the world's folder, and goes before the file.
 func (m Map) In(dir string) string {
 	l := m.layout
 	walls := "no walls"

@@ -90,6 +90,7 @@ func TestAMapsClassOrItsOwnPropertiesMakeItRunAsInstances(t *testing.T) {
 		{"", "ss_instance", "kept", fmt.Sprintf(runs, "kept", "60"), ""},
 		{"", "ss_instances", "kept", "", `warning: the map property "ss_instances" means nothing to the server; did you mean "ss_instance"?`},
 		{"", "ss_wall", "none", "", `did you mean "ss_walls"?`},
+		{"", "ss_start", "true", "", `did you mean "start"?`},
 		{"", "instance", "mine", "", ""},
 		{"Zone", "ss_instance", "yes", "", `ss_instance must be the text "temporary", "kept" or "none", not "yes"`},
 		{"Dungeon", "ss_linger", "1,5", "", "ss_linger must be a number of seconds"},

@@ -30,7 +30,8 @@ const (
 	maybeMistake = "the world may have a mistake"
 )
 
-// journal writes scripts' mistakes and log lines, sparingly. Zones share it.
+// journal logs scripts' errors, warnings and own lines, at a rate that cannot
+// flood the log. All zones share it.
 type journal struct {
 	log *slog.Logger
 
@@ -72,7 +73,7 @@ func (j *journal) failed(zone, what string, err error) {
 	j.log.Error("script error", attrs...)
 }
 
-// count notes a mistake. If it is due to be logged, it tells how many were not.
+// count notes a mistake. If it is time to log it, count also returns how many repeats went unlogged.
 func (j *journal) count(e oversee.ScriptError) (repeats int, due bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -114,14 +115,15 @@ func (j *journal) forget() {
 	clear(j.mistakes)
 }
 
-// forgetSlips is forget for slips. It comes before a reload, which already runs the tops of the files.
+// forgetSlips has each warning logged afresh. Call it before a reload, since
+// loading the files can already warn.
 func (j *journal) forgetSlips() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	clear(j.warned)
 }
 
-// warn logs a slip once, however many zones meet it.
+// warn logs a warning about a script's line once, however many zones meet it.
 func (j *journal) warn(slip world.Problem) {
 	j.mu.Lock()
 	due := !j.warned[slip] && len(j.warned) < maxMistakes

@@ -36,37 +36,40 @@ const (
 	stopGrace = 10 * time.Second
 )
 
-// A feed's budget is in KiB a second.
+// The range of Config.FeedBudget, in KiB a second.
 const minFeedBudget, maxFeedBudget = 8, 1 << 16
 
 // Config describes a manager. World and Store are needed.
 type Config struct {
 	World fs.FS // the world's folder, which Reload reads again
 	Store *store.Store
-	Lease *store.Lease // the Store's, if taken already
+	Lease *store.Lease // the Store's lease, if the caller holds it; otherwise New takes it
 	View  float64      // how far players see; 24 units if zero
 	Speed float64      // how fast they walk; 6 units a second if zero
 	Log   *slog.Logger // nil logs nothing
 	// ScriptBudget is about how long one handler may run, from 10 ms to 2 s; 100 ms if zero.
 	ScriptBudget time.Duration
-	// FeedBudget is the KiB a second past which a player sees distant steps less often, from 8 to 65,536; 48 if zero.
+	// FeedBudget is how many KiB a second one player's feed should carry. Past it, the player is
+	// told of distant steps less often. It is from 8 to 65,536; 48 if zero.
 	FeedBudget int
-
-	MaxInstances int // of all maps together; 2,000 if zero
-
-	Services *Services // nil for none; a pointer keeps a Config comparable
+	// MaxInstances is how many instances may run at once, of all maps together; 2,000 if zero.
+	MaxInstances int
+	// Services are what scripts may call with http.request; nil for none. It is a pointer
+	// so that a Config can be compared with ==.
+	Services *Services
 }
 
-// Services are the services by name.
+// Services maps the names that scripts give to http.request to their services.
 type Services map[string]Service
 
-// Service is an HTTP service that scripts may call by its name. They can reach nothing else.
+// Service is an HTTP service that scripts may call. Scripts can reach no other address.
 type Service struct {
-	// URL is http or https. A script's path goes below it.
+	// URL begins with http:// or https://. The path that a script gives is appended to it.
 	URL string
-	// SecretURL says that the URL is a credential, as a webhook's is. Its parts are then hidden in answers.
+	// SecretURL says that the URL is itself a credential, as a webhook's is. If the service
+	// repeats a part of it in a response, the script gets "(hidden)" there.
 	SecretURL bool
-	// Headers go with every request. Their values are secrets, and are hidden in answers.
+	// Headers are sent with every request. Their values are hidden in responses in the same way.
 	Headers map[string]string
 	// Timeout is for one request: 10 seconds if zero, and at most 50.
 	Timeout time.Duration
@@ -85,7 +88,7 @@ type Manager struct {
 
 	ctx      context.Context // ends when the realm has stopped
 	stop     context.CancelFunc
-	mu       sync.Mutex // orders the start of a watcher and the stop
+	mu       sync.Mutex // keeps Connect from starting a watcher while release waits for them
 	watchers sync.WaitGroup
 }
 

@@ -21,8 +21,9 @@ type TestConfig struct {
 	Verbose bool          // also report each test that passes, with its log
 	Timeout time.Duration // for one test, in real time; a minute if zero
 	Out     io.Writer
-	// Database is mysql://user:password@host:port/name. With it, each test makes a database of its own
-	// on that server, whose name begins with that name, and drops it. A user that can reach a game's database is refused.
+	// Database is a URL such as mysql://user:password@host:port/name. Each test then creates and drops its own
+	// database on that server, with name as the prefix. For safety, Test refuses a user who can reach a real
+	// game's database. If Database is empty, tests use SQLite in memory.
 	Database string
 	// ScriptBudget is as in [Config].
 	ScriptBudget time.Duration
@@ -31,10 +32,11 @@ type TestConfig struct {
 // TestResult counts tests. A test file that does not load is one failure.
 type TestResult struct{ Passed, Failed int }
 
-// Test runs a world's *_test.lua files, each test on fresh zones with a fake
-// clock and a fresh database, by default in memory. It returns an error only if ctx
-// ends, the Database or the ScriptBudget cannot be used, the program was built with an untested
-// gopher-lua, or the world does not load; the report then says why.
+// Test runs a world's *_test.lua files. Each test gets fresh zones, a fake clock and a fresh database.
+//
+// A failing test is counted in the result, and is no error. Test returns an error if ctx
+// ends, cfg cannot be used, or the program was built with an untested gopher-lua. It also
+// does if the world does not load; the report then says why.
 func Test(ctx context.Context, files fs.FS, cfg TestConfig) (TestResult, error) {
 	if err := cmp.Or(luavm.CheckBuild(), luavm.CheckBudget(cfg.ScriptBudget)); err != nil {
 		return TestResult{}, err

@@ -1,6 +1,5 @@
-// Package editor embeds the definitions of the Lua API for lua-language-server.
-// A server never runs them, or any *.d.lua file, but learns from them which arguments
-// to warn of. The package has no state.
+// Package editor embeds the definitions of the Lua API for lua-language-server. The server never runs a *.d.lua
+// file, but it reads these signatures to warn of wrong arguments. The package has no state.
 package editor
 
 import (

@@ -12,10 +12,11 @@
 ---@field class string The object's class: spawn, npc, place, area or portal.
 ---@field properties table<string, any> The object's custom properties.
 
----A place's name, an entity or a position. Two numbers, x and y, also do.
+---A place's name, an entity or a position. You can also pass two numbers, x and y.
 ---@alias Where string|Entity|Position|number[]|number
 
----Private values: undone on reject, and stored for players, the zone and shared objects.
+---Private values, which no client is sent. A rejection undoes changes to them. The database stores
+---those of players, zones and shared objects; an NPC's are only in memory.
 ---@class Values
 local Values = {}
 
@@ -42,13 +43,13 @@ function Values:add(key, amount) end
 function Values:keys(prefix) end
 
 ---@class Entity: Values
----@field id integer Its number for this visit to this zone.
+---@field id integer The number by which clients know it. A player gets a new one in each zone.
 ---@field kind string "player", or the kind of NPC.
----@field name string What others see it called; an NPC's can be assigned.
+---@field name string The name that players see. You can assign an NPC's name.
 ---@field is_player boolean Whether it is a player.
 ---@field valid boolean Whether it is still in the zone; check it after a wait.
 ---@field hidden boolean Whether others cannot see it.
----@field rooted boolean Whether a root keeps it from walking.
+---@field rooted boolean Whether `root` is keeping it from walking.
 ---@field x number Units from the left.
 ---@field y number Units from the top.
 ---@field z number Height.
@@ -57,7 +58,7 @@ function Values:keys(prefix) end
 ---@field state table A scratch table in memory, which reject does not undo.
 local Entity = {}
 
----Changes a public value, which all who see it are sent; nil removes it.
+---Changes a public value, which is sent to every player who sees the entity; nil removes it.
 ---@param key string|number
 ---@param value any
 function Entity:show(key, value) end
@@ -68,37 +69,39 @@ function Entity:show(key, value) end
 ---@return any
 function Entity:shown(key, default) end
 
----Says a line to all who see it, or to one of them.
+---Says a line to every player who sees the entity or, with `to`, to one of them.
 ---@param text string|number
 ---@param options? { to: Player? }
 function Entity:say(text, options) end
 
----Sends an emit to all who see it now, or to one of them. Unlike a notice, a client that is reconnecting misses it.
+---Sends a message to every player who sees the entity now or, with `to`, to one of them. A client
+---that is reconnecting misses it; use `player:send` for what must arrive.
 ---@param name string
 ---@param data? any
 ---@param options? { to: Player? }
 function Entity:emit(name, data, options) end
 
----Takes it out of everyone else's view or, with false, puts it back.
+---Hides the entity from everyone else. `hide(false)` shows it again.
 ---@param hidden? boolean
 function Entity:hide(hidden) end
 
----Lets a player, a uid or a group see, hear and target it while it is hidden; false ends that.
+---Lets a player, a uid or a group see, hear and target the entity while it is
+---hidden. `reveal(to, false)` takes that back.
 ---@param to Player|integer|string
 ---@param revealed? boolean
 function Entity:reveal(to, revealed) end
 
----Slides it to a point, or as far as a wall, over 0.25 seconds by default. It cannot walk meanwhile.
+---Slides the entity to a point, in 0.25 seconds by default, and stops it at a wall. It cannot walk meanwhile.
 ---@param to Where
 ---@param seconds? number
 ---@overload fun(self: Entity, x: number, y: number, seconds?: number)
 function Entity:push(to, seconds) end
 
----Stops its walking at once, for a time; 0 frees it.
+---Keeps the entity from walking for some seconds, starting at once. `root(0)` frees it.
 ---@param seconds number
 function Entity:root(seconds) end
 
----Moves it at once, within the zone.
+---Moves the entity at once, within the zone.
 ---@param to Where
 ---@param y? number
 function Entity:teleport(to, y) end
@@ -115,7 +118,8 @@ function Entity:distance(to, y) end
 ---@return boolean
 function Entity:can_see(other, y) end
 
----Lists the others within a radius, nearest first; with a kind, only those.
+---Lists the other entities within a radius, nearest first, or only those of one kind.
+---Hidden ones are left out unless you pass `{ hidden = true }`.
 ---@param radius? number
 ---@param kind? string
 ---@param options? { hidden: boolean? }
@@ -124,7 +128,7 @@ function Entity:can_see(other, y) end
 ---@overload fun(self: Entity, options: { hidden: boolean? }): any[]
 function Entity:nearby(radius, kind, options) end
 
----Starts a task that ends when the entity leaves.
+---Starts a task that ends when the entity leaves the zone.
 ---@generic T
 ---@param self T
 ---@param work fun(self: T)
@@ -148,17 +152,17 @@ function Entity.after(self, seconds, work) end
 function Entity.every(self, seconds, work) end
 
 ---@class Player: Entity
----@field uid integer The character's number, for ever.
+---@field uid integer The character's number, which never changes.
 ---@field account integer The account's number, which all its characters share.
 ---@field role string The account's role, such as "player".
 local Player = {}
 
----Sends a notice to this player alone.
+---Sends a notice (a named message) to this player alone, once the handler's changes are stored.
 ---@param name string
 ---@param data? any
 function Player:send(name, data) end
 
----Waits in a task for the player's choice; nil if they give none.
+---Asks the player a question and waits for their choice, or nil if they give none. Only a task can call it.
 ---@param text string
 ---@param choices? string[]
 ---@return string? choice
@@ -170,9 +174,9 @@ function Player:ask(text, choices) end
 function Player:kick(reason) end
 
 ---@class (exact) TravelOptions
----@field instance? string|number The instance's key; by default that of the one they are in, or else "uid:N".
+---@field instance? string|number The key of the instance to enter. By default it is the key of the instance that the player is in, or else their own, "uid:N".
 
----Moves the player to a zone, at a place or else a spawn, once the handler ends.
+---Moves the player to a zone when the handler ends. Without a place, they arrive at a spawn.
 ---@param zone string
 ---@param place? Where
 ---@param options? TravelOptions
@@ -180,7 +184,7 @@ function Player:kick(reason) end
 ---@overload fun(self: Player, zone: string, options: TravelOptions)
 function Player:travel(zone, place, options) end
 
----Moves the player from an instance to where they last stood outside any.
+---Moves the player out of an instance, to where they last stood in an ordinary zone.
 function Player:travel_back() end
 
 ---Adds the player to a group that `notify` reaches, for the rest of the session.
@@ -196,22 +200,25 @@ function Player:leave_group(name) end
 ---@field properties table<string, any> Its custom properties from the map, or from zone:spawn.
 local NPC = {}
 
----Waits in a task while it walks round walls; false if there is no way or the walk is cut short.
+---Walks round walls to a point, and waits until the NPC arrives. Returns false if there
+---is no way or the walk is cut short. Only a task can call it.
 ---@param to Where
 ---@param y? number
 ---@return boolean arrived
 function NPC:walk_to(to, y) end
 
----Waits in a task while it chases a target; true once it is within reach, 1 unit by default.
+---Chases a target, and waits. Returns true once the NPC is `within` reach (1 unit by default), or false
+---if it loses the target or the `timeout` passes. Only a task can call it.
 ---@param target Entity
 ---@param options? { within: number?, timeout: number? }
 ---@return boolean reached
 function NPC:follow(target, options) end
 
----Cuts its walk short.
+---Ends the NPC's walk. The waiting `walk_to` or `follow` returns false.
 function NPC:stop() end
 
----Waits in a task for a player's choice; nil if they walk away.
+---Asks a player a question and waits for their choice, or nil if they give none or
+---walk away. Only a task can call it.
 ---@param player Player
 ---@param text string
 ---@param choices? string[]
@@ -219,18 +226,18 @@ function NPC:stop() end
 ---@return integer? number
 function NPC:ask(player, text, choices) end
 
----Removes it from the zone, and ends its tasks.
+---Removes the NPC from the zone, and ends its tasks.
 function NPC:despawn() end
 
 ---The zone that this script runs in. Every script runs in every zone.
 ---@class Zone: Values
----@field name string Its map's name, without the ending.
+---@field name string The name of its map's file, without .tmx or .tmj.
 ---@field instance string? Its key, if it is an instance.
 ---@field properties table<string, any> Its map's custom properties.
 ---@field state table A scratch table in memory, which reject does not undo.
 zone = {}
 
----Sends everyone back from this instance, which then ends.
+---Ends this instance. Its players go back to where they last stood in an ordinary zone.
 function zone:close() end
 
 ---Adds an NPC.
@@ -250,7 +257,8 @@ function zone:entity(id) end
 ---@return Player[]
 function zone:players() end
 
----Lists the entities within a radius of a point, nearest first; with a kind, only those.
+---Lists the entities within a radius of a point, nearest first, or only those of one kind.
+---Hidden ones are left out unless you pass `{ hidden = true }`.
 ---@param at Where
 ---@param radius? number
 ---@param kind? string
@@ -262,7 +270,7 @@ function zone:players() end
 ---@overload fun(self: Zone, x: number, y: number, radius: number, options: { hidden: boolean? }): any[]
 function zone:nearby(at, radius, kind, options) end
 
----Lists the NPCs in the zone, hidden ones too; with a kind, only those.
+---Lists the zone's NPCs, or only those of one kind. Hidden ones are included.
 ---@param kind? string
 ---@return NPC[]
 function zone:npcs(kind) end
@@ -282,7 +290,8 @@ function zone:places() end
 ---@return boolean
 function zone:is_free(at, y) end
 
----Makes a wall of a tile, or of all of a named area; false clears it. Whoever stands there moves aside.
+---Turns a tile, or every tile of a named area, into a wall; `block(at, false)` clears it. Whoever
+---stands there is moved to the nearest free tile. A restart undoes the change.
 ---@param at Where
 ---@param blocked? boolean
 ---@overload fun(self: Zone, x: number, y: number, blocked?: boolean)

@@ -13,14 +13,14 @@
 ---@field of? ArgumentType|Argument The type of a list's items.
 
 ---@class (exact) EventDeclaration
----@field args? table<string, ArgumentType|Argument> The arguments; a misfit is rejected as bad_args before run.
+---@field args? table<string, ArgumentType|Argument> The arguments' names and types. An event that does not fit them is rejected as bad_args, and run is not called.
 ---@field rate? number How many a player may send each second; more are rejected as rate_limited.
 ---@field role? string|string[] The role, or roles, that may send it; others are rejected as forbidden.
----@field waits? boolean Whether run is a task, which waits first and changes last; the verdict comes when it ends.
+---@field waits? boolean Makes run a task, which may wait, but only before it changes anything. The verdict comes when it ends.
 ---@field run fun(player: Player, args: table<string, any>): any The handler; what it returns is the verdict's reply.
 
 ---@class (exact) NPCDeclaration
----@field name? string What players see it called; the kind by default.
+---@field name? string The name that players see; the kind by default.
 ---@field speed? number Units a second; 3 by default.
 ---@field range? number How near a player must be for on_approach, and to interact; 5 by default.
 ---@field hearing? number How far on_talk hears; 8 by default.
@@ -43,7 +43,8 @@ function event(name) end
 ---@overload fun(kind: string, declaration: NPCDeclaration)
 function npc(kind) end
 
----Handles a moment in a player's session: login and logout once, join and leave in each zone, sync after each snapshot.
+---Handles a moment in a player's session. "login" and "logout" run once, and "join" and "leave" in each zone.
+---"sync" runs whenever the client has been sent its whole view again: send private state there.
 ---@param hook "login"|"logout"|"join"|"leave"|"sync"
 ---@param handler fun(player: Player)
 function on(hook, handler) end
@@ -58,7 +59,8 @@ function on(hook, handler) end
 ---@param handler fun(player: Player, spell: string, target: Player|NPC|Position|nil): any
 function on(hook, handler) end
 
----Handles talk; return false to swallow it, a string to replace it, or an event to run in its place.
+---Handles a line before anyone hears it. Return false to drop the line, a string to replace
+---it, or `{ event = name, args = … }` to run that event instead.
 ---@param hook "talk"
 ---@param handler fun(player: Player, text: string): boolean|string|{ event: string, args: table? }|nil
 function on(hook, handler) end
@@ -89,7 +91,7 @@ function on(hook, handler) end
 ---@return any never
 function reject(reason, detail) end
 
----Sends a message to the subscribers in every zone, at most once.
+---Sends a message to the `subscribe` handlers of every zone. An overloaded zone may miss it.
 ---@param topic string
 ---@param data? any
 function publish(topic, data) end
@@ -105,18 +107,19 @@ function subscribe(topic, handler) end
 ---@param data? any
 function post(uid, topic, data) end
 
----Starts a task of the zone's with the next tick. A task may wait.
+---Starts a task at the next tick. Unlike a handler, a task may wait. This one
+---belongs to the zone, so it goes on when a player leaves.
 ---@param work fun()
 ---@return Task
 function task(work) end
 
----Starts a task of the zone's after a delay.
+---Starts a task after a delay. It belongs to the zone.
 ---@param seconds number
 ---@param work fun()
 ---@return Task
 function after(seconds, work) end
 
----Runs a task of the zone's again and again.
+---Runs a task again and again, every so many seconds. It belongs to the zone.
 ---@param seconds number
 ---@param work fun()
 ---@return Task
@@ -126,7 +129,7 @@ function every(seconds, work) end
 ---@param seconds? number
 function wait(seconds) end
 
----Writes a line to the log, with tables spelt out.
+---Writes a line to the server's log. Tables are shown as JSON.
 ---@param ... any
 function log(...) end
 
@@ -134,13 +137,14 @@ function log(...) end
 ---@return number
 function now() end
 
----The form in which the login compares names: equal for two ways to write one name,
----in any script. It is for comparing and indexing, not for showing.
+---Returns the form in which the login compares names: "ÉVA" and "éva" give the same
+---key. Use it to compare and index names, not to show them.
 ---@param name string
 ---@return string
 function name_key(name) end
 
----Loads lib/NAME.lua, once, and returns what it returned; or else the data in lib/NAME.json or lib/NAME.csv.
+---Runs lib/NAME.lua, once in each zone, and returns its result. Without such a file,
+---it returns the data in lib/NAME.json or lib/NAME.csv.
 ---@param name string
 ---@return any
 function require(name) end
@@ -152,7 +156,8 @@ local Task = {}
 ---Ends the task.
 function Task:cancel() end
 
----The game's own tables, from migrations/. Only a task can use them, and nothing is undone.
+---SQL on the game's own tables, which migrations/ creates. Only a task can use it,
+---and a rejection does not undo it.
 db = {}
 
 ---Waits for a query's rows; each ? in the SQL takes one parameter.

@@ -1,5 +1,5 @@
 ---@meta
--- Calling out, for lua-language-server.
+-- HTTP requests to other services, for lua-language-server.
 
 ---@class (exact) HTTPOptions
 ---@field method? "GET"|"HEAD"|"POST"|"PUT"|"PATCH"|"DELETE" GET by default, or POST with json or body.
@@ -19,7 +19,7 @@
 http = {}
 
 ---Waits for a service's answer. It raises an error on a failure, a 429 or a 5xx, so that a job tries again.
----@param service string The NAME of a section [services.NAME].
+---@param service string The NAME of a section [services.NAME] in the server's settings.
 ---@param options? HTTPOptions
 ---@return HTTPResponse
 function http.request(service, options) end

@@ -122,7 +122,7 @@ function utf8.codepoint(text, first, last) end
 ---@return fun(): integer, integer
 function utf8.codes(text) end
 
----Counts the characters that begin between two byte positions; for text that is not UTF-8, returns nil and where.
+---Counts the characters that begin between two byte positions; for text that is not UTF-8, returns nil and the position of the first bad byte.
 ---@param text string
 ---@param first? integer
 ---@param last? integer
@@ -144,12 +144,12 @@ function utf8.offset(text, n, from) end
 ---@return string
 function utf8.sub(text, first, last) end
 
----Returns a text in capitals, in any script.
+---Returns a text in capitals, in any alphabet.
 ---@param text string
 ---@return string
 function utf8.upper(text) end
 
----Returns a text in small letters, in any script.
+---Returns a text in small letters, in any alphabet.
 ---@param text string
 ---@return string
 function utf8.lower(text) end

@@ -8,7 +8,7 @@ function test(name, body) end
 
 ---@alias TestWhere string|TestEntity|Position|number[]
 
----A map's name; for one of its instances, a table with the key too.
+---A map's name or, for an instance, `{ name = "crypt", instance = "party:7" }` or `{ "crypt", "party:7" }`.
 ---@alias TestZoneName string|{ name: string, instance: string|number|nil }|string[]
 
 ---@class Verdict
@@ -38,7 +38,7 @@ function Test:set_time(time) end
 ---Stops the world as a crash would, and starts it again. Every session ends.
 function Test:restart() end
 
----Runs a job until its verdict.
+---Runs a job once, waits for it to end, and returns its verdict.
 ---@param name string
 ---@param args? table
 ---@return Verdict
@@ -52,7 +52,8 @@ function Test:job(name, args) end
 ---@field body string What was sent.
 ---@field json any The decoded body, or nil if it is not JSON.
 
----Stands in for a service. A function that returns nothing gives an empty 200.
+---Answers the scripts' requests to a service with your function. If that returns
+---nothing, the answer is an empty 200.
 ---@param service string
 ---@param answer fun(request: TestRequest): { status?: integer, headers?: table<string, string>, body?: string, json?: any }?
 function Test:http(service, answer) end
@@ -121,7 +122,7 @@ function Test:query(sql, ...) end
 ---Reloads the scripts, as saving a file does.
 function Test:reload() end
 
----Takes the scripts' errors so far. One that is never taken fails the test.
+---Returns the scripts' errors since the last call. An error that the test never collects in this way fails it.
 ---@return string[]
 function Test:errors() end
 
@@ -153,7 +154,7 @@ local TestZone = {}
 ---@return boolean
 function TestZone:is_free(at) end
 
----Makes a wall of a tile, or of all of a named area; false clears it.
+---Turns a tile, or every tile of a named area, into a wall; `block(at, false)` clears it.
 ---@param at TestWhere
 ---@param blocked? boolean
 function TestZone:block(at, blocked) end
@@ -161,7 +162,7 @@ function TestZone:block(at, blocked) end
 ---@class TestEntity: TestValues
 ---@field id integer Its number in its zone.
 ---@field kind string "player", or the kind of NPC.
----@field name string What others see it called.
+---@field name string The name that players see.
 ---@field x number Units from the left, now.
 ---@field y number Units from the top, now.
 ---@field zone string The name of its zone's map.
@@ -169,7 +170,7 @@ function TestZone:block(at, blocked) end
 ---@field speed number Units a second.
 ---@field valid boolean Whether it is still in the world.
 ---@field hidden boolean Whether others cannot see it.
----@field rooted boolean Whether a root keeps it from walking.
+---@field rooted boolean Whether `root` is keeping it from walking.
 local TestEntity = {}
 
 ---Returns a public value, or the default.
@@ -187,11 +188,11 @@ function TestEntity:show(key, value) end
 ---@param to TestWhere
 function TestEntity:teleport(to) end
 
----Takes it out of everyone else's view or, with false, puts it back.
+---Hides the entity from everyone else. `hide(false)` shows it again.
 ---@param hidden? boolean
 function TestEntity:hide(hidden) end
 
----Lets a player or a group see it while it is hidden; false ends that.
+---Lets a player or a group see the entity while it is hidden. `reveal(to, false)` takes that back.
 ---@param to TestPlayer|string
 ---@param revealed? boolean
 function TestEntity:reveal(to, revealed) end
@@ -201,7 +202,7 @@ function TestEntity:reveal(to, revealed) end
 ---@param seconds? number
 function TestEntity:push(to, seconds) end
 
----Stops its walking for a time; 0 frees it.
+---Keeps the entity from walking for some seconds. `root(0)` frees it.
 ---@param seconds number
 function TestEntity:root(seconds) end
 
@@ -238,7 +239,7 @@ function TestPlayer:interact(npc) end
 ---@return Verdict
 function TestPlayer:answer(choice) end
 
----Sends one step, however long.
+---Sends a single step to a point, even one that is too far, to test what the server does with it.
 ---@param x number
 ---@param y number
 ---@return Verdict
@@ -265,7 +266,7 @@ function TestPlayer:prompt() end
 ---@return { name: string, text: string, id: integer }[]
 function TestPlayer:heard() end
 
----Lists the notices and emits since the last call for that name.
+---Lists the notices and emits with a name, or all of them, that came since the last such call.
 ---@param name? string
 ---@return { name: string, data: any, id: integer? }[]
 function TestPlayer:notices(name) end

@@ -1,19 +1,20 @@
 ---@meta
 -- What spans the zones, for lua-language-server: shared objects, jobs, groups and other players.
 
----A shared object that a task holds, until its next wait.
+---A shared object that a task holds. It can be used until the task's next wait.
 ---@class SharedObject: Values
 ---@field name string The name by which it was held.
 
 ---@class (exact) ListOptions
----@field after? string The name to go on from, such as the last one of the page before.
+---@field after? string List only the names after this one. For the next page, pass the last name of this page.
 ---@field limit? integer How many to return; 100 by default, and 1,000 at most.
 ---@field descending? boolean Whether to go from the last name to the first.
 
 ---Named private values that every zone can reach, such as a guild's. Only a task can use them.
 shared = {}
 
----Waits until this zone has all the objects, and returns them in that order. Hold first, and change last.
+---Waits until this zone has the objects to itself, and returns them in the order given. The hold ends at the
+---task's next wait, so name all the objects in one call, before you change anything.
 ---@param name string
 ---@param ... string
 ---@return SharedObject object
@@ -32,8 +33,8 @@ function shared.read(name) end
 function shared.list(prefix, options) end
 
 ---@class Character
----@field uid integer The character's number, for ever.
----@field name string What others see them called.
+---@field uid integer The character's number, which never changes.
+---@field name string The name that players see.
 ---@field account integer The number of their account.
 ---@field online boolean Whether they are playing, or travelling between zones.
 ---@field zone string? The map where they are, or would appear.
@@ -69,10 +70,10 @@ function characters.read(uid) end
 function notify(to, name, data) end
 
 ---@class (exact) JobDeclaration
----@field args? table<string, ArgumentType|Argument> The arguments, as for an event.
+---@field args? table<string, ArgumentType|Argument> The arguments, as for an event, but none can be an entity.
 ---@field cron? string When it runs by itself: minute, hour, day, month and weekday, as in "0 4 * * *".
 ---@field time_zone? string The time zone of cron, such as "Europe/Berlin"; UTC by default.
----@field run fun(args: table<string, any>): any A task in the start zone, which waits first and changes last.
+---@field run fun(args: table<string, any>): any A task in the start zone. It may wait, but only before it changes anything.
 
 ---Declares work that the whole world does once: `job "expire" { args = …, run = … }`.
 ---@param name string
@@ -80,7 +81,7 @@ function notify(to, name, data) end
 ---@overload fun(name: string, declaration: JobDeclaration)
 function job(name) end
 
----Stores a job with this handler's commit. It runs once its time has come, also after a restart.
+---Schedules a run of a job. It is stored together with this handler's other changes, so it outlasts a restart.
 ---@param name string
 ---@param time number Unix seconds, such as now() + 3600.
 ---@param args? table

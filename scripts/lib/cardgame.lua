@@ -8,7 +8,7 @@ local cardgame = {}
 local LIFE, INCOME, FIRST_HAND, MAX_HAND, MAX_BOARD, FATIGUE = 15, 2, 3, 7, 5, 3
 
 ---@class Unit: Card
----@field ready? boolean it may strike
+---@field ready? boolean whether it may still strike in this turn
 
 ---@class Side
 ---@field name string
@@ -19,7 +19,7 @@ local LIFE, INCOME, FIRST_HAND, MAX_HAND, MAX_BOARD, FATIGUE = 15, 2, 3, 7, 5, 3
 ---@field board Unit[]
 
 ---@class Game
----@field sides Side[] the first moves on odd turns
+---@field sides Side[] the first side moves on odd turns
 ---@field turn integer
 ---@field deadline? number when the turn ends by itself
 
@@ -30,7 +30,7 @@ function cardgame.sides(game)
   return game.sides[2 - game.turn % 2], game.sides[1 + game.turn % 2]
 end
 
----An empty deck hurts and a full hand loses the card, so every game ends.
+---Draws cards. Drawing from an empty deck costs health, so every game ends. A full hand loses the card.
 ---@param side Side
 ---@param count integer
 local function draw(side, count)
@@ -82,13 +82,14 @@ function cardgame.new(first, second)
 end
 
 ---@param opponent Side
----@param place? integer on their board; without it, the opponent themselves
+---@param place? integer a unit's number on the opponent's board; without it, the target is the opponent
 ---@return Unit|Side
 local function target_of(opponent, place)
   if not place then return opponent end
   return opponent.board[place] or reject("bad_target", "Your opponent has nothing in that place.")
 end
 
+---Removes the dead units from a side's board.
 ---@param side Side
 local function bury(side)
   for place = #side.board, 1, -1 do
@@ -97,7 +98,7 @@ local function bury(side)
 end
 
 ---@param game Game
----@param number integer in the mover's hand
+---@param number integer the card's number in the mover's hand
 ---@param place? integer a damaging spell's target
 ---@return string what happened
 function cardgame.play(game, number, place)
@@ -127,7 +128,7 @@ function cardgame.play(game, number, place)
 end
 
 ---@param game Game
----@param number integer on the mover's board
+---@param number integer the troop's number on the mover's board
 ---@param place? integer the target
 ---@return string what happened
 function cardgame.strike(game, number, place)
@@ -154,7 +155,8 @@ function cardgame.loser(game)
   end
 end
 
----What one player may know. It names what is shown, so a new secret stays a secret.
+---Returns what one player may know. Each field is copied by name, so a field that
+---you add to the game stays secret until you list it here.
 ---@param game Game
 ---@param name string
 ---@return table

@@ -4,14 +4,14 @@
 ---@field name string
 ---@field type "troop"|"building"|"spell"
 ---@field cost integer in the duel's own gold
----@field attack? integer a troop's
----@field health? integer a troop's or a building's
+---@field attack? integer for a troop
+---@field health? integer for a troop or a building
 ---@field guard? boolean troops must strike it before anything else
 ---@field haste? boolean it can strike in the turn that it is played
 ---@field income? integer gold for its owner at the start of each turn
 ---@field volley? integer damage to the opponent at the start of each turn
----@field damage? integer a spell's, to any one target
----@field heal? integer a spell's, to its caster
+---@field damage? integer damage that a spell does to one target
+---@field heal? integer health that a spell gives its caster
 ---@field draw? integer cards that a spell draws
 
 ---@type Card[]

@@ -25,7 +25,7 @@ function combat.must_be_alive(player)
   if not combat.alive(player) then reject("dead", "You are dead, for the moment.") end
 end
 
----For what a stun forbids too.
+---Rejects the handler if the player is dead or stunned.
 ---@param player Player
 function combat.must_be_able(player)
   combat.must_be_alive(player)

@@ -1,20 +1,21 @@
--- Chat commands. Each feature adds its own next to its events, and rules/chat.lua runs them.
+-- Chat commands. Each feature adds its commands next to its events, and rules/chat.lua runs them.
 
 local items = require("items")
 
 local commands = {}
 
 ---@class Command
----@field usage string such as "/party invite NAME": one or two words that name it, then capitals for what the player fills in
+---@field usage string such as "/party invite NAME": the command's one or two words, then a placeholder in capitals for each argument
 ---@field help string
 ---@field role? string who may use it; by default anyone
 ---@field run? fun(player: Player, rest: string): Forward? gets what follows the command's name
----@field event? string in place of `run`: the event that it stands for, with NAME as `args.name` and so on
+---@field event? string an event to run instead of `run`; the placeholder NAME becomes `args.name`, and so on
 
----What a talk handler returns to have an event run in place of the line. The event may wait, as a hook may not.
+---A talk handler returns this to run an event instead of saying the line. A hook
+---cannot wait, but the event can.
 ---@alias Forward { event: string, args: table? }
 
----The words of a usage that stand for numbers.
+---The placeholders that stand for numbers.
 local NUMBERS = { AMOUNT = true, PRICE = true }
 
 ---@type table<string, Command>
@@ -36,7 +37,7 @@ end
 
 ---@param player Player
 ---@param start string
----@return string usages of the commands that begin so and that the player may use, or ""
+---@return string usages of the player's commands whose names begin with `start`, or ""
 local function usages(player, start)
   local found = {}
   for name, command in pairs(by_name) do
@@ -46,7 +47,7 @@ local function usages(player, start)
   return table.concat(found, " or ")
 end
 
----"Swords" is "sword".
+---Turns what a player typed into an item's name: "Swords" becomes "sword".
 ---@param word string
 ---@return string
 local function item_named(word)
@@ -54,7 +55,8 @@ local function item_named(word)
   return items[singular] and singular or word:lower()
 end
 
----Gives each word in capitals one word of the player's, and the last all that is left.
+---Reads an event's arguments from what follows a command. Each placeholder of the usage takes one
+---word or quoted name, and the last placeholder takes all that is left.
 ---@param usage string
 ---@param rest string
 ---@param refuse fun()
@@ -99,8 +101,8 @@ function commands.run(player, line)
 end
 
 ---@param player Player
----@param topic string the first word of some commands, or "" for all those of one word
----@return string[] lines one for each of them that the player may use
+---@param topic string a command's first word, such as "party", or "" for all one-word commands
+---@return string[] lines one for each such command that the player may use
 function commands.help(player, topic)
   local lines = {}
   for name, command in pairs(by_name) do
@@ -140,7 +142,7 @@ function commands.name_and_rest(text)
   return name, rest
 end
 
----Finds the nearest entity in view that has a name, in any letter case and any script.
+---Finds the nearest entity in view with a name. Letter case does not matter.
 ---@param player Player
 ---@param name string
 ---@return Entity

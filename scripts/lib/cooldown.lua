@@ -1,5 +1,5 @@
----Rejects the handler if the player did this too recently. The time is a private
----value: a rejection later in the handler gives it back, and logging out does not.
+---Rejects the handler if the player did this too recently, and otherwise starts the cooldown. The time is a
+---private value, so a later rejection in the handler undoes it, and logging out does not reset it.
 ---@param player Player
 ---@param what string
 ---@param seconds number

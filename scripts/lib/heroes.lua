@@ -1,5 +1,5 @@
--- The world's own table, `heroes`. SQL is not undone by a rejection, so the true
--- scores are private values and each row is a copy that can be written again.
+-- The world's own SQL table, `heroes`. A rejection does not undo SQL, so the true scores are private values,
+-- and each row is only a copy. The value "listed" says that the row is up to date.
 
 local heroes = {}
 

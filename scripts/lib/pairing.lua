@@ -19,7 +19,7 @@ function Pairing.new(activity, deserted)
   on("leave", function(player)
     if self:partner(player) then deserted(player) end
   end)
-  -- An id holds for one visit, and after a crash no "leave" has run.
+  -- Forget any old partner: an id is valid for one visit to a zone, and after a crash no "leave" has run.
   on("join", function(player) self:forget(player) end)
   return self
 end
@@ -71,7 +71,7 @@ function Pairing:ask(player, entity)
   return other
 end
 
----What a pair shares is kept once, with whichever has the lower id.
+---Returns the player who stores what the pair shares: the one with the lower id.
 ---@param player Player
 ---@return Player
 function Pairing:keeper(player)

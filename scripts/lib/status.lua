@@ -1,4 +1,4 @@
--- The `status` notice: what only the player themselves may know.
+-- The `status` notice carries gold and mana, which only their owner may know.
 
 local status = { MAX_MANA = 30 }
 

@@ -1,4 +1,4 @@
--- Notices for people. Each has a `text`, which any client can show without knowing the game.
+-- Sends a player a line to read. The notice has a `text`, which any client can show without knowing the game.
 
 ---@param player Player
 ---@param format string as for string.format; pass players' own words as arguments, never here

@@ -64,7 +64,8 @@ commands.add {
 
 local WARES = { "sword", "potion" }
 
----Once a visit is enough, or a busy square would hear nothing else.
+---The players whom Brom has greeted, by id. He greets each once a visit, or a busy
+---square would hear nothing else.
 ---@type table<integer, boolean>
 local greeted = {}
 

@@ -41,7 +41,7 @@ local function converse(maren, player)
   end
 end
 
----Who has been called over on this visit.
+---The players whom Maren has called over during this visit, by id.
 ---@type table<integer, boolean>
 local hailed = {}
 

@@ -1,5 +1,5 @@
--- The auction house. A lot is one item at a price, and is a shared object. Whoever holds it first,
--- a buyer or the job that ends it, empties it. The other then finds nothing.
+-- The auction house. A lot is one item on sale at a price, and is stored as a shared object. A buyer and the
+-- job that ends the sale may both want it: the first to hold it empties it, and the other finds nothing.
 
 local bag = require("bag")
 local commands = require("commands")
@@ -12,7 +12,8 @@ local PAGE = 12
 local ITEM = { "string", max = 64 }
 local PRICE = { "integer", min = 1, max = 999999 }
 
----A lot's name begins with its item and its price, so a list of names has the cheapest first.
+---Returns the prefix of the names of an item's lots. The price comes next in a name,
+---padded with zeros, so shared.list returns the cheapest lot first.
 ---@param item string
 ---@return string
 local function lots_of(item)

@@ -1,4 +1,4 @@
--- Commands, global chat by publish, and whispers by post.
+-- Chat: commands, shouts that reach every zone (by `publish`), and whispers (by `post`).
 
 local commands = require("commands")
 local cooldown = require("cooldown")
@@ -6,7 +6,7 @@ local tell = require("tell")
 
 on("talk", function(player, text)
   if text:sub(1, 1) == "/" then
-    return commands.run(player, text) or false -- either way, nobody hears it
+    return commands.run(player, text) or false -- nobody hears a command
   end
 end)
 

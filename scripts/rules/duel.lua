@@ -1,5 +1,5 @@
--- The card duel between two players. The game is a private value: each move loads a copy
--- and saves it, so an illegal move changes nothing. Each player is sent only their own view.
+-- The card duel between two players. The game is a private value: each move loads a copy and saves it, so
+-- an illegal move changes nothing. Each player is sent only what they may know.
 
 local Pairing = require("pairing")
 local cardgame = require("cardgame")

@@ -1,6 +1,6 @@
--- The crypt under the chapel. Its map has `ss_instance`, so each party gets a run of its own.
--- NPCs and changed walls are only in memory. What must outlast a restart is in the run's private
--- values: "opened", "slain", and a "loot:UID" for each reward that has yet to be picked up.
+-- The crypt under the chapel. Its map has `ss_instance`, so each party gets its own copy, an instance.
+-- NPCs and changed walls are only in memory. What must outlast a restart is in the instance's private values:
+-- "opened", "slain", and a "loot:UID" for each reward that has yet to be picked up.
 
 local bag = require("bag")
 local combat = require("combat")
@@ -18,7 +18,7 @@ local function take_stairs(player)
   combat.must_be_able(player)
   if zone.instance then return player:travel_back() end
   if zone.name ~= "town" then reject("too_far", "The crypt lies under the town.") end
-  player:travel("crypt", "entry", { instance = player:get("party") }) -- without a party, the player's own
+  player:travel("crypt", "entry", { instance = player:get("party") }) -- nil gives a private instance
 end
 
 event "crypt" { rate = 1, run = take_stairs }
@@ -61,7 +61,7 @@ npc "chest" {
     local key = "loot:" .. self.properties.uid
     bag.change(player, zone:get(key))
     tell(player, "You find %s.", bag.describe(zone:get(key)))
-    zone:set(key, nil) -- in the commit that stores the goods
+    zone:set(key, nil) -- stored together with the goods, so they cannot be had twice
     self:despawn()
   end,
 }
@@ -81,7 +81,7 @@ local function slam(king)
   king:emit("warning", { text = king.name .. " raises his sword. Stand back!" })
   wait(1)
   for _, player in ipairs(king:nearby(SLAM_RADIUS, "player", { hidden = true })) do
-    if combat.alive(player) and king:can_see(player.x, player.y) then -- the spot, since the player may be hidden
+    if combat.alive(player) and king:can_see(player.x, player.y) then -- ask for the spot: an NPC sees no hidden player
       local away = math.atan2(player.y - king.y, player.x - king.x)
       player:push(player.x + KNOCK_BACK * math.cos(away), player.y + KNOCK_BACK * math.sin(away), 0.3)
       player:root(SECONDS_STUNNED)

@@ -1,5 +1,5 @@
--- Forgets a deleted character. The server erases the character's own values after this job,
--- but knows nothing of what the scripts keep in their table and in shared objects.
+-- Forgets a deleted character. The server runs the job "character_deleted", and then erases the character's own
+-- values. It knows nothing of what scripts keep in SQL tables and shared objects, so the job removes that.
 
 ---@param object SharedObject
 local function empty(object)
@@ -19,11 +19,25 @@ job "character_deleted" {
     else
       friends = shared.hold("friends:" .. gone.uid)
     end
-    -- There may be more friends than one hold takes, so each gets a job.
+    -- One `shared.hold` takes only so many objects, so each friend's list gets a job of its own.
     for _, uid in ipairs(friends:keys()) do
       schedule("forget_friend", now(), { list = "friends:" .. uid, uid = gone.uid })
     end
     empty(friends)
+    if values.party then schedule("forget_party_member", now(), { party = values.party, uid = gone.uid }) end
+  end,
+}
+
+job "forget_party_member" {
+  args = { party = "string", uid = "integer" },
+  run = function(args)
+    local party, others = shared.hold(args.party), {}
+    for _, member in ipairs(party:get("members", {})) do
+      if member.uid ~= args.uid then table.insert(others, member) end
+    end
+    if #others == 0 then return empty(party) end
+    party:set("members", others)
+    notify(party.name, "party", { members = others })
   end,
 }
 

@@ -90,7 +90,7 @@ event "friends" {
 
 ---@param player Player
 local function tell_friends(player)
-  if not player:get("has_friends") then return end -- which spares most logins a read
+  if not player:get("has_friends") then return end -- saves most logins a database read
   task(function() -- the zone's task, since the player may be on their way out
     local uids = friends_of(player.uid)
     local character = characters.get(player.uid) -- nil if it has been deleted

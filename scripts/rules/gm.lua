@@ -5,7 +5,7 @@ local commands = require("commands")
 local items = require("items")
 local tell = require("tell")
 
--- The post is deleted by the commit that stores the goods, so a gift arrives exactly once.
+-- The server deletes the post in the same commit that stores the goods, so a gift arrives exactly once.
 on("post", function(player, topic, goods)
   if topic == "gift" then
     bag.change(player, goods)

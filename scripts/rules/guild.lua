@@ -1,5 +1,6 @@
--- Guilds, with a bank and chat. A guild is a shared object, and a group of the same name.
--- Each event waits first and changes last, so the bank's gold and the player's change in one commit or not at all.
+-- Guilds, with a bank and chat. A guild is a shared object, and a group of the same name carries its notices.
+-- Each event holds the guild before it changes anything, so the bank's gold and
+-- the player's are stored together or not at all.
 
 local bag = require("bag")
 local commands = require("commands")

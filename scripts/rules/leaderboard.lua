@@ -6,7 +6,7 @@ local cooldown = require("cooldown")
 local heroes = require("heroes")
 local tell = require("tell")
 
--- This mends a row that a crash or an outage left behind.
+-- After a crash or a database outage, a player's row may be out of date. Write it again.
 on("join", function(player)
   if not player:get("listed") and #player:keys("score:") > 0 then heroes.save(player) end
 end)

@@ -6,7 +6,7 @@ local tell = require("tell")
 
 local MAX_MEMBERS = 5
 
----@alias Member { uid: integer, name: string, hp: integer?, max_hp: integer? } without health while offline
+---@alias Member { uid: integer, name: string, hp: integer?, max_hp: integer? } hp and max_hp are nil while the member is offline
 
 ---@param player Player
 ---@return string
@@ -29,7 +29,8 @@ local function as_member(player)
   return { uid = player.uid, name = player.name, hp = player:shown("hp"), max_hp = player:shown("max_hp") }
 end
 
----Shares a member's health twice a second, if it has changed. It ends when they leave the party or the zone.
+---Starts a task that shows a member's health to the party, twice a second if it has
+---changed. The task ends when the member leaves the party or the zone.
 ---@param player Player
 local function share_health(player)
   local name, last_hp = player:get("party"), nil

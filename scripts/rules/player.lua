@@ -23,7 +23,7 @@ end)
 
 on("logout", function(player) player:set("hp", player:shown("hp")) end)
 
--- A client that has just been sent the world anew needs what is private again too.
+-- "sync" runs when a client has been sent its whole view afresh. It then needs its gold and mana again too.
 on("sync", status.send)
 
 ---@param player Player

@@ -1,5 +1,5 @@
--- Two spells. The costs are taken first and the checks come as they please,
--- because a rejection at any point gives everything back.
+-- Two spells. A cast takes its mana and starts its cooldown before it checks the target. That
+-- is safe, because a rejection at any point gives everything back.
 
 local bag = require("bag")
 local combat = require("combat")

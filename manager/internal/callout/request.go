@@ -24,9 +24,10 @@ const (
 	maxHead = 32 << 10
 	// maxServices bounds the connections and the memory of all requests together.
 	maxServices = 50
-	// A service has at most maxSending requests under way. The rest of maxOpen wait, within their time.
+	// A service has at most maxSending requests under way. Further ones, up to maxOpen in all,
+	// wait for a turn, and the wait counts towards their timeout.
 	maxSending, maxOpen = 64, 500
-	// A request's time is less than a job's.
+	// A request must time out before the job that made it does.
 	defaultTimeout, maxTimeout = 10 * time.Second, 50 * time.Second
 )
 
@@ -104,7 +105,8 @@ func isDots(segment string) bool {
 	return strings.Contains(segment, ".") && strings.Trim(segment, ". ") == ""
 }
 
-// reservedHeaders would send a request elsewhere, break its framing, or bring the answer in a form that hides a secret from the search for it.
+// reservedHeaders are those that nobody may set. They could send a request elsewhere, break its framing,
+// or get a compressed or partial response in which hider would miss a secret.
 func reservedHeaders() []string {
 	return []string{
 		"host", "x-forwarded-host", "x-original-url", "x-rewrite-url", "x-http-method-override",

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Anything shorter than minSecret would also be found in ordinary text. So would a
-// word of a URL, such as "webhooks", that is shorter than minSecretWord.
+// Secrets shorter than minSecret are not hidden, since they would also match ordinary text. One part of a
+// URL must be minSecretWord long, or words such as "webhooks" would be hidden.
 const minSecret, minSecretWord = 8, 16
 
 // hider replaces a service's secrets in its answers. Many services repeat them: in

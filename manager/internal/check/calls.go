@@ -32,9 +32,9 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 	case name == "type":
 		f.probed.add(f.global(argument(call, 0)))
 	case name == "test":
-		f.cast(argument(call, 1), false, "test t")
+		f.giveRole(argument(call, 1), false, "test t")
 	case f.isTest:
-	case name == "wait" && f.inHandler:
+	case name == "wait" && f.role.handler:
 		f.unlessReplaced(name, func() { f.reportWait(call, name) })
 	case name == "schedule":
 		f.checkSchedule(call)
@@ -50,7 +50,8 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 	}
 }
 
-// unlessReplaced runs a check of one of the server's globals, if no script assigns it.
+// unlessReplaced runs a check of one of the server's globals once all files are
+// read, unless the world has its own global of that name.
 func (f *file) unlessReplaced(global string, check func()) {
 	f.afterwards(func() {
 		if !f.replaced(global) {
@@ -82,8 +83,8 @@ func (f *file) checkRequire(e ast.Expr) {
 	})
 }
 
-// isServers reports whether a method is plainly the server's: the kind of its object
-// is known, or nothing of the world's own has that name.
+// isServers reports whether a method is surely the server's. Either its object's kind
+// is known, or the world defines no table key of that name.
 func (f *file) isServers(kind, method string) bool {
 	if kind == "" {
 		return !f.fields[method] && !f.mayBeUnread(method)
@@ -93,7 +94,7 @@ func (f *file) isServers(kind, method string) bool {
 
 // checkMethod checks a call of what is plainly the server's method.
 func (f *file) checkMethod(call *ast.FuncCallExpr) {
-	kindOf, inHandler := f.kindOf(call.Receiver), f.inHandler
+	kindOf, inHandler := f.kindOf(call.Receiver), f.role.handler
 	f.afterwards(func() {
 		if !f.isServers(kindOf(), call.Method) {
 			return
@@ -107,7 +108,7 @@ func (f *file) checkMethod(call *ast.FuncCallExpr) {
 		switch call.Method {
 		case "walk_to", "teleport", "distance", "is_free", "can_see":
 			f.checkPlace(first, f.report)
-		case "place": // nil is a fair answer
+		case "place": // only a warning, since a script may test for nil
 			f.checkPlace(first, f.warn)
 		case "spawn":
 			if kind, ok := literal(first); ok && f.unknownKind(kind) != "" {

@@ -49,26 +49,26 @@ type checker struct {
 	world    *world.World
 	api      map[string][]string
 	findings []Finding
-	// explained has the lines where the trial start can only repeat an error.
+	// explained has the lines with a reported error, which the trial start must not report again.
 	explained map[position]bool
 	// later holds the checks that need all the files read first.
 	later []func()
 
 	budget     time.Duration
 	slipped    map[position]bool
-	doubts     map[Finding]bool // the warnings that an error on their line replaces
+	doubts     map[Finding]bool // warnings to drop if their line turns out to have an error
 	unrequired set              // the libraries that no script or test is seen to require
 
 	standard set // Lua's own globals
 	assigned set // globals that the scripts and libraries assign
 	loaded   set // globals that exist once the scripts have loaded, in some zone
-	fields   set // names to which they give a function or a value in some table
+	fields   set // table keys that they define anywhere, such as their own methods
 	kinds    set
 	places   set
 	jobs     jobs
 
 	unread       set  // the Lua files that do not compile
-	unreadWords  set  // all that they might define
+	unreadWords  set  // every word in those files, since they might define any
 	partial      bool // some script was not run to its end
 	starts       bool // every script loads in every zone
 	dynamicKinds bool // some kind's name is computed
@@ -76,14 +76,9 @@ type checker struct {
 	libraryUsesG bool // a library may, though most only look at it
 }
 
-// Run returns a world's findings, sorted by file and line. The budget is each handler's.
-func Run(ctx context.Context, files fs.FS, budget time.Duration) ([]Finding, error) {
-	w, err := world.Load(files)
-	return Loaded(ctx, files, w, err, budget)
-}
-
-// Loaded is Run for what world.Load has returned.
-func Loaded(ctx context.Context, files fs.FS, w *world.World, err error, budget time.Duration) ([]Finding, error) {
+// Run returns a world's findings, sorted by file and line. w and err are what
+// world.Load has returned for files, and budget is each handler's.
+func Run(ctx context.Context, files fs.FS, w *world.World, err error, budget time.Duration) ([]Finding, error) {
 	c := &checker{
 		files: files, world: w, api: script.API(), explained: map[position]bool{},
 		budget: budget, slipped: map[position]bool{}, doubts: map[Finding]bool{}, unrequired: set{}, loaded: set{},
@@ -127,7 +122,7 @@ func Loaded(ctx context.Context, files fs.FS, w *world.World, err error, budget 
 	return c.sorted(), ctx.Err()
 }
 
-// report notes a mistake. One in a library that nothing requires harms nobody yet.
+// report notes a mistake. In a library that nothing requires, it is only a warning.
 func (c *checker) report(p world.Problem) {
 	if c.unrequired[p.File] {
 		c.doubt(p)
@@ -202,7 +197,7 @@ func (c *checker) checkMaps() {
 	}
 }
 
-// sorted leaves out repeats, and a map's warnings about an object that is an error too.
+// sorted returns the findings in order. It drops repeats, and warnings that an error on the same line explains.
 func (c *checker) sorted() []Finding {
 	mistakes := map[world.Problem]bool{}
 	for _, f := range c.findings {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/superserver/superserver/manager/internal/world"
 )
 
 type folder map[string]string
@@ -21,6 +23,11 @@ func object(class, name, inside string) string {
 	return fmt.Sprintf(`<object type=%q name=%q x="5" y="5">%s<point/></object>`, class, name, inside)
 }
 
+func run(t *testing.T, files fstest.MapFS) ([]Finding, error) {
+	w, err := world.Load(files)
+	return Run(t.Context(), files, w, err, 0)
+}
+
 // expect checks a world, with the zone town unless it has its own. Each wanted
 // finding is its position, then a part of its message.
 func expect(t *testing.T, world folder, want ...string) {
@@ -29,7 +36,7 @@ func expect(t *testing.T, world folder, want ...string) {
 	for path, text := range world {
 		files[path] = &fstest.MapFile{Data: []byte(text)}
 	}
-	findings, err := Run(t.Context(), files, 0)
+	findings, err := run(t, files)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,9 +67,9 @@ func TestFilesThatWouldBeSilentlyLeftOutAreFound(t *testing.T) {
 }
 
 func TestPipesAndBrokenLinksAreNamed(t *testing.T) {
-	findings, err := Run(t.Context(), fstest.MapFS{
+	findings, err := run(t, fstest.MapFS{
 		"a.lua": {Mode: fs.ModeNamedPipe}, "b.lua": {Mode: fs.ModeSymlink, Data: []byte("nowhere")}, "zones/c.tmx": {Mode: fs.ModeNamedPipe},
-	}, 0)
+	})
 	if err != nil || len(findings) != 3 {
 		t.Fatal(findings, err)
 	}
@@ -195,7 +202,7 @@ func TestCorrectWorldsRaiseNoAlarm(t *testing.T) {
 }
 
 func TestAnEmptyFolderGetsAWarning(t *testing.T) {
-	if findings, err := Run(t.Context(), fstest.MapFS{}, 0); err != nil || len(findings) != 1 || !findings[0].Warning {
+	if findings, err := run(t, fstest.MapFS{}); err != nil || len(findings) != 1 || !findings[0].Warning {
 		t.Errorf("%v, %v", findings, err)
 	}
 }

@@ -36,7 +36,7 @@ func (f *file) checkDeclaration(call *ast.FuncCallExpr) {
 			d.hook(name, body)
 		}
 	case "subscribe":
-		f.cast(body, true)
+		f.giveRole(body, true)
 	case "event":
 		d.event(d.knownFields(body, d.title, "event {}"))
 	case "job":
@@ -50,15 +50,16 @@ func (f *file) checkDeclaration(call *ast.FuncCallExpr) {
 		for field, value := range d.knownFields(body, d.title, "npc {}") {
 			switch field {
 			case "behave", "on_spawn":
-				f.cast(value, field == "on_spawn", "npc")
+				f.giveRole(value, field == "on_spawn", "npc")
 			case "dialogue", "on_approach", "on_interact", "on_talk":
-				f.cast(value, field != "dialogue", "npc", "player")
+				f.giveRole(value, field != "dialogue", "npc", "player")
 			}
 		}
 	}
 }
 
-// fail reports a mistake on its own line. Loading would blame the declaration's first.
+// fail reports a mistake at its exact line, and silences the trial start, which
+// would report it at the declaration's first line.
 func (d declaration) fail(at ast.PositionHolder, format string, args ...any) {
 	d.unlessReplaced(d.global, func() {
 		d.report(d.at(at, format, args...))
@@ -66,7 +67,7 @@ func (d declaration) fail(at ast.PositionHolder, format string, args ...any) {
 	})
 }
 
-// choices is a hint or, failing that, all the known words.
+// choices ends an error about an unknown word: with the likely meant one, or else with a list of all.
 func choices(word, what string, known []string) string {
 	return cmp.Or(suggest.Hint(word, known), "; the "+what+" are "+strings.Join(known, ", "))
 }
@@ -78,9 +79,9 @@ func (d declaration) hook(name string, handler ast.Expr) {
 	case name == "stop":
 		d.stopHook(handler)
 	case name == "start":
-		d.cast(handler, true)
+		d.giveRole(handler, true)
 	default:
-		d.cast(handler, true, "player")
+		d.giveRole(handler, true, "player")
 	}
 }
 
@@ -103,11 +104,11 @@ func (d declaration) knownFields(e ast.Expr, title, api string) map[string]ast.E
 func (d declaration) event(fields map[string]ast.Expr) {
 	switch fields["waits"].(type) {
 	case *ast.TrueExpr:
-		d.castAs(fields["run"], role{whole: true, of: "event", parameters: []string{"player"}})
+		d.setRole(fields["run"], role{waitsFirst: true, of: "event", parameters: []string{"player"}})
 	case nil, *ast.FalseExpr, *ast.NilExpr:
-		d.castAs(fields["run"], role{handler: true, of: "event", parameters: []string{"player"}})
+		d.setRole(fields["run"], role{handler: true, of: "event", parameters: []string{"player"}})
 	default:
-		d.cast(fields["run"], false, "player")
+		d.giveRole(fields["run"], false, "player")
 	}
 	d.arguments(fields["args"])
 }

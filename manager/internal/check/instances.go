@@ -42,7 +42,7 @@ func (f *file) needsInstances(at ast.PositionHolder, what string) {
 }
 
 func (d declaration) stopHook(handler ast.Expr) {
-	d.castAs(handler, role{handler: true, of: "stop"})
+	d.setRole(handler, role{handler: true, of: "stop"})
 	d.unlessReplaced("on", func() { d.needsInstances(d.call, `on("stop") runs only as an instance ends, never at shutdown`) })
 }
 

@@ -39,7 +39,7 @@ func (j *jobs) addLoaded(names []string) {
 }
 
 func (d declaration) job(name string, named bool, fields map[string]ast.Expr) {
-	d.castAs(fields["run"], role{whole: true, of: "job"})
+	d.setRole(fields["run"], role{waitsFirst: true, of: "job"})
 	d.arguments(fields["args"])
 	if d.jobs.dynamic = d.jobs.dynamic || !named; named {
 		d.jobs.add(name, keysOf(fields["args"]))

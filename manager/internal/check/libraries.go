@@ -11,8 +11,8 @@ import (
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
-// learnStandard notes Lua's own globals, and the members of the libraries that other
-// versions of Lua have more of.
+// learnStandard notes Lua's own globals, and the members of bit, os and utf8. Those three are checked
+// because scripts often use members that only other versions of Lua have.
 func (c *checker) learnStandard() {
 	vm := luavm.New(luavm.Config{})
 	defer vm.Close()
@@ -52,7 +52,7 @@ func (c *checker) readLibraries(users []world.Script) {
 			c.warnAll(data.Warnings...)
 		}
 	}
-	for _, test := range users { // the world has seen to its scripts, but not to its tests
+	for _, test := range users { // world.Load has checked what scripts require, but not what tests do
 		for name := range test.Chunk.Required {
 			if library := c.world.Library(name); library != nil {
 				c.reportAll(library.Err())
@@ -70,9 +70,9 @@ func (f *file) isLibrary() bool {
 	return !f.isTest && strings.HasPrefix(strings.ToLower(f.path), "lib/")
 }
 
-// lacks reports a name that the file uses and the server does not have. A library from
-// elsewhere often has functions for other hosts of Lua, which no script need call, so there it
-// is a warning. The trial start still makes an error of one that is reached.
+// lacks reports a name that the file uses and the server does not have. In a library it is only a
+// warning: third-party code often has functions for other Lua hosts, which no script calls. If the
+// trial start does reach the name, it reports an error.
 func (f *file) lacks(p world.Problem) {
 	if f.isLibrary() {
 		f.doubt(p)

@@ -14,8 +14,8 @@ func isModule(name string) bool {
 	return slices.Contains([]string{"characters", "db", "http", "shared"}, name)
 }
 
-// replaced reports whether a global of the server's may be the world's own. A world may be
-// older than some globals, so for those any sign that it has its own is enough.
+// replaced reports whether the world may have its own global in place of the server's. For a global that
+// came after the first release, any hint is enough, since the world may be older.
 func (f *file) replaced(global string) bool {
 	return f.own[global] || slices.Contains(script.AddedGlobals(), global) && (f.usesG || f.probed[global] || f.mayBeUnread(global))
 }
@@ -38,7 +38,7 @@ func (f *file) checkModuleCall(call *ast.FuncCallExpr) {
 	if module == "" {
 		return
 	}
-	name, inHandler := module+"."+function, f.inHandler
+	name, inHandler := module+"."+function, f.role.handler
 	f.unlessReplaced(module, func() {
 		if inHandler {
 			f.reportWait(call, name)

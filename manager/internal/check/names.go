@@ -13,7 +13,7 @@ import (
 // maxCandidates bounds the names that one unknown name is compared with.
 const maxCandidates = 2000
 
-// provided lists the globals that the server gives a file. A library may be a test's.
+// provided lists the globals that the server gives a file. A library gets the tests' globals too, since a test may require it.
 func (f *file) provided() []string {
 	if f.isTest {
 		return f.api["test "]
@@ -41,7 +41,7 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 			return
 		}
 		report := f.report
-		if f.libraryUsesG { // it may define the name, but one such library must not hide every typing mistake
+		if f.libraryUsesG { // the library might define the name, so only warn
 			if f.loaded[name] || f.isTest || f.partial {
 				return
 			}
@@ -60,7 +60,7 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 			f.doubt(f.at(e, "nothing defines %q%s", name, f.advice(name))) // as in lacks
 		case !f.probed[name]:
 			report(f.at(e, "nothing defines %q%s", name, cmp.Or(f.advice(name), hint)))
-		case hint != "" && !isWithheld(name) && name != strings.ToUpper(name): // capitals are a switch, such as DEBUG
+		case hint != "" && !isWithheld(name) && name != strings.ToUpper(name): // a name in capitals, such as DEBUG, may be nil on purpose
 			f.warn(f.at(e, "nothing defines %q, so it is always nil%s", name, hint))
 		}
 	})
@@ -81,7 +81,8 @@ func (f *file) advice(name string) string {
 	return ""
 }
 
-// kindOf tells, once all is read, what an expression plainly is: a key of the API, or "".
+// kindOf returns a function to call once all files are read. That gives the expression's type as a
+// key of script.API, such as "player", or "" if the type is not certain.
 func (f *file) kindOf(e ast.Expr) func() string {
 	name, ok := e.(*ast.IdentExpr)
 	if !ok {

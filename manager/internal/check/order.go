@@ -8,8 +8,8 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// The order of waits and changes is followed within one function, and only through
-// calls that have surely been made: those in a branch or a loop count until its end.
+// This file checks that a task waits before it changes anything. It follows calls within one function, and only
+// those that have surely been made: a call in a branch or loop counts until that block ends.
 
 // maxLookBack bounds the earlier waits and changes that one call is compared with.
 const maxLookBack = 200
@@ -19,11 +19,11 @@ type effect struct {
 	name   string
 	line   int
 	waits  bool
-	sure   func() bool // whether it is the server's call, once all is read
+	sure   func() bool // whether the call is to the server's function; ask once all files are read
 	before *effect
 }
 
-// latest returns the newest wait, or the newest change, that came after another effect.
+// latest returns the newest wait (or, if waits is false, the newest change) from e back to after, or nil.
 func (e *effect) latest(waits bool, after *effect) *effect {
 	for n := 0; e != nil && e != after && n < maxLookBack; e, n = e.before, n+1 {
 		if e.waits == waits && e.sure() {
@@ -64,7 +64,7 @@ func (f *file) checkOrder(call *ast.FuncCallExpr) {
 	if e == nil {
 		return
 	}
-	if f.effects = e; !e.waits || !r.whole {
+	if f.effects = e; !e.waits || !r.waitsFirst {
 		return
 	}
 	f.unlessReplaced(r.of, func() {

@@ -24,7 +24,7 @@ func (f *file) checkArguments(call *ast.FuncCallExpr) {
 	})
 }
 
-// noteSlip warns once of a slip that both the text and the trial start may show.
+// noteSlip warns once for each line, since reading the text and the trial start may both find a slip.
 func (c *checker) noteSlip(p world.Problem) {
 	if at := (position{p.File, p.Line}); !c.slipped[at] {
 		c.slipped[at] = true
@@ -32,7 +32,8 @@ func (c *checker) noteSlip(p world.Problem) {
 	}
 }
 
-// signatureOf tells, once all is read, which of the server's functions a call plainly is.
+// signatureOf returns a function to call once all files are read. That gives the signature of the
+// server's function that is called, or nil if it may be the world's own.
 func (f *file) signatureOf(call *ast.FuncCallExpr) func() *slip.Signature {
 	if call.Receiver != nil {
 		kindOf := f.kindOf(call.Receiver)

@@ -9,7 +9,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
-// variable is a local, and the head of the scope that it ends.
+// variable is a local. The variables in scope form a list, innermost first.
 type variable struct {
 	name  string
 	kind  string  // its key in the API, if that is plain; cleared if it is ever assigned
@@ -17,12 +17,12 @@ type variable struct {
 	outer *variable
 }
 
-// role is what the place of a function literal says about it.
+// role is what the checker knows of a function literal from where it is passed, as to on or event.
 type role struct {
 	handler    bool // it cannot wait
-	parameters []string
+	parameters []string // their kinds, such as "player"
 	of         string // "event" or "job" for their run, "stop" for that hook's handler
-	whole      bool   // it must wait first and change last
+	waitsFirst bool   // it must wait first and change last
 }
 
 // file walks one syntax tree.
@@ -32,10 +32,9 @@ type file struct {
 	isTest bool
 
 	scope     *variable
-	inHandler bool
 	role      role                         // of the function in progress
 	effects   *effect                      // its waits and changes so far
-	callers   map[*ast.FuncCallExpr]string // for a call in a handler, what that is the handler of
+	callers   map[*ast.FuncCallExpr]string // for each call in a handler, that handler's role.of
 	roles     map[*ast.FunctionExpr]role
 	own       set // the globals that it assigns; for a script, those of all scripts
 	probed    set // the globals that it tests for nil, and so may do without
@@ -208,7 +207,7 @@ func (f *file) expressions(all ...ast.Expr) {
 				f.expressions(field.Key, field.Value)
 			}
 		case *ast.FuncCallExpr:
-			if f.inHandler {
+			if f.role.handler {
 				f.callers[e] = f.role.of
 			}
 			f.checkCall(e)
@@ -249,17 +248,17 @@ func (f *file) function(fn *ast.FunctionExpr, implicit ...string) {
 			f.scope.kind = r.parameters[i]
 		}
 	}
-	f.inHandler, f.role, f.effects = r.handler, r, nil
+	f.role, f.effects = r, nil
 	f.statements(fn.Stmts)
-	f.scope, f.inHandler, f.role, f.effects = outer, outerRole.handler, outerRole, effects
+	f.scope, f.role, f.effects = outer, outerRole, effects
 }
 
-// cast gives a role to an expression that is a function literal.
-func (f *file) cast(e ast.Expr, handler bool, parameters ...string) {
-	f.castAs(e, role{handler: handler, parameters: parameters})
+// giveRole notes the role of an expression, if it is a function literal.
+func (f *file) giveRole(e ast.Expr, handler bool, parameters ...string) {
+	f.setRole(e, role{handler: handler, parameters: parameters})
 }
 
-func (f *file) castAs(e ast.Expr, r role) {
+func (f *file) setRole(e ast.Expr, r role) {
 	if fn, ok := e.(*ast.FunctionExpr); ok {
 		f.roles[fn] = r
 	}

@@ -44,6 +44,9 @@ function f()
   schedule("expire", now(), { lto = "a" })
 end`}, `a.lua:3: did you mean "expire"`, `a.lua:4: now() + 86400`, `a.lua:5: no argument "lto"`)
 	expect(t, folder{"a.lua": "\njob 'a' { cron = '4 *', run = print }"}, "a.lua:2: five fields")
+	expect(t, folder{"a.lua": "job '$a' { run = print }"}, "a.lua:1: the server's own")
+	expect(t, folder{"a.lua": "job 'a' { args = { who = 'entity' }, run = print }"}, "a.lua:1: args.who cannot be an entity")
+	expect(t, folder{"a.lua": "job 'a' { args = { all = { 'list', of = 'entity' } }, run = print }"}, "a.lua:1: args.all cannot be an entity")
 	expect(t, folder{"a.lua": `job "expire" {`, "b.lua": `function f() schedule("expire", now()) end`}, "a.lua:1: ")
 }
 

@@ -74,9 +74,9 @@ func isBoolean(text string) bool {
 	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
 }
 
-// checkDecimalMarks refuses a number such as 1,250 whose mark may separate thousands.
-// The column's decimal mark is that of its first cell that leaves no doubt, such as
-// 0,5. Without one, it is a comma between semicolons and a point elsewhere.
+// checkDecimalMarks refuses a number such as 1,250 if its mark may be a thousands separator. The column's
+// decimal mark is taken from its first cell that leaves no doubt, such as 0,5. Without such a cell, it is a
+// comma in a file separated by semicolons, and otherwise a point.
 func (f *file) checkDecimalMarks(c *column) error {
 	other := ","
 	if f.separator == ';' {

@@ -128,8 +128,8 @@ func (f *file) readRows(text string) (rows []row, _ error) {
 	}
 }
 
-// dropTitle returns the rows from the header on, which is the first row with two
-// filled cells. Where the first row could as well head a single column, it asks.
+// dropTitle returns the rows from the header on. The header is the first row with two filled cells. If the
+// first row could be either a title or the header of a single column, that is an error.
 func (f *file) dropTitle(rows []row) ([]row, error) {
 	if len(rows) == 0 {
 		return nil, f.errorf(1, "the file is empty; its first row must name the columns")

@@ -14,7 +14,8 @@ const (
 
 const (
 	defaultLinger, maxLinger = time.Minute, 30 * 24 * time.Hour
-	// maxInstancedName leaves room in a zone's id for the number of the run.
+	// maxInstancedName leaves room in an instance's id, such as crypt#3.17, for the
+	// numbers after the map's name.
 	maxInstancedName = 40
 )
 
@@ -36,7 +37,7 @@ func (l *Layout) ReadInstancing(property func(name string) (any, bool)) error {
 	kind, instanced := property(InstanceProperty)
 	linger, lingers := property(LingerProperty)
 	switch strings.ToLower(strings.TrimSpace(fmt.Sprint(kind))) {
-	case "", "none": // a class gives its members to all its maps, so an ordinary map needs a value too
+	case "", "none": // a Tiled class adds the property to all its maps, so it needs a value for "off"
 		return nil
 	case "temporary":
 		l.Instancing = Temporary

@@ -12,7 +12,7 @@ import (
 // together. A zone that changes a wall encodes that band again, and no other.
 const BandTiles = 1 << 16
 
-// shared is what the first zone to run a map works out from it, for all that do.
+// shared holds the tables that are derived from a map. The first zone that runs the map builds them for all.
 type shared struct {
 	once  sync.Once
 	paths *pathfind.Tables

@@ -11,10 +11,11 @@ import (
 const (
 	// checkEvery is the steps between checks. A short handler never reads a clock.
 	checkEvery = 128
-	// blindChecks is the most checks between samples, for when time is fake.
+	// blindChecks is the most checks between two readings of the CPU clock. It matters in tests,
+	// where wall time is fake and never says that a reading is due.
 	blindChecks = 16
-	// maxStalls bounds the gaps between checks that took a millisecond of wall time. It
-	// catches a loop round a Go function that blocks; a pause counts only once.
+	// maxStalls is how many times a millisecond or more of wall time may pass between two checks. It stops a
+	// loop round a Go function that blocks, while one long pause of the process counts only once.
 	maxStalls = 1000
 
 	bytesPerStep = 32
@@ -40,7 +41,7 @@ type budget struct {
 	firstCheck time.Time
 	sampled    time.Time     // when the CPU clock was last read
 	used       time.Duration // what it said
-	pinned     bool          // to a thread, whose CPU clock is then this goroutine's
+	pinned     bool          // the goroutine is locked to its OS thread, so that thread's CPU clock measures it
 }
 
 // CheckBudget refuses a value for Config.Budget that is out of range.
@@ -75,8 +76,8 @@ func (vm *VM) endBudget(bytes int) {
 	}
 }
 
-// check books the steps just run, and says what has run out, if anything.
-// What has run out stays so, which stops the callers of a nested Call too.
+// check charges the steps just run, and returns what has run out, or "". A spent budget
+// stays spent, which stops the callers of a nested Call too.
 func (b *budget) check() string {
 	if b.spent != "" {
 		return b.spent
@@ -97,8 +98,8 @@ func (b *budget) check() string {
 	return b.spent
 }
 
-// sample books processor time. Wall time only says when to look, so a busy
-// machine or a paused process costs the script nothing.
+// sample charges processor time. Wall time only decides when to read the CPU clock, so a
+// busy machine or a paused process costs the script nothing.
 func (b *budget) sample() {
 	b.checks++
 	if b.checks == 1 {
@@ -118,7 +119,8 @@ func (b *budget) sample() {
 		return
 	}
 	used := threadCPU()
-	// A paused virtual machine can show as processor time, so no one jump decides.
+	// A pause of a virtual machine can show as processor time, so one reading is
+	// charged half the limit at most.
 	b.cpu -= min(used-b.used, maxCPU*slowdown/2)
 	b.used = used
 }
@@ -132,7 +134,7 @@ func (vm *VM) Cost() time.Duration {
 	return max(time.Duration(b.stepped)*(callTime/maxSteps), b.sampled.Sub(b.firstCheck))
 }
 
-// spend books steps, and stops the script when the budget is gone.
+// spend charges steps, and stops the script when the budget is gone.
 func (vm *VM) spend(steps int) {
 	if vm.budget.fuel -= steps; vm.budget.fuel < 0 {
 		vm.checkBudget()
@@ -150,7 +152,8 @@ func (vm *VM) checkBudget() {
 	}
 }
 
-// waysOut ends the error for a script that ran too long. The setting helps only where it set the limit.
+// waysOut returns the advice for a script that ran too long. It suggests
+// --script-budget only if that setting was the limit.
 func (vm *VM) waysOut() string {
 	if vm.budget.limit > vm.limit {
 		return " as it loaded or started: look for an endless loop, or spread the work over a task that calls wait()"
@@ -159,14 +162,14 @@ func (vm *VM) waysOut() string {
 		`do it once in on("start"), or raise --script-budget (up to %v)`, vm.limit, maxBudget)
 }
 
-// Spend books a Go function's work, in steps, and stops the script if that is too much.
+// Spend charges a Go function's work, in steps, and stops the script if that is too much.
 func (vm *VM) Spend(steps int) {
 	if vm.running != nil {
 		vm.spend(steps)
 	}
 }
 
-// allocate books memory that is about to be, or has just been, allocated.
+// allocate charges for memory that is about to be, or has just been, allocated.
 func (vm *VM) allocate(bytes int) {
 	vm.budget.bytes -= bytes
 	vm.spend(bytes / bytesPerStep)

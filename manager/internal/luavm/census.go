@@ -21,7 +21,7 @@ const (
 	keptObject    = 48
 	keptCoroutine = 6 << 10
 
-	// sharedString is the length from which a string in many places counts once.
+	// sharedString is the length from which a string is counted once, however many values refer to it.
 	sharedString = 64
 	// itemsPerStep is how many list items are passed in the time of one field.
 	itemsPerStep = 8
@@ -44,12 +44,12 @@ type Census struct {
 // holder is the variable through which a value was first reached.
 type holder struct{ name, file string }
 
-// holding is a value that is not fully counted yet.
+// holding is a value that the census has reached, but whose contents it has yet to count.
 type holding struct {
 	value lua.LValue
-	total *int // its holder's; nil for globals, which are each their own
+	total *int // the holder's total; nil for a table of globals, where each global is its own holder
 	next  int  // a table's next slot
-	added bool // it has been given to Add, and no more
+	added bool // it comes straight from Add, so the value itself is not counted yet either
 }
 
 // NewCensus returns a census that has nothing to count yet.

@@ -5,7 +5,8 @@ import (
 	"time"
 )
 
-// sampleOneIn spares most short handlers, such as a step's, two readings of the clock.
+// Only one call in sampleOneIn is timed from its start, which saves most short
+// handlers two readings of the clock.
 const sampleOneIn = 16
 
 // startMeter returns the time if this call is one of the sample.
@@ -16,9 +17,8 @@ func (vm *VM) startMeter() (began time.Time) {
 	return began
 }
 
-// stopMeter books an outermost call. The budget reads the clock once a call has
-// run checkEvery steps, so the rest of a long call is always counted, and only the first
-// steps are estimated from the sample.
+// stopMeter reports the time that an outermost call took. The budget reads the clock after checkEvery steps, so
+// the time from then on is exact. The time before that is estimated from the sampled calls.
 func (vm *VM) stopMeter(file string, began time.Time) {
 	long := vm.budget.checks > 0
 	if vm.spent == nil || file == "" || !long && began.IsZero() {

@@ -6,9 +6,9 @@ import (
 	"github.com/superserver/superserver/manager/internal/luavm/internals"
 )
 
-// A thread pauses by unwinding Go's stack while its Lua frames stay as they are.
-// The Go functions among those frames are then gone, so only those that run knows
-// how to finish may be there: pcall, xpcall, and on top the one that paused.
+// A thread pauses by unwinding Go's stack with a panic, while its Lua frames stay as they are. Any Go function
+// among those frames loses its Go stack. So a thread may pause only if run can finish each such function
+// without it: pcall, xpcall, and the function on top that asked for the pause.
 
 // signal says why Go's stack is unwinding, when it is not for a Lua error.
 type signal uint8
@@ -59,7 +59,7 @@ func (vm *VM) newThread(r role) *thread {
 
 func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
 
-// entry is an error that a thread is run with, in place of values.
+// entry says how to resume a thread with an error in place of values. The zero entry resumes it normally.
 type entry struct {
 	fail    bool // raise message where it paused
 	message string

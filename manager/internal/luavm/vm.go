@@ -13,7 +13,7 @@
 // bits of an opcode, so CheckBuild refuses every version but the tested one.
 //
 // A VM, with its values and Tasks, belongs to one goroutine at a time. A Chunk
-// and a Plain are immutable and may be shared.
+// and a plain.Value are immutable and may be shared.
 //
 // Go functions given to Lua raise errors with L.RaiseError or L.ArgError, and call
 // Lua with VM.Call or L.Call, never with L.PCall or L.Resume. Errors, Abort and

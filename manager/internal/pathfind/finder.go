@@ -40,9 +40,9 @@ func NewTables(g *walls.Grid) *Tables {
 type Finder struct {
 	terrain terrain
 	regions *regions // nil once the walls have changed
-	// Each lane runs one search at a time, and lanes share the budget equally. So
-	// another search delays this one by a few times what this one costs, however
-	// long that other is, and only one search in each lane holds memory.
+	// Searches start in the first lane, and move to the next when they pass its limit of work. Lanes share the
+	// budget equally and run one search at a time. So a long search delays a short one by only a few times the
+	// short one's own cost, and only one search in each lane holds memory.
 	lanes [laneCount]lane
 	turn  int
 }
@@ -60,8 +60,8 @@ type progress struct {
 	astar astar
 	route route
 
-	// Without regions, only searching shows that there is no way. A probe from the
-	// other end does as much work, so that the smaller side sets the cost.
+	// Once walls have changed there are no regions, and only a search can show that there is no way. A second
+	// search, the probe, then runs from the other end, so the cost is that of the smaller enclosed side.
 	probing bool
 	probe   astar
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// maxInteger is where doubles stop counting by ones.
+// maxInteger is the largest whole number up to which a double is exact.
 const maxInteger = 1 << 53
 
 // fail raises an error in the script.
@@ -131,9 +131,9 @@ func (c call) toEntity(v lua.LValue, what string) *zone.Entity {
 	return e
 }
 
-// where reads the position that begins at argument n: a place's name, an
-// entity, a table with x and y, or two numbers. It keeps what from has of height
-// and facing, and returns the number of the next argument.
+// where reads the position that begins at argument n: a place's name, an entity, a table with x
+// and y, or two numbers. The facing comes from from, and so does the height unless the argument
+// has one. It also returns the number of the next argument.
 func (c call) where(n int, from events.Position) (_ events.Position, next int) {
 	to := from
 	switch v := c.arg(n).(type) {

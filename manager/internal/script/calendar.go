@@ -11,10 +11,10 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// calendar is a cron line in a time zone. On the days that the clocks change, a job
-// with set hours runs once for each of its times, and one for every hour follows real time.
+// calendar is a cron line in a time zone. On the days when the clocks change, a job with fixed hours still
+// runs once for each of its times. A job whose hour is * follows real time instead.
 type calendar struct {
-	text     string // tells it from any other calendar
+	text     string // the line and the time zone, by which a reload sees a change
 	schedule cron.Schedule
 	zone     *time.Location
 	hourly   bool
@@ -47,7 +47,7 @@ func (c *calendar) next(after time.Time) time.Time {
 	if c.hourly {
 		return c.schedule.Next(after.In(c.zone))
 	}
-	// The search is on what the clock shows, which has every minute once.
+	// Search in wall-clock time, in which no minute is skipped or repeated.
 	for shown := clockFace(after.In(c.zone)); ; {
 		if shown = c.schedule.Next(shown); shown.IsZero() {
 			return shown

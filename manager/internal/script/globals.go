@@ -34,7 +34,7 @@ func globals() map[string]func(call) int {
 	}
 }
 
-// AddedGlobals lists those that the first release lacked, so a world may have its own of the same names.
+// AddedGlobals lists the globals that came after the first release. A world may have its own of the same names.
 func AddedGlobals() []string {
 	return []string{"bit", "characters", "http", "job", "notify", "os", "schedule", "shared", "utf8"}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -29,11 +30,19 @@ func declareJob(c call, name string, fields *lua.LTable) {
 	if old := p.jobs[name]; old != nil {
 		c.fail("it is declared already, at %s", old.where)
 	}
+	if strings.HasPrefix(name, "$") {
+		c.fail("names that begin with $ are the server's own; choose another")
+	}
 	c.check(zone.CheckJobName(name))
 	c.onlyFields(fields, "it", jobFields())
 	kind := &jobKind{where: c.here(), run: c.toFunction(fields.RawGetString("run"), "run")}
 	if args := fields.RawGetString("args"); args != lua.LNil {
 		kind.schema = c.readSchema(c.toTable(args, "args"))
+	}
+	for _, a := range kind.schema {
+		if a.takesEntity() {
+			c.fail("args.%s cannot be an entity, since a job has no player who sees one; pass a uid as an integer", a.name)
+		}
 	}
 	switch cron, timeZone := fields.RawGetString("cron"), fields.RawGetString("time_zone"); {
 	case cron != lua.LNil:
@@ -74,7 +83,7 @@ func schedule(c call) int {
 	if c.arg(3) != lua.LNil {
 		args = c.encode(c.toTable(c.arg(3), "the arguments"), "the arguments", events.MaxJSON)
 	}
-	if c.loading == nil { // which the zone refuses
+	if c.loading == nil { // while loading, Schedule below gives the clearer error
 		kind, err := c.program.job(name)
 		c.check(err)
 		_, err = c.fit(kind.schema, nil, args)

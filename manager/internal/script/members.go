@@ -34,7 +34,7 @@ func field[T any](get func(s *Scripts, self T) lua.LValue) member[T] { return me
 func (m members[T]) names() []string { return slices.Sorted(maps.Keys(m)) }
 
 // newType makes the metatable of a type. An unknown member is an error, so
-// that a slip of the keys does not pass as nil.
+// that a misspelt name does not pass as nil.
 func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 	getters := map[lua.LString]func(*Scripts, T) lua.LValue{}
 	for name, m := range all {
@@ -103,10 +103,13 @@ func (s *Scripts) function(name string, fn func(call) int) *lua.LFunction {
 	})
 }
 
-// API lists what scripts can use, for checkers: the global functions under
-// "", and the members of "player", "npc", "zone", "task", "object" (a shared one), "db", "http", "shared"
-// and "characters"; then the names of the hooks ("hook"), the fields of the declarations ("event {}",
-// "npc {}", "job {}") and of an argument's ("argument {}"), and the arguments' types ("type").
+// API lists the names that scripts can use, for the checker and for tests. Its keys are:
+//
+//   - "": the global functions
+//   - "db", "http", "shared", "characters": the functions of those tables
+//   - "player", "npc", "zone", "task", "object": the members of those types; an object is a shared object
+//   - "event {}", "npc {}", "job {}", "argument {}": the fields of those declarations
+//   - "hook", "type": the names of the hooks, and of the arguments' types
 func API() map[string][]string {
 	return map[string][]string{
 		"":            slices.Sorted(maps.Keys(globals())),

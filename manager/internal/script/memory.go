@@ -43,8 +43,8 @@ func (s *Scripts) Census() *luavm.Census {
 // keptTimer is roughly what the handle of a task keeps, in bytes.
 const keptTimer = 500
 
-// weigh tells what lives on only because a script holds an object: an entity
-// that has left, or a task that has ended.
+// weigh returns the memory that stays alive only because a script still refers to
+// an entity that has left, or to a task that has ended.
 func (s *Scripts) weigh(object any) (bytes int, held []lua.LValue) {
 	switch o := object.(type) {
 	case *zone.Entity:

@@ -99,11 +99,7 @@ func npcProperties(s *Scripts, e *zone.Entity) lua.LValue {
 
 func follow(c call, e *zone.Entity) int {
 	c.mustBeInTask()
-	target, options := c.toEntity(c.arg(1), "the target"), c.table()
-	if c.arg(2) != lua.LNil {
-		options = c.toTable(c.arg(2), "the options")
-		c.onlyFields(options, "the options table", []string{"timeout", "within"})
-	}
+	target, options := c.toEntity(c.arg(1), "the target"), c.options(2, []string{"timeout", "within"})
 	within := c.toNumberIn(options.RawGetString("within"), "within", 1, 0, maxSense)
 	timeout := c.toNumberIn(options.RawGetString("timeout"), "timeout", 0, 0.001, maxSeconds)
 	return c.suspend(e.Follow(target, max(within, 0.01), c.toDuration(lua.LNumber(timeout), "timeout")))

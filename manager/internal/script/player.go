@@ -59,12 +59,13 @@ func travel(c call, p *zone.Player) int {
 	c.check(err)
 	next := 3
 	if t, ok := c.arg(2).(*lua.LTable); ok && t.RawGetString("x") == lua.LNil && t.RawGetInt(1) == lua.LNil {
-		next = 2 // the options, with no place before them; they are empty if the key is nil
+		next = 2 // travel(zone, options); { instance = nil } is an empty table, and counts too
 	} else if !named && c.arg(2) != lua.LNil {
 		at, next = c.where(2, events.Position{})
 	}
 	key := ""
-	// Scripts that passed something else here, before there were options, go on working.
+	// The first release ignored this argument. So it is checked as options only where it
+	// clearly is those, and any other table there gets just a warning.
 	if t, ok := c.arg(next).(*lua.LTable); to.Instanced() || next == 2 || ok && t.RawGetString("instance") != lua.LNil {
 		if v := c.options(next, TravelFields()).RawGetString("instance"); v != lua.LNil {
 			if key = c.toText(v, "instance"); key == "" {

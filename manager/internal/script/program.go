@@ -18,7 +18,7 @@ import (
 
 // Program is one loading of a world's scripts into a zone: what they declared.
 type Program struct {
-	// Cost is the budget that its heaviest file needed.
+	// Cost is the script budget that its slowest file needed to load.
 	Cost time.Duration
 
 	env         *lua.LTable
@@ -46,7 +46,7 @@ func (s *Scripts) Load(w *world.World, budget time.Duration) (*Program, error) {
 	for _, script := range w.Scripts {
 		_, err := s.vm.CallWithin(min(budget, LoadBudget), s.vm.Load(script.Chunk, p.env))
 		p.Cost = max(p.Cost, s.vm.Cost())
-		if zone.RanAway(err) { // so might each other file, if the loop is a library's
+		if zone.RanAway(err) { // stop: if the endless loop is in a library, every other file would meet it too
 			return p, errors.Join(append([]error{err}, problems...)...)
 		}
 		if err != nil {
@@ -69,11 +69,11 @@ func (p *Program) Globals() (names []string) {
 	return names
 }
 
-// TrialKey is the key of an instance that only tries the scripts out.
+// TrialKey is the instance key used when scripts are only being tried out, by the checker or before a reload.
 const TrialKey = "uid:1"
 
-// Rehearse loads a world into a zone that nobody is in and nothing is stored for.
-// The program only tells what the files declared: it cannot be run.
+// Rehearse loads a world's scripts into an empty stand-in for a zone, with no players and no database.
+// The program that it returns tells what the files declared, but cannot be run.
 func Rehearse(w *world.World, l *layout.Layout, now time.Time) (*Program, error) {
 	empty := zone.Config{Layout: l, Atlas: w.Atlas, View: 1, Speed: 1, Origin: now}
 	if l.Instanced() {
@@ -127,7 +127,7 @@ func (s *Scripts) Start(p *Program) {
 // Swap makes a program the one that runs. NPCs take its code, and the timers
 // made at load time start over.
 func (s *Scripts) Swap(p *Program) {
-	old, npcs := s.program, s.zone.NPCs() // handlers that were put off may spawn more below
+	old, npcs := s.program, s.zone.NPCs() // listed first, since deferred handlers may spawn more NPCs below
 	s.program = p
 	s.zone.Atomically("reload", func() error {
 		for _, t := range old.timers {

@@ -14,8 +14,8 @@ func StandardLibraries() []string {
 	return []string{"bit", "coroutine", "json", "math", "os", "string", "table", "utf8"}
 }
 
-// yieldGlobals leaves the added globals to a world that assigns them. The first release
-// had none of them, so `bit = bit or require("mybit")` must still get the world's own.
+// yieldGlobals removes each of the AddedGlobals that the world assigns itself. The first release had none
+// of them, so `bit = bit or require("mybit")` must still get the world's own.
 func yieldGlobals(env *lua.LTable, w *world.World, files []world.Script) {
 	files = slices.Clone(files)
 	for _, library := range w.Required(files...) {
@@ -28,15 +28,15 @@ func yieldGlobals(env *lua.LTable, w *world.World, files []world.Script) {
 	}
 }
 
-// Require returns the function `require` for one set of globals, in which some files
-// will run. A name that no file in lib/ has may be a standard library's.
+// Require returns the Lua function `require` for env, the globals in which files will run.
+// It looks in lib/ first, and then among the StandardLibraries.
 func Require(vm *luavm.VM, env *lua.LTable, w *world.World, files ...world.Script) *lua.LFunction {
 	standard := map[string]lua.LValue{}
 	for _, name := range StandardLibraries() {
 		standard[name] = env.RawGetString(name)
 	}
 	yieldGlobals(env, w, files)
-	loaded := vm.L.NewTable() // by path; it holds itself for a file that is running
+	loaded := vm.L.NewTable() // results by path; a file that is still loading has this table as its mark
 	return luavm.Keeping(loaded, vm.L.NewFunction(func(L *lua.LState) int {
 		name := L.CheckString(1)
 		script := w.Library(name)

@@ -30,6 +30,8 @@ type argument struct {
 	of         *argument // for a list
 }
 
+func (a *argument) takesEntity() bool { return a.kind == "entity" || a.of != nil && a.of.takesEntity() }
+
 // maxListNesting bounds `of`, which could otherwise be a cycle.
 const maxListNesting = 8
 

@@ -22,9 +22,9 @@ const (
 	// maxLogBytes cuts a line of log.
 	maxLogBytes = 4000
 
-	// What the functions that list things cost a script, in steps of its budget.
-	looksPerStep = 2  // things passed over
-	tilesPerStep = 4  // tiles passed over
+	// The costs, in steps of a script's budget, of functions that search or list.
+	looksPerStep = 2  // entities or keys examined for one step
+	tilesPerStep = 4  // tiles examined for one step
 	sortSteps    = 6  // for each thing sorted
 	tableSteps   = 40 // for each table of properties
 
@@ -43,7 +43,7 @@ type Config struct {
 	Log func(where, text string)
 	// Spent, if set, gets the time that handlers and tasks take, by their file.
 	Spent func(file string, took time.Duration)
-	// Warn, if set, gets the calls that run but hardly do what was meant, once for each line.
+	// Warn, if set, is told of calls that run but are probably mistakes (see package slip), once for each line.
 	Warn func(world.Problem)
 	// Budget is each handler's; luavm.DefaultBudget if zero.
 	Budget time.Duration

@@ -65,7 +65,10 @@ func ListFields() []string { return []string{"after", "descending", "limit"} }
 func listObjects(c call) int {
 	options := c.options(2, ListFields())
 	limit := c.toNumberIn(options.RawGetString("limit"), "limit", defaultListed, 1, maxListed)
-	ask := store.Listing{Prefix: c.toText(c.arg(1), "the prefix"), Limit: int(limit), Descending: lua.LVAsBool(options.RawGetString("descending"))}
+	ask := store.Listing{Prefix: c.toText(c.arg(1), "the prefix"), Limit: int(limit)}
+	if descending := options.RawGetString("descending"); descending != lua.LNil {
+		ask.Descending = bool(as[lua.LBool](c, descending, "descending", "true or false"))
+	}
 	if after := options.RawGetString("after"); after != lua.LNil {
 		ask.After = c.toText(after, "after")
 	}

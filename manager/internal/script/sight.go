@@ -12,8 +12,8 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// MethodOptions lists the keys of the options table that a method takes last, or nil.
-// Released worlds may pass these methods any table there, so another key is a slip and no error.
+// MethodOptions lists the keys of a method's options table, or nil if it takes none. The first
+// release ignored a table in that place, so an unknown key is only a warning.
 func MethodOptions(method string) []string {
 	switch method {
 	case "say", "emit":

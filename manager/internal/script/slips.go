@@ -39,7 +39,7 @@ func (c call) noteUnknownOption(options *lua.LTable) {
 	}
 }
 
-// warnOnce warns of the calling line, unless that has had a warning.
+// warnOnce warns about the script's calling line, unless that line has had a warning already.
 func (c call) warnOnce(message func() string) {
 	if c.warn == nil {
 		return

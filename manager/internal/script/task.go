@@ -44,7 +44,7 @@ func startEvery(c call, owner *zone.Entity) int {
 	return c.start(zone.TaskConfig{Owner: owner, Delay: period, Every: period}, 2)
 }
 
-// start runs the function at argument n as a task. An entity's gets the entity.
+// start runs the function at argument n as a task. If an entity owns the task, the function gets that entity.
 func (c call) start(config zone.TaskConfig, n int) int {
 	fn := c.toFunction(c.arg(n), "the work to do")
 	config.What, config.Code, config.Script = c.name, fn.Proto, fn
@@ -81,7 +81,8 @@ func (c call) mustBeInTask() {
 	}
 }
 
-// suspend pauses the task, given that the zone agreed to wake it.
+// suspend pauses the task. err is from the zone's call that arranges to wake it,
+// and is raised instead if not nil.
 func (c call) suspend(err error) int {
 	c.check(err)
 	return c.vm.Suspend(c.L)

@@ -20,8 +20,8 @@ func block(c call, z *zone.Zone) int {
 	return c.done(err)
 }
 
-// ObjectOf returns the map's object that a where stands for, if it is a name or
-// a place such as zone:place returns. at is the where's position.
+// ObjectOf returns the map object that a position argument names, either by a string or by a table from
+// zone:place. It returns nil for any other position. at is the argument's coordinates.
 func ObjectOf(l *layout.Layout, where lua.LValue, at events.Position) *tiled.Object {
 	switch v := where.(type) {
 	case lua.LString:

@@ -1,4 +1,4 @@
-// Package slip finds the arguments of a call that the Lua API would silently ignore
+// Package slip finds slips: arguments of a call that the Lua API would silently ignore
 // or misread. Such a call still runs, so the checker and the zones only warn of it.
 //
 // What a function takes is read from the editor's definitions in scripts/editor, which
@@ -36,9 +36,9 @@ func (p parameter) isPosition() bool {
 // Function returns the signature of a global such as "post" or "db.query", or nil.
 func Function(name string) *Signature { return definitions().functions[name] }
 
-// Method returns the signature of a class's method, or nil. The class is named as in
-// the definitions, in any letter case. With any other name, the signature takes whatever
-// some class's method of that name does, among the classes of tests or else of scripts.
+// Method returns the signature of a class's method, or nil. The class is named as in the definitions, in any
+// letter case. If the class is unknown or lacks the method, the signature accepts whatever any class's method
+// of that name does: any test class's if inTest, and otherwise any script class's.
 func Method(class, name string, inTest bool) *Signature {
 	d := definitions()
 	for class = strings.ToLower(class); class != ""; class = d.parents[class] {
@@ -127,7 +127,8 @@ func (d *declared) add(owner, name string, isMethod bool, forms [][]parameter) {
 	d.methods[name][class] = d.methods[name][class].with(name, forms...)
 }
 
-// readForms leaves out what only spells a position as x and y, since Find knows that of every position.
+// readForms returns a function's lists of parameters. It drops the y parameters and the overloads that
+// only spell a position as two numbers, since Find allows that for every position.
 func readForms(list string, types map[string]string, overloads []string) [][]parameter {
 	isY := func(p parameter) bool { return p.name == "y" }
 	main := readParameters(list, types)

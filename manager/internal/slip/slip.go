@@ -18,8 +18,9 @@ const (
 	Other
 )
 
-// wants is the kind that a parameter needs although it would not refuse another: any
-// value passes for true, and options came after the functions that take them.
+// wants returns the kind that a parameter is meant to get, where the function does not
+// refuse other kinds itself. That is so for booleans, since any value passes for true,
+// and for options, which the first release ignored.
 func (p parameter) wants() Kind {
 	switch {
 	case p.typeName == "boolean":
@@ -49,7 +50,7 @@ type Slip struct {
 	wanted    Kind // Unknown if the argument is one too many
 }
 
-// Find returns the first slip among a call's n arguments, whose kinds it asks for from 0 on.
+// Find returns the first slip among a call's n arguments. kind gives the kind of argument i, counted from 0.
 func (s *Signature) Find(n int, kind func(i int) Kind) (slip Slip, found bool) {
 	for _, form := range s.forms {
 		argument, wanted := misfit(form, n, kind)
@@ -72,7 +73,7 @@ func misfit(form []parameter, n int, kind func(i int) Kind) (argument int, wante
 		}
 		switch got := kind(i); {
 		case p.isPosition() && (got == Number || got == Unknown) && i+1 < n && (kind(i+1) == Number || kind(i+1) == Unknown):
-			aligned = aligned && got == Number // or else the next may not be its y
+			aligned = aligned && got == Number // for an Unknown, the next argument may not be its y
 			i++
 		case aligned && p.wants() != Unknown && got != Unknown && got != Nil && got != p.wants():
 			return i + 1, p.wants()

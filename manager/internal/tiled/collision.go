@@ -11,7 +11,7 @@ import (
 // The bits of a gid that say how its tile is drawn. The diagonal flip comes first.
 const flippedAcross, flippedDown, flippedDiagonally = 1 << 31, 1 << 30, 1 << 29
 
-// markTiles marks what a tile layer blocks. A way that is nil is not wanted.
+// markTiles marks the tiles that a tile layer blocks, in each of the ways whose marks are not nil.
 func (p *parser) markTiles(l layer, to ways) {
 	if whole := to[wholeLayer]; whole != nil {
 		if p.tiles(l.offset) != (vector{float64(l.shift.X), float64(l.shift.Y)}) {
@@ -54,7 +54,7 @@ func (p *parser) markTiles(l layer, to ways) {
 // stamp returns what a tile's shapes block if the tile is at 0, 0 of a layer. It is
 // the same for each copy, so a large map costs little more than reading it.
 func (p *parser) stamp(l layer, tile *solidTile, gid uint32) (spans []span) {
-	// What is kept costs more steps than what is only computed, so that the limit bounds memory too.
+	// A kept span costs extra steps, so that the limit on steps bounds memory too.
 	const keep = 256
 	p.spend(keep)
 	natural := p.pictureSize(tile)
@@ -83,7 +83,8 @@ func (p *parser) stamp(l layer, tile *solidTile, gid uint32) (spans []span) {
 	return spans
 }
 
-// markShapes marks what a tile's shapes block. toTiles takes drawn pixels from the middle of the picture.
+// markShapes marks what a tile's shapes block. toTiles converts from drawn pixels,
+// measured from the middle of the tile's picture.
 func (p *parser) markShapes(tile *solidTile, gid uint32, scale vector, toTiles func(vector) vector, mark func(span)) {
 	size := p.pictureSize(tile)
 	place := func(v vector) vector {

@@ -12,8 +12,8 @@ func looksSolid(name string) bool {
 		"solid", "solids", "blocked", "blocking", "obstacle", "obstacles")
 }
 
-// warnOfLookalikes tells of what may have been meant as walls. used has the layers that made
-// some. Where there are any, a tile layer such as "Wall tops" is taken to be decoration.
+// warnOfLookalikes warns of layers and properties that look like collision data but block nothing. used has the
+// layers that did make walls. If there are any, a tile layer such as "Wall tops" is taken to be decoration.
 func (p *parser) warnOfLookalikes(used map[*element]bool) {
 	for _, l := range p.layers {
 		if l.collision || used[l.element] || l.kind == "layer" && len(used) > 0 {

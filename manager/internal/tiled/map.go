@@ -38,7 +38,7 @@ const (
 	// Steps of work on a map's walls, each a few nanoseconds. The largest map takes
 	// a sixteenth of them if every tile has a collision shape.
 	maxSteps = 32 * walls.MaxSide * walls.MaxSide
-	// Nobody reads more.
+	// More warnings than this about one map would not be read.
 	maxWarnings = 100
 )
 
@@ -126,7 +126,7 @@ type parser struct {
 	unpack  []byte
 	nTiles  int
 	nValues int
-	filling []*class // those whose defaults are being added, so that none holds itself
+	filling []*class // the classes whose defaults are being added, to stop a class that contains itself
 
 	solids   map[*element]map[uint32]*solidTile // by tileset, and by the entry that refers to it
 	anySolid *bool                              // nil until hasSolidTiles knows

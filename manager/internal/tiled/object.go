@@ -39,7 +39,8 @@ type source struct {
 	tile, tileset    *element
 }
 
-// owner returns the element that has the say on an attribute.
+// owner returns the element whose value of an attribute counts: the object if it
+// sets one, or else its template.
 func (s source) owner(attr string) *element {
 	if _, ok := s.object.attrs[attr]; ok || s.template == nil {
 		return s.object

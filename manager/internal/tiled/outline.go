@@ -8,8 +8,8 @@ import (
 	"github.com/superserver/superserver/internal/protocol/walls"
 )
 
-// outline gives o its centre and shape. Tiled draws an object in pixels,
-// turned about its anchor, so the shape of the tiles is allowed for last.
+// outline gives o its centre and shape. Tiled rotates an object about its anchor in pixels, and
+// tiles need not be square, so the conversion to tiles comes last.
 func (p *parser) outline(o *Object, s source, offset vector) {
 	at, size, form := p.poseOf(s, p.projection, offset), p.sizeOf(s), s.form()
 	drawn, isTile := p.drawn, p.gid(s.owner("gid"), "gid") != 0

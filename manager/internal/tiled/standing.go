@@ -5,12 +5,12 @@ import (
 	"sort"
 )
 
-// checkStanding warns of each position where nobody could stand, and moves what must stand.
+// checkStanding warns of objects that are in a wall or off the map, and moves spawns and NPCs to a free tile.
 func (p *parser) checkStanding() {
 	m := &p.result
 	var ground freeTiles
-	// A place may be meant to lie on a wall that was painted as one, as a lever does.
-	// Walls from other data must not break the portals and scripts that lead to a place.
+	// With a "walls" layer, a place in a wall stays: it may be a lever. With walls from other collision
+	// data, it moves, or the portals and scripts that lead to it would fail.
 	placesMove := !hasWalls(p.layers)
 	p.steps = 0
 	for i, s := range p.found {

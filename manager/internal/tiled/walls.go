@@ -24,7 +24,8 @@ const (
 
 func (w way) String() string { return [...]string{"layer", "collides in", "shapes in"}[w] }
 
-// choice says in which ways a layer makes walls, and ways has the marks for each of those.
+// choice says in which ways a layer makes walls. ways holds the tiles marked in
+// each way, or nil for a way that was not chosen.
 type (
 	choice [wayCount]bool
 	ways   [wayCount]*marks
@@ -95,8 +96,8 @@ func (p *parser) readSources(choose func(layer) choice, found func(layer, WallSo
 	}
 }
 
-// guess is readSources for data that the map does not ask to have read. A fault
-// in such data must not stop the world, so it is a warning, and the rest is used.
+// guess is readSources for collision data that the map did not name as its walls. A fault in such data
+// must not stop the world, so it becomes a warning, and the rest is used.
 func (p *parser) guess(choose func(layer) choice, found func(layer, WallSource, *marks)) {
 	if p.err != nil {
 		return
@@ -117,6 +118,7 @@ func (p *parser) try(read func()) {
 	}
 }
 
+// forgive turns the parser's error into a warning.
 func (p *parser) forgive() {
 	if e, ok := errors.AsType[*Error](p.err); ok {
 		p.warn(&element{file: e.File, line: e.Line}, "some walls may be missing: %s", e.Message)

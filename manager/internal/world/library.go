@@ -125,9 +125,9 @@ func (w *World) requiredBy(script Script) (all []*Library) {
 	return all
 }
 
-// checkLibraries makes an error of a broken library that a script requires by name,
-// even if only in a handler. Any other is a warning, and an error for the require
-// that reaches it: a library from elsewhere may have files for other versions of Lua.
+// checkLibraries reports the files in lib/ that cannot be read. If a script requires one by name, even inside
+// a handler, that is an error. Otherwise it is a warning, since a third-party library may have files for other
+// versions of Lua; a require that does reach such a file fails then.
 func (l *loader) checkLibraries() {
 	w, told := l.world, map[string]bool{}
 	isNew := func(library *Library) bool {

@@ -51,8 +51,8 @@ func Problems(err error) (all []Problem) {
 	return []Problem{{parts[1], max(line, 1), parts[3]}}
 }
 
-// Joined returns the parts of an error that errors.Join made, and otherwise nil.
-// An error made with two %w has the same method, but words of its own.
+// Joined returns the parts of an error that errors.Join made, and otherwise nil. An error from fmt.Errorf with
+// two %w unwraps in the same way, but has text of its own that splitting would lose.
 func Joined(err error) []error {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		if parts := joined.Unwrap(); errors.Join(parts...).Error() == err.Error() {

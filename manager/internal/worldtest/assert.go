@@ -36,7 +36,7 @@ func assertEqual(c call) lua.LValue {
 	return nil
 }
 
-// assertOK knows verdicts: as a table, a rejection would otherwise pass.
+// assertOK fails for a rejected verdict too, which is a table and would otherwise count as true.
 func assertOK(c call) lua.LValue {
 	if t, ok := c.arg(1).(*lua.LTable); ok && t.RawGetString("ok") == lua.LFalse && t.RawGetString("reason") != lua.LNil {
 		c.refute(2, "the event was rejected", "got:  "+show(t))

@@ -48,7 +48,7 @@ func API() map[string][]string {
 }
 
 // object wraps a value as one of the types. An unknown member is an error, so
-// that a slip of the keys cannot make a test pass.
+// that a misspelt name cannot make a test pass.
 func (t *test) object(value any, typeName string) *lua.LUserData {
 	if t.types[typeName] == nil {
 		t.types[typeName] = t.newType(typeName, types()[typeName])
@@ -194,7 +194,8 @@ func (c call) encode(v lua.LValue, limit int) string {
 	return text
 }
 
-// withIDs copies as much of a value as could fit. Encode refuses the rest.
+// withIDs copies a value, with ids in place of entities. It stops at the limits of
+// size and depth, where Encode will refuse the value anyway.
 func (c call) withIDs(v lua.LValue, depth int, room *int) lua.LValue {
 	if h, ok := unwrap[*handle](v); ok {
 		return lua.LNumber(c.entered(h).ID)

@@ -8,7 +8,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// handle is a test's hold on an entity. A player's follows them from zone to zone.
+// handle is a test's reference to an entity. A player's handle follows them from zone to zone.
 type handle struct {
 	object *lua.LUserData
 	zone   *zone.Zone
@@ -48,7 +48,8 @@ func (c call) home() *zone.Zone {
 // homeSite is the site of the call's own entity.
 func (c call) homeSite() site { return siteOf(c.home()) }
 
-// neighbour returns an entity of one zone: elsewhere its id and position mean something else.
+// neighbour returns a handle's entity, and fails unless it is in the given zone. In
+// another zone, its id and position would mean something else.
 func (c call) neighbour(h *handle, in site) *zone.Entity {
 	if c.entered(h); !in.matches(h.zone) {
 		c.fail("%s is in the zone %v, not in %v", h.entity.Name(), siteOf(h.zone), in)
@@ -108,7 +109,7 @@ func entityMembers() members {
 	})
 }
 
-// change changes the call's own entity, and has that sent.
+// change changes the call's own entity, and runs a tick so that players are told.
 func (c call) change(fn func(*zone.Entity) error) lua.LValue {
 	z, e := c.home(), c.entity()
 	return c.do(func() error { return c.thenTick(c.atomically(z, func() error { return fn(e) })) })

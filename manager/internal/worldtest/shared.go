@@ -10,7 +10,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// objectName is a test's hold on a shared object.
+// objectName is a test's reference to a shared object.
 type objectName string
 
 func sharedObject(c call) lua.LValue {

@@ -17,11 +17,11 @@ const (
 	seed = 1
 	// startTime is 2026-01-01 00:00 UTC.
 	startTime = 1_767_225_600
-	// setUpZone commits what a test stores before a login. No file can have its name.
+	// setUpZone is the zone name under which t:join commits a player's first values. No map can have that name.
 	setUpZone = "/test"
 )
 
-// stage is one test's world, and its gateway.
+// stage is one test's running world. It also acts as the gateway of the test's players.
 type stage struct {
 	*suite
 	ctx   context.Context
@@ -139,7 +139,7 @@ func (s *stage) advance(d time.Duration) error {
 	}
 }
 
-// tick finishes what is under way, and has it sent.
+// tick runs one tick, which finishes the work under way and sends the players its results.
 func (s *stage) tick() error { return s.advance(zone.TickInterval) }
 
 // tickUntil runs a tick, and then more until something is done or its time limit has passed.

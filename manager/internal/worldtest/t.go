@@ -49,7 +49,7 @@ func testMembers() members {
 	}}
 }
 
-// thenTick has a change sent, if it was made.
+// thenTick runs a tick, so that players are told of a change, unless err says that the change failed.
 func (s *stage) thenTick(err error) error {
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -13,9 +12,6 @@ import (
 	"github.com/superserver/superserver/manager/internal/world"
 	"github.com/superserver/superserver/manager/internal/zone"
 )
-
-// loadBudget is for the top of a test file, and the libraries that it requires.
-const loadBudget = 5 * time.Second
 
 // test is one test's Lua state, and its stage.
 type test struct {
@@ -53,7 +49,7 @@ func (t *test) load(file world.Script) error {
 	for name, fn := range globals() {
 		env.RawSetString(name, t.vm.L.NewFunction(func(L *lua.LState) int { return call{t, L, name, 0}.give(fn) }))
 	}
-	_, err := t.vm.CallWithin(loadBudget, t.vm.Load(file.Chunk, env))
+	_, err := t.vm.CallWithin(script.LoadBudget, t.vm.Load(file.Chunk, env))
 	t.loaded = true
 	return err
 }
@@ -119,8 +115,8 @@ func (t *test) run(ctx context.Context, file world.Script, index int) error {
 	return err
 }
 
-// act has run do some work on the stage. It does not return: the work's result
-// is that of the Lua call.
+// act suspends the test's Lua, and hands work to test.run, which resumes it with
+// the work's result. act itself never returns.
 func (c call) act(work func() (lua.LValue, error)) lua.LValue {
 	c.pending = func() (lua.LValue, error) {
 		result, err := work()

@@ -93,7 +93,7 @@ func (c call) ownSite() site {
 	return s
 }
 
-// zoneMembers are those of a site, so that a test's hold on a zone outlasts a restart.
+// zoneMembers wrap a site and not a running zone, so that a test's reference to a zone outlasts a restart.
 func zoneMembers() members {
 	return withWalls(members{
 		fields: map[string]function{

@@ -4,10 +4,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// gopher-lua keeps every positive whole key in a slice, so t[3e7]=1 fills 30
-// million slots. Here the slice holds only the run that starts at 1; other whole
-// keys live in the hash part, which never holds a key up to len(array)+1.
-// LTable's Len, Next and ForEach still work; its RawGet sees only the run.
+// gopher-lua keeps every positive whole key in a slice, so t[3e7]=1 fills 30 million slots. Here the slice
+// holds only the run: the consecutive keys from 1 on. Other whole keys live in the hash part, which never holds
+// a key up to len(array)+1. LTable's Len, Next and ForEach still work; its RawGet sees only the run.
 
 // Rough sizes in bytes, for the budget.
 const (
