@@ -10,8 +10,6 @@ import (
 // Exported is a copy of a Lua value that belongs to no VM.
 type Exported struct {
 	plain.Value
-	// Dropped counts the entries left out for not being plain data.
-	Dropped int
 	// Truncated is set if entries were left out because the value is too large.
 	Truncated bool
 }
@@ -30,7 +28,6 @@ func Export(v lua.LValue) Exported {
 				return x.Exported
 			}
 			if !isPlain(k) || !isPlain(v) {
-				x.Dropped++
 				continue
 			}
 			entry := [2]plain.Item{x.value(k), x.value(v)}
