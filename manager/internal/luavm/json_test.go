@@ -131,8 +131,8 @@ func TestPlainValuesTravelBetweenVMs(t *testing.T) {
 		t.self=t return setmetatable(t,{})`))
 	to.env.RawSetString("t", to.Import(copied.Value))
 	to.value(`print(t[1],t.f,t[5000],t[true],t.x==t.y,t[t.x],t.self==t,json.encode(t.j),getmetatable(t))`)
-	if got := to.output(); got != "a nil 2.5 false true key true [[],null] nil" || copied.Truncated {
-		t.Error(got, copied.Truncated)
+	if got := to.output(); got != "a nil 2.5 false true key true [[],null] nil" || len(copied.Tables[0].Entries) != 8 || copied.Truncated {
+		t.Error(got, copied.Tables[0], copied.Truncated)
 	}
 	if to.Import(Exported{}.Value) != lua.LNil || to.Import(Export(from.env.RawGetString("print")).Value) != lua.LNil {
 		t.Error("nothing did not import as nil")
