@@ -19,10 +19,10 @@ type variable struct {
 
 // role is what the checker knows of a function literal from where it is passed, as to on or event.
 type role struct {
-	handler    bool // it cannot wait
+	handler    bool     // it cannot wait
 	parameters []string // their kinds, such as "player"
-	of         string // "event" or "job" for their run, "stop" for that hook's handler
-	waitsFirst bool   // it must wait first and change last
+	of         string   // "event" or "job" for their run, "stop" for that hook's handler
+	waitsFirst bool     // it must wait first and change last
 }
 
 // file walks one syntax tree.
@@ -31,13 +31,13 @@ type file struct {
 	path   string
 	isTest bool
 
-	scope     *variable
-	role      role                         // of the function in progress
-	effects   *effect                      // its waits and changes so far
-	callers   map[*ast.FuncCallExpr]string // for each call in a handler, that handler's role.of
-	roles     map[*ast.FunctionExpr]role
-	own       set // the globals that it assigns; for a script, those of all scripts
-	probed    set // the globals that it tests for nil, and so may do without
+	scope   *variable
+	role    role                         // of the function in progress
+	effects *effect                      // its waits and changes so far
+	callers map[*ast.FuncCallExpr]string // for each call in a handler, that handler's role.of
+	roles   map[*ast.FunctionExpr]role
+	own     set // the globals that it assigns; for a script, those of all scripts
+	probed  set // the globals that it tests for nil, and so may do without
 }
 
 func (c *checker) read(path string, isTest bool) {
