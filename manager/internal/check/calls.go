@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -22,6 +23,7 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 	if call.Receiver != nil {
 		f.checkMember(call.Receiver, call.Method, call)
 		if !f.isTest { // a test may name what does not exist, on purpose
+			f.checkResultMethod(call)
 			f.checkMethod(call)
 		}
 		return
@@ -40,6 +42,7 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 		f.checkSchedule(call)
 	case name == "notify":
 		f.unlessReplaced(name, func() { f.checkGroup(argument(call, 0)) })
+		f.checkRecipient(argument(call, 0))
 	case name == "task" || name == "after" || name == "every":
 		f.checkTaskStart(call, name)
 	case name == "":
@@ -133,8 +136,27 @@ func (f *file) checkMethod(call *ast.FuncCallExpr) {
 
 func (f *file) checkPlace(e ast.Expr, report func(world.Problem)) {
 	if name, ok := literal(e); ok && !f.places[name] && !f.world.LacksMap {
-		report(f.at(e, "no zone has a place %q%s", name, suggest.Hint(name, f.places.sorted())))
+		hint := suggest.Hint(name, f.places.sorted())
+		for _, l := range f.world.Atlas {
+			hint = cmp.Or(l.ClassHint(name), hint)
+		}
+		report(f.at(e, "no zone has a place %q%s", name, hint))
 	}
+}
+
+// checkZoneName warns of comparing zone.name with a name that no map has.
+func (f *file) checkZoneName(field, text ast.Expr) {
+	object := ownerOfName(field)
+	name, named := literal(text)
+	if object == nil || !named || f.world.LacksMap {
+		return
+	}
+	kindOf := f.kindOf(object)
+	f.afterwards(func() {
+		if _, err := f.world.Atlas.Zone(name); err != nil && kindOf() == "zone" {
+			f.warn(f.at(text, "zone.name is never this: %v", err))
+		}
+	})
 }
 
 func (f *file) checkTravel(zone, place ast.Expr) {

@@ -57,6 +57,7 @@ type checker struct {
 	budget     time.Duration
 	slipped    map[position]bool
 	doubts     map[Finding]bool // warnings to drop if their line turns out to have an error
+	returning  set              // the files whose top level returns a value
 	unrequired set              // the libraries that no script or test is seen to require
 
 	standard set // Lua's own globals
@@ -72,6 +73,7 @@ type checker struct {
 	partial      bool // some script was not run to its end
 	starts       bool // every script loads in every zone
 	dynamicKinds bool // some kind's name is computed
+	joinsByName  bool // some group is named after a player
 	usesG        bool // a script or a test may define globals through _G
 	libraryUsesG bool // a library may, though most only look at it
 }
@@ -81,7 +83,7 @@ type checker struct {
 func Run(ctx context.Context, files fs.FS, w *world.World, err error, budget time.Duration) ([]Finding, error) {
 	c := &checker{
 		files: files, world: w, api: script.API(), explained: map[position]bool{},
-		budget: budget, slipped: map[position]bool{}, doubts: map[Finding]bool{}, unrequired: set{}, loaded: set{},
+		budget: budget, slipped: map[position]bool{}, doubts: map[Finding]bool{}, unrequired: set{}, returning: set{}, loaded: set{},
 		assigned: set{}, fields: set{}, kinds: set{}, places: set{}, unread: set{}, unreadWords: set{},
 	}
 	c.learnStandard()

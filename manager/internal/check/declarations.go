@@ -53,6 +53,9 @@ func (f *file) checkDeclaration(call *ast.FuncCallExpr) {
 				f.giveRole(value, field == "on_spawn", "npc")
 			case "dialogue", "on_approach", "on_interact", "on_talk":
 				f.giveRole(value, field != "dialogue", "npc", "player")
+				if names := parametersOf(value); len(names) > 0 && names[0] == "player" {
+					d.doubtAt(value, "%s gets the NPC first: write function(self, player)", field)
+				}
 			}
 		}
 	}
@@ -65,6 +68,19 @@ func (d declaration) fail(at ast.PositionHolder, format string, args ...any) {
 		d.report(d.at(at, format, args...))
 		d.explained[position{d.path, d.call.Line()}] = true
 	})
+}
+
+// doubtAt warns of a likely mistake in a declaration.
+func (d declaration) doubtAt(at ast.PositionHolder, format string, args ...any) {
+	d.unlessReplaced(d.global, func() { d.doubt(d.at(at, format, args...)) })
+}
+
+// parametersOf lists the parameters of an expression that is a function literal.
+func parametersOf(e ast.Expr) []string {
+	if fn, ok := e.(*ast.FunctionExpr); ok {
+		return fn.ParList.Names
+	}
+	return nil
 }
 
 // choices ends an error about an unknown word: with the likely meant one, or else with a list of all.
@@ -95,7 +111,11 @@ func (d declaration) knownFields(e ast.Expr, title, api string) map[string]ast.E
 	for _, field := range table.Fields {
 		name, named := literal(field.Key)
 		if values[name] = field.Value; named && !slices.Contains(d.api[api], name) {
-			d.fail(field.Key, "%s has an unknown field %q%s", title, name, choices(name, "fields", d.api[api]))
+			hint := choices(name, "fields", d.api[api])
+			if api == "npc {}" && suggest.Hint(name, d.api[api]) == "" {
+				hint += "; give it values of your own in on_spawn, with self:set or self:show"
+			}
+			d.fail(field.Key, "%s has an unknown field %q%s", title, name, hint)
 		}
 	}
 	return values

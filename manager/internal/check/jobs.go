@@ -40,6 +40,9 @@ func (j *jobs) addLoaded(names []string) {
 
 func (d declaration) job(name string, named bool, fields map[string]ast.Expr) {
 	d.setRole(fields["run"], role{waitsFirst: true, of: "job"})
+	if len(parametersOf(fields["run"])) > 1 {
+		d.doubtAt(fields["run"], "a job has no player, and its run gets only the arguments: write function(args)")
+	}
 	d.arguments(fields["args"])
 	if d.jobs.dynamic = d.jobs.dynamic || !named; named {
 		d.jobs.add(name, keysOf(fields["args"]))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/superserver/superserver/manager/internal/luavm"
 	"github.com/superserver/superserver/manager/internal/world"
@@ -78,6 +79,22 @@ func (f *file) lacks(p world.Problem) {
 		f.doubt(p)
 	} else {
 		f.report(p)
+	}
+}
+
+// checkRequired warns of `local x = require("x")` for a library that returns nothing.
+func (f *file) checkRequired(s *ast.LocalAssignStmt) {
+	for _, e := range s.Exprs {
+		call, ok := e.(*ast.FuncCallExpr)
+		if !ok || f.global(call.Func) != "require" {
+			continue
+		}
+		name, _ := literal(argument(call, 0))
+		f.unlessReplaced("require", func() {
+			if l := f.world.Library(name); l != nil && l.Chunk != nil && l.Err() == nil && !f.returning[l.Path] {
+				f.warn(f.at(call, "%s returns nothing, so require gives only true; end that file with a return of its table", l.Path))
+			}
+		})
 	}
 }
 

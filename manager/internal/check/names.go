@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/superserver/superserver/internal/text/suggest"
+	"github.com/superserver/superserver/manager/internal/script"
 )
 
 // maxCandidates bounds the names that one unknown name is compared with.
@@ -112,7 +113,7 @@ func (f *file) checkMember(object ast.Expr, member string, at ast.PositionHolder
 		if kind == "" || slices.Contains(f.api[kind], member) {
 			return
 		}
-		hint := suggest.Hint(member, f.api[kind])
+		hint := script.MemberHint(kind == "npc", member, f.api[kind])
 		if isCheckedLibrary(kind) {
 			if !f.fields[member] { // it is a plain table, to which a world may add
 				f.lacks(f.at(at, "%s has no member %q%s", kind, member, choices(member, "members", f.api[kind])))
@@ -122,14 +123,8 @@ func (f *file) checkMember(object ast.Expr, member string, at ast.PositionHolder
 		if kind == "db" && hint == "" || isModule(kind) && f.fields[member] {
 			return // it is a plain table, to which a world may add
 		}
-		switch {
-		case hint != "":
-		case isModule(kind):
+		if isModule(kind) {
 			hint = choices(member, "members", f.api[kind])
-		case kind == "object":
-			hint = "; keep your own values with :set and :get"
-		case kind == "player" || kind == "npc" || kind == "zone":
-			hint = "; keep your own values with :set and :get, or in .state"
 		}
 		title := map[string]string{"player": "a player", "npc": "an NPC", "object": "a shared object", "test t": "t"}[kind]
 		f.report(f.at(at, "%s has no member %q%s", cmp.Or(title, kind), member, hint))

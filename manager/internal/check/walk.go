@@ -13,6 +13,7 @@ import (
 type variable struct {
 	name  string
 	kind  string  // its key in the API, if that is plain; cleared if it is ever assigned
+	from  string  // the function of shared or characters whose result it is, if any; cleared likewise
 	hold  *effect // for a shared object, the call that it came from
 	outer *variable
 }
@@ -32,6 +33,7 @@ type file struct {
 	isTest bool
 
 	scope   *variable
+	depth   int                          // how many functions the walk is inside
 	role    role                         // of the function in progress
 	effects *effect                      // its waits and changes so far
 	callers map[*ast.FuncCallExpr]string // for each call in a handler, that handler's role.of
@@ -113,6 +115,8 @@ func (f *file) statement(statement ast.Stmt) {
 			f.expressions(s.Exprs...)
 			f.declare(s.Names...)
 			f.noteHeld(s)
+			f.noteResult(s)
+			f.checkRequired(s)
 		}
 	case *ast.LabelStmt: // a goto may have jumped over any of them
 		f.effects = nil
@@ -128,6 +132,9 @@ func (f *file) statement(statement ast.Stmt) {
 	case *ast.FuncCallStmt:
 		f.expressions(s.Expr)
 	case *ast.ReturnStmt:
+		if f.depth == 0 && len(s.Exprs) > 0 {
+			f.returning.add(f.path)
+		}
 		f.expressions(s.Exprs...)
 	case *ast.DoBlockStmt:
 		f.block(s.Stmts)
@@ -168,7 +175,7 @@ func (f *file) assign(target ast.Expr) {
 	switch t := target.(type) {
 	case *ast.IdentExpr:
 		if v := f.local(t.Value); v != nil {
-			v.kind = ""
+			v.kind, v.from = "", ""
 		} else {
 			f.own.add(t.Value)
 		}
@@ -225,6 +232,8 @@ func (f *file) expressions(all ...ast.Expr) {
 			if is[*ast.NilExpr](e.Lhs) || is[*ast.NilExpr](e.Rhs) || is[*ast.TrueExpr](e.Rhs) || is[*ast.FalseExpr](e.Rhs) {
 				f.probed.add(f.global(e.Lhs), f.global(e.Rhs))
 			}
+			f.checkZoneName(e.Lhs, e.Rhs)
+			f.checkZoneName(e.Rhs, e.Lhs)
 			f.expressions(e.Lhs, e.Rhs)
 		case *ast.StringConcatOpExpr:
 			f.expressions(e.Lhs, e.Rhs)
@@ -249,7 +258,9 @@ func (f *file) function(fn *ast.FunctionExpr, implicit ...string) {
 		}
 	}
 	f.role, f.effects = r, nil
+	f.depth++
 	f.statements(fn.Stmts)
+	f.depth--
 	f.scope, f.role, f.effects = outer, outerRole, effects
 }
 

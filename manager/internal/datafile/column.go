@@ -27,6 +27,8 @@ var (
 	// grouped is a number with thousands separators. Some, such as 1,250, are plain numbers too.
 	grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.,'’ \x{A0}\x{202F}]\d{3})+([.,]\d+)?$`)
 	digits  = regexp.MustCompile(`^\d+$`)
+	// translatedBoolean is TRUE or FALSE as a spreadsheet in another language saves it.
+	translatedBoolean = regexp.MustCompile(`^(WAHR|FALSCH|VRAI|FAUX|VERDADERO|VERDADEIRO|VERO|FALSO|WAAR|ONWAAR|PRAWDA|FAŁSZ|ИСТИНА|ЛОЖЬ)$`)
 )
 
 func quote(text string) string {
@@ -66,8 +68,20 @@ func (f *file) chooseType(c *column) error {
 	case 2*len(others) < len(c.cells) && !all(digits.MatchString):
 		f.warnings = append(f.warnings, f.errorf(others[0].line, "%.40q is not a plain number, so the whole column %.40q is text; "+
 			"for no value, leave the cell empty", others[0].text, c.name))
+	default:
+		f.checkBooleans(c)
 	}
 	return nil
+}
+
+// checkBooleans warns of a text column that seems meant as booleans. In Lua, the text "FALSE" counts as true.
+func (f *file) checkBooleans(c *column) {
+	odd := slices.DeleteFunc(slices.Clone(c.cells), func(c cell) bool { return isBoolean(c.text) })
+	allTranslated := !slices.ContainsFunc(odd, func(c cell) bool { return !translatedBoolean.MatchString(c.text) })
+	if allTranslated || len(c.cells) > 2 && 2*len(odd) <= len(c.cells) {
+		f.warnings = append(f.warnings, f.errorf(odd[0].line, "%.40q is not true or false, so the whole column %.40q is text, "+
+			"and in Lua every text counts as true; write true or false in each cell", odd[0].text, c.name))
+	}
 }
 
 func isBoolean(text string) bool {
@@ -89,8 +103,8 @@ func (f *file) checkDecimalMarks(c *column) error {
 	}
 	for _, cell := range c.cells {
 		if strings.Contains(cell.text, other) && grouped.MatchString(cell.text) {
-			return f.errorf(cell.line, "cannot tell whether the %q of %s in the column %.40q marks thousands or decimals; write %s or %[2]s0",
-				other, cell.text, c.name, strings.Replace(cell.text, other, "", 1))
+			return f.errorf(cell.line, "cannot tell whether the %q of %s in the column %.40q marks thousands or decimals; write %s, or %s for a fraction",
+				other, cell.text, c.name, strings.Replace(cell.text, other, "", 1), strings.NewReplacer(",", ".", ".", ",").Replace(cell.text))
 		}
 	}
 	return nil

@@ -60,6 +60,21 @@ func TestOneOddCellInAColumnOfNumbersIsWarnedOf(t *testing.T) {
 	}
 }
 
+func TestBooleansThatBecomeTextAreWarnedOf(t *testing.T) {
+	for cells, want := range map[string]string{
+		"TRUE TRUE no FALSE": `[a.csv:4: "no" is not true or false`,
+		"WAHR FALSCH":        `[a.csv:2: "WAHR" is not true or false`,
+		"true VRAI":          `[a.csv:3: "VRAI" is not true or false`,
+		"yes no yes":         "[]",
+		"true lies and more": "[]",
+	} {
+		got, err := Parse("a.csv", []byte("v\n"+strings.ReplaceAll(cells, " ", "\n")))
+		if err != nil || !strings.HasPrefix(fmt.Sprint(got.Warnings), want) {
+			t.Errorf("%s: got %v, %v", cells, got.Warnings, err)
+		}
+	}
+}
+
 func TestADoubtfulFileGetsItsLineAndCause(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.csv:1", "", "empty"},
@@ -73,7 +88,7 @@ func TestADoubtfulFileGetsItsLineAndCause(t *testing.T) {
 		{"a.csv:3", "a,b\n1,2\na,b", "repeats the header"},
 		{"a.csv:1", "line\nHello, friend", "put line 2 in quotes"},
 		{"a.csv:1", "Our names\n\nname\nAna", "title or the name"},
-		{"a.csv:2", "a,b\nx,\"1,250\"", "write 1250 or 1,2500"},
+		{"a.csv:2", "a,b\nx,\"1,250\"", "write 1250, or 1.250 for a fraction"},
 		{"a.csv:3", "a;b\nx;0,5\ny;1.250", "thousands or decimals"},
 		{"a.csv:3", "a;b\nx;5\ny;1.234,5", "thousands separators"},
 		{"a.csv:1", strings.Repeat("x", 8<<20+1), "8 MiB"},

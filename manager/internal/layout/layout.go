@@ -3,6 +3,7 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -40,9 +41,10 @@ type Layout struct {
 	WallTiles   int
 	WallSources []tiled.WallSource
 
-	places map[string]*tiled.Object
-	spawns []events.Position
-	shared shared
+	places    map[string]*tiled.Object
+	classless []string // see tiled.Map
+	spawns    []events.Position
+	shared    shared
 }
 
 // Open returns the zone of a world without maps: no walls, and a spawn at 0, 0.
@@ -66,7 +68,7 @@ func FromMap(name, file string, m *tiled.Map) *Layout {
 	l := &Layout{
 		Name: name, File: file, Walls: m.Walls, Properties: m.Properties,
 		Bounds: events.Bounds{MinX: m.MinX, MinY: m.MinY, Width: m.Width, Height: m.Height},
-		places: map[string]*tiled.Object{}, WallTiles: m.WallTiles, WallSources: m.WallSources,
+		places: map[string]*tiled.Object{}, WallTiles: m.WallTiles, WallSources: m.WallSources, classless: m.Classless,
 	}
 	for i := range m.Objects {
 		o := &m.Objects[i]
@@ -124,7 +126,15 @@ func (l *Layout) Place(name string) (*tiled.Object, error) {
 	if o := l.places[name]; o != nil {
 		return o, nil
 	}
-	return nil, fmt.Errorf("the zone %q has no place %q%s", l.Name, name, suggest.Hint(name, l.PlaceNames()))
+	return nil, fmt.Errorf("the zone %q has no place %q%s", l.Name, name, cmp.Or(l.ClassHint(name), suggest.Hint(name, l.PlaceNames())))
+}
+
+// ClassHint ends the error about a missing place, if the map has an object of that name without a class.
+func (l *Layout) ClassHint(name string) string {
+	if !slices.Contains(l.classless, name) {
+		return ""
+	}
+	return fmt.Sprintf("; %s has an object of that name without a class: set its Class to place or area", l.File)
 }
 
 // Find is Place with nil for a name that is not there, and no search for a likelier one.

@@ -65,7 +65,7 @@ func (e *encoder) value(v lua.LValue) (err error) {
 	default:
 		if v != e.vm.null {
 			if v.Type() == lua.LTUserData {
-				return errors.New("userdata, such as an entity or a task, is not plain data: keep a player's uid or an entity's id")
+				return errors.New("userdata, such as an entity or a task, is not plain data: keep a player's uid, an entity's id or a shared object's name")
 			}
 			return fmt.Errorf("a %s is not plain data: use numbers, strings, booleans and tables, such as an id", v.Type())
 		}

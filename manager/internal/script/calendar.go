@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -26,8 +27,11 @@ func newCalendar(line, timeZone string, now time.Time) (*calendar, error) {
 	line = strings.Join(fields, " ")
 	c := &calendar{text: line + " " + timeZone}
 	var err error
-	if len(fields) != 5 || strings.Contains(line, "=") || len(c.text) > store.MaxCron {
-		return nil, fmt.Errorf("%s, in at most %d bytes with the time zone", form, store.MaxCron)
+	if len(fields) != 5 || strings.Contains(line, "=") {
+		return nil, errors.New(form)
+	}
+	if len(c.text) > store.MaxCron {
+		return nil, fmt.Errorf("cron and time_zone together may have at most %d bytes", store.MaxCron)
 	}
 	if c.schedule, err = cron.ParseStandard(line); err != nil {
 		return nil, fmt.Errorf("%s: %w", form, err)

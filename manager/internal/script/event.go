@@ -84,6 +84,8 @@ func (s *Scripts) Event(p *zone.Player, name, args string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	s.inEvent = true
+	defer func() { s.inEvent = false }()
 	return s.callForReply(run, s.entity(&p.Entity), values)
 }
 

@@ -60,7 +60,7 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 		name, _ := L.Get(2).(lua.LString)
 		get := getters[name]
 		if get == nil {
-			L.RaiseError("this %s has no member %q%s", typeName, L.Get(2).String(), suggest.Hint(string(name), all.names()))
+			L.RaiseError("this %s has no member %q%s", typeName, L.Get(2).String(), MemberHint(typeName == "NPC", string(name), all.names()))
 		}
 		L.Push(get(s, self))
 		return 1
@@ -85,6 +85,22 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 		return 1
 	}))
 	return t
+}
+
+// MemberHint ends the error about an unknown member of a type that has the known ones.
+func MemberHint(ofNPC bool, name string, known []string) string {
+	if _, isPlayers := playerMembers()[name]; ofNPC && isPlayers {
+		return "; only a player has it, and an NPC's handlers get the NPC first: function(self, player)"
+	}
+	hint := suggest.Hint(name, known)
+	switch {
+	case hint != "":
+	case slices.Contains(known, "state"):
+		hint = "; keep your own values with :set and :get, or in .state"
+	case slices.Contains(known, "set"):
+		hint = "; keep your own values with :set and :get"
+	}
+	return hint
 }
 
 func unwrap[T any](v lua.LValue) (self T, ok bool) {

@@ -75,9 +75,13 @@ func wait(c call) int {
 }
 
 func (c call) mustBeInTask() {
-	if !c.vm.CanSuspend(c.L) {
+	switch {
+	case c.vm.CanSuspend(c.L):
+	case c.inEvent:
+		c.fail("this waits, so give the event waits = true; or, if the verdict need not wait for it, wrap it in task(function() … end)")
+	default:
 		c.fail("this waits, which only a task can do (behave, dialogue, task, after, every), and not from inside " +
-			"a sort or gsub callback; in a handler, wrap it in task(function() … end), or give the event waits = true")
+			"a sort or gsub callback; in a handler, wrap it in task(function() … end)")
 	}
 }
 

@@ -68,6 +68,8 @@ type Map struct {
 	Properties map[string]any
 	// Objects are in the order of the file.
 	Objects []Object
+	// Classless has the names of the objects that are left out for having no class.
+	Classless []string
 	// Warnings are likely mistakes that leave the map usable.
 	Warnings []Error
 }

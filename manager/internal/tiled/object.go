@@ -98,6 +98,8 @@ func (p *parser) readObject(e *element, offset vector) {
 		p.warn(e, "objects of class %q are ignored%s", class, hint)
 	} else if class == "" && slices.Contains(classes(), strings.ToLower(name)) {
 		p.warn(e, "the object named %q has no class and is ignored; set its Class (Type before Tiled 1.9)", name)
+	} else if class == "" && name != "" {
+		p.result.Classless = append(p.result.Classless, name)
 	}
 }
 

@@ -19,6 +19,9 @@ func (l *loader) checkObjects() {
 				err = zone.CheckFree(layout.At(o))
 			case layout.Portal:
 				_, _, err = atlas.Through(zone, o, random)
+				if layout.Text(o, "zone") == "" && layout.Text(o, "place") == "" {
+					l.warn("%s:%d: portal %q leads to this zone's own spawn; give it a string property zone or place", zone.File, o.Line, o.Name)
+				}
 			}
 			if err != nil {
 				l.report(fmt.Errorf("%s:%d: %s %q: %w", zone.File, o.Line, o.Class, o.Name, err))

@@ -84,9 +84,12 @@ func (c call) other() *handle {
 }
 
 func (c call) send(e events.Event) lua.LValue {
-	p := c.client()
+	p, where := c.client(), c.here()
 	return c.act(func() (lua.LValue, error) {
 		v, err := p.send(e)
+		if v.Reason == events.ReasonUnknownEvent || v.Reason == events.ReasonBadArgs { // often a typo in the test
+			c.print(where, "[test] rejected as "+v.Reason+": "+v.Detail)
+		}
 		return c.verdict(v), err
 	})
 }

@@ -49,9 +49,7 @@ func (r report) problems(err error) {
 
 func (r report) failed(where, name string, s *stage, err error) {
 	r.printf("FAIL %s: %s\n", r.path(where), printable.Text(name))
-	if err != nil {
-		r.explain("", err)
-	}
+	// The scripts' errors come first, since they are the likely cause of the test's own.
 	times := map[string]int{}
 	for _, m := range s.mistakes {
 		times[m.err.Error()]++
@@ -65,6 +63,9 @@ func (r report) failed(where, name string, s *stage, err error) {
 			}
 			r.explain(note+")", m.err)
 		}
+	}
+	if err != nil {
+		r.explain("", err)
 	}
 	r.log(s)
 	r.printf("\n")

@@ -95,6 +95,8 @@ func TestAFailureNamesItsCauseAndCostsOnlyItsTest(t *testing.T) {
 		`t:join("ana"):event("spin")`:               "game.lua:16: script ran too long",
 		`t:join("ana"):event("nag") t:advance(1e5)`: `again (a script error in "every", zone town, 50 times)`,
 
+		`t:join("ana"):event("bord") t:ok(false)`: "HERE [test] rejected as unknown_event",
+
 		`t:set_time(3600)`:         "a time and not a delay",
 		`t:set_time(now() * 1000)`: "give seconds",
 		`t:shared("")`:             "cannot be empty",
@@ -138,13 +140,13 @@ test("it works", function(t)
   expect(t, t:join("ana"):event("boom"))
 end)`}), Config{Dir: "my/world"})
 	const want = `FAIL my/world/a_test.lua:4: it works
+    my/world/game.lua:15: boom (a script error in "boom", zone town)
+        at my/world/game.lua:15: in function <game.lua:15>
     my/world/a_test.lua:2: not equal
         got:  "script_error"
         want: nil
         at my/world/a_test.lua:2: in function 'expect'
         at my/world/a_test.lua:5: in function <a_test.lua:4>
-    my/world/game.lua:15: boom (a script error in "boom", zone town)
-        at my/world/game.lua:15: in function <game.lua:15>
     log:
         my/world/game.lua:15: [town] about to fail
 
