@@ -14,14 +14,14 @@ import (
 
 // account is one player's use of a zone's time. Times count from the realm's origin.
 type account struct {
-	paidUntil time.Duration // when the time used so far will be within fairShare
+	paidUntil time.Duration // when the time used so far will have been earned, at the rate fairShare
 	backlog   []item
 	bytes     int
 	tasks     int // among the backlog
 	slot      int // in the runner's debtors, while there is a backlog
 }
 
-// charge books work that has just ended.
+// charge adds the time of work that has just ended.
 func (a *account) charge(took, now time.Duration) {
 	a.paidUntil = min(max(a.paidUntil, now)+time.Duration(float64(took)/fairShare), now+maxDebt)
 }

@@ -7,9 +7,8 @@ import (
 	"time"
 )
 
-// chainSizes counts what handlers have added to each chain of messages; see
-// zone.Chain. Zones share it, since no zone can tell by itself that all the
-// others are publishing too. Counting in each of several managers would do as well.
+// chainSizes counts the messages that handlers have added to each chain; see zone.Chain. Zones share
+// it, since no zone can tell by itself that all the others are publishing too.
 type chainSizes struct {
 	maxPublications, maxPosts int
 

@@ -6,8 +6,8 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// commit hands the zone's writes to the store, off this goroutine. A commit can
-// be repeated safely, so doubt about one is resolved by sending it again.
+// commit hands the zone's writes to the store, on another goroutine. A commit can be
+// repeated safely, so one whose outcome is unknown is sent again.
 func (r *runner) commit() {
 	if r.lost != nil {
 		return

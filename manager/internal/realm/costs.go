@@ -27,7 +27,8 @@ func (c *costs) waited(d time.Duration, v *visit) {
 	}
 }
 
-// book notes the time that an item took. A name that a player made up is never kept.
+// book adds an item's time to the costs, under its event's name. Names that no
+// script declares go under otherCost.
 func (r *runner) book(it *item, took time.Duration) {
 	name := otherCost
 	switch e := &it.input.Event; {

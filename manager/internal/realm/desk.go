@@ -32,7 +32,8 @@ func (r *Realm) Edit(ctx context.Context, e oversee.Edit) (oversee.Edited, error
 }
 
 func (r *Realm) editCharacter(ctx context.Context, e oversee.Edit) (edited oversee.Edited, err error) {
-	// The epoch is read before the seat is looked at, so a login after that look is noticed.
+	// Read the epoch before looking for a session. A login after that look raises it,
+	// so the edit in the store fails.
 	epoch, err := r.cfg.Store.CharacterEpoch(ctx, e.UID)
 	if errors.Is(err, store.ErrNotFound) {
 		return edited, oversee.Refuse(oversee.NoCharacter, "no character has the uid %d", e.UID)

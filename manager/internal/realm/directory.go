@@ -39,7 +39,7 @@ type session struct {
 	name           string  // the character's, once loaded
 	runner         *runner // nil while it waits or loads
 	ended          bool    // it is on its way out
-	lastLeg        bool    // it entered a zone only to leave it, having ended in mid-travel
+	lastLeg        bool    // it ended in mid-travel, and enters its destination only to log out
 	reason         cryptoudp.Reason
 	text           string
 
@@ -105,7 +105,8 @@ func (r *Realm) takeSeat(v *session) {
 	}
 }
 
-// outdatedBy reports whether another session is of a later login, which came first through another gateway.
+// outdatedBy reports whether other is a later login of the account, whose join
+// arrived first through another gateway.
 func (v *session) outdatedBy(other *session) bool {
 	return other != nil && !other.ended && v.login != 0 && v.login < other.login
 }
@@ -186,7 +187,7 @@ func (r *Realm) load(v *session, t *traveller) {
 		v.name = c.Name
 		run := r.destination(v, &c)
 		run.do(func() { run.enter(v, c, t) })
-		v.moveTo(run) // only now, so that no event overtakes that
+		v.moveTo(run) // after do, so that no event reaches the zone before the player
 		if v.lastLeg = v.ended; v.ended {
 			run.post(item{kind: leaveItem, session: v})
 		}

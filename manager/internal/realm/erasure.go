@@ -39,7 +39,8 @@ func (r *Realm) advanceDeletions() {
 func (r *Realm) advanceDeletion(d store.Deletion) error {
 	if !d.JobDone {
 		job := store.Job{Name: store.DeletionJob, Due: r.clock().UnixMilli()}
-		// After an error the job may be stored all the same, and the start zone has to hear of it.
+		// This call is retried at once: a failed try may have stored the job all the same,
+		// and the start zone must be told.
 		err := r.retry("storing a job", func() error { return r.cfg.Store.ScheduleDeletionJob(r.ctx, d.Character, job.Due) })
 		if err == nil {
 			r.jobsStored(&store.Commit{Jobs: []store.Job{job}})
@@ -56,8 +57,8 @@ func (r *Realm) advanceDeletion(d store.Deletion) error {
 	return nil
 }
 
-// clearOut ends a deleted character's session and closes its own instances. It reports whether all
-// those are gone. They then stay so, since a load finds the character deleted and the key is barred.
+// clearOut ends a deleted character's session and closes its own instances. It reports whether they are all
+// gone. None can come back: a load finds the character deleted, and its instance key is barred.
 func (r *Realm) clearOut(character uint64) (gone bool) {
 	r.lock()
 	defer r.unlock()
@@ -70,7 +71,7 @@ func (r *Realm) clearOut(character uint64) (gone bool) {
 		if in.Key != key {
 			continue
 		}
-		in.closed, gone = true, false // a dormant one is now swept
+		in.closed, gone = true, false // if it has no zone, sweepInstances ends it
 		if run := in.runner; run != nil {
 			run.do(func() {
 				if !run.zone.Ended() {

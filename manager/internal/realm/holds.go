@@ -14,7 +14,7 @@ import (
 // holds knows which zone has each shared object.
 type holds struct {
 	objects map[string]*object // those that are held or asked for
-	unheld  []store.Object     // whose claims are still to be deleted
+	unheld  []store.Object     // objects whose claims are still to be deleted from the store
 }
 
 type object struct {
@@ -25,7 +25,7 @@ type object struct {
 	queue    []*request
 }
 
-// request is one zone's wish for a set of objects.
+// request is one zone's request for a set of objects.
 type request struct {
 	from     *host
 	set      []string
@@ -64,8 +64,8 @@ func (o *object) free() {
 	o.holder, o.recalled = nil, false
 }
 
-// releaseAll takes back the objects of a zone that has stopped or lost its state. A
-// commit of its own that is still under way lands before the next claim, or is refused.
+// releaseAll takes back the objects of a zone that has stopped or lost its state. If a commit of that zone is
+// still under way, it either lands before the next claim or is refused for its old epoch.
 func (r *Realm) releaseAll(h *host) {
 	if !h.over {
 		close(h.ended)
@@ -79,7 +79,8 @@ func (r *Realm) releaseAll(h *host) {
 	r.serve(freed)
 }
 
-// serve moves on the first request of each object whose state has changed, and forgets objects that nobody wants.
+// serve advances the first request of each object whose state has changed, and
+// forgets objects that nobody wants.
 func (r *Realm) serve(changed []*object) {
 	for changed = slices.Clone(changed); len(changed) > 0; changed = changed[1:] {
 		switch o := changed[0]; {
@@ -141,7 +142,7 @@ func (r *Realm) claim(q *request, objects []*object) {
 			return err
 		})
 		if err != nil {
-			r.Fail(err) // only the end of the lease or of the realm ends the tries
+			r.Fail(err) // the tries end only when the lease is lost or the realm stops
 			return
 		}
 		r.counters.claims.Add(uint64(len(names)))
@@ -162,7 +163,7 @@ func (q *request) grant(claimed []store.Object) {
 	}
 }
 
-// dropClaim has the row of an object's claim deleted, together with others that come up meanwhile.
+// dropClaim deletes an object's claim from the store in the background, in a batch with others.
 func (r *Realm) dropClaim(o *object) {
 	if o.epoch == 0 {
 		return

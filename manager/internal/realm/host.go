@@ -17,7 +17,7 @@ type host struct {
 	zone   *zone.Zone
 	ended  chan struct{} // closed when over is set
 
-	ignored map[string]bool // the topics of which that has been logged
+	ignored map[string]bool // the topics whose ignored posts have been logged
 
 	// The directory's lock guards these.
 	held map[string]*object

@@ -12,16 +12,18 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// An instance begins with a traveller's reservation, and is stored with their fare.
-// It gets a zone at its first arrival. Once closed it takes nobody new, and the next
-// traveller under its key begins another, whose zone starts when this one's has stopped.
+// An instance begins when a traveller reserves a place in it, and is stored in the commit of their
+// travel. It is dormant, with no zone, until the first player arrives.
+//
+// A closed instance takes nobody new. The next traveller under its key begins another
+// instance, whose zone starts once the closed one's has stopped.
 
 // instances is every instance that has not ended. The directory's lock guards it.
 type instances struct {
 	byID    map[string]*instance
 	latest  map[instanceName]*instance
 	begunBy map[uint64]int // how many of them each character began
-	dormant []*instance    // those without a zone, and some that have got one since
+	dormant []*instance    // those without a zone; sweepInstances drops any that have got one since
 	swept   time.Time
 	barred  map[string]bool // the keys of characters that are being erased
 }
@@ -36,9 +38,10 @@ type instance struct {
 	reserved int     // travellers on their way
 	paid     bool    // a commit may have stored it
 	closed   bool
-	// staysUntil keeps it for players who were thrown out by a restart or a lost zone.
+	// staysUntil is the earliest that it may end, so that players thrown out by a
+	// restart or a reopening can return.
 	staysUntil    time.Time
-	earlier, next *instance // under the same name
+	earlier, next *instance // the instances before and after it with the same map and key
 }
 
 func (in *instance) name() instanceName { return instanceName{in.Map, in.Key} }
@@ -191,7 +194,7 @@ func (r *Realm) openInstance(in *instance) *runner {
 	if in.earlier == nil {
 		r.startInstance(in.runner)
 	} else {
-		r.openInstance(in.earlier) // so that it ends
+		r.openInstance(in.earlier) // the earlier one has to run, so that it can end
 	}
 	return in.runner
 }
@@ -215,7 +218,7 @@ func (r *Realm) startInstance(run *runner) {
 // sweepInstances opens the dormant instances whose time is up, so that they end as any other does.
 func (r *Realm) sweepInstances(now time.Time) {
 	all := &r.instances
-	if now.Sub(all.swept) < instancePoll { // only the start zone's goroutine uses that
+	if now.Sub(all.swept) < instancePoll { // only the start zone's goroutine uses swept, so it needs no lock
 		return
 	}
 	all.swept = now
@@ -238,8 +241,8 @@ func (h *host) Closed() {
 	r.instance.closed, r.endsAt = true, time.Time{}
 }
 
-// endIfOver ends an instance that is empty, once it is closed or has lingered.
-// At shutdown it ends only if players have paid for the next one, which waits for it.
+// endIfOver ends an empty instance, once it is closed or its linger time has passed. During a shutdown it
+// does so only if players are waiting for the next instance under the same key.
 func (r *runner) endIfOver(now time.Time) {
 	in, realm := r.instance, r.realm
 	if len(r.visits) > 0 {

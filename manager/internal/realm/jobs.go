@@ -78,7 +78,7 @@ func (r *Realm) jobsStored(c *store.Commit) {
 			continue
 		}
 		first = min(first, run.Next.Due)
-		// Later failures show in the console, and a script's error is logged for itself.
+		// Log only a job's first failure. Later ones show in the console, and script errors are logged anyway.
 		if run.Next.Failures == 1 && r.failedJobs.Allow() {
 			r.cfg.Log.Warn("a job failed, and will be tried again at growing pauses", "job", run.Name, "error", run.Next.Error)
 		}

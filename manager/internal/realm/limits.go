@@ -9,7 +9,7 @@ const (
 	maxQueued      = 50_000
 	maxQueuedBytes = 32 << 20
 
-	// routeStripes is several times a gateway's shards, so that two seldom want the same one.
+	// routeStripes is several times a gateway's number of shards, so that two shards seldom want the same lock.
 	routeStripes = 64
 
 	// maxLoads leaves the database room for commits while a crowd logs in.
@@ -22,9 +22,9 @@ const (
 	// The pause between tries of a database that is away doubles between these.
 	minPause, maxPause = 20 * time.Millisecond, time.Second
 
-	// A player may use fairShare of a zone's time, and freeDebt's worth of that
-	// share (2 ms) at once, before their work waits for others'. What they owe is
-	// capped at maxDebt, so that it is soon forgiven once they stop.
+	// A player may use fairShare of a zone's time. Debts are measured in the time that it takes to earn
+	// them back at that rate: freeDebt allows a burst of 2 ms before their work waits for others', and
+	// maxDebt makes sure that they are soon forgiven once they stop.
 	fairShare         = 0.01
 	freeDebt, maxDebt = 200 * time.Millisecond, 30 * time.Second
 	// Tasks join backlogs only after so many ticks in a row have run out of time.
@@ -56,14 +56,15 @@ const (
 	restartLinger = 10 * time.Minute
 	// Once in each instancePoll, at most maxSwept instances that nobody came back to are ended.
 	instancePoll, maxSwept = time.Second, 100
-	// A serial number has the count of starts above its low serialBits.
+	// A serial number has a counter in its low serialBits, and above them the count of the server's starts.
 	serialBits = 40
 
 	// Deleted characters are looked for once in each deletionPoll, deletionPage at a time.
 	deletionPoll, deletionPage = 500 * time.Millisecond, 100
 
-	// Each zone ticks at one of tickPhases moments, so that their work and their writes are spread out.
-	// They span only half a tick: a client keeps its timing through travel, and has 50 ms to spare.
+	// Each zone ticks at one of tickPhases offsets, so that the zones' work and writes
+	// are spread out. The offsets span only half a tick, since a client keeps its timing
+	// when it travels, and has only 50 ms to spare.
 	tickPhases, phaseStep = 6, 5 * time.Millisecond
 	// maxIdle is the longest that a zone with nothing to do goes without a tick.
 	maxIdle = 5 * time.Second
@@ -84,26 +85,25 @@ const (
 	// timedSteps is one in how many steps is timed to its verdict. Other events all are.
 	timedSteps = 16
 
-	// A zone's scripts may keep defaultScriptMemory, and are warned of from one
-	// warningShare of that. It is counted again after censusPause, or as soon as
-	// they have allocated one censusShare of it.
+	// A zone's scripts may keep defaultScriptMemory, and get a warning from 1/warningShare of that. Their
+	// memory is counted again after censusPause, or as soon as they have allocated 1/censusShare of the limit.
 	defaultScriptMemory       = 1 << 30
 	warningShare, censusShare = 8, 8
 	censusPause               = 10 * time.Second
-	// A count does censusWork, about 0.5 ms, in each tick, and one more step for
-	// each allocatedPerWork bytes allocated, so that a leak cannot outrun it.
+	// In each tick a count does censusWork steps, about 0.5 ms. It does one more for each
+	// allocatedPerWork bytes allocated, so that a leak cannot outrun it.
 	censusWork, maxCensusWork = 2000, 50_000
 	allocatedPerWork          = 64
 
-	// reloadSlack is how much longer a file may take to load in a live zone than
-	// twice its rehearsal, where it sees no players and no stored values.
+	// At a reload, a file may take twice as long in a live zone as it did in the empty
+	// stand-in, plus reloadSlack.
 	reloadSlack = 200 * time.Millisecond
-	// It gets more for each of the zone's values, which it may read into a cache.
+	// It also gets time for each of the zone's stored values and their bytes, which it may read into a cache.
 	reloadPerValue, reloadPerByte = 25 * time.Microsecond, 100 * time.Nanosecond
 
-	// An event that fails after slowFailure has probably run away. A player may
-	// cost a zone runawayBurst with one such event, and then runawayShare of its
-	// time, so that sending it again and again does not hold up everyone else.
+	// An event that fails after slowFailure has probably run away. One player's repeats
+	// of it may take runawayBurst of a zone's time, and from then on only runawayShare,
+	// so that they do not hold up everyone else.
 	slowFailure  = 10 * time.Millisecond
 	runawayBurst = time.Second
 	runawayShare = 0.05

@@ -11,8 +11,8 @@ import (
 	"github.com/superserver/superserver/manager/internal/layout"
 )
 
-// onlookers share the one look that waits for a zone, so that they cannot fill
-// the queue of a zone that is stuck.
+// onlookers lets all callers of Look share one item in the zone's mailbox, so that
+// they cannot fill the mailbox of a zone that is stuck.
 type onlookers struct {
 	mu      sync.Mutex
 	waiting *look

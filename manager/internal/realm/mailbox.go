@@ -13,7 +13,7 @@ type item struct {
 	session *session
 	input   link.Input
 	arrived time.Duration // an event's, since the origin; 0 unless it is timed
-	// received is the same for any event but a step, timed or not.
+	// received is when an event arrived, timed or not, for its deadline. It may be 0 for a step.
 	received time.Duration
 	fn       func()
 	bytes    int
@@ -54,7 +54,7 @@ func (m *mailbox) offer(it *item) bool {
 	return true
 }
 
-// post adds an item that has reserved room.
+// post adds an item even if the mailbox is full. It is for items whose number is bounded elsewhere.
 func (m *mailbox) post(it item) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -77,7 +77,7 @@ func (m *mailbox) wakeUp() {
 	}
 }
 
-// take swaps the waiting items for a list that has been worked through.
+// take returns the waiting items. spent is the last batch, whose memory is used again.
 func (m *mailbox) take(spent []item) []item {
 	clear(spent)
 	if cap(spent) > 4096 && len(spent) < 256 {

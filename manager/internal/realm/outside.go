@@ -5,7 +5,7 @@ import (
 	"errors"
 )
 
-// These are for callers outside the world, which wait on goroutines of their own.
+// This file serves the admin port, whose callers wait for a zone on goroutines of their own.
 
 type outcome[T any] struct {
 	value T

@@ -18,8 +18,9 @@ type Port struct {
 	routes   [routeStripes]routes
 }
 
-// routes has some of the port's sessions that are in a zone and not leaving. Their
-// events need only its lock, so a gateway's shards do not wait for each other or for the directory.
+// routes is one stripe of the table from sessions to their zones. It lists only sessions
+// that are in a zone and not leaving. An event needs only this lock, so a gateway's shards
+// wait neither for each other nor for the directory.
 type routes struct {
 	mu sync.Mutex
 	to map[link.Session]route

@@ -1,6 +1,10 @@
-// Package realm runs a world's zones and moves players between them and the
-// store. Each zone has a runner, whose goroutine owns it. The directory of
-// who is where is shared, under one lock that is never held across a wait.
+// Package realm runs a world's zones and moves players between them and the store. Each
+// zone has a runner, whose goroutine owns it. The directory of who is where is shared,
+// under one lock that is never held across a wait.
+//
+// A zone that loses its state, as when the database refuses a commit, is reopened: loaded again from
+// the store. Each loading is one life of the zone, and has its own host. A session is a player's
+// whole time in the world, and a visit their stay in one zone.
 package realm
 
 import (
@@ -97,12 +101,12 @@ type Realm struct {
 	async    func(func())
 	launch   func(*runner)
 	pause    func(time.Duration) error
-	runZones func() // runs the zones, where no goroutine does
+	runZones func() // set only in a Manual, where no goroutines run the zones
 
 	ctx         context.Context // ends all work in the background
 	stop        context.CancelCauseFunc
 	work        sync.WaitGroup
-	loads       chan struct{} // a place for each read of the store in progress
+	loads       chan struct{} // a semaphore for loads from the store
 	claims      chan struct{} // the same for claims of shared objects
 	lookups     chan struct{} // and for scripts' reads
 	chores      serialQueue   // deletions that nobody waits for

@@ -81,10 +81,11 @@ func changedMaps(running, saved layout.Atlas) (changed []string) {
 	return changed
 }
 
-// rehearse loads scripts into a stand-in for each map, so that an endless loop at
-// the top of a file holds up no player. It tells what loading cost in each. Other
-// mistakes are left to the live zones, since they may depend on what is stored;
-// but a map of instances may have none.
+// rehearse loads the scripts into an empty stand-in for each map, so that an endless loop at the
+// top of a file holds up no player. It returns what loading cost in each.
+//
+// Other errors are left for the live zones to find, since they may depend on stored values. A
+// map of instances may have no live zone, so its errors count here.
 func (r *Realm) rehearse(ctx context.Context, w *world.World) (map[*layout.Layout]time.Duration, error) {
 	costs := map[*layout.Layout]time.Duration{}
 	for _, l := range w.Atlas {

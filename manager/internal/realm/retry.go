@@ -5,13 +5,14 @@ import (
 	"errors"
 	"time"
 
+	"github.com/superserver/superserver/internal/pause"
 	"github.com/superserver/superserver/internal/store"
 )
 
 // retry repeats a call to the store until it succeeds, fails for good or the
 // realm stops. It logs the start and the end of an outage, and not each try.
 func (r *Realm) retry(what string, try func() error) error {
-	for pause := minPause; ; pause = min(2*pause, maxPause) {
+	for wait := minPause; ; wait = min(2*wait, maxPause) {
 		err := try()
 		switch {
 		case err == nil:
@@ -30,19 +31,19 @@ func (r *Realm) retry(what string, try func() error) error {
 		}
 		r.counters.retries.Add(1)
 		// One failure may be no more than a deadlock or a connection that idled out.
-		if pause > minPause && r.counters.databaseAway.CompareAndSwap(false, true) {
+		if wait > minPause && r.counters.databaseAway.CompareAndSwap(false, true) {
 			r.cfg.Log.Error("the database is away; events that write will wait for it", "while", what, "error", err)
 		}
-		if err := r.pause(pause); err != nil {
+		if err := r.pause(wait); err != nil {
 			return err
 		}
 	}
 }
 
-// read is retry for the calls of which a crowd makes thousands at once.
+// read is retry for loads, of which a crowd that logs in makes thousands at once. Only maxLoads run at a time.
 func (r *Realm) read(what string, try func() error) error { return r.limited(r.loads, what, try) }
 
-// limited is retry, once there is room among the places.
+// limited is retry under a semaphore.
 func (r *Realm) limited(places chan struct{}, what string, try func() error) error {
 	select {
 	case places <- struct{}{}:
@@ -54,12 +55,6 @@ func (r *Realm) limited(places chan struct{}, what string, try func() error) err
 }
 
 func (r *Realm) sleep(d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return nil
-	case <-r.ctx.Done():
-		return context.Cause(r.ctx)
-	}
+	pause.For(r.ctx, d)
+	return context.Cause(r.ctx)
 }

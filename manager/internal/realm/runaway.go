@@ -45,7 +45,8 @@ func (r *runner) refuseRunaway(v *visit, it *item, now time.Time) (refused bool)
 	return true
 }
 
-// noteRunaway books an event's work if it has failed slowly, given the count of failures before it. It returns the time now.
+// noteRunaway adds to the player's debt if their event has just failed slowly. failures is
+// the runner's count from before the event. It returns the time now.
 func (r *runner) noteRunaway(v *visit, label string, failures int, began time.Time) time.Time {
 	now := r.realm.clock()
 	if took := now.Sub(began); took >= slowFailure && r.failures != failures {

@@ -62,7 +62,7 @@ func newRunner(r *Realm, id string, l *layout.Layout, in *instance) *runner {
 		mailbox: mailbox{wake: make(chan struct{}, 1)}, realm: r, id: id, layout: l, instance: in,
 		stopped: make(chan struct{}), residents: map[*session]struct{}{}, files: map[string]*fileTotals{},
 	}
-	if r.runZones == nil && id != r.startZone { // a fake clock goes by the start zone's ticks
+	if r.runZones == nil && id != r.startZone { // a Manual steps from one tick of the start zone to the next, so it has no phases
 		run.phase = time.Duration(seedOf(id)%tickPhases) * phaseStep
 	}
 	run.gauges.ticked.Store(int64(r.clock().Sub(r.origin))) // or it would look stuck while it loads
@@ -97,7 +97,7 @@ func (r *runner) open(stored store.Zone) error {
 	})
 	program, err := r.scripts.Load(r.realm.world.Load(), script.LoadBudget)
 	switch {
-	case r.zone.Ended(): // and was lost just afterwards
+	case r.zone.Ended(): // it ended, and lost its state before it could retire
 	case err == nil:
 		r.scripts.Start(program)
 	case r.instance == nil:

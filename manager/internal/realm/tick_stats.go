@@ -9,7 +9,7 @@ import (
 	"github.com/superserver/superserver/manager/internal/zone"
 )
 
-// instanceTotals are those of all of a map's instances, so that they outlast each.
+// instanceTotals are the counters of all of a map's instances together, including those that have ended.
 type instanceTotals struct {
 	name                  string
 	instances             atomic.Int64
@@ -34,8 +34,8 @@ func (t *instanceTotals) snapshot() oversee.InstancedMap {
 	}
 }
 
-// countTick books a tick, once the next is planned. Of the ticks that were left
-// out since the one planned before, the zone either had no need or was too late.
+// countTick counts a tick, once the next is planned. A tick that was skipped since the last
+// one counts as rested if the zone was idle, and otherwise as missed.
 func (r *runner) countTick(planned, began time.Time, took time.Duration) {
 	g, origin := &r.gauges, r.realm.origin
 	woke := min(began.Sub(origin), time.Duration(g.restsUntil.Load()))

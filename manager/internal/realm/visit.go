@@ -20,8 +20,8 @@ type visit struct {
 	leaveBy  time.Duration // once the player is to leave, when their backlog's events stop being run
 }
 
-// traveller is the plain data that goes with a player to the next zone. What
-// they owe goes along, or travel would wipe it out.
+// traveller is the plain data that goes with a player to the next zone. It includes
+// their debts of time, which travel would otherwise wipe out.
 type traveller struct {
 	zone.Carried
 	PaidUntil time.Duration

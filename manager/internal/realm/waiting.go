@@ -33,7 +33,8 @@ func (r *runner) queueWaiting(v *visit, it *item) (queued bool) {
 	return true
 }
 
-// nextWaiting runs the first event of a player's queue, which it puts in the place of it.
+// nextWaiting runs the first event of a player's queue. It overwrites *it with that
+// event, so that the time is charged under the event's name.
 func (r *runner) nextWaiting(v *visit, it *item, now time.Time) time.Time {
 	w := &v.waiting
 	*it, w.queue[0] = w.queue[0], item{}

@@ -35,7 +35,7 @@ func (r *runner) work() (busy bool) {
 		r.next++
 		now = r.arrive(&r.batch[r.next-1], now)
 	}
-	if r.debtors.Len() > 0 { // what was just done must not wait for a costly item
+	if r.debtors.Len() > 0 { // send verdicts now, before a backlog's costly item holds them up
 		r.flush(now)
 	}
 	// The backlogs get as long as the arrivals took, so that neither can starve the other.
@@ -123,9 +123,9 @@ func (r *runner) serveBacklog(now time.Time) time.Time {
 	return r.run(&it, a, v, now)
 }
 
-// RunFor runs a task within the tick. Scripts count on the order of tasks, whoever
-// started them, so one is put off only if its payer is over their share and tick
-// after tick has run out of time, or if the payer's earlier tasks still wait.
+// RunFor normally runs a task at once, since scripts count on the order of tasks. It puts one
+// off only if the payer's earlier tasks still wait, or if the payer is over their share and
+// maxSlowTicks ticks in a row have run out of time.
 func (h *host) RunFor(payer zone.Payer, turn func()) {
 	r := h.runner
 	it := item{kind: taskItem, fn: turn}
@@ -172,7 +172,7 @@ func (r *runner) refuse(it *item) (refused bool) {
 	return true
 }
 
-// run does an item, books its time, and lets in a tick or a flush that is due.
+// run does an item and charges its time. It then ticks or flushes, if that is due.
 func (r *runner) run(it *item, a *account, v *visit, began time.Time) (now time.Time) {
 	r.turnBegan = began
 	r.zone.SetTime(began)

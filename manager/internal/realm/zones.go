@@ -38,7 +38,7 @@ func (r *Realm) addRunner(id string, l *layout.Layout, in *instance) *runner {
 	return run
 }
 
-// load reads the zone from the store, which shuts out its earlier lives.
+// load reads the zone from the store. That raises its epoch, so commits from its earlier lives are refused.
 func (r *runner) load(ctx context.Context) (store.Zone, error) {
 	if in := r.instance; in != nil {
 		return r.realm.cfg.Store.LoadInstance(ctx, in.Instance, in.layout.Instancing == layout.Kept)

@@ -21,7 +21,7 @@ type limits struct {
 	to        *Player   // it is for this player alone
 	witnesses []*Player // who may get it although the entity was hidden
 
-	// Those who may not know of a cast's target get it without one.
+	// If a cast's target is hidden, those who may not see it get untargeted: the same cast without a target.
 	target     *Entity
 	untargeted link.Range
 }
@@ -31,7 +31,7 @@ type record interface{ Append([]byte) []byte }
 // act shows a record to all who see the entity, if the transaction applies.
 func (e *Entity) act(r record) { e.actFor(nil, r, nil) }
 
-// actFor is act for one of them, unless to is nil. A Cast comes with its target.
+// actFor is act for one viewer only, or for all if to is nil. For a Cast, target is its target.
 func (e *Entity) actFor(to *Player, r record, target *Entity) {
 	position, hidden, witnesses := e.position, e.hidden, e.witnesses()
 	e.zone.onApply(func() {

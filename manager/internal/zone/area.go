@@ -11,8 +11,8 @@ import (
 // crossing is a move that was checked for areas.
 type crossing struct{ from, to events.Position }
 
-// crossAreas notes the areas that a player has left and entered by coming from
-// a position. Only walking into a portal uses it, so arriving on one is safe.
+// crossAreas runs the handlers of the areas that a player has left and entered on the way from a position. A
+// portal is used only if the move began outside it, so arriving on one is safe.
 func (z *Zone) crossAreas(p *Player, from events.Position) {
 	if z.areas == nil || p.gone {
 		return
@@ -67,7 +67,7 @@ func (z *Zone) areaHook(p *Player, area *tiled.Object, entered bool) {
 
 // leaveAreas pairs each enter_area with a leave_area when the player goes.
 func (z *Zone) leaveAreas(p *Player) {
-	areas := p.announced // crossings that are still to be announced never will be
+	areas := p.announced // only areas whose enter_area has run; the others get neither hook
 	p.areas, p.announced = nil, nil
 	for _, area := range areas {
 		z.areaHook(p, area, false)

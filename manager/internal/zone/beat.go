@@ -5,19 +5,20 @@ import (
 	"github.com/superserver/superserver/internal/link"
 )
 
-// An entity has a beat once in every beatTicks, and whenever it does anything but walk.
-// At a beat every viewer learns exactly where it is. Between beats, a viewer who is over
-// their budget hears of its steps only while it is near.
+// A viewer who is over their budget has a thinned view: they are not told of every step of distant entities.
+// Beats keep such a view correct. An entity has a beat once in every beatTicks, and whenever it does
+// anything but walk. At a beat, every viewer learns exactly where it is.
 
-// trail is an entity's steps since its last beat. Trails begin only while some view is thinned.
+// trail is an entity's steps since its last beat. Moves are sent as differences, so a viewer who missed some
+// steps needs the position that they last heard of. Trails begin only while some view is thinned.
 type trail struct {
 	entity  *Entity // nil while the trail is free
 	number  int32   // its place in frame.trails, and in each thinned view
 	steps   uint8   // before this frame
 	stopped bool    // the last of them was a stop
 
-	at     [beatTicks]events.Position // by the number of steps
-	onward [beatTicks]encoding        // the update from each of those
+	at     [beatTicks]events.Position // at[n] is its position after n steps
+	onward [beatTicks]encoding        // onward[n] takes a viewer from at[n] to its present position
 }
 
 // mover is what thinned views need of an entity with news. A viewer goes through a crowd's
@@ -59,7 +60,7 @@ func (z *Zone) touchTrails() {
 	}
 }
 
-// beginTrail gives one to a dirty entity whose step may be held back.
+// beginTrail gives a trail to a dirty entity whose step may be held back.
 func (f *frame) beginTrail(e *Entity) {
 	if e.trail != nil || !e.hasMove() || f.beats(e) {
 		return
@@ -73,7 +74,7 @@ func (f *frame) beginTrail(e *Entity) {
 	e.trail.entity, e.trail.steps, e.trail.at[0] = e, 0, e.shown.position
 }
 
-// extendTrail is called as a frame ends, for a dirty entity that has one.
+// extendTrail adds this frame's step to a dirty entity's trail or, at a beat, frees the trail.
 func (f *frame) extendTrail(e *Entity) {
 	if t := e.trail; f.beats(e) {
 		t.entity, e.trail, f.freeTrails = nil, nil, append(f.freeTrails, t)
@@ -83,7 +84,7 @@ func (f *frame) extendTrail(e *Entity) {
 	}
 }
 
-// updateAfter returns the update for those who have heard of only so many of an entity's steps.
+// updateAfter returns the update for a viewer who has heard of only the first steps of an entity's trail.
 func (f *frame) updateAfter(e *Entity, steps uint8) link.Range {
 	t := e.trail
 	if t == nil || steps == t.steps {

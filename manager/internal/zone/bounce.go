@@ -12,7 +12,7 @@ type bounces struct {
 	last  time.Time
 }
 
-// bounce admits one more such move to the transaction.
+// bounce counts one more such move, and refuses it past maxBounces.
 func (p *Player) bounce() error {
 	z, old := p.zone, p.bounces
 	if z.now.Sub(old.last) >= chainPause {
@@ -25,5 +25,5 @@ func (p *Player) bounce() error {
 	return nil
 }
 
-// Acted notes that the player has done something of their own.
+// Acted notes that the player has done something themselves, which resets the count.
 func (p *Player) Acted() { p.bounces.count = 0 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// budget keeps a player's views within the bytes that they may have. While it is
-// overdrawn their view is thinned: steps beyond their reach wait for a beat, and
-// the reach follows what the budget leaves.
+// budget keeps a player's views within the bytes that they may be sent. While it is overdrawn, their view is
+// thinned: they hear at once only of steps within a radius, the reach, and of other steps at the next beat (see
+// beat.go). The reach grows and shrinks with the bytes that are left for steps.
 type budget struct {
 	credit int // bytes
 	thin   *thinning
@@ -17,7 +17,7 @@ type budget struct {
 type thinning struct {
 	reach float64
 	calm  int // ticks since a step was last held back
-	// heard has, by trail, how many of its steps the player has heard of. It is 0 for an entity out of view.
+	// heard[n] is how many steps of trail n the player has heard of. It is 0 for an entity out of view.
 	heard []uint8
 	fresh bool // the last tick's view was not thinned
 
@@ -78,7 +78,8 @@ func (v *viewer) passBeats(beats []mover) {
 	}
 }
 
-// most bounds a tick's near steps. That matters only until the reach has adapted, or when a crowd stands on one spot.
+// most is the hard limit on a tick's bytes of near steps. It is met only until the
+// reach has adapted, or when a crowd stands on one spot.
 func (t *thinning) most() int {
 	if t.reach <= minReach {
 		return t.allowed
@@ -136,8 +137,9 @@ func (v *viewer) pay(snapshot bool) {
 	v.frame.thinned++
 }
 
-// adapt moves the reach towards what is allowed. The steps within it grow with its square,
-// but they come unevenly, so it moves by a part of the way, unless it is far too wide.
+// adapt changes the reach so that near steps come to the bytes allowed. Their number grows
+// with the square of the reach, but varies from tick to tick, so the reach goes only part
+// of the way. After overspending, it shrinks fast.
 func (t *thinning) adapt(widest float64) {
 	growth := 1 + (min(math.Sqrt(float64(t.allowed)/float64(t.spent+1)), 1.5)-1)/reachTicks
 	if t.overspent {

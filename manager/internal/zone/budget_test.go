@@ -99,7 +99,7 @@ func TestAThinnedViewHasAllButRecentStepsWhateverHappens(t *testing.T) {
 			case 4, 5:
 				h.must(func() error { return e.Hide(!e.hidden) })
 			case 6:
-				h.must(func() error { return cmp.Or(e.Say("hello"), e.Rename(fmt.Sprint("Rat ", tick))) })
+				h.must(func() error { return cmp.Or(e.SayTo(nil, "hello"), e.Rename(fmt.Sprint("Rat ", tick))) })
 			case 7:
 				h.must(func() error { return e.Show("hp", fmt.Sprint(tick)) })
 			case 8:

@@ -48,7 +48,7 @@ type handling struct {
 	Chain
 	ofPost   bool
 	sent     int
-	mayWiden bool // the host has agreed, which holds to the end, so that no handler is cut short
+	mayWiden bool // CheckChain has passed once; it is not asked again, so no handler is cut short
 }
 
 // cause ties a transaction or a task to the message that led to it.
@@ -57,7 +57,7 @@ type cause struct {
 	rested  time.Duration
 }
 
-// rest notes a wait that a script asked for. Enough of them end the chain.
+// rest notes a wait that a script asked for. Once such waits add up to chainPause, the task leaves its chain.
 func (c *cause) rest(d time.Duration) {
 	if c.rested += min(d, chainPause); c.rested >= chainPause {
 		*c = cause{}
@@ -89,7 +89,7 @@ func (z *Zone) admitMessage(topic, data string, isPost bool) (Chain, error) {
 	return Chain{h.ID, h.Depth + 1}, nil
 }
 
-// listener is the code that handles one topic, among the suspects.
+// listener stands for the handlers of one topic, as a key of suspects.
 type listener struct{ what, topic string }
 
 func (z *Zone) isHeld(l listener) bool { return z.scheduler.suspects.heldUntil(l).After(z.now) }

@@ -10,8 +10,8 @@ import (
 // clockStep is the least change of the wall clock that players are told of.
 const clockStep = 10 * time.Millisecond
 
-// tickTime is the wall clock, which scripts read, at the start of this tick, in
-// Unix milliseconds. It counts back from now, since the clock may have been set.
+// tickTime is the wall-clock time at the start of this tick, in Unix milliseconds. It is worked out from
+// now and not from the origin, since the wall clock may have been set in between.
 func (z *Zone) tickTime() uint64 {
 	return uint64(z.now.Add(-(z.now.Sub(z.origin) - z.phase) % TickInterval).UnixMilli())
 }

@@ -127,7 +127,7 @@ func (z *Zone) closePrompt(p *Player) {
 	}
 }
 
-// withdrawPrompt is closePrompt with word to the player.
+// withdrawPrompt is closePrompt that also tells the player.
 func (z *Zone) withdrawPrompt(p *Player) {
 	if q := p.prompt; q != nil {
 		z.closePrompt(p)
@@ -143,8 +143,8 @@ func (z *Zone) watchPrompts() {
 	}
 }
 
-// answer resumes the task that asked as the event's transaction. So the verdict
-// speaks for what the task does next, such as a sale.
+// answer resumes the task that asked, and that stretch is the answer's transaction. So
+// the verdict covers what the task does next, such as a sale.
 func (z *Zone) answer(p *Player, e *events.Event, v *openVerdict) {
 	q := p.prompt
 	switch {
@@ -152,7 +152,7 @@ func (z *Zone) answer(p *Player, e *events.Event, v *openVerdict) {
 		v.close("", errNoPrompt, 0)
 	case int64(e.Choice) > int64(len(q.Choices)):
 		v.close("", errNoSuchPick, 0)
-	case z.backlogFull(): // afterwards is too late: a task cannot be run again
+	case z.backlogFull(): // checked first, since a task that was undone cannot be resumed again
 		v.close("", errBusy, 0)
 	default:
 		answer := Answer{Number: int(e.Choice)}

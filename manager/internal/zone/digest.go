@@ -9,17 +9,17 @@ import (
 	"github.com/superserver/superserver/internal/link"
 )
 
-// digest is a cell's part of a frame, made once for all its viewers. One who
-// has the whole cell in view takes a single range, however crowded the cell is.
+// digest is a cell's part of a frame, made once for all its viewers. A viewer who has the whole
+// cell in view takes a single range of bytes, however crowded the cell is.
 type digest struct {
 	frame uint64 // in which it was made
 
-	// Ordinary members were visible and still are, and have at most moved or changed.
+	// A member is ordinary if it was visible and still is, and has at most moved or changed its values.
 	box     box        // where they were and are
 	updates link.Range // their records
 	others  []*Entity
 
-	// For thinned views, those of them that have news are listed too.
+	// The ordinary members that have a beat or a step in this frame. They are listed only for thinned views.
 	beats, movers []mover
 }
 
@@ -45,8 +45,8 @@ func (e *Entity) ordinary() bool {
 	return e.shown.visible && !e.hidden && !e.news.remade && len(e.news.actions) == 0
 }
 
-// digestOf returns a cell's digest. An old one holds until the cell stirs
-// again: its box is only larger than it need be.
+// digestOf returns a cell's digest. An old digest stays valid until something in the
+// cell changes; its box is then only larger than it need be.
 func (f *frame) digestOf(c *cell) *digest {
 	d := &c.digest
 	if d.frame < c.stirred {
@@ -67,8 +67,8 @@ func (f *frame) digestOf(c *cell) *digest {
 	return d
 }
 
-// encodeUpdates encodes the news of a cell's stirring members. For thinned
-// views they go row by row, so that those within a reach come to a few ranges.
+// encodeUpdates encodes the updates of a cell's ordinary members. If some view is thinned, they are sorted
+// by row first, so that the steps within one viewer's reach lie in a few ranges.
 func (f *frame) encodeUpdates(d *digest) {
 	if f.anyThinned {
 		slices.SortFunc(f.stirring, func(a, b *Entity) int {

@@ -3,11 +3,20 @@
 // starts no goroutine. One goroutine owns a Zone and all that it points to, and
 // only plain data passes from one zone to another.
 //
+// Some words that the package uses:
+//
+//   - A stretch is a task's run from one wait to the next. It is one transaction.
+//   - Commits are numbered. Something needs commit n if it tells of a write in that
+//     commit, and so must not leave the zone before n is on disk.
+//   - The backlog is all that waits for the database: writes, and what needs them.
+//   - A frame is one tick's records, and a view is one player's part of it.
+//   - A script runs away if it is stopped for exceeding its budget.
+//
 // The files, by subject:
 //
 //	The zone       zone.go has the Zone and its tick; idle.go, when it needs one.
 //	               host.go is what it asks of the realm, and rules.go of scripts.
-//	               limits.go has every limit; scene.go, the console's look.
+//	               limits.go has every limit; scene.go copies the state for the console.
 //	Who is in it   entity.go, npc.go and player.go. exit.go is leaving and travel,
 //	               and instance.go the way into and out of an instance.
 //	What they own  values.go has private values, and public.go what viewers see.
@@ -18,7 +27,7 @@
 //	               into commits, and saving.go adds positions. outbox.go and
 //	               notice.go hold verdicts and notices until their commit is done.
 //	Tasks          task.go and scheduler.go. A task waits for an answer in
-//	               dialogue.go, for a walk in motion.go, and for SQL in query.go, and for
+//	               dialogue.go, for a walk in motion.go, for SQL in query.go, and for
 //	               other reads in lookup.go. job.go runs the world's stored jobs, and
 //	               overtake.go keeps those of one name from holding up the rest.
 //	Outside        call.go waits for a service. request.go runs a job for a backend,
@@ -34,5 +43,7 @@
 //	Views          grid.go finds who is near. frame.go encodes a tick's changes
 //	               once, digest.go sums them up by cell, and view.go picks each
 //	               player's share. action.go has talk, casts and emits.
-//	               budget.go thins a view that is too large, by beat.go's beats.
+//	               budget.go thins a view that is too large, and beat.go keeps a
+//	               thinned view correct. clock.go tells players the time.
+//	Speed          prefetch.go loads players' memory ahead of its use.
 package zone

@@ -25,7 +25,7 @@ type Entity struct {
 	Kind   string
 	Values Values
 	Player *Player // nil for an NPC
-	Script any     // the rules' own
+	Script any     // for the Rules to use
 
 	zone   *Zone
 	name   string
@@ -70,7 +70,7 @@ func (e *Entity) errGone() error {
 	return fmt.Errorf("%q has left the zone; check .valid after a wait, or before using an entity that you kept", e.name)
 }
 
-// change admits a change to the entity to the transaction.
+// change is Zone.charge for a change to this entity, and fails if it has left.
 func (e *Entity) change(bytes int) error {
 	if e.gone {
 		return e.errGone()
@@ -198,10 +198,7 @@ func (e *Entity) Hide(hidden bool) error {
 	return nil
 }
 
-// Say makes it talk to all who see it.
-func (e *Entity) Say(text string) error { return e.SayTo(nil, text) }
-
-// SayTo is Say for one of them, unless to is nil.
+// SayTo makes it talk to one player who sees it, or to all of them if to is nil.
 func (e *Entity) SayTo(to *Player, text string) error {
 	if err := e.change(len(text)); err != nil {
 		return err
@@ -224,10 +221,7 @@ func CheckText(text string) error {
 	return nil
 }
 
-// Emit sends a message to all who see it.
-func (e *Entity) Emit(name, data string) error { return e.EmitTo(nil, name, data) }
-
-// EmitTo is Emit for one of them, unless to is nil.
+// EmitTo sends a message to one player who sees it, or to all of them if to is nil.
 func (e *Entity) EmitTo(to *Player, name, data string) error {
 	if err := e.change(len(name) + len(data)); err != nil {
 		return err

@@ -19,9 +19,9 @@ type Timing struct {
 	Step    bool
 }
 
-// Event runs a player's event and sees to its verdict. It is timed from arrived,
-// which counts from Config.Origin, unless that is 0. If it returns a Command,
-// there is no verdict yet, and the caller must run that in the event's place.
+// Event runs a player's event and sends its verdict. arrived is when it came, counted from
+// Config.Origin, or 0 if it is not being timed. If Event returns a Command, there is no verdict
+// yet: the caller must run that command in the event's place.
 func (z *Zone) Event(session *Session, in *link.Input, arrived time.Duration) *Command {
 	e := &in.Event
 	p := z.sessions[session]
@@ -55,8 +55,8 @@ func (z *Zone) Event(session *Session, in *link.Input, arrived time.Duration) *C
 	return nil
 }
 
-// WaitingEvent is Event for one whose handler is a task. If that has changed nothing
-// by the deadline, the event is busy. decided is called once the verdict is known.
+// WaitingEvent is Event for an event with waits = true, whose handler is a task. If the task still waits at the
+// deadline, the event is rejected as busy. decided is called once the verdict is known.
 func (z *Zone) WaitingEvent(session *Session, in *link.Input, arrived time.Duration, deadline time.Time, decided func()) {
 	e, p := &in.Event, z.sessions[session]
 	if p == nil {

@@ -57,7 +57,8 @@ func (z *Zone) nearestFree(from events.Position) (best events.Position, tried in
 	return best, tried, ok
 }
 
-// besideBlocks moves an arrival off a wall that the map does not have.
+// besideBlocks moves an arriving player to the nearest free tile, if zone:block
+// has put a wall where they arrive.
 func (z *Zone) besideBlocks(p events.Position) events.Position {
 	if z.walls.At(p.X, p.Y) {
 		p, _, _ = z.nearestFree(p)

@@ -23,7 +23,7 @@ type Carried struct {
 	Bounces    int
 	Rates      []CarriedRate
 	Groups     []string
-	State      plain.Value // the scripts' own
+	State      plain.Value // the player's .state table
 }
 
 func (p *Player) pack() *Carried {
@@ -49,7 +49,7 @@ func (p *Player) unpack(c *Carried) {
 	p.zone.rules.Unpack(p, c.State)
 }
 
-// Departure is the end of a stay in a zone.
+// Departure is the end of a visit to a zone.
 type Departure struct {
 	Session *Session
 	// Carried is set if the player travels. The store then says where to.

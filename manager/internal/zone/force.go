@@ -58,7 +58,7 @@ func (e *Entity) Push(to events.Position, takes time.Duration) error {
 		e.force.slide = s
 		s.findEnd(e)
 		if e.hold(); e.Player != nil && !e.gone {
-			z.place(e.Player, wire.CausePush) // steps in flight are stale, and not wrong
+			z.place(e.Player, wire.CausePush) // so that steps already sent are rejected as stale, and not as too fast
 		}
 	})
 	return nil
@@ -72,7 +72,7 @@ func (e *Entity) hold() bool {
 	z := e.zone
 	e.setHeld(true)
 	z.held = append(z.held, e)
-	if e.Player != nil { // an NPC's walk does this
+	if e.Player != nil { // for an NPC, motion.advance does this
 		e.news.stopped = true
 		z.touch(e)
 	}
@@ -96,7 +96,8 @@ func (p *Player) walkingSpeed() float64 {
 	return p.speed
 }
 
-// sliding reports whether a push is under way. A root needs no ticks: the next one ends it in time.
+// sliding reports whether a push is under way, which needs every tick. A root
+// needs none: whichever tick comes next frees the entity.
 func (z *Zone) sliding() bool {
 	return slices.ContainsFunc(z.held, func(e *Entity) bool { return e.force.slide != nil })
 }

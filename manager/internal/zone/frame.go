@@ -20,7 +20,7 @@ type frame struct {
 	tick   link.Range
 
 	clock   link.Range    // empty unless the wall clock has just stepped
-	stepped time.Duration // its steps in all, as players know them
+	stepped time.Duration // the sum of the wall clock's jumps that players have been told of
 
 	walls       encoding   // all of them, for snapshots
 	wallChanges link.Range // empty in most ticks

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A group is a name that players in any zone have joined. The host knows all the
+// A group is a named set of online players, in any zones. The host knows all the
 // members; a zone knows only the groups of its own players.
 
 // Notification is a notice for a group, or else for one character, in whichever zones they are.
@@ -24,9 +24,6 @@ func CheckGroupName(name string) error {
 	return checkKey(name, maxGroupName)
 }
 
-// InGroup reports whether the player has joined a group.
-func (p *Player) InGroup(name string) bool { return p.groups[name] }
-
 // SetGroup has a player join or leave a group, for the rest of the session.
 func (p *Player) SetGroup(name string, member bool) error {
 	if err := cmp.Or(p.change(len(name)), CheckGroupName(name)); err != nil || p.groups[name] == member {
@@ -40,10 +37,11 @@ func (p *Player) SetGroup(name string, member bool) error {
 	z.onUndo(func() { p.putGroup(name, !member) })
 	z.txn.sends = true
 	z.onApply(func() {
-		// It queues with the zone's notices, so each goes to those who were members when it was sent.
+		// The change queues with the zone's notices, so each notice goes to those who were
+		// members when it was sent.
 		needs := max(z.txn.needs, p.groupsKnown)
 		if !z.mayPass(&z.outbox.lane, needs) {
-			p.groupsKnown = z.ledger.newest() // or in a stall, their next change could overtake this one
+			p.groupsKnown = z.ledger.newest() // so that their next change cannot overtake this one if the database stalls
 		}
 		z.afterCommit(&z.outbox.lane, needs, len(name), func() { z.host.SetGroup(p.session, name, member) })
 		p.news.regrouped = true

@@ -27,18 +27,19 @@ type Host interface {
 
 	// Failed reports a script's mistake.
 	Failed(what string, err error)
-	// Dropped reports a handler that nobody waits for, undone because the backlog
-	// is full or left out because it keeps running away.
+	// Dropped reports a handler that had no effect, and whose outcome nobody waits for. It was undone
+	// because the backlog is full, or skipped because it keeps running away.
 	Dropped(what string)
 	// Ignored reports a post that is deleted although its handlers changed nothing.
 	Ignored(topic string)
 	// Answered reports the timed events whose verdicts have just been sent.
 	Answered([]Timing)
 
-	// RunFor runs a turn of a task, now or later. One payer's turns keep their order.
+	// RunFor runs a stretch of a task, now or later, and charges its time to the
+	// payer. One payer's stretches keep their order.
 	RunFor(payer Payer, turn func())
-	// Overrun reports whether the tick, or the callback in progress, has had its
-	// share of time, so that scripts that can wait should.
+	// Overrun reports whether the tick, or the callback in progress, has used up its
+	// share of time. Scripts that can be put off should then be.
 	Overrun() bool
 
 	// Request asks for shared objects, by their sorted names. The host calls Granted

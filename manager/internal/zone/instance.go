@@ -42,7 +42,7 @@ func (p *Player) returnPoint() store.Location {
 		return store.Location{}
 	case inside:
 		return p.savedReturn
-	case p.exit.byArea && p.position == p.crossed.to: // in the area, its handler would send them straight in again
+	case p.exit.byArea && p.position == p.crossed.to: // before the area, or its handler would send them straight in again
 		return locationOf(p.zone.ID, p.crossed.from)
 	}
 	return locationOf(p.zone.ID, p.position)
@@ -64,7 +64,7 @@ func (p *Player) goBack() {
 	z := p.zone
 	p.planExit()
 	p.exit.destination, p.exit.run = p.savedReturn, store.Instance{}
-	if start := z.Atlas.Start(); p.savedReturn.Zone == "" { // as after a restore of some tables only
+	if start := z.Atlas.Start(); p.savedReturn.Zone == "" { // no return point is stored, as after a partial restore of the database
 		p.exit.destination = locationOf(start.Name, start.Spawn(z.Random))
 	}
 }
@@ -105,7 +105,7 @@ func (z *Zone) End() {
 	}
 }
 
-// Ended reports whether End has been called, in this life of the zone or an earlier one.
+// Ended reports whether End has been called, now or before the zone was last loaded.
 func (z *Zone) Ended() bool { return z.stage == store.Ended }
 
 var errEnding = errors.New("the instance is ending, so no task would run; schedule a job for work that waits")

@@ -12,8 +12,8 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// Any zone can store a job, and the start zone runs them all. A job's row is deleted,
-// or moved on, by the commit that holds its changes, so it takes effect exactly once.
+// Any zone can store a job, and the start zone runs them all. The commit that holds a job's changes also
+// deletes its row or gives it its next time, so the job takes effect exactly once.
 
 // jobs is the start zone's progress through the stored jobs.
 type jobs struct {
@@ -43,11 +43,11 @@ type JobFetch struct {
 	// If Renew is set, Crons first become the only jobs that repeat.
 	Renew bool
 	Crons []store.Job
-	// Retry, if set, comes first too.
+	// Retry, if set, is carried out before the fetch too.
 	Retry *JobRetry
 }
 
-// JobRetry is an operator's wish that failing jobs be due now. Done gets those jobs, on any goroutine.
+// JobRetry is an operator's request to run failing jobs now. Done is called with those jobs, on any goroutine.
 type JobRetry struct {
 	store.JobChoice
 	Done func([]store.Job)
@@ -63,7 +63,7 @@ func (z *Zone) Schedule(name string, due time.Time, args string) error {
 	if err := z.charge(len(name) + len(args)); err != nil {
 		return err
 	}
-	if err := z.host.CheckJobs(name); err != nil { // only now, since a zone that rehearses loading has no host
+	if err := z.host.CheckJobs(name); err != nil { // after charge, which fails first in a stand-in zone, where there is no host
 		return err
 	}
 	z.txn.writes = true
@@ -82,7 +82,7 @@ func (z *Zone) JobStored(due int64) { z.jobs.next = min(z.jobs.next, due) }
 // RenewJobs has the start zone store the cron jobs that the scripts now declare.
 func (z *Zone) RenewJobs() { z.jobs.renew, z.jobs.next = true, 0 }
 
-// RetryJobs is done with a fetch, which knows the jobs that run.
+// RetryJobs makes failing jobs due now. That is left to the next fetch, which knows the jobs that are running.
 func (z *Zone) RetryJobs(r JobRetry) { z.jobs.retries, z.jobs.next = append(z.jobs.retries, r), 0 }
 
 func (z *Zone) fetchJobs() {
@@ -90,7 +90,8 @@ func (z *Zone) fetchJobs() {
 	if j.taken == nil || j.fetching || now < j.next || len(j.retries) == 0 && z.overtakeJobs() {
 		return
 	}
-	// Only now, since an earlier fetch could still have read these from before their commit.
+	// Finished jobs are forgotten only between fetches, since a fetch under way may
+	// have read their rows before the commit.
 	maps.DeleteFunc(j.taken, func(_ uint64, t *takenJob) bool { return t.commit != 0 && t.commit <= z.ledger.committed })
 	fetch := JobFetch{Now: now, Except: slices.Sorted(maps.Keys(j.taken)), Limit: max(maxRunningJobs-len(j.taken), 0)}
 	if len(j.retries) > 0 {
@@ -98,7 +99,7 @@ func (z *Zone) fetchJobs() {
 	} else if fetch.Limit == 0 {
 		return
 	}
-	// A row that is replaced under a job that runs would fail that job's commit.
+	// Cron rows are not renewed while a cron job runs, since replacing its row would fail its commit.
 	if j.renew && !slices.ContainsFunc(fetch.Except, func(id uint64) bool { return j.taken[id].repeats }) {
 		fetch.Renew, fetch.Crons, j.renew = true, z.rules.CronJobs(z.now), false
 	}
@@ -125,7 +126,8 @@ func (z *Zone) runStoredJob(job store.Job) {
 	}})
 }
 
-// afterRun is what becomes of a stored job: nil if it is over. Only success or the script's own reject ends a run.
+// afterRun returns a stored job's next row, or nil if the job is over. A run that ended in success or the
+// script's own reject is not repeated; any other is tried again after a pause.
 func (z *Zone) afterRun(job store.Job, rejection *Rejection) *store.Job {
 	from := time.UnixMilli(max(z.now.UnixMilli(), job.Due)) // the clock may have been set back
 	// The server stores its job for every deletion, but a world need not declare it.
@@ -136,7 +138,7 @@ func (z *Zone) afterRun(job store.Job, rejection *Rejection) *store.Job {
 		crons := z.rules.CronJobs(from)
 		i := slices.IndexFunc(crons, func(c store.Job) bool { return c.Name == job.Name && c.Cron == job.Cron })
 		if i < 0 {
-			return nil // it was declared otherwise while it ran
+			return nil // a reload removed or changed its cron while it ran
 		}
 		return &crons[i]
 	}
@@ -158,7 +160,7 @@ func (z *Zone) startJob(name, args string, v *openVerdict) {
 	z.startWhole("job", v, func() (TaskConfig, error) { return z.rules.Job(name, args) })
 }
 
-// startWhole starts a task of the world's own, all of which one verdict covers.
+// startWhole starts a Whole task that belongs to no player: a job, or an operator's edit.
 func (z *Zone) startWhole(what string, v *openVerdict, describe func() (TaskConfig, error)) {
 	v.whole = true
 	var t *Task

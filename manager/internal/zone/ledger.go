@@ -28,7 +28,7 @@ type batch struct {
 	jobs      []store.Job
 	jobRuns   []store.JobRun
 	receipts  []store.Receipt
-	edits     []store.Edit // which come with values
+	edits     []store.Edit // the record of operators' edits; each comes with a write, so empty need not look
 	stage     store.Stage
 	bytes     int
 }
@@ -116,7 +116,7 @@ func (z *Zone) NextCommit() *store.Commit {
 			p.savedReturn, change.Return = back, new(back)
 		}
 		if p.exit != nil && p.exit.run.Zone != "" && !slices.Contains(c.Instances, p.exit.run) {
-			c.Instances = append(c.Instances, p.exit.run) // with the fare, so that a crash loses neither or both
+			c.Instances = append(c.Instances, p.exit.run) // stored with the travel's cost, so that a crash loses both or neither
 		}
 		c.Characters = append(c.Characters, change)
 	}

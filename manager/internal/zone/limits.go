@@ -21,13 +21,13 @@ const (
 const (
 	// DefaultFeedBudget is in bytes a second, and carries a crowd of 500 unthinned.
 	DefaultFeedBudget = 48 << 10
-	// beatTicks keeps a distant position under a second old, with time for the way.
+	// beatTicks keeps a distant entity's position under a second old, with some time to spare for the network.
 	beatTicks = 14
 	// creditTicks is how many ticks' budget a view may save up, or owe.
 	creditTicks = 4
-	// One nearShare of a budget is for near steps, whatever else there is.
+	// Near steps always get at least 1/nearShare of a budget, whatever else is sent.
 	nearShare = 4
-	// In one tick they may take maxOverspend times what is allowed them.
+	// In a single tick, near steps may take maxOverspend times their allowance.
 	maxOverspend = 3
 	// A reach takes about reachTicks to adapt, and is never below minReach.
 	reachTicks, minReach = 6, 0.1
@@ -46,9 +46,10 @@ const (
 	stepBank = 1500 * time.Millisecond
 	// speedTolerance covers a client's faster clock, and rounding.
 	speedTolerance = 1.03
-	// slowingGrace is how long the old speed counts while word of a lower one travels.
+	// slowingGrace is how long a player may still walk at the old speed, while their
+	// client learns of a lower one.
 	slowingGrace = 1500 * time.Millisecond
-	// maxSilence bounds the walking that an outage may deliver at once.
+	// maxSilence is the longest network outage whose steps may all arrive at once.
 	maxSilence = 30 * time.Second
 )
 
@@ -66,7 +67,7 @@ const (
 	maxChainDepth = 20
 	// maxBounces ends a chain of travels and teleports.
 	maxBounces = 16
-	// chainPause is the wait after which a script is taken to mean it, and begins a new chain.
+	// After waits of chainPause in all, a script is taken to loop on purpose, and begins a new chain.
 	chainPause = time.Second
 )
 
@@ -81,7 +82,7 @@ const (
 const (
 	maxBacklogBytes = 8 << 20
 	maxBacklogHeld  = 50_000
-	// A task is known to write only once it has, so new ones can overfill the
+	// Whether a task writes is known only after it has run, so new tasks can overfill the
 	// backlog. At backlogCeiling times the limits, every task pauses.
 	backlogCeiling = 2
 	// stallAfter is how long a verdict or notice that needs no commit keeps its
@@ -123,7 +124,8 @@ const (
 	// MaxJobTime is the same for one run of a job.
 	MaxJobTime     = time.Minute
 	maxRunningJobs = 256
-	// Past that, names with fewer than jobShare running may start as many more each second, up to maxTakenJobs.
+	// Past maxRunningJobs, jobs of names that have fewer than jobShare running may still start,
+	// jobShare a second, up to maxTakenJobs in all. See overtake.go.
 	jobShare, maxTakenJobs = 64, 1024
 	// A job that failed is tried again after a pause that doubles between these.
 	minJobPause, maxJobPause = time.Second, 10 * time.Minute
@@ -135,8 +137,8 @@ const (
 	MaxHeld = 100
 	// maxAsked bounds the different sets of objects that a zone waits for.
 	maxAsked = 20_000
-	// A zone lets go of an object that it has not used for objectIdle, and of all
-	// that it can each time it has loaded maxLoadedBytes. Each counts objectBytes besides its values.
+	// A zone releases an object that it has not used for objectIdle. After loading maxLoadedBytes of objects,
+	// it releases all that it can. An object counts as objectBytes plus its values.
 	objectIdle                  = 10 * time.Second
 	maxLoadedBytes, objectBytes = 64 << 20, 1 << 10
 

@@ -22,7 +22,8 @@ type motion struct {
 	search *pathfind.Search
 	moving bool
 	over   bool
-	// edition is that of the walls when it planned. After newer ones, it checks each stride.
+	// edition is the walls' edition when the path was planned. If walls were added
+	// since, each stride is checked.
 	edition uint64
 
 	target   *Entity // when following

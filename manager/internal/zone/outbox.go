@@ -18,8 +18,8 @@ type outbox struct {
 	timed   []Timing // of the verdicts that the next Flush sends
 }
 
-// lane keeps one player's verdicts and notices in order. Something that needs
-// no commit still waits its turn, unless the database has stalled.
+// lane is a queue of things to send, such as one player's verdicts and notices. It keeps their order: an item
+// that needs no commit still waits behind those that do, unless the database has stalled.
 type lane []heldItem
 
 type heldItem struct {

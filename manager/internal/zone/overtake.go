@@ -8,8 +8,8 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// Jobs start in the order of their times, so many that hang or run away would keep all
-// others waiting. Once a second, jobs of other names may therefore start ahead of those.
+// Jobs start in the order of their times, so a flood of jobs that hang or run away would keep all
+// others waiting. Once a second, jobs of other names may therefore overtake them.
 
 // overtakeJobs fetches jobs whose names have few running, if some name has many. It reports whether it did.
 func (z *Zone) overtakeJobs() bool {

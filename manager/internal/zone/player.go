@@ -17,7 +17,8 @@ type Session struct {
 	Gateway   Gateway
 	ID        link.Session
 	Character uint64
-	// Carries is the bytes a second that their link takes, as the gateway last said, or 0 if it keeps up.
+	// Carries is how many bytes a second their connection can take, as the gateway
+	// last said, or 0 if it keeps up.
 	Carries atomic.Uint32
 }
 
@@ -36,11 +37,11 @@ type Player struct {
 	// savedReturn is where they entered instances from, as the store has it.
 	savedReturn store.Location
 	groups      map[string]bool
-	groupsKnown uint64 // the commit by which the host will know of their groups
+	groupsKnown uint64 // the commit that their last change of groups waits for
 	// exit is set from when a script sends the player away until they have left.
 	exit *exit
 
-	generation    uint32
+	generation    uint32 // counts their placements; a step from an earlier one is stale
 	entered       uint32 // the generation of the placement that brought them here
 	stride        stride
 	rates         map[string]*rate.Limiter // by event

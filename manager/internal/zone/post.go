@@ -16,7 +16,7 @@ type postCursor struct {
 	fetching bool
 	again    bool // more were stored during the fetch
 
-	skipped uint64   // the first post that was left out while its handlers ran away, or 0
+	skipped uint64   // the first post that was skipped because its handlers keep running away, or 0
 	held    listener // those handlers
 	rewind  bool     // the next fetch goes back to that post
 }
@@ -56,7 +56,7 @@ func (z *Zone) fetchPosts(p *Player) {
 		return
 	}
 	m.fetching = true
-	if m.rewind { // which is safe now, since all earlier deliveries are committed
+	if m.rewind { // safe now, since the posts delivered so far are committed, and so are not fetched again
 		m.last, m.skipped, m.rewind = m.skipped-1, 0, false
 	}
 	z.host.FetchPosts(p.session, m.last, func(posts []store.Post) {
@@ -100,7 +100,7 @@ func (z *Zone) deliver(p *Player, post store.Post) {
 	}
 }
 
-// retryPosts gives the players whose posts were left out a turn each, one in a tick.
+// retryPosts offers skipped posts again, once their handlers may run. It takes one player in each tick.
 func (z *Zone) retryPosts() {
 	z.skipped = slices.DeleteFunc(z.skipped, func(p *Player) bool { return p.gone })
 	if len(z.skipped) == 0 || z.isHeld(z.skipped[0].postCursor.held) {

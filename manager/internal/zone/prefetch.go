@@ -5,7 +5,7 @@ import "github.com/superserver/superserver/internal/prefetch"
 // lookAhead is how far ahead of a loop over entities their memory is asked for.
 const lookAhead = 4
 
-// Prefetch loads what the steps of some players will need.
+// Prefetch asks the processor to cache the memory that these players' steps will need.
 func (z *Zone) Prefetch(sessions []*Session) {
 	var found [PrefetchBatch]*Player
 	players := found[:0]

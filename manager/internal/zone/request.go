@@ -8,8 +8,8 @@ import (
 	"github.com/superserver/superserver/internal/store"
 )
 
-// RunRequest runs a job for a caller outside the world, and calls done after the commit.
-// The receipt for an idempotency key goes in that commit. The caller sees to it that the key is new.
+// RunRequest runs a job for a backend or an operator, and calls done after the commit. If the request has an
+// idempotency key, the answer is stored under it in that commit. The caller has checked that the key is new.
 func (z *Zone) RunRequest(r oversee.JobRequest, done func(answer string, err error)) {
 	z.startJob(r.Name, r.Args, &openVerdict{stored: r.Key != "", give: func(reply string, rejection *Rejection, needs uint64) {
 		if rejection != nil && !rejection.Own {

@@ -75,8 +75,8 @@ func (e *Entity) witnesses() (found []*Player) {
 	return found
 }
 
-// secrets is the hidden entities that a player's client has in view. Whether it has
-// any other entity follows from where the two stood, but a reveal leaves no such trace.
+// secrets is the hidden entities that a player's client has in view. For any other entity, that follows from
+// where both stood at the last tick. For a revealed one it does not, so it is recorded here.
 type secrets map[*Entity]struct{}
 
 // note records whether the client has a hidden entity from now on, and reports whether it had.

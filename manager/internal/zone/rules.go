@@ -25,7 +25,8 @@ const (
 // Rules are a game's scripts. Each method that returns an error is called in a
 // transaction, which any error undoes. Replies and data are JSON, or empty.
 type Rules interface {
-	// Prefetch loads what a step of the player's will need. Level 1 follows the pointers that level 0 loaded.
+	// Prefetch asks the processor to cache what a step of the player's will need. It is called with
+	// level 0 and then 1, which follows the pointers that level 0 loaded.
 	Prefetch(p *Player, level int)
 	Hook(h Hook, p *Player) error
 	Walk(p *Player, to events.Position) error

@@ -12,8 +12,8 @@ func RanAway(err error) bool {
 	return errors.As(err, &stopped) && stopped.RanAway()
 }
 
-// suspects is the code whose last stretches have run away, by TaskConfig.Code or topic.
-// Without it, a thousand NPCs with one endless loop would starve every other task.
+// suspects lists the code that ran away the last time it ran, by TaskConfig.Code or listener. Such code is held
+// back, or a thousand NPCs with the same endless loop would starve every other task.
 type suspects map[any]suspect
 
 type suspect struct {

@@ -2,8 +2,8 @@ package zone
 
 import "time"
 
-// saving goes through the players in parts, once in each saveInterval. One
-// large commit would keep purchases waiting behind it.
+// saving stores every player's position once in each saveInterval, a part of the players at a
+// time. One large commit would keep purchases waiting behind it.
 type saving struct {
 	part, parts int
 	last        time.Time

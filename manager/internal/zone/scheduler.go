@@ -60,7 +60,7 @@ func (z *Zone) runTasks() {
 	}
 }
 
-// giveTurn runs a task whose wait is over, in its payer's time.
+// giveTurn runs a task whose wait is over, and has the host charge its time to its payer.
 func (z *Zone) giveTurn(t *Task) {
 	if t.payer == (Payer{}) {
 		z.runTask(t)
@@ -73,7 +73,7 @@ func (z *Zone) giveTurn(t *Task) {
 func (z *Zone) runTask(t *Task) {
 	s := &z.scheduler
 	switch held := s.suspects.heldUntil(t.Code); {
-	case t.ended: // while its host put it off
+	case t.ended: // it ended while it waited in the host's queue
 	case t.family.stopped:
 		t.end()
 	case t.refused != nil:
@@ -101,7 +101,7 @@ func (z *Zone) runTask(t *Task) {
 	}
 }
 
-// Payer is whose doing a task is. The zero value is the world's own, such as an NPC's life.
+// Payer is who a task's time is charged to. The zero value is nobody, as for an NPC's behave.
 type Payer struct {
 	Session *Session // nil for a subscriber's
 	Name    string   // the event that started it, or else PostWork or SubscribeWork

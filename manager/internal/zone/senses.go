@@ -83,7 +83,7 @@ func (z *Zone) overhear(p *Player, text string) {
 	listeners := z.npcsNear(nil, p, z.noticing.hearing, func(e *Entity) bool {
 		return e.npc.senses.Hearing > 0 && within(e.position, p.position, e.npc.senses.Hearing)
 	})
-	var deaf []string // kinds that ran away on this line, as each of their crowd would
+	var deaf []string // kinds whose on_talk ran away on this line; the rest of that kind are skipped
 	for _, e := range listeners {
 		z.followUp(func() {
 			if e.gone || p.gone || slices.Contains(deaf, e.Kind) {

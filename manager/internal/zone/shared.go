@@ -28,7 +28,7 @@ type holding struct {
 	objects map[string]*object
 	asked   map[string][]*Task // by setKey; a set stays here until it comes, even if its tasks end
 	turn    uint64             // a Held is good while this stays the same
-	loaded  int                // bytes, since the zone last let go of all that it could
+	loaded  int                // bytes loaded since the zone last released all that it could
 	swept   time.Time
 }
 

@@ -38,7 +38,7 @@ func (z *Zone) Ray(from, to events.Position) (last events.Position, stopped bool
 	if reaches(to) {
 		return to, false
 	}
-	// Halving asks the very test that judges steps, so the two cannot disagree.
+	// A binary search with the same test that judges steps, so the two cannot disagree.
 	const grain = 0.0005
 	last = from
 	for low, high, length := 0.0, 1.0, from.Distance(to); (high-low)*length > grain; {

@@ -31,7 +31,8 @@ func (s *stride) rate(now time.Time) float64 {
 	return s.speed
 }
 
-// fill adds the time since the last call. After an outage, more may be banked.
+// fill adds the distance earned since the last call. silence is how long the player's
+// connection was out, for which they may save up more than usual.
 func (s *stride) fill(now time.Time, silence time.Duration) {
 	rate := s.rate(now)
 	earned := rate * speedTolerance * now.Sub(s.filled).Seconds()

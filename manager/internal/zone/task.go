@@ -21,15 +21,15 @@ type TaskConfig struct {
 	Owner  *Entity // with whom it ends, or nil
 	Body   func() Body
 	Code   any // equal for tasks that run the same function, or nil
-	Script any // the rules' own
+	Script any // for the Rules to use
 	Delay  time.Duration
 	Every  time.Duration // if set, it runs again at this period, even after an error
 	Retry  bool          // it starts again some time after an error
-	// Renewed marks a task that a reload cancels and starts afresh. What it set
-	// up goes with it, so that no timer is doubled.
+	// Renewed marks a task that a reload cancels and starts afresh. The tasks that it set up
+	// (see setsUp) are cancelled with it, so that no timer is doubled.
 	Renewed bool
-	// Whole marks a waiting event or a job. It waits first and changes last, so
-	// that one verdict covers all that it did.
+	// Whole marks a waiting event or a job. It may wait only before it changes
+	// anything, so that one verdict covers all that it did.
 	Whole bool
 	job   bool
 }
@@ -43,7 +43,7 @@ type Task struct {
 	family *family
 	cause  cause // the message that started it, until it pauses
 	payer  Payer
-	setup  setup // shared with a Renewed task, if it is that or was set up by it
+	setup  setup // nil unless it is a Renewed task, or was set up by one
 
 	due      time.Time
 	order    uint64 // among tasks due at once
@@ -56,12 +56,12 @@ type Task struct {
 	abandon  func()  // stops what it waits for
 	heavy    bool    // its last stretch added to the backlog
 	waited   bool    // this run is past its first stretch
-	forsaken *Player // who had left when it last asked
+	forsaken *Player // the player of its last ask, if they had already left
 	canceled bool
 	ended    bool
 
 	verdicts []*openVerdict
-	refused  *Rejection // its verdict was given up, so this run goes no further
+	refused  *Rejection // its verdict was given while it waited, so this run goes no further
 	wants    []string   // the shared objects that it waits for
 }
 
@@ -108,7 +108,8 @@ func (z *Zone) newTask(cfg TaskConfig) (*Task, error) {
 	}
 	s := &z.scheduler
 	t := &Task{TaskConfig: cfg, zone: z, slot: -1, family: &family{}}
-	// An NPC's life is its own, whoever spawned it.
+	// An NPC's behave, the one task with Retry, inherits no family, chain or payer
+	// from whoever spawned the NPC.
 	if s.running != nil && !cfg.Retry {
 		t.family = s.running.family
 	}
@@ -198,7 +199,7 @@ func (z *Zone) resume(t *Task, wake any) (done bool, err error) {
 		t.body, t.waited = t.Body(), false
 	}
 	t.abandon, t.wake = nil, nil
-	z.txn.needs = max(z.txn.needs, t.needs) // its locals may tell of those writes
+	z.txn.needs = max(z.txn.needs, t.needs) // its variables may hold what earlier stretches wrote or read
 	z.scheduler.running, z.txn.changed = t, false
 	done, err = t.body.Resume(wake)
 	z.scheduler.running, t.waited = nil, true
@@ -267,8 +268,8 @@ func (t *Task) wakeWith(result any) {
 	t.zone.enqueue(t, t.zone.now, result)
 }
 
-// wakeWithRead resumes a task that waited for the database: at once if a verdict waits for it.
-// Such a wait ends no chain, since the database is slow just when a chain runs away.
+// wakeWithRead resumes a task that waited for the database or a service; at once if it owes a verdict. Such a
+// wait does not count towards leaving a chain, since a runaway chain itself makes the database slow.
 func (t *Task) wakeWithRead(result any) {
 	if len(t.verdicts) == 0 {
 		t.zone.enqueue(t, t.zone.now, result)

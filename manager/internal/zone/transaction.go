@@ -7,9 +7,9 @@ import (
 	"github.com/superserver/superserver/events"
 )
 
-// transaction makes one handler, or a task from one wait to the next, atomic. What a
-// script can read back changes at once and leaves an undo; what others would
-// notice is an effect, which waits for the end.
+// transaction makes one handler, or one stretch of a task, atomic. A change that the script
+// can read back is made at once, and leaves an undo. A change that others would notice is an
+// effect, and is put off until the transaction applies.
 type transaction struct {
 	open    bool
 	undos   []func()
@@ -33,7 +33,7 @@ type admission bool
 
 const (
 	ifRoom admission = false
-	always admission = true // it cannot be tried again, and is bounded otherwise
+	always admission = true // for what cannot be tried again later, and has a bound of its own
 )
 
 // Atomically runs fn as a transaction that is not any player's event.
@@ -45,7 +45,7 @@ func (z *Zone) Atomically(what string, fn func() error) {
 // transact runs fn as a transaction whose outcome nobody waits for.
 func (z *Zone) transact(what string, admit admission, fn func() error) {
 	z.begin()
-	if z.end(what, admit, fn()) == errBusy { // a mistake has been reported
+	if z.end(what, admit, fn()) == errBusy { // end has already reported any script error
 		z.host.Dropped(what)
 	}
 }
@@ -111,13 +111,13 @@ func emptied[T any](list []T) []T {
 
 var errLoading = errors.New(`the world cannot be changed while scripts load, since a reload would do it again; move this into on("start")`)
 
-// charge admits one change of some bytes to the transaction.
+// charge marks the transaction as changed, and counts the change's bytes against its limits.
 func (z *Zone) charge(bytes int) error {
 	z.txn.changed = true
 	return z.makeRoom(bytes)
 }
 
-// makeRoom is charge for a wait, which is no change.
+// makeRoom is charge without the mark, for a wait, which is not a change.
 func (z *Zone) makeRoom(bytes int) error {
 	t := &z.txn
 	t.bytes += bytes

@@ -16,10 +16,10 @@ type openVerdict struct {
 	task     *Task
 	player   *Player // nil for a job's
 	deadline time.Time
-	whole    bool // it speaks for all of the task, and not only up to its next question or pause
+	whole    bool // it covers the whole task; an answer's covers only up to the next wait
 	stored   bool // giving it adds to the open commit
 	listed   bool // in Zone.verdicts
-	// give is called once, and set to nil. What it tells must wait for the commit that it is given.
+	// give is called once, and then set to nil. It must hold the outcome back until the commit needs is done.
 	give func(reply string, rejection *Rejection, needs uint64)
 }
 
@@ -60,7 +60,7 @@ func (z *Zone) endStretch(t *Task, done bool, err error) *Rejection {
 	if len(verdicts) == 0 {
 		return z.end(t.What, always, err)
 	}
-	t.verdicts = nil // or undoing the task's start would give them as stale
+	t.verdicts = nil // otherwise, undoing the task's start would reject them as stale
 	var reply string
 	if done && err == nil && t.Whole {
 		reply = t.body.Reply()
@@ -90,7 +90,7 @@ func (t *Task) refuseVerdicts(rejection *Rejection) {
 	}
 }
 
-// giveUp refuses the open verdicts that pass a test, and sees to it that their tasks change nothing.
+// giveUp rejects the open verdicts that pass a test, and stops their tasks before those can change anything.
 func (z *Zone) giveUp(rejection *Rejection, test func(*openVerdict) bool) {
 	z.verdicts = slices.DeleteFunc(z.verdicts, func(v *openVerdict) bool {
 		if v.give != nil && test(v) {

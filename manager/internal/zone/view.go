@@ -48,7 +48,7 @@ type viewer struct {
 	batch  *link.Down
 	thin   *thinning // nil for most
 	size   int       // of the ranges so far
-	moved  bool      // or changed groups: either way, what stood still may come into view or leave it
+	moved  bool      // the player moved or changed groups, so even still entities may enter or leave the view
 	here   span      // the cells in view now
 	before span      // and at the last tick
 }
@@ -198,7 +198,7 @@ func (v *viewer) compare(e *Entity) {
 	saw := e.shown.visible && within(p.shown.position, e.shown.position, radius)
 	inView := e.showsTo(p) && within(p.position, e.position, radius)
 	sees := inView && !e.gone
-	if e.revealed != nil { // it is never set to nil again
+	if e.revealed != nil { // it has been revealed at some time, so secrets may have it
 		saw = p.secrets.note(e, sees && e.hidden) || saw
 	}
 	switch {

@@ -40,7 +40,7 @@ func TestEveryViewEqualsWhatIsInSightWhateverHappens(t *testing.T) {
 			case 5:
 				return e.SetSpeed(float64(rapid.IntRange(1, 9).Draw(t, "speed")))
 			case 6:
-				return e.Say("hello")
+				return e.SayTo(nil, "hello")
 			case 7:
 				return e.Rename(fmt.Sprint("Rat ", f.tick()))
 			default:
@@ -96,8 +96,8 @@ func TestTalkIsHeardInOrderAndOnlyWhereItWasSaid(t *testing.T) {
 	a, b, far := f.join(-1, -1), f.join(1, 1), f.join(100, 0)
 	f.pass(TickInterval)
 	f.must(func() error {
-		return cmp.Or(b.Say("one"), a.Say("two"), b.Say("three"), b.Teleport(events.Position{X: 101}), b.Say("away"),
-			a.Hide(true), a.Say("unseen"))
+		return cmp.Or(b.SayTo(nil, "one"), a.SayTo(nil, "two"), b.SayTo(nil, "three"), b.Teleport(events.Position{X: 101}), b.SayTo(nil, "away"),
+			a.Hide(true), a.SayTo(nil, "unseen"))
 	})
 	f.pass(TickInterval)
 	for c, want := range map[*client][]string{

@@ -15,9 +15,8 @@ import (
 	"github.com/superserver/superserver/manager/internal/tiled"
 )
 
-// liveWalls is the zone's walls as they are now. They begin as the map's, which
-// other zones share. The first change in a tick forks the grid, so the tick can
-// tell clients how the fork differs.
+// liveWalls is the zone's walls as they are now. They begin as the map's grid, which other zones share. The
+// first change in a tick makes a copy-on-write fork of the grid, and the tick tells clients how the two differ.
 type liveWalls struct {
 	*walls.Grid
 	shown   *walls.Grid // at the last tick
@@ -109,9 +108,8 @@ func (z *Zone) coveredBy(o *tiled.Object) (tiles []Tile, looked int, _ error) {
 	return tiles, looked, nil
 }
 
-// Block makes walls of some of the map's tiles, or clears them, and takes over
-// the list. Whoever stands on a new wall moves to the nearest free tile. looked
-// counts the entities and tiles that it went through for that.
+// Block makes walls of some of the map's tiles, or clears them. It keeps the slice. Whoever stands on a new
+// wall moves to the nearest free tile, and looked counts the entities and tiles examined for that.
 func (z *Zone) Block(tiles []Tile, blocked bool) (looked int, _ error) {
 	tiles = slices.DeleteFunc(tiles, func(t Tile) bool { return z.walls.Wall(t.X, t.Y) == blocked })
 	if err := z.charge(len(tiles)); err != nil || len(tiles) == 0 {

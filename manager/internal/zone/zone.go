@@ -56,7 +56,7 @@ type Zone struct {
 	lastID   events.EntityID
 	players  []*Player
 	sessions map[*Session]*Player
-	skipped  []*Player // those with posts that were left out, by turn
+	skipped  []*Player // players with skipped posts, in the order that retryPosts takes them
 
 	grid      grid
 	areas     *layout.AreaIndex
