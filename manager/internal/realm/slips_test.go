@@ -28,8 +28,11 @@ func TestACallAtTheTopOfAFileIsRefusedWithItsCause(t *testing.T) {
 
 func TestASlipInAWaitingEventNamesItsCause(t *testing.T) {
 	for slip, want := range map[string]string{
-		`schedule("expire", now(), { "lot:1" })`: "the arguments must have names",
-		`shared.hold("bank").gold = 5`:           "keep your own values with :set and :get",
+		`schedule("expire", now(), { "lot:1" })`:              "the arguments must have names",
+		`notify(1, "a") zone:set("b", 1) shared.hold("bank")`: "the first change was notify, at game.lua:3",
+		`zone:players()[1].speed = 1 wait()`:                  "the first change was speed, at game.lua:3",
+		`return zone:players()[1].hp`:                         "keep your own values with :set and :get, or in .state",
+		`shared.hold("bank").gold = 5`:                        "keep your own values with :set and :get",
 	} {
 		f, mistakes := watchedFixture(t, threeZones(`
 			job "expire" { args = { lot = "string" }, run = function() end }
@@ -37,6 +40,26 @@ func TestASlipInAWaitingEventNamesItsCause(t *testing.T) {
 		expect(t, slip, f.enter("ana").ask("slip", ""), events.ReasonScriptError)
 		expectOne(t, *mistakes, want)
 	}
+}
+
+func TestAPostWhoseHandlerFailedIsOfferedOnceMoreAfterAReload(t *testing.T) {
+	version := func(mistake string) *world.World {
+		return threeZones(`event "order" { run = function(player) post(player.uid, "gems", 5) post(player.uid, "gold", 7) end }
+			on("post", function(player, topic, count) player:add(topic, count) ` + mistake + ` end)`)
+	}
+	atEveryStep(t, func(t *testing.T, reach func(*fixture)) {
+		f, _ := watchedFixture(t, version(`assert(topic ~= "gems")`))
+		ana := f.enter("ana")
+		ana.send("order", "")
+		reach(f)
+		for range 2 {
+			if err := f.Reload(t.Context(), version("")); err != nil {
+				t.Fatal(err)
+			}
+			f.Advance(time.Second)
+			expect(t, "gems and gold", [2]int{ana.stored("gems"), ana.stored("gold")}, [2]int{5, 7})
+		}
+	})
 }
 
 func TestAChatCommandThatAsksForNoVerdictStillRunsItsWaitingEvent(t *testing.T) {

@@ -48,7 +48,7 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 				}
 				c := call{s, L, name, 1}
 				c.noteSlip(signature)
-				return m.method(c, self)
+				return c.noteChange(m.method(c, self))
 			})
 			getters[lua.LString(name)] = func(*Scripts, T) lua.LValue { return fn }
 		}
@@ -77,8 +77,9 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 		case m.set == nil:
 			L.RaiseError("this %s's %s cannot be assigned", typeName, name)
 		}
-		m.set(call{s, L, name, 2}, self)
-		return 0
+		c := call{s, L, name, 2}
+		m.set(c, self)
+		return c.noteChange(0)
 	}))
 	t.RawSetString("__tostring", s.vm.L.NewFunction(func(L *lua.LState) int {
 		L.Push(lua.LString(describe(L.Get(1))))
@@ -115,7 +116,7 @@ func (s *Scripts) function(name string, fn func(call) int) *lua.LFunction {
 	return s.vm.L.NewFunction(func(L *lua.LState) int {
 		c := call{s, L, name, 0}
 		c.noteSlip(signature)
-		return fn(c)
+		return c.noteChange(fn(c))
 	})
 }
 

@@ -57,7 +57,8 @@ type Scripts struct {
 	program *Program // the code that runs
 	loading *Program // the code whose files are being run, if any
 
-	inEvent bool // the run of an event that does not wait is in progress
+	change  firstChange // of the task that is running
+	inEvent bool        // the run of an event that does not wait is in progress
 
 	warn    func(world.Problem)
 	slipped map[line]bool // the lines warned of since the scripts were last loaded

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"errors"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/superserver/superserver/manager/internal/luavm"
@@ -88,8 +90,27 @@ func (c call) mustBeInTask() {
 // suspend pauses the task. err is from the zone's call that arranges to wake it,
 // and is raised instead if not nil.
 func (c call) suspend(err error) int {
+	if _, late := errors.AsType[zone.AfterChange](err); late && c.change.name != "" {
+		c.fail("%v (the first change was %s, at %s:%d)", err, c.change.name, c.change.file, c.change.number)
+	}
 	c.check(err)
 	return c.vm.Suspend(c.L)
+}
+
+// firstChange is the first call in a stretch that changed something, which an error may have to point to.
+type firstChange struct {
+	wanted bool // a stretch is in progress, and has changed nothing yet
+	name   string
+	line
+}
+
+// noteChange follows each call into the API, and passes its count of results on.
+func (c call) noteChange(results int) int {
+	if c.change.wanted && c.zone.Changed() {
+		c.change = firstChange{name: c.name}
+		c.change.file, c.change.number = c.vm.Where(c.L)
+	}
+	return results
 }
 
 // body is one run of a Lua function as a task.
@@ -116,7 +137,9 @@ func (s *Scripts) replying(fn *lua.LFunction, args ...lua.LValue) zone.Body {
 func (b *body) Reply() string { return b.reply }
 
 func (b *body) Resume(wake any) (done bool, err error) {
-	if done, err = b.resume(wake); done && err == nil && b.replies != nil {
+	b.change = firstChange{wanted: true}
+	done, err = b.resume(wake)
+	if b.change.wanted = false; done && err == nil && b.replies != nil {
 		b.reply, err = b.Scripts.reply(b.replies, b.task.Result())
 	}
 	return done, err

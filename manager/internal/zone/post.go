@@ -18,6 +18,7 @@ type postCursor struct {
 
 	skipped uint64   // the first post that was skipped because its handlers keep running away, or 0
 	held    listener // those handlers
+	restart bool     // the next fetch goes back to the first stored post
 	rewind  bool     // the next fetch goes back to that post
 }
 
@@ -43,9 +44,11 @@ func (z *Zone) CheckPosts(session *Session) {
 	}
 }
 
-// CheckAllPosts looks for every player's posts, after the scripts have changed.
+// CheckAllPosts offers every player all their stored posts, after the scripts have changed. That
+// includes posts whose handlers failed, since the new scripts may have mended them.
 func (z *Zone) CheckAllPosts() {
 	for _, p := range z.players {
+		p.postCursor.restart = true
 		z.fetchPosts(p)
 	}
 }
@@ -56,8 +59,12 @@ func (z *Zone) fetchPosts(p *Player) {
 		return
 	}
 	m.fetching = true
-	if m.rewind { // safe now, since the posts delivered so far are committed, and so are not fetched again
-		m.last, m.skipped, m.rewind = m.skipped-1, 0, false
+	// Going back is safe between fetches: the posts delivered so far are committed, and so are not read again.
+	if m.restart {
+		m.last, m.restart = 0, false
+	}
+	if m.rewind {
+		m.last, m.skipped, m.rewind = min(m.last, m.skipped-1), 0, false
 	}
 	z.host.FetchPosts(p.session, m.last, func(posts []store.Post) {
 		for i, post := range posts {
@@ -76,8 +83,8 @@ func (z *Zone) fetchPosts(p *Player) {
 	})
 }
 
-// deliver runs a post's handler. If that is undone, the post stays stored and
-// is offered again when the player next enters a zone.
+// deliver runs a post's handler. If that is undone, the post stays stored. It is offered
+// again after a reload, or when the player next enters a zone.
 func (z *Zone) deliver(p *Player, post store.Post) {
 	defer z.workFor(z.workFor(Payer{p.session, PostWork}))
 	l := listener{"post", post.Topic}

@@ -1,7 +1,6 @@
 package zone
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,7 +64,7 @@ func (z *Zone) Hold(names []string) ([]Held, error) {
 	}
 	switch {
 	case z.txn.changed:
-		return nil, errors.New("something was changed before this, which could not go in one commit with the objects; hold first, and change last")
+		return nil, AfterChange("something was changed before this, which could not go in one commit with the objects; hold first, and change last")
 	case z.hasAll(names):
 		return z.hold(names), nil
 	case len(z.holding.asked) >= maxAsked:

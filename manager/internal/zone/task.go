@@ -234,6 +234,11 @@ func (z *Zone) finishStretch(t *Task, done bool, err error) {
 	}
 }
 
+// AfterChange is the error of a wait or a hold that comes after a change.
+type AfterChange string
+
+func (e AfterChange) Error() string { return string(e) }
+
 // await suspends the running task. If its stretch applies, begin is called,
 // and must see to it that the task is woken.
 func (z *Zone) await(begin func(*Task)) error {
@@ -242,7 +247,7 @@ func (z *Zone) await(begin func(*Task)) error {
 		return errors.New("only a task can wait")
 	}
 	if t.Whole && z.txn.changed {
-		return errors.New("this waits after a change, which the verdict could then not undo; wait first and change last, or start a task for the rest")
+		return AfterChange("this waits after a change, which the verdict could then not undo; wait first and change last, or start a task for the rest")
 	}
 	if err := z.makeRoom(0); err != nil {
 		return err

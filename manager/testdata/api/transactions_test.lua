@@ -22,7 +22,7 @@ test("a slip is an error that says what to do", function(t)
   ana:event("try", { case = "keep", other = bo })
   bo:logout()
   for case, advice in pairs {
-    wait = "only a task can",
+    wait = "give the event waits = true",
     dot = "call it with a colon",
     colon = "call it with a dot",
     store = "keep a player's uid",
