@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -251,7 +252,7 @@ func dungeonRuns(t *testing.T, db *store.Store) (f *fixture, run func(times int)
 	}
 }
 
-func TestTenThousandInstancesLeaveNoMemoryBehind(t *testing.T) {
+func TestThousandsOfInstancesLeaveNoMemoryBehind(t *testing.T) {
 	f, run := dungeonRuns(t, must(store.OpenMemory(t.Context())))
 	heapAfter := func(times int) int {
 		run(times)
@@ -261,9 +262,20 @@ func TestTenThousandInstancesLeaveNoMemoryBehind(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)
 	}
-	// The runtime keeps the records of goroutines that have ended, which can add 100 bytes for each.
-	if before, after := heapAfter(10), heapAfter(90); after-before > 9000*200 {
-		t.Errorf("each instance left %d bytes", (after-before)/9000)
+	// The runtime keeps the records of goroutines that have ended, for reuse. Give it enough
+	// beforehand, so that the database's short-lived goroutines do not look like a leak.
+	var spare sync.WaitGroup
+	release := make(chan struct{})
+	for range 5000 {
+		spare.Go(func() { <-release })
+	}
+	close(release)
+	spare.Wait()
+
+	const rounds = 15
+	before, after := heapAfter(5), heapAfter(rounds)
+	if each := (after - before) / (rounds * len(f.clients)); each > 100 {
+		t.Errorf("each instance left %d bytes", each)
 	}
 	f.expectForgotten()
 }

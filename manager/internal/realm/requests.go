@@ -2,6 +2,7 @@ package realm
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 	"time"
 
@@ -46,7 +47,9 @@ func (r *Realm) runRequest(ctx context.Context, q oversee.JobRequest) (string, e
 		run := func() {
 			h.zone.RunRequest(q, func(answer string, err error) {
 				if err == nil {
-					r.cfg.Log.Info("a job ran on request", "job", q.Name, "key", q.Key, "from", q.From)
+					var outcome oversee.Answer
+					_ = json.Unmarshal([]byte(answer), &outcome) // the zone has just encoded it
+					r.cfg.Log.Info("a job ran on request", "job", q.Name, "key", q.Key, "from", q.From, "ok", outcome.OK, "reason", outcome.Reason)
 				}
 				done(answer, err)
 			})
