@@ -19,7 +19,7 @@ func quarry(project ...string) fstest.MapFS {
 		<tileset firstgid="1"><image source="t.png"/><tile id="0" type="Rock"/></tileset>
 		<layer name="Ground" width="4" height="2"><data encoding="csv">0,1,0,0,0,0,0,0</data></layer>
 		<objectgroup><object type="spawn" x="5" y="5"/><object type="area" x="20" width="10" height="10"/>
-		<object type="portal" x="30" y="10" width="900000" height="10"/></objectgroup></map>`)}}
+		<object type="portal" x="30" y="10" width="900000" height="10"><properties><property name="zone" value="quarry"/></properties></object></objectgroup></map>`)}}
 	for i := 0; i < len(project); i += 2 {
 		files[project[i]] = &fstest.MapFile{Data: []byte(project[i+1])}
 	}
