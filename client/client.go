@@ -18,7 +18,7 @@ import (
 type Client struct {
 	dial  func(ctx context.Context, network, address string) (net.Conn, error)
 	gate  *gate
-	carry func(wire.Record)  // takes the place of the gate and the sessions; see Carried
+	relay func(wire.Record)  // if set, there is no gate or session; see newRelayed
 	abort context.CancelFunc // ends run without waiting for the server
 	done  chan struct{}      // closed once run has ended
 

@@ -40,6 +40,8 @@ var (
 	ErrLastCharacter     = errors.New("an account's last character cannot be deleted")
 	ErrInWorld           = errors.New("that character is in the world: log it off first")
 	ErrNeedsPassword     = errors.New("a saved login is not enough for that: give the password")
+	// ErrBadRequest means that the server found the request malformed or too large. The message says how.
+	ErrBadRequest = errors.New("the server refused the request")
 )
 
 // Why an event was not sent, or a walk did not arrive.
@@ -170,7 +172,7 @@ func failureError(status int, f login.Failure) error {
 	case login.WrongProtocol:
 		return explained(ErrWrongProtocol)
 	case login.BadRequest, login.TooLarge:
-		return explained(errors.New("the server refused the request"))
+		return explained(ErrBadRequest)
 	}
 	switch {
 	case status == http.StatusTooManyRequests:

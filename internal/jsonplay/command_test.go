@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/events"
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
@@ -31,7 +30,7 @@ func FuzzAMessageBecomesOneSoundEventOrOneErrorLine(f *testing.F) {
 		}
 		var out bytes.Buffer
 		sent, r := 0, relay{player: player{out: newPrinter(&out)}}
-		r.client, r.receive = client.Carried(func(part wire.Record) {
+		r.client, r.receive = newRelayedClient(func(part wire.Record) {
 			sent++
 			if err := wire.ParseEvent(part.Body, new(events.Event)); err != nil || len(wire.AppendPart(nil, part.Kind, part.Body)) > wire.MaxMessage {
 				t.Errorf("sent %x: %v", part.Body, err)

@@ -13,6 +13,7 @@ import (
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/events"
+	"github.com/superserver/superserver/internal/clienthook"
 	"github.com/superserver/superserver/internal/pause"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/protocol/wire"
@@ -61,8 +62,13 @@ func newRelay(conn *websock.Conn, gateway *websock.PipeEnd, reply login.PlayRepl
 	r := &relay{conn: conn, socket: newBatcher(conn), gateway: gateway, reply: reply, input: make(chan line, 1)}
 	r.out = newPrinter(r)
 	r.out.longest = maxMessage
-	r.client, r.receive = client.Carried(r.send)
+	r.client, r.receive = newRelayedClient(r.send)
 	return r
+}
+
+func newRelayedClient(send func(wire.Record)) (_ *client.Client, receive func(wire.Record) error) {
+	c, receive := clienthook.NewRelayed(send)
+	return c.(*client.Client), receive
 }
 
 func (r *relay) run() {

@@ -95,7 +95,7 @@ func TestACharactersErrorsAreOnesThatAGameCanShow(t *testing.T) {
 		s.begin("connect", "ben", ana, fields{"character": "ben"}).login.fails("no_character", "no character")
 		s.manage("create_character", ana, text("BEN")).fails("name_taken", "taken")
 		s.manage("create_character", ana, text("🐢")).fails("bad_name", "name")
-		s.manage("create_character", ana, text("Cleo"), fields{"args": fields{"tale": strings.Repeat("x", 5000)}}).fails("other", "4096 bytes")
+		s.manage("create_character", ana, text("Cleo"), fields{"args": fields{"tale": strings.Repeat("x", 5000)}}).fails("bad_request", "4096 bytes")
 		s.manage("create_character", ana, text("Cleo")).ok()
 		s.manage("create_character", ana, text("Dora")).ok()
 		s.manage("create_character", ana, text("Edda")).fails("too_many_characters", "as many")
@@ -134,6 +134,7 @@ func TestAGuestComesBackAndKeepsEverythingWithAPassword(t *testing.T) {
 		first := s.begin("connect", "Gus", gus)
 		first.login.ok()
 		first.play("count", nil)
+		s.begin("connect", "a weak secret", fields{"guest": "short", "name": "Wes"}).login.fails("bad_request", "22")
 		s.begin("connect", "another guest", s.newGuest("Gus")).login.fails("name_taken", "taken")
 
 		again := s.begin("connect", "Gus again", fields{"guest": gus["guest"]})

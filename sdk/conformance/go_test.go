@@ -240,6 +240,7 @@ func errorKind(err error) string {
 		"backed_up": client.ErrBackedUp, "bad_event": client.ErrBadEvent, "stopped": client.ErrStopped,
 		"no_guests": client.ErrNoGuests, "no_character": client.ErrNoCharacter, "too_many_characters": client.ErrTooManyCharacters,
 		"last_character": client.ErrLastCharacter, "in_world": client.ErrInWorld, "needs_password": client.ErrNeedsPassword,
+		"bad_request": client.ErrBadRequest,
 	} {
 		if errors.Is(err, target) {
 			return kind

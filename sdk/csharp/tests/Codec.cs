@@ -22,7 +22,7 @@ namespace SuperServer.Tests
             Is("INTERACT", 4, Event.Interact(17));
             Is("ANSWER", 5, Event.Answer(9, 2));
             Is("LOGOFF", 0, Event.Logoff());
-            Is("GAME", 6, Event.Game(Channel.Ordered, "buy", Json.Object(("n", 1))));
+            Is("GAME", 6, Event.Game("buy", Json.Object(("n", 1))));
             Check.Equal(Check.Throws<ClientException>(() => Event.Talk("\ud83d"), "half a character").Kind, ErrorKind.BadEvent);
             Check.Equal(Check.Throws<ClientException>(() => Event.Walk(new Position(double.NaN, 0), true), "NaN").Kind, ErrorKind.BadEvent);
         }

@@ -106,14 +106,13 @@ namespace SuperServer.Tests
                 "cast" => p.Kind == JsonKind.Null ? client.Cast(c["spell"].AsString(), target) : client.CastAt(c["spell"].AsString(), at),
                 "interact" => client.Interact(target),
                 "answer" => client.Answer((uint)c["prompt"].AsNumber(), (int)c["choice"].AsNumber()),
-                "send" => client.Send(name, c["args"]),
-                "send_unordered" => client.SendUnordered(name, c["args"]),
+                "send" or "send_unordered" => client.Send(name, c["args"]),
                 _ => throw new ArgumentException("no such command: " + what),
             };
             return Show(await ticket.WaitAsync());
         }
 
-        static string KindOf(Exception e) => e is ClientException { Kind: not (ErrorKind.BadConfig or ErrorKind.BadRequest) } known ? Snake(known.Kind.ToString()) : "other";
+        static string KindOf(Exception e) => e is ClientException { Kind: not ErrorKind.BadConfig } known ? Snake(known.Kind.ToString()) : "other";
 
         static string Snake(string name) => Regex.Replace(name, "(?<=.)[A-Z]", "_$0").ToLowerInvariant();
 

@@ -60,7 +60,7 @@ export async function createCharacter(config: Config, name: string, options?: ob
   try {
     JSON.stringify(options);
   } catch (error) {
-    throw new ClientError("bad_config", `the options cannot be sent as JSON: ${messageOf(error)}`);
+    throw new ClientError("bad_request", `the options cannot be sent as JSON: ${messageOf(error)}`);
   }
   return named(await call(config, create, { character: name, options }));
 }

@@ -1,4 +1,4 @@
-import { ClientError, failure, oneLine } from "./errors.js";
+import { type ClientError, failure } from "./errors.js";
 import { numberOf, stringOf } from "./json.js";
 import * as limits from "./limits.js";
 import type { Properties } from "./world.js";
@@ -54,7 +54,7 @@ export function refusalOf(code: string, answer: Properties): Refusal {
       return { ...final(failure(code, message)), reason: message };
     case "bad_request":
     case "too_large":
-      return final(new ClientError("bad_config", `the server refused the request: ${oneLine(message)}`));
+      return final(failure("bad_request", message));
     default:
       return final(failure("wrong_protocol", `it refused the request: ${message || code}`));
   }

@@ -26,5 +26,5 @@ test("a signal ends the request, and the call rejects with its reason", async ()
 });
 
 test("options that JSON cannot hold are refused before any request", async () => {
-  await assert.rejects(createCharacter({ ...config, fetch: assert.fail }, "Cleo", { gold: 1n }), { kind: "bad_config" });
+  await assert.rejects(createCharacter({ ...config, fetch: assert.fail }, "Cleo", { gold: 1n }), { kind: "bad_request" });
 });

@@ -11,7 +11,7 @@ namespace SuperServer
 
         /// <summary>Sends one step exactly as given, and ends a walk. Stop tells others that the player stands still after it.</summary>
         /// <exception cref="ClientException">As for every send: BadEvent, NotInWorld, BackedUp or Closed. The event has then not left.</exception>
-        public Ticket Step(Position to, bool stop) => Submit(Event.Walk(to, stop))!;
+        public Ticket Step(Position to, bool stop = false) => Submit(Event.Walk(to, stop))!;
 
         /// <summary>Says a line to all who see the player.</summary>
         public Ticket Talk(string text) => Submit(Event.Talk(text))!;
@@ -27,14 +27,11 @@ namespace SuperServer
         /// <summary>Picks one of a prompt's choices, counted from 1, or with 0 dismisses it.</summary>
         public Ticket Answer(uint prompt, int choice) => Submit(Event.Answer(prompt, choice))!;
 
-        /// <summary>Sends one of the game's own events, in order with all others but steps. The arguments are an object, or none.</summary>
-        public Ticket Send(string name, Json args = default) => Submit(Event.Game(Channel.Ordered, name, args))!;
-
-        /// <summary>Is <see cref="Send"/> for an event that need not wait for earlier ones.</summary>
-        public Ticket SendUnordered(string name, Json args = default) => Submit(Event.Game(Channel.Unordered, name, args))!;
+        /// <summary>Sends one of the game's own events, in order with all others. The arguments are an object, or none.</summary>
+        public Ticket Send(string name, Json args = default) => Submit(Event.Game(name, args))!;
 
         /// <summary>Is <see cref="Send"/> for an event that may be lost, and gets no verdict.</summary>
-        public void SendOnly(string name, Json args = default) => Submit(Event.Game(Channel.SendOnly, name, args));
+        public void SendOnly(string name, Json args = default) => Submit(Event.Game(name, args, wantsVerdict: false));
 
         Ticket? Submit(Event e)
         {
@@ -49,8 +46,8 @@ namespace SuperServer
         Ticket? Transmit(double now, Event e)
         {
             if (!InWorld) throw NotReady();
-            uint reference = e.Channel == Channel.SendOnly ? 0 : lastRef % uint.MaxValue + 1;
-            if ((reference != 0 && open.Count >= Limits.OpenEvents) || !session!.TrySend(e.Channel, reference, e.Encode(reference, mirror.Avatar.Generation)))
+            uint reference = e.WantsVerdict ? lastRef % uint.MaxValue + 1 : 0;
+            if ((reference != 0 && open.Count >= Limits.OpenEvents) || !session!.TrySend(reference, e.Encode(reference, mirror.Avatar.Generation)))
             {
                 throw new ClientException(ErrorKind.BackedUp);
             }

@@ -16,7 +16,7 @@ namespace SuperServer
         // How long news takes one way.
         double Trip => (session?.RoundTrip ?? stats.RoundTrip.TotalSeconds) / 2;
 
-        async Task RunAsync(ISession current)
+        async Task RunAsync(WebSocketSession current)
         {
             var absence = new Absence();
             Closed closed;
@@ -40,7 +40,7 @@ namespace SuperServer
         }
 
         // Logs in by token until that works, or throws the refusal that says it never will.
-        async Task<ISession> ReturnAsync(Grant last, Absence absence)
+        async Task<WebSocketSession> ReturnAsync(Grant last, Absence absence)
         {
             for (double wait = absence.Pause(0, 0); ;)
             {
@@ -58,7 +58,7 @@ namespace SuperServer
             }
         }
 
-        void Begin(ISession next)
+        void Begin(WebSocketSession next)
         {
             lock (sync)
             {

@@ -20,14 +20,14 @@ namespace SuperServer
         readonly Mirror mirror;
         readonly double timeout;
         readonly Task running;
-        ISession? session; // null between sessions
+        WebSocketSession? session; // null between sessions
         string token = "";
         Character character;
         ClientStats stats; // of the sessions that have ended
         bool entering, leaving, logoffUnconfirmed;
         Closed? ending; // why the client is out for good
 
-        Client(Gate gate, Mirror mirror, double timeout, ISession first)
+        Client(Gate gate, Mirror mirror, double timeout, WebSocketSession first)
         {
             (this.gate, this.mirror, this.timeout, character) = (gate, mirror, timeout, first.Grant.Character);
             Begin(first);
@@ -96,7 +96,7 @@ namespace SuperServer
             (var gate, double timeout) = (new Gate(config), config.Timeout.TotalSeconds);
             Json request = config.Request(("register", config.Registers), ("character", config.Character));
             var mirror = new Mirror(config.PlayoutDelay.TotalSeconds, config.AdaptivePlayout, config.HoldSteps);
-            ISession first = await Task.Run(() => gate.AdmitAsync(request, timeout, cancellation), cancellation).ConfigureAwait(false);
+            WebSocketSession first = await Task.Run(() => gate.AdmitAsync(request, timeout, cancellation), cancellation).ConfigureAwait(false);
             return new Client(gate, mirror, timeout, first);
         }
 

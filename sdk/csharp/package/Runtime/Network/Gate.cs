@@ -24,7 +24,7 @@ namespace SuperServer
         }
 
         /// <summary>Logs in for the first time.</summary>
-        public Task<ISession> AdmitAsync(Json request, double timeout, CancellationToken cancellation) => PersistAsync(Login(request), request, true, timeout, cancellation);
+        public Task<WebSocketSession> AdmitAsync(Json request, double timeout, CancellationToken cancellation) => PersistAsync(Login(request), request, true, timeout, cancellation);
 
         /// <summary>Posts to one of an account's routes, and returns the answer.</summary>
         public Task<Json> CallAsync(string route, Json request, bool register, bool hurried, double timeout, CancellationToken cancellation)
@@ -85,7 +85,7 @@ namespace SuperServer
         }
 
         /// <summary>Names the login that it returns to, so that the server can refuse a client that was kicked or replaced while it was cut off.</summary>
-        public Task<ISession> ReturnAsync(Grant last, bool hurried, CancellationToken cancellation)
+        public Task<WebSocketSession> ReturnAsync(Grant last, bool hurried, CancellationToken cancellation)
         {
             Json request = Json.Object(("protocol", 1), ("token", last.Token), ("return_to", last.Login));
             return TryAsync(Login(request), request, hurried, cancellation);
@@ -132,7 +132,7 @@ namespace SuperServer
             }
         }
 
-        static Ask<ISession> Login(Json request) => async (server, connected, cancellation) =>
+        static Ask<WebSocketSession> Login(Json request) => async (server, connected, cancellation) =>
         {
             Connection connection = await server.OpenAsync(null, cancellation).ConfigureAwait(false);
             try

@@ -57,7 +57,8 @@ namespace SuperServer
                 "bad_name" => new ClientException(ErrorKind.BadName, message),
                 "bad_password" => new ClientException(ErrorKind.BadPassword, message),
                 "wrong_protocol" => WrongProtocol(message),
-                _ => new ClientException(ErrorKind.BadRequest, message),
+                "bad_request" or "too_large" => new ClientException(ErrorKind.BadRequest, message),
+                _ => new ClientException(ErrorKind.WrongProtocol, "it refused the request: " + message),
             };
         }
 

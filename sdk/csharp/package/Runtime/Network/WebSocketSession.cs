@@ -7,11 +7,22 @@ using System.Threading.Tasks;
 
 namespace SuperServer
 {
+    /// <summary>Takes what the server sends. It throws InvalidDataException at what is malformed.</summary>
+    interface IReceiver
+    {
+        uint LastNotice { get; }
+
+        void OnReply(Reader reply);
+
+        void OnRecord(RecordKind kind, Reader record);
+    }
+
     /// <summary>
     /// A session over the subprotocol superserver.1, through any number of connections. Each side counts what it has
-    /// received, so after a cut both go on exactly where the other stopped. The receiver is never called under the lock.
+    /// received, so after a cut both go on exactly where the other stopped. Only RunAsync waits or calls the receiver,
+    /// and never under the lock.
     /// </summary>
-    sealed class WebSocketSession : ISession
+    sealed class WebSocketSession
     {
         // So many bytes of replies are acknowledged at once, well before the server's limit for those it must keep.
         const int AckBytes = 32 << 10;
@@ -31,12 +42,15 @@ namespace SuperServer
         public WebSocketSession(Dialer server, Connection first, Grant grant) => (this.server, this.first, remote, Grant) = (server, first, first.Remote, grant);
 
         public Grant Grant { get; }
+        /// <summary>The server itself said that the session is over.</summary>
         public bool ClosedByServer { get; private set; }
+        /// <summary>In seconds, or 0 until it is measured.</summary>
         public double RoundTrip => Volatile.Read(ref roundTrip);
 
         static uint Stamp => (uint)(long)(Waiting.Now * 10_000);
 
-        public bool TrySend(Channel channel, uint reference, byte[] message)
+        /// <summary>Queues an event, unless too many bytes await the server.</summary>
+        public bool TrySend(uint reference, byte[] message)
         {
             lock (sync)
             {
@@ -47,11 +61,13 @@ namespace SuperServer
             return true;
         }
 
+        /// <summary>Forgets an event that has its verdict, which proves that the server received it.</summary>
         public void Judged(uint reference)
         {
             lock (sync) outbox.Judged(reference);
         }
 
+        /// <summary>Queues the logoff event behind all others.</summary>
         public void Logoff(byte[] message)
         {
             lock (sync) outbox.Add(0, message);
@@ -64,6 +80,7 @@ namespace SuperServer
             work.Raise();
         }
 
+        /// <summary>Adds this session's figures to those of earlier ones.</summary>
         public ClientStats AddTo(ClientStats stats)
         {
             lock (sync)
@@ -76,6 +93,7 @@ namespace SuperServer
             }
         }
 
+        /// <summary>Serves the session until it ends. Cancelling ends it at once.</summary>
         public async Task<Closed> RunAsync(IReceiver receiver, CancellationToken cancellation)
         {
             Backoff waits = default;

@@ -4,9 +4,6 @@ using System.Text;
 
 namespace SuperServer
 {
-    /// <summary>How an event may be delivered. A WebSocket delivers them all in order; datagrams would not.</summary>
-    enum Channel { Steps, Ordered, Unordered, SendOnly }
-
     /// <summary>One of the player's events, checked and encoded but for its ref and generation.</summary>
     sealed class Event
     {
@@ -21,7 +18,7 @@ namespace SuperServer
         enum Kind : byte { Walk = 1, Cast, Talk, Interact, Answer, Logoff, Game }
 
         public string Label { get; }
-        public Channel Channel { get; private set; } = Channel.Ordered;
+        public bool WantsVerdict { get; private set; } = true;
         /// <summary>Where a step ends, as the server will read it.</summary>
         public Position? To { get; private set; }
         public bool Stop { get; private set; }
@@ -30,7 +27,7 @@ namespace SuperServer
 
         public static Event Walk(Position to, bool stop)
         {
-            return new Event(Kind.Walk, new Writer().Position(Checked(to)).Byte(stop ? (byte)1 : (byte)0)) { Channel = Channel.Steps, To = to.Rounded, Stop = stop };
+            return new Event(Kind.Walk, new Writer().Position(Checked(to)).Byte(stop ? (byte)1 : (byte)0)) { To = to.Rounded, Stop = stop };
         }
 
         public static Event Cast(string spell, uint target) => new Event(Kind.Cast, Text("spell", spell, Limits.Name).UInt(target).Byte(0));
@@ -49,14 +46,14 @@ namespace SuperServer
 
         public static Event Logoff() => new Event(Kind.Logoff, new Writer());
 
-        public static Event Game(Channel channel, string name, Json args)
+        public static Event Game(string name, Json args, bool wantsVerdict = true)
         {
             Writer fields = Text("the event's name", name, Limits.Name);
             if (name[0] == '$' || Array.IndexOf(Labels, name) >= 0) throw Bad($"the name \"{name}\" is the server's: call the method for that event, or choose another");
             if (args.Kind == JsonKind.Null) fields.UInt(0);
             else if (args.Kind == JsonKind.Object) fields.Raw(Text("args", args.ToString(), Limits.Arguments).ToArray());
             else throw Bad("args must be a JSON object: make one with Json.Object or Json.Parse");
-            return new Event(Kind.Game, fields, name) { Channel = channel };
+            return new Event(Kind.Game, fields, name) { WantsVerdict = wantsVerdict };
         }
 
         public static Position Checked(Position p) => p.Valid ? p : throw Bad($"x, y and z must be numbers within {Limits.Coordinate} of zero");

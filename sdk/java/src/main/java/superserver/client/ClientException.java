@@ -8,7 +8,10 @@ public final class ClientException extends Exception {
   private static final long serialVersionUID = 1;
   private static final int MAX_DETAIL = 300;
 
-  /** What went wrong. Later versions may add kinds. */
+  /**
+   * What went wrong. Later versions may add kinds, so give a switch a default. The kinds from {@code NO_GUESTS} on come
+   * only from {@link Accounts}, {@link Config#guest} and {@link Config#character}.
+   */
   public enum Kind {
     /** The name is unknown, or the password is not its own. */
     WRONG_PASSWORD("wrong name or password: check both, or register first"),
@@ -56,7 +59,7 @@ public final class ClientException extends Exception {
     IN_WORLD("that character is in the world: log it off first"),
     /** A token can neither change the password nor delete the account. */
     NEEDS_PASSWORD("a saved login is not enough for that: give the password"),
-    /** The server found fault with a call of {@link Accounts}, or is too old to have it. */
+    /** A call of {@link Accounts} or a guest's secret is malformed, or the server is too old for the call. */
     BAD_REQUEST("the server refused the request");
 
     private final String text;

@@ -42,7 +42,13 @@ final class Login {
   Grant first(Config config) throws ClientException, InterruptedException {
     Map<String, ?> body = body(config, config.character.isEmpty() ? Map.of() : Map.of("character", config.character));
     return persist(config, true, (server, limit) -> {
-      Grant grant = login(server, body, limit);
+      Grant grant;
+      try {
+        grant = login(server, body, limit);
+      } catch (Refusal refusal) {
+        // Programs older than BAD_REQUEST may switch over the kinds with no default, so other logins never give it.
+        throw config.credentials.containsKey("guest") ? refusal.orBadRequest() : refusal;
+      }
       if (!config.character.isEmpty() && grant.character().name().isEmpty()) {
         throw new Refusal(Kind.WRONG_PROTOCOL, "it is too old to choose a character", "wrong_protocol", 0);
       }
@@ -58,8 +64,7 @@ final class Login {
       try {
         answer = post(server, route, body(config, fields), limit);
       } catch (Refusal refusal) {
-        boolean faulty = "bad_request".equals(refusal.code) || "too_large".equals(refusal.code);
-        throw faulty ? new Refusal(Kind.BAD_REQUEST, refusal.getMessage(), refusal.code, 0) : refusal;
+        throw refusal.orBadRequest();
       }
       if (Json.member(answer, "name", "").isEmpty()) {
         throw new Refusal(Kind.WRONG_PROTOCOL, "its reply is about no account", "", 0);

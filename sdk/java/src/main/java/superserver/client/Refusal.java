@@ -81,6 +81,12 @@ final class Refusal extends Exception {
     return ENDINGS.contains(code) || CODES.containsKey(code) && kind != Kind.FULL && kind != Kind.WRONG_PROTOCOL;
   }
 
+  /** Returns this refusal, as BAD_REQUEST if the server found the request malformed or too large. */
+  Refusal orBadRequest() {
+    boolean faulty = "bad_request".equals(code) || "too_large".equals(code);
+    return faulty ? new Refusal(Kind.BAD_REQUEST, getMessage(), code, 0) : this;
+  }
+
   boolean willPass() {
     return retryAfter > 0;
   }

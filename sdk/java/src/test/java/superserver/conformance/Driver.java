@@ -120,8 +120,7 @@ public final class Driver {
   }
 
   private static String kind(Exception e) {
-    return e instanceof ClientException known && known.kind() != ClientException.Kind.BAD_REQUEST
-        ? known.kind().name().toLowerCase(Locale.ROOT) : "other";
+    return e instanceof ClientException known ? known.kind().name().toLowerCase(Locale.ROOT) : "other";
   }
 
   /** Returns the result, or a ticket or a wait that leads to it. */

@@ -4,18 +4,16 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/cryptoudp"
+	"github.com/superserver/superserver/internal/clienthook"
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
-// Carried is for the server, which keeps a Client on behalf of each player who
-// speaks JSON to it. Games use [Connect].
-//
-// That Client has no sockets and no goroutines. It gives each event to send, and
-// receive takes the parts of a WebSocket's messages. It delays nothing, takes no
-// steps by itself, and does not log off or log in again.
-func Carried(send func(wire.Record)) (c *Client, receive func(wire.Record) error) {
-	c = &Client{
-		carry: send, abort: func() {}, done: make(chan struct{}), entering: make(chan struct{}),
+func init() { clienthook.NewRelayed = newRelayed }
+
+// newRelayed is described at [clienthook.NewRelayed].
+func newRelayed(send func(wire.Record)) (any, func(wire.Record) error) {
+	c := &Client{
+		relay: send, abort: func() {}, done: make(chan struct{}), entering: make(chan struct{}),
 		mirror: newMirror(0, false, false), open: map[uint32]*Ticket{},
 	}
 	close(c.done)
@@ -38,16 +36,16 @@ func (c *Client) receivePart(part wire.Record) error {
 	return c.mirror.readRecord(time.Now(), part)
 }
 
-// transmit passes an event to the session, or to whoever carries it.
+// transmit passes an event to the session, or to the relay that stands in for one.
 func (c *Client) transmit(channel uint8, event []byte) error {
-	if c.carry == nil {
+	if c.relay == nil {
 		return c.session.peer.Send(channel, event)
 	}
-	c.carry(wire.Record{Kind: wire.PartEvent, Body: event})
+	c.relay(wire.Record{Kind: wire.PartEvent, Body: event})
 	return nil
 }
 
-// kick has the session, if there is one, look at what there is to send.
+// kick wakes the session, if there is one, to send what is queued.
 func (c *Client) kick() {
 	if c.session != nil {
 		c.session.kick()
