@@ -11,7 +11,7 @@ import (
 	"github.com/superserver/superserver/internal/protocol/login"
 )
 
-// Account is what a selection screen shows.
+// Account is an account and its characters, as a character selection screen needs them.
 type Account struct {
 	Name          string
 	Guest         bool // it has no password yet
@@ -23,8 +23,8 @@ type Account struct {
 type Character struct {
 	UID  uint64
 	Name string
-	// Only ListCharacters sets the rest. Each is zero if there is none.
-	Zone       string // a map's name
+	// Only ListCharacters sets the fields below, and it leaves zero those that the character lacks.
+	Zone       string // the name of the map that it was last in
 	LastPlayed time.Time
 	Summary    string // the JSON that the world's scripts stored as $summary
 }
@@ -35,8 +35,8 @@ func NewGuestSecret() string { return rand.Text() }
 
 // ListCharacters returns the account that cfg logs in to.
 //
-// It and the four functions beside it start no session, and wait for a busy server as [Login]
-// does. After [ErrUnreachable], a change may or may not have been made.
+// Like [CreateCharacter], [DeleteCharacter], [ChangePassword] and [DeleteAccount], it starts no session, and
+// waits for a busy server as [Login] does. After [ErrUnreachable], a change may or may not have been made.
 func ListCharacters(ctx context.Context, cfg Config) (Account, error) {
 	var list login.Characters
 	if err := (accountCall{path: login.ListCharactersPath, answer: &list}).send(ctx, cfg); err != nil {
@@ -68,13 +68,15 @@ func CreateCharacter(ctx context.Context, cfg Config, name string, options any) 
 	return Character{UID: made.UID, Name: made.Name}, err
 }
 
-// DeleteCharacter deletes a character for good. It must be neither the last nor in the world.
+// DeleteCharacter deletes a character for good. It fails for the account's last character,
+// and for one that is in the world.
 func DeleteCharacter(ctx context.Context, cfg Config, name string) error {
 	return accountCall{path: login.DeleteCharacterPath, character: name, answer: &login.Named{}}.send(ctx, cfg)
 }
 
-// ChangePassword needs cfg to have the old password or a guest's secret, which then works no more.
-// It revokes every token and ends the session. It returns the name to log in with.
+// ChangePassword sets the account's password, and returns the name to log in with. The config
+// must hold the old password or a guest's secret, which then stops working. Every token is
+// revoked, and the account's session ends.
 func ChangePassword(ctx context.Context, cfg Config, password string) (name string, err error) {
 	var changed login.Named
 	err = accountCall{path: login.PasswordPath, password: password, answer: &changed}.send(ctx, cfg)
@@ -87,14 +89,15 @@ func DeleteAccount(ctx context.Context, cfg Config) error {
 	return accountCall{path: login.DeleteAccountPath, answer: &login.Named{}}.send(ctx, cfg)
 }
 
-// Character returns the UID and the name of the one being played. An older server tells neither.
+// Character returns the UID and the name of the character being played. Both are zero if the
+// server is too old to send them.
 func (c *Client) Character() Character {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return Character{UID: c.who.UID, Name: c.who.Character}
 }
 
-// accountCall is a request that takes the place of an attempt's login.
+// accountCall is a request about an account. It goes through the login's failover and retries.
 type accountCall struct {
 	path                string
 	character, password string
@@ -114,15 +117,15 @@ func (call accountCall) send(ctx context.Context, cfg Config) error {
 	defer cancel()
 	a := firstAttempt(&cfg)
 	a.Character, a.call = call.character, &call
-	// Registering is for a selection screen, which comes before the first login.
+	// A selection screen comes before the first login, so its two requests may make the account.
 	a.register = a.register && (call.path == login.ListCharactersPath || call.path == login.CreateCharacterPath)
-	// A server that is only slow would make the change, and the next one refuse it.
+	// Only a list may give up early on a slow server. A change could still succeed there, and fail at the next.
 	a.hurried = call.path == login.ListCharactersPath
 	_, err = gate.admit(ctx, a)
 	return err
 }
 
-// parse takes the answer of a route that succeeded. Each has a name.
+// parse decodes a successful answer. Every account route's has a name, so one without is not the login's.
 func (call *accountCall) parse(body []byte) error {
 	var named login.Named
 	if errors.Join(json.Unmarshal(body, &named), json.Unmarshal(body, call.answer)) != nil || named.Name == "" {

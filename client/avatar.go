@@ -12,7 +12,7 @@ type step struct {
 	ref     uint32
 	to      Position
 	sent    time.Time
-	doubted bool // an earlier one was rejected, so nothing builds on this
+	doubted bool // an earlier step was rejected, so prediction ignores this one
 }
 
 // avatar is the player's own entity. Its Position is the last that the server confirmed.
@@ -20,7 +20,7 @@ type avatar struct {
 	Entity
 	hold  bool
 	delay time.Duration
-	trip  time.Duration // to the server, from where a held step's delay counts
+	trip  time.Duration // the one-way latency; a held step's delay counts from its arrival
 	track *track
 
 	generation uint32
@@ -98,7 +98,7 @@ func (a *avatar) judge(now time.Time, v *wire.Verdict) {
 			}
 		}
 	case !s.doubted:
-		// No placement came first, so the step never reached the zone.
+		// A zone sends a placement before it rejects a step. None came, so the step never reached the zone.
 		for j := range a.steps[i:] {
 			a.steps[i+j].doubted = true
 		}

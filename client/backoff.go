@@ -19,8 +19,8 @@ func (b *backoff) next() time.Duration {
 
 func (b *backoff) reset() { b.ceiling = 0 }
 
-// absence paces the logins of a client that is returning. It hurries at first,
-// as most outages are a restart or a failover, and then spares the server.
+// absence paces the logins of a client that has lost its session. Pauses are short at first, since most
+// outages are a restart or a failover, and then grow to spare the server.
 type absence struct {
 	spent time.Duration // in tries, pauses and short sessions
 	waits backoff
@@ -28,8 +28,8 @@ type absence struct {
 
 func (a *absence) hurried() bool { return a.spent < hurryTime }
 
-// afterSession starts afresh after a steady session. One that ended soon is
-// part of the absence, even if it saw the world.
+// afterSession resets the pauses after a long session. A short one counts as part of the same outage, even if
+// the player got into the world.
 func (a *absence) afterSession(lasted time.Duration) {
 	if a.spent += lasted; lasted > steadySession {
 		*a = absence{}

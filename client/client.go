@@ -13,7 +13,7 @@ import (
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
-// Client is one player's place in a world, through any number of sessions.
+// Client connects one player to a world, and logs in again by itself when a session is lost.
 // Close it, or log it off, to free its goroutines and sockets.
 type Client struct {
 	dial  func(ctx context.Context, network, address string) (net.Conn, error)
@@ -33,13 +33,13 @@ type Client struct {
 	entering chan struct{} // closed by Enter
 	feedErr  error         // why the last feed did not attach, until one does
 	leaving  bool
-	err      error // why the client is out for good
+	err      error // why the client has closed for good
 
 	open     map[uint32]*Ticket
 	lastRef  uint32
 	round    uint64    // see awaited
-	unjudged int       // its events that are still open
-	nextStep time.Time // the earliest for a walk
+	unjudged int       // the events of that round that still lack a verdict
+	nextStep time.Time // the earliest time for a walk's next step
 	striding bool      // the last step was not a stop
 }
 
@@ -96,9 +96,9 @@ func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, defaultPatience)
 }
 
-// Enter puts the player in the world, and returns once they see it. It outlasts
-// failed connections until ctx's deadline or, without one, for 30 s, and then
-// fails with ErrUnreachable. After that the client keeps trying, until it is closed.
+// Enter puts the player in the world, and returns once they see it. It retries failed connections until
+// ctx's deadline or, without one, for 30 s, and then fails with ErrUnreachable. After that the client
+// keeps trying, until it is closed.
 func (c *Client) Enter(ctx context.Context) error {
 	ctx, cancel := bounded(ctx)
 	defer cancel()
@@ -171,18 +171,18 @@ func (c *Client) Next(ctx context.Context) (Happening, error) {
 	return nil, ctx.Err()
 }
 
-// Token returns what logs this player in again without the password, for
-// [Config.Token]. Keep it as secret as a password.
+// Token returns the login token. Given as [Config.Token], it logs this player in again without the password.
+// Keep it as secret as a password.
 func (c *Client) Token() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.token
 }
 
-// Done is closed once the client is out for good, and its goroutines have ended.
+// Done is closed once the client has closed for good, and its goroutines have ended.
 func (c *Client) Done() <-chan struct{} { return c.done }
 
-// Err is nil until the client is out for good, and then ErrClosed with the cause.
+// Err is nil until the client has closed for good, and then ErrClosed with the cause.
 func (c *Client) Err() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -16,7 +16,7 @@ type clock struct {
 	windowEnd      time.Time
 }
 
-// start takes a welcome's word, which arrived at now.
+// start sets the clock from a Welcome record, which arrived at now.
 func (c *clock) start(now time.Time, tick uint32, tickTime time.Time, rate uint32) {
 	*c = clock{tick: tick, tickTime: tickTime, rate: max(rate, 1), best: now, lastBest: now, windowEnd: now.Add(clockWindow)}
 }
@@ -42,7 +42,7 @@ func (c *clock) observe(now time.Time, tick uint32) {
 // arrival is when a tick would arrive if nothing held it up.
 func (c *clock) arrival(tick uint32) time.Time { return earlier(c.best, c.lastBest).Add(c.since(tick)) }
 
-// server is the server's clock at now, given the time that news takes.
+// server is the server's clock at now, given the one-way latency.
 func (c *clock) server(now time.Time, trip time.Duration) time.Time {
 	return c.tickTime.Add(now.Sub(c.arrival(c.tick)) + trip)
 }
@@ -61,7 +61,7 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-// rebase takes a later word for the server's clock, and keeps the samples.
+// rebase takes a newer reading of the server's clock, and keeps the samples.
 func (c *clock) rebase(tick uint32, tickTime time.Time) {
 	passed := c.since(tick)
 	c.tick, c.tickTime, c.best, c.lastBest = tick, tickTime, c.best.Add(passed), c.lastBest.Add(passed)

@@ -22,12 +22,12 @@ const defaultPort = "9733"
 
 // Config says where to play and as whom. It needs a Name and Password, a Guest or a Token.
 type Config struct {
-	// Server is the login's URL, "host:port" or "host"; "localhost" if empty. Of
-	// several, separated by commas, one is picked at random. The next is tried at
-	// once if it is away, full or busy, and after a few seconds if it hangs.
+	// Server is the login's URL, "host:port" or "host"; "localhost" if empty. It may list several, separated by
+	// commas, of which one is picked at random. If that one is down, full or busy the next is tried at once, and
+	// if it hangs, after a few seconds.
 	Server string
-	// CAFile names a PEM file of the authorities to trust, and CAs holds them
-	// ready. With neither, the system's are trusted.
+	// CAFile names a PEM file of the authorities to trust, or CAs holds them as a pool. With
+	// neither, the system's are trusted.
 	CAFile string
 	CAs    *x509.CertPool
 
@@ -37,20 +37,20 @@ type Config struct {
 	// Guest is a secret from [NewGuestSecret]. It is used if there is no Password.
 	// With a Name, the first login makes the account, if the server takes guests.
 	Guest string
-	// Character names the one to play. Without it, that is the one last played.
+	// Character names the character to play. The default is the one last played.
 	Character string
 	// Register creates the account if there is none.
 	Register bool
 
-	// PlayoutDelay is 200 ms if zero, and at most 5 s. See [NoDelay].
+	// PlayoutDelay is how long other entities' actions are held back, so that they move smoothly. It is 200 ms
+	// if zero, and at most 5 s. See [NoDelay].
 	PlayoutDelay time.Duration
 	// AdaptivePlayout lengthens that delay, up to 1 s, while the feed comes late, so that
-	// others do not pause on a lossy link. It also has the distant entities of a crowd glide
-	// between their rare moves. With NoDelay it does nothing.
+	// others do not pause on a lossy link. In a crowd, where the server sends the moves of distant entities less
+	// often, it also makes those glide. With NoDelay it does nothing.
 	AdaptivePlayout bool
-	// HoldSteps plays the player's own steps the PlayoutDelay after they reach the
-	// server, and never before they are confirmed.
-	// Otherwise they are played at once, and undone if rejected.
+	// HoldSteps draws the player's own steps as late as other players see them, and only once the server has
+	// accepted them. Otherwise they are drawn at once, and undone if rejected.
 	HoldSteps bool
 
 	// Dial opens every "tcp" and "udp" connection. Nil means net.Dialer's.
@@ -90,7 +90,7 @@ func parseServers(list string) ([]*url.URL, error) {
 	return servers, nil
 }
 
-// parseServer gives a bare host the login's port. A URL without one means 443, as everywhere.
+// parseServer gives a bare host the login's port. A URL without a port means 443, as usual.
 func parseServer(server string) (*url.URL, error) {
 	text, bare := server, !strings.Contains(server, "://")
 	if ip, err := netip.ParseAddr(server); err == nil && ip.Is6() {

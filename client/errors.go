@@ -46,19 +46,19 @@ var (
 
 // Why an event was not sent, or a walk did not arrive.
 var (
-	// ErrClosed means that the client is out for good. The message says why.
+	// ErrClosed means that the client has closed for good. The message says why.
 	ErrClosed = errors.New("the client is closed")
-	// ErrNotInWorld comes before Enter, and between sessions.
+	// ErrNotInWorld means that Enter has not finished, or that the client is between sessions.
 	ErrNotInWorld = errors.New("the player is not in the world just now: wait for the next welcome")
 	// ErrBackedUp means that 1,024 events, or 256 KiB on one channel, await the server.
 	ErrBackedUp = errors.New("too many events await the server: wait for verdicts")
 	// ErrBadEvent means that a field is empty, too long or out of range. The message names it.
 	ErrBadEvent = errors.New("the event cannot be sent")
-	// ErrStopped comes from WalkTo.
+	// ErrStopped means that WalkTo ended before its goal. The message says why.
 	ErrStopped = errors.New("the walk ended short")
 )
 
-// Why a client may not return to its session's login.
+// Why the server refuses a client that logs in again by itself.
 var (
 	errKicked   = errors.New("the player was kicked")
 	errReplaced = errors.New("the account logged in elsewhere")
@@ -94,8 +94,8 @@ func retryAfter(err error) time.Duration {
 	return r.retryAfter
 }
 
-// stranger is an answer from something other than the login, such as a proxy
-// whose server is away. It decides nothing: the real one may answer later.
+// stranger is an answer from something other than the login, such as a proxy whose server is down. It is
+// never final, since the real login may answer later.
 type stranger struct{ error }
 
 func (s stranger) Unwrap() error { return s.error }
@@ -126,7 +126,8 @@ func detailOf(err error) string {
 	return e.detail
 }
 
-// banReason is the operator's words, as ErrBanned says the rest. An older server has them only in its message.
+// banReason returns the operator's reason alone, since ErrBanned already says that the account is banned. An
+// older server sends it only within its message.
 func banReason(f login.Failure) string {
 	return cmp.Or(f.Reason, strings.TrimPrefix(strings.TrimPrefix(f.Message, "the account is banned"), ": "))
 }
@@ -204,7 +205,7 @@ func transportError(err error) error {
 	return fmt.Errorf("%w: %s (%s)", ErrUntrusted, advice, oneLine(failed.Err.Error()))
 }
 
-// oneLine makes another's text safe for an error message.
+// oneLine makes untrusted text safe for an error message.
 func oneLine(text string) string {
 	return fmt.Sprintf("%.300s", strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {

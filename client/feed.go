@@ -126,7 +126,7 @@ func (s *session) attach(frames *frameReader) (*wire.FeedCipher, error) {
 	return cipher, err
 }
 
-// takeFrame uses a genuine frame. The first one proves the connection.
+// takeFrame handles an authenticated frame. The first one shows that the feed has attached.
 func (s *session) takeFrame(frame wire.Frame, plain []byte, conn net.Conn, tunnel chan []byte) error {
 	c := s.client
 	c.mu.Lock()

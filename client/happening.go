@@ -4,7 +4,7 @@ import "github.com/superserver/superserver/events"
 
 // The world's own types, so that a game needs no second import.
 type (
-	// EntityID names a player or an NPC for one visit to a zone.
+	// EntityID identifies a player or an NPC, while both it and the player stay in the zone.
 	EntityID = events.EntityID
 	// Entity is a player or an NPC. Its Properties are a JSON object, or empty.
 	Entity = events.Entity
@@ -14,9 +14,9 @@ type (
 	Bounds = events.Bounds
 )
 
-// Happening is one of [Welcome], [Enter], [Leave], [Move], [Change], [Talk],
-// [Cast], [Emit], [Notice], [Prompt], [PromptEnd], [Verdict], [Placed],
-// [WallChange], [Refresh], [Gap] and [Closed]. Ignore others: later versions may add some.
+// Happening is something that the game is told, by [Client.Poll] or [Client.Next]. It is one of [Welcome],
+// [Enter], [Leave], [Move], [Change], [Talk], [Cast], [Emit], [Notice], [Prompt], [PromptEnd], [Verdict],
+// [Placed], [WallChange], [Refresh], [Gap] and [Closed]. Ignore others: later versions may add some.
 type Happening interface {
 	// weight is the bytes of text that the happening holds.
 	weight() int
@@ -48,10 +48,10 @@ type Move struct {
 	Jump     bool // it did not walk there
 }
 
-// Change gives an entity, perhaps the player's own, whose speed or properties changed.
+// Change says that an entity's speed or properties have changed. The entity may be the player.
 type Change struct {
 	Entity
-	Changed string // a JSON object of those properties, with null for one that is gone; or empty
+	Changed string // the changed properties as a JSON object, with null for a removed one; or empty
 }
 
 // Talk is a line that an entity said, the player's own included.
@@ -72,7 +72,7 @@ type Cast struct {
 // Emit is a script's message to all who see an entity, or with ID 0 to the zone.
 type Emit struct {
 	ID   EntityID
-	Name string // the message's
+	Name string // of the message, not of the entity
 	Data string // JSON, or empty
 }
 
@@ -101,7 +101,7 @@ type Verdict struct {
 	Event    string // "walk", "talk", "cast", "interact", "answer", or the name of a game's own
 	Accepted bool
 	Reply    string // if accepted: the handler's JSON, or empty
-	// Reason is a script's word, or one of the events.Reason constants. With
+	// Reason says why the event was rejected: a script's own code, or one of the events.Reason constants. With
 	// events.ReasonUnknown the session ended first, and the event may have run.
 	Reason   string
 	Detail   string   // if rejected: a sentence for people, or empty
@@ -109,7 +109,8 @@ type Verdict struct {
 	Position Position // where the server now has the player
 }
 
-// Placed says that the server has put the player elsewhere in the zone. A push gives one at each tick.
+// Placed says that the server has put the player elsewhere in the zone. While a script pushes the
+// player, a Placed comes at each tick.
 type Placed struct {
 	Position   Position
 	Correction bool // because of a rejected step, and not by a script
@@ -118,15 +119,15 @@ type Placed struct {
 // WallChange says that the zone's walls have changed. [World] has the new ones.
 type WallChange struct{}
 
-// Refresh stands in for the Enter, Leave, Move, Change and WallChange happenings that
+// Refresh replaces the Enter, Leave, Move, Change and WallChange happenings that
 // the game was too slow to take. Replace every entity with these, and read the walls again.
 type Refresh struct {
 	Self     Entity
 	Entities []Entity // all others, by ID
 }
 
-// Gap counts what was lost: notices that the server could not keep for an
-// absent feed, or happenings that a full queue could not.
+// Gap counts what was lost: notices that the server dropped while the feed was disconnected, or happenings
+// that did not fit in the client's queue.
 type Gap struct {
 	Notices  int // prompts too; Client.Prompt has the latest that arrived
 	Verdicts int // each is still in its Ticket
@@ -140,7 +141,7 @@ type Closed struct {
 	// or "refused" (the server did not know the session) the client tries again.
 	Reason string
 	Detail string // what Reason does not say, such as the operator's words for a ban; or empty
-	Final  bool   // the client stays out, and nothing more happens
+	Final  bool   // the client will not log in again, and this is the last happening
 }
 
 func entityWeight(e Entity) int { return len(e.Kind) + len(e.Name) + len(e.Properties) }

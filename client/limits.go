@@ -35,11 +35,11 @@ const (
 	catchUp = 1.5
 	// maxLag is how late a move can be and still be played, not skipped.
 	maxLag = time.Second
-	// An adaptive delay covers a late tick and delayMargin, which is a step and a tick, up to
-	// maxAdaptedDelay. It then gives back one part in delayDecay of the time that passes.
+	// An adaptive delay rises to a tick's lateness plus delayMargin (one step and one tick), up to
+	// maxAdaptedDelay. It then shrinks by 1 ms for every delayDecay ms that pass.
 	delayMargin, maxAdaptedDelay = 150 * time.Millisecond, time.Second
 	delayDecay                   = 100
-	// clockWindow is how long the clock trusts its best sample: once to twice this.
+	// clockWindow is the length of the clock's sampling window. A sample counts for one to two windows.
 	clockWindow = 10 * time.Second
 )
 
@@ -50,15 +50,16 @@ const (
 	// requestTimeout bounds one HTTPS request, with its wait for a password hash.
 	requestTimeout = 15 * time.Second
 	dialTimeout    = 4 * time.Second
-	// Of several servers, one has greetingWait to connect before the next is tried.
-	// In a hurry, it then has tokenWait to answer, or passwordWait, which outlasts its queue for a hash.
+	// With several servers, each has greetingWait to connect before the next is tried. In a hurried attempt it
+	// then has tokenWait to answer a token, or passwordWait to answer a password, which is longer than the
+	// server lets one wait for hashing.
 	greetingWait            = 2 * time.Second
 	tokenWait, passwordWait = 3 * time.Second, 6 * time.Second
 	// logoffTimeout outlasts the server's own wait for open verdicts.
 	logoffTimeout = 8 * time.Second
 	closeTimeout  = 2 * time.Second
 
-	// feedSilence is more than two missed heartbeats.
+	// feedSilence is how long a silent feed is kept: more than two missed heartbeats.
 	feedSilence = 8 * time.Second
 	// feedSuspicion replaces it once the network seems to have changed.
 	feedSuspicion = 300 * time.Millisecond
@@ -66,7 +67,8 @@ const (
 	feedFarewell = 500 * time.Millisecond
 	// refusalGrace lets a CLOSE overrule a REFUSED, so that a kicked player stays out.
 	refusalGrace = 2 * time.Second
-	// socketSilence is two missed pings and more. The local address may be gone.
+	// socketSilence is how long a silent UDP socket is kept: over two missed pings.
+	// Its local address may be gone.
 	socketSilence = 3 * time.Second
 	redialPause   = 250 * time.Millisecond
 
@@ -76,7 +78,7 @@ const (
 	hurryTime, hurriedLoginWait = 20 * time.Second, 2 * time.Second
 	// maxRetryAfter caps what a server can ask for.
 	maxRetryAfter = time.Hour
-	// steadySession is how long a session must last for the next login to be
-	// prompt. Such sessions make logins no more often than the longest pause does.
+	// steadySession is how long a session must last to reset the backoff. It equals the longest pause, so
+	// sessions that keep failing cause no more logins than a server that is down.
 	steadySession = lastLoginWait
 )

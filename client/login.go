@@ -22,12 +22,12 @@ import (
 	"github.com/superserver/superserver/internal/protocol/login"
 )
 
-// grant is what a login gives.
+// grant is the result of a successful login.
 type grant struct {
 	session      cryptoudp.Session
 	key          cryptoudp.Key
 	token        string
-	login        uint64 // its number; 0 from a server that gives none
+	login        uint64 // the login's number; 0 from a server that sends none
 	who          login.Who
 	events, feed string
 	timeout      time.Duration
@@ -68,7 +68,7 @@ func newGate(cfg Config) (*gate, error) {
 type attempt struct {
 	login.Request
 	register bool
-	hurried  bool         // a server that is slow to answer gives way to the next
+	hurried  bool         // give up early on a slow server, and try the next
 	call     *accountCall // sent in place of the login, and then there is no grant
 }
 
@@ -95,7 +95,7 @@ func (g *gate) admit(ctx context.Context, a attempt) (grant, error) {
 			return grant{}, fmt.Errorf("%w (%w)", refused, ctx.Err())
 		}
 		if errors.Is(err, errSlow) && time.Since(began) < requestTimeout {
-			a.hurried = false // no other server is better
+			a.hurried = false // all were slow, so give each its full time
 			continue
 		}
 		wait := retryAfter(err)
@@ -110,13 +110,13 @@ func (g *gate) admit(ctx context.Context, a attempt) (grant, error) {
 	}
 }
 
-// try asks each server in turn, until one gives an answer that the others would
-// repeat. Failing that, it returns the error that leaves the most hope.
+// try asks each server in turn, until one succeeds or gives a refusal that all would give, such as a wrong
+// password. Otherwise it returns the error that is the likeliest to be temporary.
 func (g *gate) try(ctx context.Context, a attempt) (_ grant, best error) {
 	for i, server := range g.servers {
 		granted, err := g.tryServer(ctx, server, a)
 		if hope(err) == 0 {
-			// Should the session fail, this server is the likeliest to have failed with it.
+			// This server goes last: if its session is lost, it is the likeliest to be down.
 			g.servers = slices.Concat(g.servers[i+1:], g.servers[:i+1])
 			return granted, err
 		}
@@ -127,7 +127,8 @@ func (g *gate) try(ctx context.Context, a attempt) (_ grant, best error) {
 	return grant{}, best
 }
 
-// hope ranks the failures that another server may not share. It is 0 for all else.
+// hope ranks a failure by how likely a later try is to succeed. It is 0 for success, and for a
+// refusal that every server would give.
 func hope(err error) int {
 	switch {
 	case retryAfter(err) > 0:
@@ -145,7 +146,7 @@ func hope(err error) int {
 func (g *gate) tryServer(ctx context.Context, server *url.URL, a attempt) (grant, error) {
 	var unregistered error
 	if a.register {
-		// Whatever the server has against a new account, the old one may still log in.
+		// Even if registering is refused, the account may exist already, so the request goes on.
 		_, unregistered = g.post(ctx, server, login.RegisterPath, a)
 		if errors.Is(unregistered, ErrUnreachable) || errors.Is(unregistered, ErrUntrusted) {
 			return grant{}, unregistered
@@ -222,7 +223,7 @@ func (g *gate) post(ctx context.Context, server *url.URL, path string, a attempt
 		return body, nil
 	}
 	var failure login.Failure
-	_ = json.Unmarshal(body, &failure) // without a code, the status speaks
+	_ = json.Unmarshal(body, &failure) // without a code, the HTTP status decides
 	err = failureError(response.StatusCode, failure)
 	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode != http.StatusServiceUnavailable {
 		return nil, err

@@ -7,14 +7,15 @@ import (
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
-// tracked is an entity as the newest record leaves it.
+// tracked is an entity as of the newest record, with no delay.
 type tracked struct {
 	figure
 	movedAt time.Time // when its last move was due, or zero if it stands still
 }
 
 // mirror turns the server's records and replies into the newest state of the
-// world, and into happenings for the playout. It is given its time and bytes.
+// world, and into happenings for the playout. It reads no clock or socket: the caller
+// passes in the time and the bytes.
 type mirror struct {
 	delay   delay
 	clock   clock
@@ -192,11 +193,12 @@ func (m *mirror) move(now time.Time, e *tracked, h Move) {
 	case h.Jump || m.delay.current == 0:
 		e.track.jump(now, due, h.Position)
 	case m.delay.adaptive && !e.movedAt.IsZero() && glide > maxMoveTime:
-		// The server has combined many steps. At their own pace, they last until the next such move.
+		// The server has combined many steps into this move. At the entity's own
+		// speed, it lasts until the next one.
 		start := due.Add(-stepInterval)
 		e.track.walk(now, start, start.Add(glide), h.Position, e.Speed)
 	default:
-		// A walker's move fills the time since its last one. Else its speed must tell.
+		// A move takes the time since the entity's previous move. If that is not recent, its speed decides.
 		start := e.movedAt
 		if due.Sub(start) > maxMoveTime || !start.Before(due) {
 			start = due.Add(-min(max(travel, m.clock.interval()), maxMoveTime))

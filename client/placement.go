@@ -31,13 +31,13 @@ func (m *mirror) resumePlacements(now time.Time) {
 		return
 	}
 	if a.early.Generation == a.generation {
-		m.changeSelf(now, a.early.Speed, "") // a pace may have followed the snapshot
+		m.changeSelf(now, a.early.Speed, "") // the speed may have changed since the snapshot
 	}
 	m.place(now, a.early)
 	a.early = wire.Placement{}
 }
 
-// place moves the player within the zone, unless the news is old.
+// place moves the player within the zone, unless a newer placement has been applied.
 func (m *mirror) place(now time.Time, p wire.Placement) {
 	if p.Generation <= m.avatar.generation {
 		return

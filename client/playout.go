@@ -20,8 +20,8 @@ type figure struct {
 	track *track
 }
 
-// playout releases happenings to the queue when they are due, and keeps the
-// world as they leave it. It needs no timer: whoever looks calls advance first.
+// playout releases happenings to the queue when they are due, and keeps the state of the world as of the last
+// one released. It needs no timer, because every reader calls advance first.
 type playout struct {
 	cues  []cue
 	bytes int
@@ -88,7 +88,7 @@ func (p *playout) endPrompt(id uint32) {
 // tell queues a happening at once.
 func (p *playout) tell(h Happening) {
 	closed, _ := h.(Closed)
-	if p.queue.push(h); p.queue.full() && !closed.Final { // not even a Refresh follows that
+	if p.queue.push(h); p.queue.full() && !closed.Final { // nothing may follow a final Closed, not even a Refresh
 		p.queue.shed(Refresh{Self: *p.self, Entities: listed(p.figures, func(f *figure) Entity { return f.Entity })})
 	}
 }

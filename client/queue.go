@@ -26,8 +26,8 @@ func (q *queue) pop() (Happening, bool) {
 
 func (q *queue) full() bool { return len(q.items) > maxQueued || q.bytes > maxQueuedBytes }
 
-// shed frees at least half of the queue, as the package's comment says. The
-// view is the world as the queue's last happening leaves it.
+// shed frees at least half of the queue, as the package's comment says. The view is the world as
+// of the queue's last happening.
 func (q *queue) shed(view Refresh) {
 	q.overflows++
 	var gap Gap
@@ -57,7 +57,7 @@ func (q *queue) shed(view Refresh) {
 		}
 		return false
 	})
-	var welcome Happening // the last one dropped, which what remains may depend on
+	var welcome Happening // the last one dropped; it is put back, since the rest may be in its zone
 	drop(func(h Happening) bool {
 		if !crowded() {
 			return false

@@ -17,7 +17,7 @@ import (
 // the player stands still after it.
 //
 // Like every send, it never waits. It fails with ErrBadEvent,
-// ErrNotInWorld, ErrBackedUp or ErrClosed; the event has then not left.
+// ErrNotInWorld, ErrBackedUp or ErrClosed; the event has then not been sent.
 func (c *Client) Step(to Position, stop bool) (*Ticket, error) {
 	return c.submit(events.ChannelSteps, events.Event{Kind: events.KindWalk, Position: to, Stop: stop})
 }
@@ -37,7 +37,7 @@ func (c *Client) CastAt(spell string, point Position) (*Ticket, error) {
 	return c.submit(events.ChannelOrdered, events.Event{Kind: events.KindCast, Name: spell, AtPoint: true, Position: point})
 }
 
-// Interact turns to an NPC, which may reply with a Prompt.
+// Interact starts an interaction with an NPC, which may reply with a Prompt.
 func (c *Client) Interact(target EntityID) (*Ticket, error) {
 	return c.submit(events.ChannelOrdered, events.Event{Kind: events.KindInteract, Target: target})
 }

@@ -55,7 +55,7 @@ func (s *session) kick() {
 
 // run drives the session to its end, which an end of ctx brings at once.
 func (s *session) run(ctx context.Context) Closed {
-	// The connections outlive ctx by the last CLOSE.
+	// The connections stay open after ctx ends, until the last CLOSE is sent.
 	connected, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
 	defer running.Wait()

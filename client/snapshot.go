@@ -7,7 +7,7 @@ import (
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
-// snapshot gathers all that the player sees, so that the game never meets half of it.
+// snapshot gathers all that the player sees, so that the game is never shown a partial snapshot.
 type snapshot struct {
 	wire.Welcome
 	began    time.Time

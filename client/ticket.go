@@ -10,18 +10,18 @@ import (
 	"github.com/superserver/superserver/internal/protocol/wire"
 )
 
-// Ticket stands for an event that has left. It gets exactly one verdict, which
+// Ticket tracks an event that was sent. It gets exactly one verdict, which
 // also comes as a happening, so a game may well ignore the ticket.
 type Ticket struct {
 	ref     uint32
 	event   string
-	round   uint64 // the client's as it left; it belongs to the next
+	round   uint64 // Client.round when it was sent; the event is part of the next round
 	answers uint32 // the prompt's id, or 0
 	done    chan struct{}
 	verdict Verdict
 }
 
-// Ref returns the number that the event's Verdict bears.
+// Ref returns the event's number, which its Verdict repeats.
 func (t *Ticket) Ref() uint32 { return t.ref }
 
 // Done is closed once there is a verdict.
@@ -111,8 +111,9 @@ func (c *Client) answering(prompt uint32) bool {
 	return false
 }
 
-// awaited numbers the round of verdicts that the client waits for, or is 0. A round is
-// all that was open when the last one ended, so a trickle of verdicts does not renew it.
+// awaited returns the number of the round of verdicts that the client waits for, or 0 for none. The peer
+// times each round to detect a path that drops large datagrams. A round is all the events that were open when
+// the previous round ended, so a trickle of verdicts does not restart the timer.
 func (c *Client) awaited() uint64 {
 	if len(c.open) == 0 {
 		return 0

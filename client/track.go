@@ -11,7 +11,7 @@ type waypoint struct {
 }
 
 // track is where an entity is drawn, over time. New waypoints never change the
-// past, so that late news makes it pause and hurry, but not jump.
+// past, so a late update makes the entity pause and hurry, but not jump.
 type track struct {
 	points []waypoint // never empty; in order of time
 }
@@ -43,7 +43,7 @@ func (t *track) walk(now, start, end time.Time, to Position, speed float64) {
 	last := t.last()
 	planned := end.Sub(start)
 	least := travelTime(last.position.Distance(to), speed*catchUp)
-	if least > 2*planned { // its speed is not the truth
+	if least > 2*planned { // it moved faster than its stated speed
 		least = time.Duration(float64(planned) / catchUp)
 	}
 	start = later(later(start, now), last.at)

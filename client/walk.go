@@ -16,7 +16,7 @@ const (
 	leastSlide = 0.01
 )
 
-// walk is the way to a goal.
+// walk is a WalkToward in progress.
 type walk struct {
 	x, y    float64
 	halted  bool   // the next step only marks the stop
@@ -42,15 +42,15 @@ func (a *avatar) endWalkIfDone() {
 
 // WalkToward sets the player walking straight to a point, ten steps a second at
 // their own speed, sliding along walls. It finds no way round them. The walk
-// goes on in the background until it arrives or can get no nearer, or until a
-// placement, a rejected step, Step or Halt. It pauses while 12 steps are
+// goes on in the background until it arrives or can get no nearer, or until the server moves the
+// player, a step is rejected, or the game calls Step or Halt. It pauses while 12 steps are
 // unconfirmed. Call it as often as the goal changes.
 func (c *Client) WalkToward(x, y float64) error {
 	_, err := c.startWalk(x, y)
 	return err
 }
 
-// WalkTo is WalkToward, and waits until the server has confirmed the last step.
+// WalkTo is like WalkToward, but waits until the server has confirmed the last step.
 // If that is not at the goal, it returns ErrStopped with the cause.
 func (c *Client) WalkTo(ctx context.Context, x, y float64) error {
 	w, err := c.startWalk(x, y)
@@ -105,7 +105,7 @@ func (c *Client) Walking() bool {
 }
 
 // stride sends the walk's next step if it is due. It returns when to call it
-// again, or zero if only news from the server or the game can give it work.
+// again, or zero if only a message from the server or a call from the game can give it work.
 func (c *Client) stride(now time.Time) time.Time {
 	a := &c.mirror.avatar
 	w := a.walk

@@ -19,7 +19,7 @@ type World struct {
 	Entities []Entity // all others, by ID
 }
 
-// Named returns the first of the other entities that has a name.
+// Named returns the first of the other entities that has the given name.
 func (w World) Named(name string) (Entity, bool) {
 	i := slices.IndexFunc(w.Entities, func(e Entity) bool { return e.Name == name })
 	if i < 0 {
@@ -28,8 +28,8 @@ func (w World) Named(name string) (Entity, bool) {
 	return w.Entities[i], true
 }
 
-// Walls is a zone's solid tiles at one moment. It never changes: after a [WallChange],
-// the World has another. The zero value has none.
+// Walls is a zone's solid tiles at one moment. A Walls is immutable: after a [WallChange], get the new one
+// from [Client.World]. The zero value has none.
 type Walls struct{ grid *walls.Grid }
 
 // At reports whether the tile that covers x to x+1 and y to y+1 is a wall.
@@ -64,8 +64,8 @@ func (m *mirror) drawn(now time.Time) World {
 	return m.world(m.drawnSelf(now), listed(m.playout.figures, func(f *figure) Entity { return f.drawn(now) }))
 }
 
-// World returns the world to draw: others as they were a playout delay ago, and
-// everyone part of the way through their steps.
+// World returns the world to draw: other entities as they were a playout delay ago, with all
+// positions interpolated between steps.
 func (c *Client) World() World {
 	now := c.look()
 	defer c.mu.Unlock()
@@ -108,8 +108,8 @@ func (c *Client) Position() Position {
 	return c.mirror.avatar.predicted()
 }
 
-// Prompt returns the prompt that awaits the player's answer, if any. Like World,
-// it follows the happenings as they are played.
+// Prompt returns the prompt that awaits the player's answer, if any. Like World, it
+// is behind by the playout delay.
 func (c *Client) Prompt() (Prompt, bool) {
 	c.look()
 	defer c.mu.Unlock()

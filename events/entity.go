@@ -1,6 +1,6 @@
 package events
 
-// EntityID names a player or an NPC for one visit to a zone. It is never 0.
+// EntityID identifies a player or an NPC, while both it and the player stay in the zone. It is never 0.
 type EntityID uint32
 
 // PlayerKind is the Kind of every player's entity.

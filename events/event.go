@@ -24,19 +24,21 @@ const (
 
 // The channels that carry events. A verdict returns on its event's channel.
 const (
-	ChannelSteps     uint8 = 0 // steps, their verdicts, placements and paces
+	ChannelSteps     uint8 = 0 // steps and their verdicts; the server's changes of position and speed
 	ChannelOrdered   uint8 = 1 // other events, and LOGOFF
 	ChannelUnordered uint8 = 2 // events that need no order
 	ChannelSendOnly  uint8 = 3 // events without a verdict, which may be lost
 )
 
-// Event is something that a player does. Its Kind says which fields count.
+// Event is something that a player does. Its Kind says which fields are used.
 type Event struct {
 	Kind Kind
 	// Ref is the client's number for the event, which its verdict repeats.
 	// With 0 there is no verdict.
 	Ref uint32
-	// Generation is that of the newest placement that the client has.
+	// Generation is the number of the newest placement that the client has received. A placement is the server
+	// setting the player's position. By this number it knows a stale step, or an event that
+	// was meant for the previous zone.
 	Generation uint32
 
 	Position Position // walk: where the step ends; cast: the point, if AtPoint

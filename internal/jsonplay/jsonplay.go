@@ -1,4 +1,4 @@
-// Package jsonplay makes any language a client: it reads one event a line, as
+// Package jsonplay lets a program in any language play: it reads one event a line, as
 // JSON, and prints one line for each thing that happens. [Run] does so for
 // `play --json`, and [Sockets] for the WebSockets that ask a server for JSON.
 //
@@ -25,9 +25,10 @@ const (
 	// promptPatience is how long an answer waits for its prompt, which in piped
 	// input is still on its way.
 	promptPatience = 3 * time.Second
-	// lastEchoes is a few ticks: verdicts overtake the talk and notices that their events caused.
+	// lastEchoes is the wait between the last verdict and the logoff. It is a few ticks, because a verdict
+	// arrives before the talk and notices that its event caused.
 	lastEchoes = 150 * time.Millisecond
-	// retryPause is the wait for room in the client, which has no happening for it.
+	// retryPause is how often a send is retried after ErrBackedUp, since no happening says when there is room.
 	retryPause = 20 * time.Millisecond
 )
 

@@ -37,7 +37,7 @@ func (o object) with(key string, value any) object {
 	encoder := json.NewEncoder(text)
 	encoder.SetEscapeHTML(false)
 	if encoder.Encode(value) != nil {
-		return o // JSON from the server that is none
+		return o // the server sent invalid JSON
 	}
 	return bytes.TrimSuffix(text.Bytes(), []byte("\n"))
 }
@@ -125,7 +125,7 @@ func (p *printer) happening(h client.Happening) {
 		p.known[h.ID] = h.Entity
 		p.print(newLine("change").who(h.ID, h.Name).with("speed", h.Speed).raw("properties", cmp.Or(h.Properties, "{}")).raw("changed", h.Changed))
 	case client.Placed:
-		if self := p.known[p.self]; !h.Correction { // a correction is told by its verdict
+		if self := p.known[p.self]; !h.Correction { // the rejected step's verdict reports a correction
 			p.print(newLine("move").who(p.self, self.Name).at(h.Position).with("facing", h.Position.Facing).with("jump", true))
 		}
 	case client.Talk:
@@ -154,7 +154,7 @@ func (p *printer) happening(h client.Happening) {
 	}
 }
 
-// refresh catches up a reader that was too slow, with lines that it knows.
+// refresh brings a slow reader up to date with ordinary enter, leave, move and change lines.
 func (p *printer) refresh(view client.Refresh) {
 	p.print(newLine("gap").with("moves", true))
 	gone := maps.Clone(p.known)

@@ -122,7 +122,7 @@ func (r *relay) play(messages <-chan []byte) {
 				r.read(l)
 			}
 		case message, ok := <-messages:
-			if !ok { // the client was too slow for the gateway's last words
+			if !ok { // the gateway gave up on this slow client before it could say why
 				message = (&wire.Closed{Reason: uint8(cryptoudp.ReasonTimeout)}).Append(nil)
 			}
 			if err := r.translate(message); err != nil {
@@ -199,8 +199,8 @@ func (r *relay) Write(line []byte) (int, error) {
 	return len(line), r.socket.write(bytes.TrimSuffix(line, []byte("\n")))
 }
 
-// vouch keeps the session alive, if the client is. While a line of the client's
-// waits its turn, nothing more is read, so its pongs could not be seen.
+// vouch acks to the gateway, which keeps the session alive, if the client has shown life. A line that waits
+// its turn counts as life: nothing more is read meanwhile, so pongs cannot be seen.
 func (r *relay) vouch() {
 	if time.Since(r.acked) >= pulse && (r.heard.Swap(false) || len(r.input) > 0) {
 		r.ack()
@@ -210,7 +210,7 @@ func (r *relay) vouch() {
 func (r *relay) ack() {
 	r.acked, r.unackedBytes = time.Now(), 0
 	_ = r.gateway.Write(wire.AppendNumberPart(nil, wire.PartAck, r.replies)) // readGateway reports a loss
-	// A client that stops reading loses its session after one timeout, and has another to read why.
+	// A client that stops reading loses its session after one timeout, and gets a second timeout to read why.
 	_ = r.conn.Socket().SetWriteDeadline(r.acked.Add(2 * time.Duration(r.reply.TimeoutMS) * time.Millisecond))
 }
 

@@ -31,7 +31,7 @@ func NewSockets(gateway websock.Host) *Sockets {
 	return s
 }
 
-// Subprotocol returns what the login hands its connections to.
+// Subprotocol returns the handler that the login gives JSON WebSockets to.
 func (s *Sockets) Subprotocol() websock.Subprotocol {
 	return websock.Subprotocol{Name: Subprotocol, Typed: true, Open: s.start}
 }

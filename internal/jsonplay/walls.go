@@ -16,7 +16,7 @@ const runsInLine = 2048
 type wallLines struct {
 	bounds   client.Bounds
 	arriving []wire.Record     // of the snapshot under way
-	printed  [sha256.Size]byte // sums up the records of the last one printed; zero once a change has followed
+	printed  [sha256.Size]byte // the hash of the records last printed; zero once a change has followed
 }
 
 // welcome prints the walls of the snapshot that begins a visit.

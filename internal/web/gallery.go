@@ -15,9 +15,9 @@ import (
 const (
 	// maxGalleryBytes bounds the art of all maps. An image that several use counts once.
 	maxGalleryBytes = 256 << 20
-	// listAge is how long the list of maps, or a failure to reach the world, is believed.
+	// listAge is how long the list of maps, or a failure to reach the world, is cached.
 	listAge = time.Second
-	// The list is at hand in the manager. Art must be read, and may be large.
+	// The manager has the list in memory, but must read art from disk, and art may be large.
 	listTimeout, artTimeout = 3 * time.Second, 20 * time.Second
 )
 
@@ -49,8 +49,8 @@ func newGallery(world World, log *slog.Logger) *gallery {
 	return &gallery{world: world, log: log, turn: make(chan struct{}, 1)}
 }
 
-// art returns a map's art, which the caller must not change. What is kept is
-// served while the world is away.
+// art returns a map's art, which the caller must not change. Cached art is served while
+// the manager cannot be reached.
 func (g *gallery) art(ctx context.Context, name string) (oversee.Art, error) {
 	select {
 	case g.turn <- struct{}{}:

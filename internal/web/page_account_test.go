@@ -12,8 +12,8 @@ import (
 	"github.com/superserver/superserver/server"
 )
 
-// tally is a world in which each character counts its visits, and tells them in its summary.
-func tally(cfg server.Config) server.Config {
+// countingWorld is a world in which each character counts its visits, and tells them in its summary.
+func countingWorld(cfg server.Config) server.Config {
 	cfg.World = servertest.World(map[string]string{"rules.lua": `on("join", function(player)
 		local visits = player:add("visits", 1)
 		player:set("$summary", { visits = visits, title = "<b>" .. string.rep("W", 200) })
@@ -78,7 +78,7 @@ func (p gamePage) fitsAPhone() {
 
 func TestCharactersAreMadePlayedAndDeletedByKeyboardAlone(t *testing.T) {
 	const name = "<img src=x>"
-	p := openPage(t, tally(server.Config{MaxCharacters: 2}))
+	p := openPage(t, countingWorld(server.Config{MaxCharacters: 2}))
 	p.visit("")
 	p.focuses("Name")
 	p.fill("ana", servertest.Password)
@@ -120,7 +120,7 @@ func TestCharactersAreMadePlayedAndDeletedByKeyboardAlone(t *testing.T) {
 
 func TestThePasswordIsChangedAndTheAccountDeletedOnlyWithThePassword(t *testing.T) {
 	const password = "a better password"
-	p := openPage(t, tally(server.Config{}))
+	p := openPage(t, countingWorld(server.Config{}))
 	p.register("ana")
 	p.choose("Account")
 	p.focuses("Play as ana")
@@ -156,7 +156,7 @@ func TestThePasswordIsChangedAndTheAccountDeletedOnlyWithThePassword(t *testing.
 
 func TestOnAPhoneAGuestComesBackAndThenTakesAPassword(t *testing.T) {
 	const long = "WWWWWWWWWWWWWWWWWWWWWWWW"
-	p := openPage(t, tally(server.Config{Guests: true, MaxCharacters: 3}))
+	p := openPage(t, countingWorld(server.Config{Guests: true, MaxCharacters: 3}))
 	p.Do(chromedp.EmulateViewport(360, 640, chromedp.EmulateMobile, chromedp.EmulateTouch))
 	tap := func(selector string) {
 		t.Helper()
@@ -198,7 +198,7 @@ func TestOnAPhoneAGuestComesBackAndThenTakesAPassword(t *testing.T) {
 }
 
 func TestTheDoorOffersOnlyWhatTheServerAllows(t *testing.T) {
-	p := openPage(t, tally(server.Config{}))
+	p := openPage(t, countingWorld(server.Config{}))
 	restart := func(change func(*server.Config)) {
 		p.server.Stop()
 		change(&p.server.Config)

@@ -31,13 +31,13 @@ const (
 	indexFile = "page/dist/index.html"
 )
 
-// pageRoutes are those of the login's that the page needs, and so the plain port has.
+// pageRoutes are the login's routes that the page needs. The plain port serves no others of the login's.
 var pageRoutes = []string{
 	login.PlayPath, login.RegisterPath, login.ListCharactersPath, login.CreateCharacterPath, login.DeleteCharacterPath,
 	login.PasswordPath, login.DeleteAccountPath,
 }
 
-// Offer is what the login allows, so that the page shows no more.
+// Offer is what the login allows. The page hides the controls for anything else.
 type Offer struct {
 	Registration, Guests bool
 	MaxCharacters        int
@@ -109,7 +109,7 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request) bool {
 		return false
 	}
 	defer file.Close()
-	content, ok := file.(io.ReadSeeker) // a folder is none
+	content, ok := file.(io.ReadSeeker) // a folder is not one
 	if !ok {
 		return false
 	}
@@ -129,7 +129,7 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request) bool {
 	return true
 }
 
-// plainHost is a Host that can stand in a policy, whose grammar has no IPv6.
+// plainHost matches a Host that can be written in a Content-Security-Policy, whose grammar has no IPv6.
 var plainHost = regexp.MustCompile(`^[a-zA-Z0-9.-]+(:\d+)?$`)
 
 // serveArt answers GET /v1/maps/NAME, and /v1/maps/NAME/IMAGE for that map's images.

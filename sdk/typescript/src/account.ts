@@ -1,4 +1,4 @@
-// What a game does to an account outside the world. None of this starts a session.
+// Lists and changes an account's characters, changes its password, or deletes it. None of this starts a session.
 import { credentialsOf, settingsOf, type Config } from "./config.js";
 import { ClientError, messageOf } from "./errors.js";
 import { Gate, type Ask } from "./gate.js";
@@ -7,7 +7,7 @@ import { post } from "./post.js";
 import { Hope, isRefusal } from "./refusals.js";
 import type { Json, Properties } from "./world.js";
 
-/** What a selection screen shows. */
+/** An account and its characters, as a character selection screen needs them. */
 export interface Account {
   readonly name: string;
   /** It has no password yet. */
@@ -17,11 +17,11 @@ export interface Account {
   readonly characters: readonly Character[];
 }
 
-/** One of an account's characters. Only {@link listCharacters} gives more than `uid` and `name`, and only what there is. */
+/** One of an account's characters. Only {@link listCharacters} sets the optional fields, where the character has them. */
 export interface Character {
   readonly uid: number;
   readonly name: string;
-  /** A map's name. */
+  /** The name of the map that it was last in. */
   readonly zone?: string | undefined;
   /** In Unix milliseconds. */
   readonly lastPlayed?: number | undefined;
@@ -37,8 +37,8 @@ export function newGuestSecret(): string {
 }
 
 /**
- * Returns the account that the config logs in to. It and the four functions beside it wait for a busy server
- * as `login` does. After `unreachable`, a change may or may not have been made.
+ * Returns the account that the config logs in to. Like the other account functions, it starts no session, and waits for a busy server as
+ * `login` does. After `unreachable`, a change may or may not have been made.
  */
 export async function listCharacters(config: Config): Promise<Account> {
   const { name, guest, max_characters, characters } = await call(config, list, {});
@@ -65,14 +65,14 @@ export async function createCharacter(config: Config, name: string, options?: ob
   return named(await call(config, create, { character: name, options }));
 }
 
-/** Deletes a character for good. It must be neither the last nor in the world. */
+/** Deletes a character for good. It fails for the account's last character, and for one that is in the world. */
 export async function deleteCharacter(config: Config, name: string): Promise<void> {
   await call(config, "characters/delete", { character: name });
 }
 
 /**
- * Needs the config to have the old password or a guest's secret, which then works no more.
- * It revokes every token and ends the session. It resolves with the name to log in with.
+ * Sets the account's password. The config must hold the old password or a guest's secret, which then stops working. Every token is revoked,
+ * and the account's session ends. It resolves with the name to log in with.
  */
 export async function changePassword(config: Config, password: string): Promise<string> {
   return stringOf((await call(config, "password", { new_password: password })).name);
@@ -90,12 +90,12 @@ function named({ uid, name }: Properties): Character {
 async function call(config: Config, route: string, fields: object): Promise<Properties> {
   const { register, ...credentials } = credentialsOf(config);
   const settings = settingsOf(config);
-  // Registering is for a selection screen, which comes before the first login.
+  // A selection screen comes before the first login, so its two requests may make the account.
   const registers = register === true && (route === list || route === create);
   const ask: Ask<{ body: Properties }> = async (play, { open, answer }, deadline, signal) => {
     const send = (to: string, body: object) => post(settings.fetch, play.replace(/^ws/, "http").replace(/play$/, to), body, Math.min(performance.now() + open + answer, deadline), signal);
     const registered = registers ? await send("register", credentials) : undefined;
-    // Whatever the server has against a new account, the old one may still be there.
+    // Even if registering is refused, the account may exist already, so the request goes on.
     const unregistered = registered && isRefusal(registered) ? registered : undefined;
     if (unregistered && (unregistered.hope === Hope.away || unregistered.hope === Hope.slow)) {
       return unregistered;
@@ -103,7 +103,7 @@ async function call(config: Config, route: string, fields: object): Promise<Prop
     const outcome = await send(route, { ...credentials, ...fields });
     return unregistered && isRefusal(outcome) && outcome.error.kind === "wrong_password" ? unregistered : outcome;
   };
-  // A server that is only slow would make the change, and the next one refuse it. So only a list is hurried.
+  // Only a list may give up early on a slow server. A change could still succeed there, and fail at the next.
   const gate = new Gate(settings, settings.fetch === globalThis.fetch);
-  return (await gate.persist(ask, "token" in credentials, route === list, settings.timeout, config.signal)).body;
+  return (await gate.retry(ask, "token" in credentials, route === list, settings.timeout, config.signal)).body;
 }

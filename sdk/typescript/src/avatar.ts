@@ -12,11 +12,11 @@ interface Step {
   ref: number;
   to: Position;
   sent: number;
-  /** An earlier one was rejected, so nothing builds on this. */
+  /** An earlier step was rejected, so prediction ignores this one. */
   doubted: boolean;
 }
 
-/** The way to a goal. */
+/** A `walkToward` in progress. */
 export class Walk {
   readonly goal: Position;
   /** The next step only marks the stop. */
@@ -107,7 +107,7 @@ export class Avatar implements Figure {
         this.lateSteps += now > start ? 1 : 0;
       }
     } else if (!step.doubted) {
-      // No placement came first, so the step never reached the zone.
+      // A zone sends a placement before it rejects a step. None came, so the step never reached the zone.
       for (const later of this.steps.slice(i)) {
         later.doubted = true;
       }

@@ -3,7 +3,7 @@ import type { ClientError } from "./errors.js";
 import type { Happening, Prompt, Verdict } from "./happening.js";
 import type { Entity, Point, Position, World } from "./world.js";
 
-/** Lets a game give up on a call, which then rejects with the signal's reason. */
+/** The options of a call that waits. A signal lets a game cancel the call, which then rejects with the signal's reason. */
 export interface Wait {
   readonly signal?: AbortSignal | undefined;
 }
@@ -13,11 +13,11 @@ export interface Wait {
  * comes as a happening, so a game may ignore it.
  */
 export interface Ticket extends Promise<Verdict> {
-  /** The number that the verdict bears. */
+  /** The event's number, which its verdict repeats. */
   readonly ref: number;
 }
 
-/** The figures of one moment. The counts run through all sessions. */
+/** The figures of one moment. The counts are totals over all sessions. */
 export interface Stats {
   /** Events can be sent. */
   readonly inWorld: boolean;
@@ -32,28 +32,28 @@ export interface Stats {
   readonly resumes: number;
   readonly bytesSent: number;
   readonly bytesReceived: number;
-  /** Each made a `refresh`. */
+  /** How often the game fell behind and got a `refresh`. */
   readonly queueOverflows: number;
-  /** Held steps that were confirmed after their time. */
+  /** Steps that were held, and confirmed too late to draw on time. */
   readonly lateSteps: number;
   /** Why the last attempt to log in again failed, until one succeeds. */
   readonly loginError: ClientError | undefined;
 }
 
 /**
- * One player's place in a world, through any number of sessions.
+ * Connects one player to a world, and logs in again by itself when a session is lost.
  *
- * A method that sends an event throws a {@link ClientError} at once if the event
- * cannot leave: `bad_event`, `not_in_world`, `backed_up` or `closed`.
+ * A method that sends an event throws a {@link ClientError} at once if the event cannot be sent: `bad_event`,
+ * `not_in_world`, `backed_up` or `closed`.
  */
 export interface Client {
-  /** Logs this player in again without the password. Keep it as secret as one. */
+  /** The login token. Given as the config's `token`, it logs this player in again without the password. Keep it as secret as a password. */
   readonly token: string;
-  /** The `uid` and `name` of the character being played. An older server tells neither. */
+  /** The `uid` and `name` of the character being played. They are 0 and empty if the server is too old to send them. */
   readonly character: Character;
-  /** Undefined until the client is out for good, and then of kind `closed`, with the cause. */
+  /** Undefined until the client has closed for good, and then of kind `closed`, with the cause. */
   readonly error: ClientError | undefined;
-  /** Resolves, with {@link error}, once the client is out for good. */
+  /** Resolves, with {@link error}, once the client has closed for good. */
   readonly done: Promise<ClientError>;
 
   /**
@@ -66,7 +66,7 @@ export interface Client {
    * server has not confirmed that in 8 s. Either way the client is closed.
    */
   logoff(wait?: Wait): Promise<void>;
-  /** Is {@link logoff} with a limit of 2 s. It never rejects, and may be called more than once. */
+  /** Like {@link logoff}, but waits at most 2 s. It never rejects, and may be called more than once. */
   close(): Promise<void>;
 
   /** Takes the next happening, if one is due. */
@@ -76,7 +76,7 @@ export interface Client {
   /** Yields each happening in turn, through the final `closed`. */
   [Symbol.asyncIterator](): AsyncIterator<Happening>;
 
-  /** The world to draw: others as they were a playout delay ago, and everyone part of the way through their steps. */
+  /** The world to draw: other entities as they were a playout delay ago, with all positions interpolated between steps. */
   world(): World;
   /** The world as the server last gave it: nothing is delayed, interpolated or predicted. */
   newest(): World;
@@ -94,11 +94,11 @@ export interface Client {
 
   /**
    * Sets the player walking straight to a point, sliding along walls. It finds no way round them.
-   * The walk goes on until it can get no nearer, or until a placement, a rejected step,
+   * The walk goes on until it can get no nearer, or until the server moves the player, a step is rejected, or the game calls
    * {@link step} or {@link halt}. Call it as often as the goal changes.
    */
   walkToward(x: number, y: number): void;
-  /** Is {@link walkToward}, and waits for the last step's verdict. Short of the goal, it rejects as `stopped`. */
+  /** Like {@link walkToward}, but waits for the last step's verdict. Short of the goal, it rejects as `stopped`. */
   walkTo(x: number, y: number, wait?: Wait): Promise<void>;
   /** Ends a walk after the step under way, and shows others that the player stands. */
   halt(): void;
@@ -113,12 +113,12 @@ export interface Client {
   cast(spell: string, target?: number): Ticket;
   /** Casts a spell at a point. */
   castAt(spell: string, point: Point): Ticket;
-  /** Turns to an NPC, which may reply with a prompt. */
+  /** Starts an interaction with an NPC, which may reply with a prompt. */
   interact(target: number): Ticket;
   /** Picks one of a prompt's choices, counted from 1, or with 0 dismisses it. */
   answer(prompt: number, choice: number): Ticket;
   /** Sends one of the game's own events. The arguments go as a JSON object. */
   send(name: string, args?: object): Ticket;
-  /** Is {@link send} for an event that gets no verdict, and is lost while the connection is cut. */
+  /** Like {@link send}, for an event that gets no verdict, and is lost while the connection is cut. */
   sendOnly(name: string, args?: object): void;
 }

@@ -32,7 +32,7 @@ export class Clock {
     this.#best = Math.min(this.#best, sample);
   }
 
-  /** Takes a later word for the server's time, and keeps the samples. */
+  /** Takes a newer reading of the server's time, and keeps the samples. */
   rebase(tick: number, time: number): void {
     this.#best += this.#since(tick);
     this.#lastBest += this.#since(tick);
@@ -45,7 +45,7 @@ export class Clock {
     return Math.min(this.#best, this.#lastBest) + this.#since(tick);
   }
 
-  /** The server's time, given how long news takes to come. */
+  /** The server's time, given the one-way latency. */
   server(now: number, trip: number): number {
     return this.#time + now - this.arrival(this.#tick) + trip;
   }

@@ -13,7 +13,10 @@ export interface WebSocketLike {
   addEventListener(type: "close", listener: (event: { code: number }) => void): void;
 }
 
-/** Where to play and as whom. It needs a name and a password, a guest's secret, or a token. Its `signal` bounds only the call that takes it. */
+/**
+ * Where to play and as whom. It needs a name and a password, a guest's secret, or a token. Its `signal` cancels only the call that is given
+ * the config, and not the client afterwards.
+ */
 export interface Config extends Wait {
   /**
    * The login's URL, "host:port" or "host"; "localhost" if left out. `ws://` and `http://` are for loopback only.
@@ -26,24 +29,28 @@ export interface Config extends Wait {
   readonly token?: string | undefined;
   /** A secret from `newGuestSecret`. It is used if there is no password. With a name, the first login makes the account, if the server takes guests. */
   readonly guest?: string | undefined;
-  /** The name of the character to play. Without it, that is the one last played. */
+  /** The name of the character to play. The default is the one last played. */
   readonly character?: string | undefined;
   /** Creates the account if there is none. */
   readonly register?: boolean | undefined;
-  /** How late others are played, so that they move smoothly: 200 ms if left out, and from 0 to 5,000. */
+  /** How long other entities' actions are held back, so that they move smoothly: 200 ms if left out, and from 0 to 5,000. */
   readonly playoutDelay?: number | undefined;
   /**
-   * Lengthens that delay, up to 1,000 ms, while the server's news comes late, so that others do not pause on a lossy link.
-   * It also has the distant entities of a crowd glide between their rare moves. With a delay of 0 it does nothing.
+   * Lengthens that delay, up to 1,000 ms, while the server's updates come late, so that others do not pause on a lossy link.
+   * In a crowd, where the server sends the moves of distant entities less often, it also makes those glide.
+   * With a delay of 0 it does nothing.
    */
   readonly adaptivePlayout?: boolean | undefined;
-  /** Draws the player's own steps the playout delay after they reach the server, and never before they are confirmed. */
+  /**
+   * Draws the player's own steps as late as other players see them, and only once the server has accepted them. By default they are drawn
+   * at once, and undone if rejected.
+   */
   readonly holdSteps?: boolean | undefined;
   /** How long logging in may take, and then entering: 30,000 ms if left out, and at most a day. */
   readonly timeout?: number | undefined;
   /** The class to use in place of the global `WebSocket`. */
   readonly WebSocket?: (new (url: string, protocol: string) => WebSocketLike) | undefined;
-  /** What `listCharacters` and the functions beside it use in place of the global `fetch`. */
+  /** What `listCharacters` and the other account functions use in place of the global `fetch`. */
   readonly fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
 }
 

@@ -1,8 +1,8 @@
 import * as limits from "./limits.js";
 
 /**
- * How late others are played. An adaptive delay rises at once to cover a tick that comes late, and sinks back slowly.
- * It looks at ticks and not at moves, so entities that the server sends less often do not raise it.
+ * The playout delay: how long other entities' actions are held back. An adaptive delay rises at once to cover a tick that comes late, and
+ * sinks back slowly. It looks at ticks and not at moves, so entities that the server sends less often do not raise it.
  */
 export class Delay {
   readonly adaptive: boolean;
@@ -17,13 +17,14 @@ export class Delay {
     this.adaptive = adaptive && least > 0;
   }
 
-  /** Learns from a tick that came so much later than it could have. */
+  /** Learns from a tick's lateness, which counts from the earliest that the tick could have arrived. */
   observe(now: number, late: number): void {
     if (!this.adaptive) {
       return;
     }
     this.current = Math.max(this.current - (now - this.#observed) / limits.delayDecay, this.#least);
-    // No delay would hide an outage. The ticks that waited behind its first are each less late.
+    // An outage is too long to hide, so it is ignored. So are the ticks that were queued behind it, which show by each being
+    // less late than the one before.
     const need = late + limits.delayMargin;
     if (late > this.#late && need <= limits.maxAdaptedDelay) {
       this.current = Math.max(this.current, need);

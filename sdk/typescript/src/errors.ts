@@ -85,7 +85,7 @@ function explained(message: string, detail: string): string {
   return detail ? `${message} (${oneLine(detail)})` : message;
 }
 
-/** Makes another's text safe for an error's message. */
+/** Makes untrusted text safe for an error's message. */
 export function oneLine(text: string): string {
   return text.slice(0, 300).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ");
 }

@@ -9,14 +9,14 @@ import { Hope, isRefusal, refusalOf, type Refusal } from "./refusals.js";
 import { pause } from "./waiting.js";
 import type { Properties } from "./world.js";
 
-/** What a login gives. */
+/** The result of a successful login. */
 export interface Grant {
   readonly link: Link;
   readonly url: string;
   readonly session: string;
   readonly secret: string;
   readonly token: string;
-  /** Its number, for a return. */
+  /** The login's number, which is sent as `return_to` when logging in again. */
   readonly login: number;
   readonly timeout: number;
   readonly character: Character;
@@ -41,7 +41,10 @@ export class Gate {
   readonly #WebSocket: SocketClass;
   readonly #diagnoses: boolean;
 
-  /** It must not diagnose for a game's own WebSocket or fetch, which may trust other authorities, and reports its own causes. */
+  /**
+   * With `diagnoses`, it probes why a connection failed. That must be off for a game's own WebSocket or fetch, which may trust
+   * other CAs than the probe would.
+   */
   constructor({ servers, WebSocket }: Settings, diagnoses: boolean) {
     this.#servers = servers
       .map((url) => ({ url, rank: Math.random() }))
@@ -53,7 +56,7 @@ export class Gate {
 
   /** Logs in for the first time. */
   admit(credentials: Credentials, character: string | undefined, timeout: number, signal: AbortSignal | undefined): Promise<Grant> {
-    return this.persist(this.#login({ ...credentials, character }), "token" in credentials, true, timeout, signal);
+    return this.retry(this.#login({ ...credentials, character }), "token" in credentials, true, timeout, signal);
   }
 
   /** Names the login that it returns to, which also brings back the same character. */
@@ -62,7 +65,7 @@ export class Gate {
   }
 
   /** Repeats a request, waiting as the server asks while the timeout allows. */
-  async persist<T extends object>(ask: Ask<T>, byToken: boolean, hurry: boolean, timeout: number, signal: AbortSignal | undefined): Promise<T> {
+  async retry<T extends object>(ask: Ask<T>, byToken: boolean, hurry: boolean, timeout: number, signal: AbortSignal | undefined): Promise<T> {
     const began = performance.now();
     const deadline = began + timeout;
     let refused: ClientError | undefined;
@@ -74,7 +77,7 @@ export class Gate {
       const wait = (outcome.retryAfter ?? 0) * (1 + Math.random() / 4);
       const now = performance.now();
       if (outcome.hope === Hope.slow && now < Math.min(began + limits.requestTimeout, deadline)) {
-        hurried = false; // no other server is better
+        hurried = false; // all were slow, so give each its full time
       } else if (wait > 0 && now + wait < deadline) {
         refused = outcome.error;
         await pause(wait, signal);
@@ -87,8 +90,8 @@ export class Gate {
   }
 
   /**
-   * Asks each server in turn, until one gives an answer that the others would repeat. Failing that, it returns
-   * the refusal that leaves the most hope. In a hurry, a server that is slow gives way to the next.
+   * Asks each server in turn, until one succeeds or gives a refusal that all would give, such as a wrong password. Otherwise it returns the
+   * refusal that is the likeliest to be temporary. A hurried try gives up early on a slow server.
    */
   async #try<T extends object>(ask: Ask<T>, byToken: boolean, hurried: boolean, deadline: number, signal: AbortSignal | undefined): Promise<T | Refusal> {
     let openWait = limits.requestTimeout;
@@ -102,7 +105,7 @@ export class Gate {
       signal?.throwIfAborted();
       const outcome = await ask(url, { open: openWait, answer: answerWait }, deadline, signal);
       if (!isRefusal(outcome) || outcome.hope === Hope.none) {
-        // Should the session fail, this server is the likeliest to have failed with it.
+        // This server goes last: if its session is lost, it is the likeliest to be down.
         this.#servers = [...this.#servers.slice(i + 1), ...this.#servers.slice(0, i + 1)];
         return outcome;
       }

@@ -135,7 +135,7 @@ export interface Verdict {
   readonly position: Position;
 }
 
-/** The server has put the player elsewhere in the zone. A push gives one at each tick. */
+/** The server has put the player elsewhere in the zone. While a script pushes the player, a Placed comes at each tick. */
 export interface Placed {
   readonly type: "placed";
   readonly position: Position;
@@ -155,7 +155,9 @@ export interface Refresh {
   readonly entities: Entity[];
 }
 
-/** Counts what was lost: notices that the server could not keep, or happenings that a full queue could not. */
+/**
+ * Counts what was lost: notices that the server dropped while the connection was cut, or happenings that did not fit in the client's queue.
+ */
 export interface Gap {
   readonly type: "gap";
   /** Prompts count too. */
@@ -176,6 +178,6 @@ export interface Closed {
   readonly reason: string;
   /** What the reason does not say, such as the operator's words for a ban; or empty. */
   readonly detail: string;
-  /** The client stays out, and nothing more happens. */
+  /** The client will not log in again, and this is the last happening. */
   readonly final: boolean;
 }

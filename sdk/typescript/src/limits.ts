@@ -22,10 +22,10 @@ export const maxEntities = 100_000;
 
 export const defaultPlayoutDelay = 200;
 export const maxPlayoutDelay = 5000;
-/** An adaptive delay covers a late tick and this margin, which is a step and a tick. */
+/** An adaptive delay rises to a tick's lateness plus this margin, which is one step and one tick. */
 export const delayMargin = 150;
 export const maxAdaptedDelay = 1000;
-/** It then gives back one part in this many of the time that passes. */
+/** The delay then shrinks by 1 ms for every this many ms that pass. */
 export const delayDecay = 100;
 /** The pace of a walk. The default delay spans two steps. */
 export const stepInterval = 100;
@@ -37,7 +37,7 @@ export const maxMoveTime = 300;
 export const catchUp = 1.5;
 /** How late a move can be and still be played, not skipped. */
 export const maxLag = 1000;
-/** The clock trusts its best sample for once to twice this. */
+/** The length of the clock's sampling window. A sample counts for one to two windows. */
 export const clockWindow = 10_000;
 
 /** The longest answer of the login is a list of 100 characters with their summaries, escaped. */
@@ -47,10 +47,10 @@ export const defaultTimeout = 30_000;
 export const maxTimeout = 86_400_000;
 /** Bounds one login, with its wait for a password hash. */
 export const requestTimeout = 15_000;
-/** Of several servers, one has this long to connect, in a hurry and otherwise, before the next is tried. */
+/** With several servers, each has this long to connect, in a hurried try and in a patient one, before the next is tried. */
 export const hurriedOpenWait = 2000;
 export const openWait = 6000;
-/** In a hurry it then has this long to answer. The wait for a password outlasts the server's queue for a hash. */
+/** In a hurried try it then has this long to answer. A password gets longer than the server lets one wait for hashing. */
 export const tokenWait = 3000;
 export const passwordWait = 6000;
 /** Outlasts the server's own wait for open verdicts. */
@@ -61,7 +61,7 @@ export const closeTimeout = 2000;
 export const ackInterval = 500;
 /** A connection is dead after this silence, since the server speaks every second. */
 export const silence = 4000;
-/** Follows each wait for the server, so that what has arrived is read first. */
+/** Is added to each wait for the server, so that what has already arrived is read before the wait fails. */
 export const lastMoment = 50;
 /** A resume has this long to connect, and as long again for its answer. */
 export const resumeWait = 3000;

@@ -12,13 +12,13 @@ import { Track, travelTime } from "./track.js";
 import { Grid } from "./walls.js";
 import { altered, byId, distance, samePosition, type Entity, type Position, type Properties, type World } from "./world.js";
 
-/** An entity as the newest record leaves it. */
+/** An entity as of the newest record, with no delay. */
 interface Tracked extends Figure {
   /** When its last move was due, or -Infinity if it stands still. */
   movedAt: number;
 }
 
-/** Gathers all that the player sees, so that the game never meets half of it. */
+/** Gathers all that the player sees, so that the game is never shown a partial snapshot. */
 interface Snapshot {
   welcome: Arrival;
   began: number;
@@ -177,13 +177,13 @@ export class Mirror {
     if (early && !this.avatar.travelling) {
       this.#early = undefined;
       if (early.generation === this.avatar.generation) {
-        this.#change(now, this.avatar, early.speed, noProperties); // a pace may have followed the snapshot
+        this.#change(now, this.avatar, early.speed, noProperties); // the speed may have changed since the snapshot
       }
       this.#put(now, early);
     }
   }
 
-  /** Moves the player within the zone, unless the news is old. */
+  /** Moves the player within the zone, unless a newer placement has been applied. */
   #put(now: number, { generation, cause, position, speed }: Omit<Placement, "type" | "zone">): void {
     if (generation > this.avatar.generation) {
       this.avatar.place(now, generation, position, cause);
@@ -250,11 +250,11 @@ export class Mirror {
     if (jump || this.#delay.current === 0) {
       known.track.jump(now, due, position);
     } else if (this.#delay.adaptive && Number.isFinite(known.movedAt) && glide > limits.maxMoveTime) {
-      // The server has combined many steps. At their own pace, they last until the next such move.
+      // The server has combined many steps into this move. At the entity's own speed, it lasts until the next one.
       const start = due - limits.stepInterval;
       known.track.walk(now, start, start + glide, position, speed);
     } else {
-      // A walker's move fills the time since its last one. Else its speed must tell.
+      // A move takes the time since the entity's previous move. If that is not recent, its speed decides.
       let start = known.movedAt;
       if (due - start > limits.maxMoveTime || start >= due) {
         start = due - Math.min(Math.max(travel, this.clock?.interval ?? 0), limits.maxMoveTime);

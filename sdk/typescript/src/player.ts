@@ -33,7 +33,7 @@ export async function connect(config: Config): Promise<Client> {
   return client;
 }
 
-/** Offers a Presence to the game. Client describes the methods. */
+/** Implements the public Client, which documents the methods, on top of a Presence. */
 class Player implements Client {
   readonly #presence: Presence;
 

@@ -25,8 +25,8 @@ interface Cue extends Weighed {
 }
 
 /**
- * Releases happenings to the game's queue when they are due, and keeps the world as they leave it.
- * It needs no timer: whoever looks calls advance first.
+ * Releases happenings to the game's queue when they are due, and keeps the state of the world as of the last one released.
+ * It needs no timer, because every reader calls advance first.
  */
 export class Playout {
   readonly figures = new Map<number, Figure>();
@@ -96,7 +96,7 @@ export class Playout {
 
   #queue({ happening, weight }: Weighed): void {
     this.#ready.push({ happening, weight });
-    const last = happening.type === "closed" && happening.final; // not even a refresh follows that
+    const last = happening.type === "closed" && happening.final; // nothing may follow it, not even a refresh
     if (this.#ready.over(1) && !last) {
       this.overflows++;
       shed(this.#ready, { type: "refresh", self: this.#self.entity, entities: listed(this.figures) });

@@ -8,7 +8,7 @@ import { Hope, refusalOf, type Refusal } from "./refusals.js";
 import { alarm } from "./waiting.js";
 import type { Properties } from "./world.js";
 
-/** Posts JSON to a route whose answer has a `name`. It rejects only if the signal aborts. */
+/** Posts JSON to an account route. It rejects only if the signal aborts. */
 export async function post(fetch: Fetch, url: string, body: object, deadline: number, signal: AbortSignal | undefined): Promise<{ body: Properties } | Refusal> {
   signal?.throwIfAborted();
   const request = new AbortController();

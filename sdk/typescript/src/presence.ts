@@ -36,7 +36,7 @@ export class Presence {
   token = "";
   character: Character = { uid: 0, name: "" };
   loginError: ClientError | undefined;
-  /** Why the client is out for good. */
+  /** Why the client has closed for good. */
   error: ClientError | undefined;
   readonly #settings: Settings;
   readonly #gate: Gate;

@@ -47,7 +47,7 @@ export class Queue<T extends Weighed> {
     return item;
   }
 
-  /** Goes through the items from the oldest. While one is judged, the size counts all others that remain. */
+  /** Goes through the items from the oldest. While one is tested, the queue's size leaves that one out. */
   drop(unwanted: (item: T) => boolean): void {
     for (let left = this.#items.length - this.#head; left > 0; left--) {
       const item = this.take();
@@ -64,8 +64,8 @@ export class Queue<T extends Weighed> {
 }
 
 /**
- * Frees at least half of a full queue. The view, which is the world as the last happening leaves it, replaces
- * all news of entities and walls. If that is not enough, the oldest talk, casts and emits go, and then the oldest of the rest.
+ * Frees at least half of a full queue. The view, which is the world as of the last happening, replaces all happenings about entities and
+ * walls. If that is not enough, the oldest talk, casts and emits go, and then the oldest of the rest.
  */
 export function shed(queue: Queue<Weighed>, view: Refresh): void {
   const gap = { type: "gap" as const, notices: 0, verdicts: 0, other: 0 };
@@ -83,7 +83,7 @@ export function shed(queue: Queue<Weighed>, view: Refresh): void {
   };
   queue.drop(({ happening: h }) => ["enter", "leave", "move", "change", "wall_change", "refresh"].includes(h.type));
   queue.drop(({ happening: h }) => ["talk", "cast", "emit"].includes(h.type) && queue.over(0.5) && count(h));
-  let welcome: Weighed | undefined; // the last one dropped, on which the rest may depend
+  let welcome: Weighed | undefined; // the last one dropped; it is put back, since the rest may be in its zone
   for (let item; queue.over(0.5) && (item = queue.take()); ) {
     if (item.happening.type === "welcome") {
       [welcome, item] = [item, welcome];

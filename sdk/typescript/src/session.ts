@@ -26,7 +26,7 @@ export function closed(reason: string, final: boolean, detail = ""): Closed {
   return { type: "closed", reason, detail, final };
 }
 
-/** The figures that run through all of a client's sessions. */
+/** The totals over all of a client's sessions. */
 export interface Meter {
   roundTrip: number;
   resumes: number;

@@ -11,7 +11,10 @@ export function travelTime(length: number, speed: number): number {
   return length >= speed * 3600 ? 3_600_000 : (length / speed) * 1000;
 }
 
-/** Where an entity is drawn, over time. New waypoints never change the past, so late news makes it pause and hurry, but not jump. */
+/**
+ * Where an entity is drawn, over time. New waypoints never change the past, so a late update makes the entity
+ * pause and hurry, but not jump.
+ */
 export class Track {
   #passed: Waypoint;
   #ahead: Waypoint[] = [];
@@ -52,7 +55,7 @@ export class Track {
     const last = this.last;
     let least = travelTime(distance(last.position, to), speed * limits.catchUp);
     if (least > 2 * (end - start)) {
-      least = (end - start) / limits.catchUp; // its speed is not the truth
+      least = (end - start) / limits.catchUp; // it moved faster than its stated speed
     }
     const begins = Math.max(start, now, last.at);
     if (begins - end > limits.maxLag) {

@@ -62,7 +62,10 @@ export class Backoff {
   }
 }
 
-/** Paces the logins of a client that is returning. It hurries at first, as most outages are a restart, and then spares the server. */
+/**
+ * Paces the logins of a client that has lost its session. Pauses are short at first, since most outages are a restart, and
+ * then grow to spare the server.
+ */
 export class Absence {
   /** The time in tries, pauses and short sessions. */
   #spent = 0;
@@ -72,7 +75,7 @@ export class Absence {
     return this.#spent < limits.hurryTime;
   }
 
-  /** Starts afresh after a steady session. One that ended soon is part of the absence. */
+  /** Resets the pauses after a long session. A short one counts as part of the same outage. */
   afterSession(lasted: number): void {
     this.#spent += lasted;
     if (lasted > limits.lastLoginPause) {

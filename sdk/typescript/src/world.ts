@@ -1,10 +1,10 @@
 /** What JSON can hold. */
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 
-/** An entity's public properties. The object has no prototype, so any name is only a name. */
+/** An entity's public properties. The object has no prototype, so a name such as "constructor" is safe to look up. */
 export type Properties = Readonly<Record<string, Json>>;
 
-/** A place that a game gives. What is left out is 0. */
+/** A position as a game passes it in. Fields that are left out are 0. */
 export interface Point {
   readonly x: number;
   readonly y: number;
@@ -31,7 +31,7 @@ export interface Bounds {
 
 /** A player or an NPC. */
 export interface Entity {
-  /** It holds for one visit to a zone. */
+  /** Identifies the entity while both it and the player stay in the zone. */
   readonly id: number;
   /** "player", or an NPC's kind. */
   readonly kind: string;
@@ -42,11 +42,11 @@ export interface Entity {
   readonly properties: Properties;
 }
 
-/** A zone's solid tiles at one moment. They never change: after a `wall_change`, the world has others. */
+/** A zone's solid tiles at one moment. They are immutable: after a `wall_change`, get the new ones from `world()`. */
 export interface Walls {
   /** Whether the tile that holds the point is a wall. */
   at(x: number, y: number): boolean;
-  /** Whether a script has made that tile differ from the map's file, whose art then misleads. */
+  /** Whether a script has added or removed a wall at that tile, so that the map's art no longer shows the truth. */
   altered(x: number, y: number): boolean;
   /** Whether the server would reject a straight step as `blocked`. */
   blocks(from: Point, to: Point): boolean;

@@ -99,7 +99,7 @@ func nearby(w client.World) []client.Entity {
 	})
 }
 
-// partner is the NPC that e turns to: the target, or else the nearest that may answer.
+// partner is the NPC that the key e interacts with: the target, or else the nearest that may answer.
 func (g *game) partner(others []client.Entity) (found client.Entity) {
 	for _, e := range others {
 		if e.Kind != events.PlayerKind && (found.ID == 0 && !g.mute[e.Kind] || e.ID == g.target) {
@@ -127,7 +127,7 @@ func (g *game) interacted(v client.Verdict) {
 	}
 }
 
-// cycleTarget goes outward from the nearest, and after the furthest to none.
+// cycleTarget targets the next entity by distance, or none after the furthest.
 func (g *game) cycleTarget(step int) {
 	others := append(nearby(g.client.World()), client.Entity{})
 	i := slices.IndexFunc(others, func(e client.Entity) bool { return e.ID == g.target })

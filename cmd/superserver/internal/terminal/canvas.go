@@ -2,8 +2,8 @@ package terminal
 
 import "github.com/gdamore/tcell/v2"
 
-// ink is a way to write. Colours are among the terminal's own first eight, on its
-// own background, so that any theme can be read; and nothing is told by colour alone.
+// ink is a text style. It uses only the terminal's first eight colours, on the default background, so that
+// any theme is readable. Nothing is shown by colour alone.
 type ink uint8
 
 const (
@@ -89,7 +89,7 @@ func (a area) right(columns int) (rest, part area) {
 	return area{a.canvas, a.x, a.y, a.w - columns, a.h}, area{a.canvas, a.x + a.w - columns, a.y, columns, a.h}
 }
 
-// set takes one of the clusters.
+// set puts one grapheme cluster, as yielded by clusters, in a cell.
 func (a area) set(x, y int, cluster string, columns int, ink ink) {
 	if x < 0 || y < 0 || x+columns > a.w || y >= a.h {
 		return
@@ -107,7 +107,7 @@ func (a area) set(x, y int, cluster string, columns int, ink ink) {
 	}
 }
 
-// write takes anyone's text, and returns the column after it.
+// write draws text, which may be untrusted, and returns the column after it.
 func (a area) write(x, y int, text string, ink ink) int {
 	for cluster, columns := range clusters(text) {
 		if x >= a.w {

@@ -12,8 +12,8 @@ type editor struct {
 	label         string
 	before, after string // the cursor
 	history       []string
-	back          int    // how far into the history the line is from
-	draft         string // the line from before that
+	back          int    // how many entries back in the history the line is
+	draft         string // what was typed before browsing the history
 }
 
 func (e *editor) text() string { return e.before + e.after }

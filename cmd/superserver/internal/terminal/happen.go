@@ -104,7 +104,7 @@ func (g *game) verdict(v client.Verdict) {
 		g.tell(faint, "%s: %s", v.Event, cmp.Or(compact(v.Reply), "accepted"))
 	case v.Accepted:
 	case v.Event == "walk" && (v.Reason == events.ReasonStale || v.Reason == events.ReasonUnknown):
-		// Steps under way at a portal or a restart are nobody's mistake.
+		// Steps under way at a portal or a restart are rejected routinely, so that is not shown.
 	case v.Reason == events.ReasonUnknown:
 		g.tell(inkBad, "%s: the session ended first, so it may or may not have happened.", v.Event)
 	case v.Event == "interact" && v.Reason == events.ReasonTooFar:

@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-// entry is one message. Its head, such as a speaker's name, has the ink; without one, all of it has.
+// entry is one message. The ink styles its head, such as a speaker's name, or the
+// whole message if it has no head.
 type entry struct {
 	head, text string
 	ink        ink

@@ -10,7 +10,8 @@ import (
 	"github.com/superserver/superserver/client"
 )
 
-// link is the connection in words, as of a moment ago: figures that changed every frame could not be read.
+// link is the connection's status as text. It is refreshed only now and then, since figures that changed
+// every frame could not be read.
 type link struct {
 	text string
 	read time.Time

@@ -11,15 +11,15 @@ const (
 	frameTime = 40 * time.Millisecond
 	// idleTime is the pace otherwise, for the connection's figures.
 	idleTime = time.Second
-	// afterglow outlasts the playing of one move.
+	// afterglow is how long frames go on after a move, which is longer than one takes to play.
 	afterglow = 350 * time.Millisecond
 	flashTime = 800 * time.Millisecond
-	// silence is more than two missed pings.
+	// silence is how long the server may go unheard before the screen says so: over two missed pings.
 	silence = 2500 * time.Millisecond
 
 	// repeatGap tells a held key from taps: no finger is this quick, and no keyboard slower.
 	repeatGap = 110 * time.Millisecond
-	// lead is how much walking a held key keeps ordered: a step and a half.
+	// lead is how far ahead of the player a held key keeps the goal: a step and a half.
 	lead = 150 * time.Millisecond
 	// againGap keeps a held Space or digit within the server's rates.
 	againGap = 300 * time.Millisecond

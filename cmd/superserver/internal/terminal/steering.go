@@ -19,13 +19,13 @@ func (t tile) centre() client.Position {
 	return client.Position{X: float64(t.x) + 0.5, Y: float64(t.y) + 0.5}
 }
 
-// steering turns key presses into walks. A terminal tells of no release, so each
-// press orders one tile, and a held key's repeats keep the goal just ahead.
+// steering turns key presses into walks. A terminal reports no key release, so each press walks one tile, and
+// a held key's repeats keep the goal just ahead.
 type steering struct {
 	zone            string
 	direction, goal tile
 	pressed         time.Time
-	halted          tile // a key held through a portal, which must not lead on into the unknown
+	halted          tile // a key held through a portal, which is ignored in the new zone
 }
 
 // enter halts the key that is held.

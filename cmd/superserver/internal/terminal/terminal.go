@@ -34,7 +34,7 @@ func Play(ctx context.Context, c *client.Client, note string) error {
 	return Run(ctx, c, screen, note)
 }
 
-// game is all that the player sees and has half done.
+// game is the state of the screen, and of input that is not yet sent.
 type game struct {
 	client *client.Client
 	canvas canvas
@@ -60,7 +60,7 @@ type game struct {
 	paste     []byte  // nil unless a paste is under way
 	again     func()  // sends the last command or event once more
 	againText string
-	lastKey   rune // that sent something, and when
+	lastKey   rune // the last key that sent something
 	lastKeyAt time.Time
 
 	choice     int // the marked one of the open prompt's, from 0
@@ -74,7 +74,7 @@ type game struct {
 }
 
 // Run plays on an initialised screen. It returns nil when the player quits or ctx
-// ends, and an error if the client is put out for good. The caller logs off.
+// ends, and an error if the client's session ends for good. The caller logs off.
 // A note, if there is one, stays on a row of its own.
 func Run(ctx context.Context, c *client.Client, screen tcell.Screen, note string) error {
 	var readers sync.WaitGroup
@@ -144,7 +144,7 @@ func forward(ctx context.Context, c *client.Client, to chan<- client.Happening) 
 	}
 }
 
-// pause is how long the picture stays true if nothing comes.
+// pause is how long the next frame can wait if no key or happening comes.
 func (g *game) pause() time.Duration {
 	if g.client.Walking() {
 		g.animate(afterglow)

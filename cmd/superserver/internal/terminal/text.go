@@ -8,7 +8,7 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// harmless maps a rune to one that neither commands a terminal nor turns a line round.
+// harmless maps a rune to one that neither commands a terminal nor reverses the direction of text.
 func harmless(r rune) rune {
 	const nonJoiner, joiner, firstTag = 0x200c, 0x200d, 0xe0020
 	switch {
@@ -22,7 +22,7 @@ func harmless(r rune) rune {
 	return r
 }
 
-// zoneTitle drops the number of an instance's run, which tells a player nothing.
+// zoneTitle drops the serial number from an instance's id, which tells a player nothing.
 func zoneTitle(zone string) string {
 	title, _, _ := strings.Cut(zone, "#")
 	return title
@@ -30,7 +30,7 @@ func zoneTitle(zone string) string {
 
 func clean(text string) string { return strings.Map(harmless, text) }
 
-// clusters yields what a reader takes for characters, each harmless and 1 or 2 columns wide.
+// clusters yields a text's grapheme clusters, each harmless and 1 or 2 columns wide.
 func clusters(text string) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		for rest, state := clean(text), -1; rest != ""; {

@@ -46,7 +46,7 @@ export class Actions {
     }
   }
 
-  /** Whoever can be hurt is only targeted by a first click, so that aiming at a foe does not walk up to it. */
+  /** The first click on an entity that has health only targets it, so that aiming at a foe does not walk up to it. */
   pick(entity: Entity): void {
     if (isPlayer(entity) || (healthOf(entity) && entity.id !== this.#target)) {
       this.#target = entity.id;
@@ -59,7 +59,7 @@ export class Actions {
     this.#target = 0;
   }
 
-  /** Goes outward from the nearest, and after the furthest to nobody. */
+  /** Targets the next entity by distance, or nobody after the furthest. */
   nextTarget(): void {
     const others = this.#nearby();
     this.#target = others[others.findIndex(({ id }) => id === this.#target) + 1]?.id ?? 0;

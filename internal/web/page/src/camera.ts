@@ -32,7 +32,7 @@ export class Camera {
     this.#top = start(at.y, bounds.minY, bounds.height, height, 3);
   }
 
-  /** Takes in all that another camera shows, and so many tiles more on each side. */
+  /** Makes this camera cover all that another shows, and a margin of some tiles on each side. */
   surround(other: Camera, tiles: number): void {
     const margin = tiles * other.unit;
     this.#resize(other.context.canvas.width + 2 * margin, other.context.canvas.height + 2 * margin);

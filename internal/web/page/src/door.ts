@@ -20,7 +20,7 @@ const endings = new Map([
 /** How many made-up names a new guest tries. */
 const guestNames = 5;
 
-/** The way in: as a guest, by name, or by the token that this tab has kept. */
+/** The login screen, which logs in as a guest, by name, or by the token that this tab has kept. */
 export class Door {
   readonly #password = element("password", HTMLInputElement);
 
@@ -42,7 +42,7 @@ export class Door {
     }
   }
 
-  /** Leads from screen to screen, until one gives the reason to be back here. */
+  /** Runs the character screen and the game in turn, until one of them returns to the login screen with a reason. */
   async #enter(way: () => Promise<Arrival>): Promise<void> {
     try {
       let next: Arrival | string = await this.#wait(way);

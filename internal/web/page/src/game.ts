@@ -18,7 +18,7 @@ const [slowFrame, longestRest] = [40, 300];
 const exits = ["log-off", "open-roster"] as const;
 type Exit = (typeof exits)[number];
 
-/** Joins the page's parts to one client, from its login until it is out for good. */
+/** Joins the page's parts to one client, from its login until it has closed for good. */
 export class Game {
   readonly #client: Client;
   readonly #end = new AbortController();

@@ -6,7 +6,7 @@ export const earlierLines = 50;
 export const nameLength = 24;
 export const speechLength = 120;
 export const effectsAtOnce = 200;
-/** A search for a path then takes the nearest tile that it has found. */
+/** After this many tiles, a search for a path takes the nearest to the goal that it has found. */
 export const pathTiles = 20_000;
 /** How much of a roof fades at once. */
 export const roofTiles = 4096;

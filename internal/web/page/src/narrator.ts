@@ -64,7 +64,7 @@ function wordsFor({ event, accepted, reply, reason, detail }: Verdict): [Tone, s
     return builtIn.has(event) ? undefined : ["faint", `${event}: ${reply === undefined ? "accepted" : JSON.stringify(reply)}`];
   }
   if (event === "walk" && (reason === "stale" || reason === "unknown")) {
-    return undefined; // steps under way at a portal or a restart are nobody's mistake
+    return undefined; // steps under way at a portal or a restart are rejected routinely, so that is not shown
   }
   if (reason === "unknown") {
     return ["bad", `${event}: the session ended first, so it may or may not have happened.`];

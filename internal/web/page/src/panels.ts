@@ -20,7 +20,7 @@ export class Panels {
     this.update();
   }
 
-  /** Returns whether the notice is one that a panel shows all of. */
+  /** Returns whether a panel shows the whole notice, so that the journal need not. */
   take({ name, data }: Notice): boolean {
     const fields = fieldsOf(data);
     if (name === "status" && fields) {

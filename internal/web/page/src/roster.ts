@@ -6,7 +6,7 @@ import { configOf, type Who } from "./server.js";
 import { brief, explain } from "./text.js";
 import { fieldsOf } from "./values.js";
 
-/** A player in the world, or else why they are back at the door. */
+/** A player in the world, or else why they are back at the login screen. */
 type Outcome = { readonly who: Who; readonly client: Client } | string;
 
 const longestSummary = 120;
@@ -86,7 +86,7 @@ export class Roster {
     return make("li", play, ...(this.#account.characters.length > 1 ? [remove] : []));
   }
 
-  /** Shows a change that was made. A list that is fetched anew could fail, and hide that. */
+  /** Applies a change to the list locally. Fetching the list again could fail, and hide that the change was made. */
   #changed(change: Partial<Account>, message: string, focused?: number): void {
     this.#account = { ...this.#account, ...change };
     write("roster-message", message);

@@ -1,6 +1,6 @@
 import type { Config } from "./sdk.js";
 
-/** What proves an account. */
+/** An account's credentials. */
 export type Who = Pick<Config, "name" | "password" | "register" | "guest" | "token">;
 
 const { registration, guests, maxCharacters } = document.body.dataset;

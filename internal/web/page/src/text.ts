@@ -5,13 +5,13 @@ export function printable(text: string): string {
   return text.replace(unprintable, " ");
 }
 
-/** Makes another's text fit one line of at most so many characters. */
+/** Makes untrusted text fit one line of at most so many characters. */
 export function brief(text: string, most: number): string {
   const characters = Array.from(printable(text).replaceAll("\n", " "));
   return characters.slice(0, most).join("") + (characters.length > most ? "…" : "");
 }
 
-/** Drops the number of an instance's run, which tells a player nothing. */
+/** Drops the serial number from an instance's id, which tells a player nothing. */
 export function zoneTitle(zone: string): string {
   return zone.replace(/#.*/, "");
 }

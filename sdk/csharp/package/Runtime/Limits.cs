@@ -22,9 +22,9 @@ namespace SuperServer
         public const ulong UnixMilliseconds = 1UL << 47;
 
         public const double PlayoutDelay = 5;
-        /// <summary>An adaptive delay covers a late tick and DelayMargin, which is a step and a tick, up to AdaptedDelay.</summary>
+        /// <summary>An adaptive delay rises to a tick's lateness plus DelayMargin (one step and one tick), up to AdaptedDelay.</summary>
         public const double DelayMargin = 0.15, AdaptedDelay = 1;
-        /// <summary>It then gives back one part in this many of the time that passes.</summary>
+        /// <summary>The delay then shrinks by 1 ms for every this many ms that pass.</summary>
         public const double DelayDecay = 100;
         /// <summary>The pace of a walk. The default playout delay spans two steps.</summary>
         public const double StepInterval = 0.1;
@@ -34,12 +34,14 @@ namespace SuperServer
         public const double MoveTime = 0.3, Lag = 1;
         /// <summary>How much faster than its speed a late entity is played.</summary>
         public const double CatchUp = 1.5;
-        /// <summary>The clock trusts its best sample for once to twice this long.</summary>
+        /// <summary>The length of the clock's sampling window. A sample counts for one to two windows.</summary>
         public const double ClockWindow = 10;
 
         /// <summary>One try at a login, with its wait for a password hash.</summary>
         public const double Request = 15;
-        /// <summary>Of several servers, one has Greeting to connect. In a hurry it then has TokenAnswer or PasswordAnswer to reply.</summary>
+        /// <summary>
+        /// With several servers, each has Greeting to connect. In a hurried try it then has TokenAnswer or PasswordAnswer to reply.
+        /// </summary>
         public const double Greeting = 2, TokenAnswer = 3, PasswordAnswer = 6;
         /// <summary>The head start that each of a host's addresses has on the next.</summary>
         public const double HeadStart = 0.25;

@@ -7,7 +7,7 @@ using System.Threading.Tasks;
 
 namespace SuperServer
 {
-    /// <summary>Time, and ways to wait that netstandard2.1 lacks. No waiter ever goes on in the thread that woke it.</summary>
+    /// <summary>Time, and ways to wait that netstandard2.1 lacks. A continuation never runs on the thread that completed its task.</summary>
     static class Waiting
     {
         /// <summary>Seconds on a clock that is never set.</summary>

@@ -6,7 +6,7 @@ using System.Linq;
 
 namespace SuperServer
 {
-    /// <summary>What a selection screen shows, from <see cref="Accounts.ListCharactersAsync"/>.</summary>
+    /// <summary>An account and its characters, as a character selection screen needs them, from <see cref="Accounts.ListCharactersAsync"/>.</summary>
     public sealed class Account
     {
         internal Account(Json answer)
@@ -34,7 +34,7 @@ namespace SuperServer
 
         public ulong Uid { get; }
         public string Name { get; }
-        /// <summary>A map's name, or empty.</summary>
+        /// <summary>The name of the map that it was last in, or empty.</summary>
         public string Zone { get; }
         /// <summary>Null if it has never played.</summary>
         public DateTimeOffset? LastPlayed { get; }

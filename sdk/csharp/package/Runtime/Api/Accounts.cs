@@ -7,7 +7,7 @@ using System.Threading.Tasks;
 namespace SuperServer
 {
     /// <summary>
-    /// What a game does to an account outside the world. The calls start no session, wait for a busy server as
+    /// Lists and changes an account's characters, changes its password, or deletes it. The calls start no session, wait for a busy server as
     /// <see cref="Client.LoginAsync"/> does, and fail with a <see cref="ClientException"/>.
     /// After <see cref="ErrorKind.Unreachable"/>, a change may or may not have been made.
     /// </summary>
@@ -35,15 +35,15 @@ namespace SuperServer
             return new Character(await CallAsync(config, Create, cancellation, ("character", name), ("options", options)).ConfigureAwait(false), "name");
         }
 
-        /// <summary>Deletes a character for good. It must be neither the last nor in the world.</summary>
+        /// <summary>Deletes a character for good. It fails for the account's last character, and for one that is in the world.</summary>
         public static Task DeleteCharacterAsync(ClientConfig config, string name, CancellationToken cancellation = default)
         {
             return CallAsync(config, "characters/delete", cancellation, ("character", name));
         }
 
         /// <summary>
-        /// Needs the config to have the old password or a guest's secret, which then works no more.
-        /// It revokes every token and ends the session. It returns the name to log in with.
+        /// Sets the account's password. The config must hold the old password or a guest's secret, which then stops working. Every token is revoked,
+        /// and the account's session ends. It returns the name to log in with.
         /// </summary>
         public static async Task<string> ChangePasswordAsync(ClientConfig config, string password, CancellationToken cancellation = default)
         {
@@ -57,9 +57,9 @@ namespace SuperServer
         {
             config.Check();
             (var gate, Json request, double timeout) = (new Gate(config), config.Request(fields), config.Timeout.TotalSeconds);
-            // Registering is for a selection screen, which comes before the first login.
+            // A selection screen comes before the first login, so its two requests may make the account.
             bool register = config.Registers && route is List or Create;
-            // A server that is only slow would make the change, and the next one refuse it. So only a list is hurried.
+            // Only a list may give up early on a slow server. A change could still succeed there, and fail at the next.
             return await Task.Run(() => gate.CallAsync(route, request, register, route == List, timeout, cancellation), cancellation).ConfigureAwait(false);
         }
     }

@@ -10,7 +10,7 @@ namespace SuperServer
         uint lastRef;
 
         /// <summary>Sends one step exactly as given, and ends a walk. Stop tells others that the player stands still after it.</summary>
-        /// <exception cref="ClientException">As for every send: BadEvent, NotInWorld, BackedUp or Closed. The event has then not left.</exception>
+        /// <exception cref="ClientException">As for every send: BadEvent, NotInWorld, BackedUp or Closed. The event has then not been sent.</exception>
         public Ticket Step(Position to, bool stop = false) => Submit(Event.Walk(to, stop))!;
 
         /// <summary>Says a line to all who see the player.</summary>
@@ -19,9 +19,10 @@ namespace SuperServer
         /// <summary>Casts a spell at an entity, or with 0 at none.</summary>
         public Ticket Cast(string spell, uint target = 0) => Submit(Event.Cast(spell, target))!;
 
+        /// <summary>Casts a spell at a point.</summary>
         public Ticket CastAt(string spell, Position point) => Submit(Event.Cast(spell, point))!;
 
-        /// <summary>Turns to an NPC, which may reply with a prompt.</summary>
+        /// <summary>Starts an interaction with an NPC, which may reply with a prompt.</summary>
         public Ticket Interact(uint target) => Submit(Event.Interact(target))!;
 
         /// <summary>Picks one of a prompt's choices, counted from 1, or with 0 dismisses it.</summary>
@@ -30,7 +31,7 @@ namespace SuperServer
         /// <summary>Sends one of the game's own events, in order with all others. The arguments are an object, or none.</summary>
         public Ticket Send(string name, Json args = default) => Submit(Event.Game(name, args))!;
 
-        /// <summary>Is <see cref="Send"/> for an event that may be lost, and gets no verdict.</summary>
+        /// <summary>Like <see cref="Send"/>, for an event that may be lost, and gets no verdict.</summary>
         public void SendOnly(string name, Json args = default) => Submit(Event.Game(name, args, wantsVerdict: false));
 
         Ticket? Submit(Event e)

@@ -13,7 +13,7 @@ namespace SuperServer
             get { lock (sync) return mirror.LastNotice; }
         }
 
-        // How long news takes one way.
+        // The one-way latency.
         double Trip => (session?.RoundTrip ?? stats.RoundTrip.TotalSeconds) / 2;
 
         async Task RunAsync(WebSocketSession current)

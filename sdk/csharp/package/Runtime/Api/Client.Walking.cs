@@ -18,13 +18,13 @@ namespace SuperServer
 
         /// <summary>
         /// Sets the player walking straight to a point at their own speed, sliding along walls. It finds no way round them.
-        /// The walk goes on until it arrives or can get no nearer, or until a placement, a rejected step, Step or Halt.
-        /// Call it as often as the goal changes.
+        /// The walk goes on until it arrives or can get no nearer, or until the server moves the player, a step is rejected, or the game calls Step
+        /// or Halt. Call it as often as the goal changes.
         /// </summary>
         /// <exception cref="ClientException">BadEvent, NotInWorld or Closed.</exception>
         public void WalkToward(double x, double y) => StartWalk(x, y);
 
-        /// <summary>Is <see cref="WalkToward"/>, and waits until the server has confirmed the last step. Cancelling halts the walk.</summary>
+        /// <summary>Like <see cref="WalkToward"/>, but waits until the server has confirmed the last step. Cancelling halts the walk.</summary>
         /// <exception cref="ClientException">Stopped, with the cause, if that step is not at the goal.</exception>
         public async Task WalkToAsync(double x, double y, CancellationToken cancellation = default)
         {
@@ -77,7 +77,8 @@ namespace SuperServer
             }
         }
 
-        // Sends the walk's next step if it is due. It returns when to call it again, or infinity if only news can give it work.
+        // Sends the walk's next step if it is due. It returns when to call it again, or infinity if only a message from the server or a call
+        // from the game can give it work.
         double Stride(double now)
         {
             Avatar a = mirror.Avatar;

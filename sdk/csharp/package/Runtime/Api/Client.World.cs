@@ -18,7 +18,7 @@ namespace SuperServer
             get { lock (sync) return mirror.Avatar.Predicted; }
         }
 
-        /// <summary>The prompt that awaits the player's answer, if any. It follows the happenings as they are played.</summary>
+        /// <summary>The prompt that awaits the player's answer, if any. Like the world, it is behind by the playout delay.</summary>
         public Prompt? Prompt
         {
             get
@@ -42,7 +42,9 @@ namespace SuperServer
             get { lock (sync) return mirror.Clock.Started ? mirror.Clock.Server(Waiting.Now, Trip) : (DateTimeOffset?)null; }
         }
 
-        /// <summary>Returns the world to draw: others as they were a playout delay ago, and everyone part of the way through their steps.</summary>
+        /// <summary>
+        /// Returns the world to draw: other entities as they were a playout delay ago, with all positions interpolated between steps.
+        /// </summary>
         /// <param name="reuse">A world to fill again and return, so that a frame allocates nothing.</param>
         public World GetWorld(World? reuse = null)
         {
@@ -53,7 +55,9 @@ namespace SuperServer
             }
         }
 
-        /// <summary>Is <see cref="GetWorld"/> as the server last gave it: nothing is delayed, interpolated or predicted.</summary>
+        /// <summary>
+        /// Like <see cref="GetWorld"/>, but returns the world as the server last gave it: nothing is delayed, interpolated or predicted.
+        /// </summary>
         public World GetNewest(World? reuse = null)
         {
             lock (sync) return (reuse ?? new World()).Fill(mirror.Zone, mirror.Avatar.Entity, mirror.Entities.Values, null);

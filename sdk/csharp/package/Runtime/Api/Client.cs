@@ -6,7 +6,7 @@ using System.Threading.Tasks;
 namespace SuperServer
 {
     /// <summary>
-    /// One player's place in a world, through any number of sessions. The network runs in the background, so a stalled
+    /// Connects one player to a world, and logs in again by itself when a session is lost. The network runs in the background, so a stalled
     /// game stays logged in. Each frame, send what the player does, drain <see cref="Poll"/> and draw <see cref="GetWorld"/>.
     /// Any thread may call any member, and the client never calls the game. Dispose of it to leave.
     /// </summary>
@@ -25,7 +25,7 @@ namespace SuperServer
         Character character;
         ClientStats stats; // of the sessions that have ended
         bool entering, leaving, logoffUnconfirmed;
-        Closed? ending; // why the client is out for good
+        Closed? ending; // why the client has closed for good
 
         Client(Gate gate, Mirror mirror, double timeout, WebSocketSession first)
         {
@@ -34,24 +34,28 @@ namespace SuperServer
             running = Task.WhenAll(Task.Run(() => RunAsync(first)), Task.Run(StrideAsync));
         }
 
-        /// <summary>Logs this player in again without the password, as <see cref="ClientConfig.Token"/>. Keep it as secret as a password.</summary>
+        /// <summary>
+        /// The login token. Given as <see cref="ClientConfig.Token"/>, it logs this player in again without the password.
+        /// Keep it as secret as a password.
+        /// </summary>
         public string Token
         {
             get { lock (sync) return token; }
         }
 
-        /// <summary>The Uid and the Name of the character being played. An older server tells neither.</summary>
+        /// <summary>The Uid and the Name of the character being played. They are 0 and empty if the server is too old to send them.</summary>
         public Character Character
         {
             get { lock (sync) return character; }
         }
 
-        /// <summary>Null until the client is out for good, and then the cause.</summary>
+        /// <summary>Null until the client has closed for good, and then the cause.</summary>
         public ClientException? Error
         {
             get { lock (sync) return ending == null ? null : Refusals.Out(ending); }
         }
 
+        /// <summary>The connection's figures at this moment.</summary>
         public ClientStats Stats
         {
             get
@@ -164,7 +168,7 @@ namespace SuperServer
         /// <summary>Logs off, with a limit of 2 s. It throws nothing, and may be called again.</summary>
         public async ValueTask DisposeAsync() => await LeaveAsync(Limits.Dispose, CancellationToken.None).ConfigureAwait(false);
 
-        /// <summary>Is <see cref="DisposeAsync"/>, but holds the thread for that round trip, so that a game which is quitting still logs off.</summary>
+        /// <summary>Like <see cref="DisposeAsync"/>, but blocks until the logoff is done, so that a game which is quitting still logs off.</summary>
         public void Dispose() => LeaveAsync(Limits.Dispose, CancellationToken.None).GetAwaiter().GetResult();
 
         // Returns false if a session was running and the server did not say that it is over.

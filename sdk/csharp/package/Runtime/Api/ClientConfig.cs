@@ -26,21 +26,22 @@ namespace SuperServer
         /// With a name, the first login makes the account, if the server takes guests.
         /// </summary>
         public string? Guest { get; set; }
-        /// <summary>The name of the character to play. Without it, that is the one last played.</summary>
+        /// <summary>The name of the character to play. The default is the one last played.</summary>
         public string? Character { get; set; }
         /// <summary>Creates the account if there is none.</summary>
         public bool Register { get; set; }
 
-        /// <summary>How late others are played, so that they move smoothly: from zero to 5 s.</summary>
+        /// <summary>How long other entities' actions are held back, so that they move smoothly: from zero to 5 s.</summary>
         public TimeSpan PlayoutDelay { get; set; } = TimeSpan.FromMilliseconds(200);
         /// <summary>
-        /// Lengthens that delay, up to 1 s, while the server's news comes late, so that others do not pause on a lossy link.
-        /// It also has the distant entities of a crowd glide between their rare moves. With a delay of zero it does nothing.
+        /// Lengthens that delay, up to 1 s, while the server's updates come late, so that others do not pause on a lossy link.
+        /// In a crowd, where the server sends the moves of distant entities less often, it also makes those glide. With a
+        /// delay of zero it does nothing.
         /// </summary>
         public bool AdaptivePlayout { get; set; }
         /// <summary>
-        /// Plays the player's own steps the playout delay after they reach the server, and never before they are confirmed.
-        /// Otherwise they are played at once, and undone if rejected.
+        /// Draws the player's own steps as late as other players see them, and only once the server has accepted them.
+        /// Otherwise they are drawn at once, and undone if rejected.
         /// </summary>
         public bool HoldSteps { get; set; }
         /// <summary>How long logging in may take, and then entering: up to a day.</summary>

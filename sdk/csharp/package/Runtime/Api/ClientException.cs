@@ -10,23 +10,35 @@ namespace SuperServer
     {
         /// <summary>The <see cref="ClientConfig"/> cannot be used.</summary>
         BadConfig,
+        /// <summary>No account has that name and password.</summary>
         WrongPassword,
+        /// <summary>The token is unknown, expired or revoked.</summary>
         BadToken,
+        /// <summary>Another account or character has that name.</summary>
         NameTaken,
+        /// <summary>The name breaks the server's rule.</summary>
         BadName,
+        /// <summary>The new password breaks the server's rule.</summary>
         BadPassword,
+        /// <summary>There is no such account, and the server makes no new ones.</summary>
         RegistrationClosed,
+        /// <summary>The account is banned. The message has the operator's reason.</summary>
         Banned,
+        /// <summary>The server stayed full for the whole timeout.</summary>
         Full,
+        /// <summary>The server stayed busy for the whole timeout.</summary>
         Busy,
+        /// <summary>What answered is another version, or no SuperServer.</summary>
         WrongProtocol,
+        /// <summary>The certificate is from an unknown authority, out of date or for another host.</summary>
         Untrusted,
+        /// <summary>Nothing answered in time.</summary>
         Unreachable,
-        /// <summary>The server found fault with the request itself.</summary>
+        /// <summary>The server found the request malformed or too large. The message says how.</summary>
         BadRequest,
-        /// <summary>The client is out for good. The message says why.</summary>
+        /// <summary>The client has closed for good. The message says why.</summary>
         Closed,
-        /// <summary>Before entering, and between sessions.</summary>
+        /// <summary>The player has not entered yet, or the client is between sessions.</summary>
         NotInWorld,
         /// <summary>1,024 events, or 256 KiB of them, await the server.</summary>
         BackedUp,
@@ -34,11 +46,17 @@ namespace SuperServer
         BadEvent,
         /// <summary>A walk ended short of its goal.</summary>
         Stopped,
+        /// <summary>The secret is no guest's, and the server makes no new guests.</summary>
         NoGuests,
+        /// <summary>The account has no character of that name.</summary>
         NoCharacter,
+        /// <summary>The account already has <see cref="Account.MaxCharacters"/> characters.</summary>
         TooManyCharacters,
+        /// <summary>An account's last character cannot be deleted.</summary>
         LastCharacter,
+        /// <summary>The character to delete is being played.</summary>
         InWorld,
+        /// <summary>A token can neither change the password nor delete the account.</summary>
         NeedsPassword,
     }
 
@@ -56,14 +74,14 @@ namespace SuperServer
         internal double RetryAfter { get; set; }
         /// <summary>The server was given up on for being slow.</summary>
         internal bool Slow { get; set; }
-        /// <summary>The answer came from something other than the login, such as a proxy, and so decides nothing.</summary>
+        /// <summary>The answer came from something other than the login, such as a proxy, so it is never final.</summary>
         internal bool FromStranger { get; private set; }
-        /// <summary>How a returning client ends on this refusal, or null if it tries again.</summary>
+        /// <summary>The final Closed that this refusal causes when logging in again, or null if the client should retry.</summary>
         internal Closed? Ending { get; set; }
 
         internal static ClientException Stranger(string detail) => new ClientException(ErrorKind.WrongProtocol, detail) { FromStranger = true };
 
-        /// <summary>Makes another's text safe to show in one line.</summary>
+        /// <summary>Makes untrusted text safe to show in one line.</summary>
         static string OneLine(string text)
         {
             int length = text.Length <= Limits.ErrorDetail ? text.Length : Limits.ErrorDetail - (char.IsLowSurrogate(text[Limits.ErrorDetail]) ? 1 : 0);

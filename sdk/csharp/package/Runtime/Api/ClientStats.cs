@@ -3,7 +3,7 @@ using System;
 
 namespace SuperServer
 {
-    /// <summary>The connection's figures at one moment. The counts run through all sessions.</summary>
+    /// <summary>The connection's figures at one moment. The counts are totals over all sessions.</summary>
     public struct ClientStats
     {
         /// <summary>Smoothed, and zero until it is first measured.</summary>
@@ -19,9 +19,9 @@ namespace SuperServer
         public long Resumes { get; internal set; }
         public long BytesSent { get; internal set; }
         public long BytesReceived { get; internal set; }
-        /// <summary>Each made a <see cref="Refresh"/>.</summary>
+        /// <summary>How often the game fell behind and got a <see cref="Refresh"/>.</summary>
         public long QueueOverflows { get; internal set; }
-        /// <summary>Held steps that were confirmed after their time.</summary>
+        /// <summary>Steps that were held, and confirmed too late to draw on time.</summary>
         public long LateSteps { get; internal set; }
         /// <summary>Why the last attempt to log in again failed, until one succeeds.</summary>
         public ClientException? LoginError { get; internal set; }

@@ -12,7 +12,7 @@ namespace SuperServer
             (Id, this.kind, this.name, Position, Speed, Properties) = (id, kind, name, position, speed, properties);
         }
 
-        /// <summary>Names the entity for one visit to a zone.</summary>
+        /// <summary>Identifies the entity while both it and the player stay in the zone.</summary>
         public uint Id { get; }
         /// <summary>"player", or an NPC's kind.</summary>
         public string Kind => kind ?? "";

@@ -156,7 +156,7 @@ namespace SuperServer
         public bool Accepted { get; }
         /// <summary>What the handler returned, if the event was accepted.</summary>
         public Json Reply { get; }
-        /// <summary>If it was rejected: the server's word, such as "too_far", or a script's.</summary>
+        /// <summary>If it was rejected: the server's code for why, such as "too_far", or a script's own.</summary>
         public string Reason { get; }
         /// <summary>If it was rejected: a sentence for people, or empty.</summary>
         public string Detail { get; }
@@ -166,7 +166,7 @@ namespace SuperServer
         public Position Position { get; }
     }
 
-    /// <summary>The server has put the player elsewhere in the zone. A push gives one at each tick.</summary>
+    /// <summary>The server has put the player elsewhere in the zone. While a script pushes the player, a Placed comes at each tick.</summary>
     public sealed class Placed : Happening
     {
         internal Placed(Position position, bool correction) => (Position, Correction) = (position, correction);
@@ -192,7 +192,9 @@ namespace SuperServer
         public IReadOnlyList<Entity> Entities { get; }
     }
 
-    /// <summary>Counts what was lost: notices that the server could not keep, or happenings that a full queue could not.</summary>
+    /// <summary>
+    /// Counts what was lost: notices that the server dropped while the connection was cut, or happenings that did not fit in the client's queue.
+    /// </summary>
     public sealed class Gap : Happening
     {
         internal Gap(long notices = 0) => Notices = notices;
@@ -217,7 +219,7 @@ namespace SuperServer
         public string Reason { get; }
         /// <summary>What the reason does not say, such as the operator's words for a ban; or empty.</summary>
         public string Detail { get; }
-        /// <summary>The client stays out, and nothing more happens.</summary>
+        /// <summary>The client will not log in again, and this is the last happening.</summary>
         public bool IsFinal { get; }
     }
 }

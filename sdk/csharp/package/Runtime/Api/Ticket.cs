@@ -4,14 +4,14 @@ using System.Threading.Tasks;
 
 namespace SuperServer
 {
-    /// <summary>Stands for an event that has left. It gets exactly one verdict, which also comes as a happening.</summary>
+    /// <summary>Tracks an event that was sent. It gets exactly one verdict, which also comes as a happening.</summary>
     public sealed class Ticket
     {
         readonly TaskCompletionSource<Verdict> judged = Waiting.Promise<Verdict>();
 
         internal Ticket(uint reference, string label, uint answers) => (Ref, Label, Answers) = (reference, label, answers);
 
-        /// <summary>The number that the event's verdict bears.</summary>
+        /// <summary>The event's number, which its verdict repeats.</summary>
         public uint Ref { get; }
         /// <summary>Null until it has come.</summary>
         public Verdict? Verdict => judged.Task.IsCompleted ? judged.Task.Result : null;

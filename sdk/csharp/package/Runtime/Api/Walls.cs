@@ -4,7 +4,9 @@ using System.Collections;
 
 namespace SuperServer
 {
-    /// <summary>A zone's solid tiles at one moment. It never changes: after a <see cref="WallChange"/>, the world has another.</summary>
+    /// <summary>
+    /// A zone's solid tiles at one moment. It is immutable: after a <see cref="WallChange"/>, get the new one from <see cref="Client.GetWorld"/>.
+    /// </summary>
     public sealed class Walls
     {
         internal static readonly Walls None = new Walls(default, new BitArray(0));

@@ -24,7 +24,7 @@ namespace SuperServer
         /// <summary>All others, by id. A foreach over them allocates nothing.</summary>
         public ArraySegment<Entity> Entities => new ArraySegment<Entity>(entities, 0, count);
 
-        /// <summary>Returns the first of the other entities that has a name.</summary>
+        /// <summary>Returns the first of the other entities that has the given name.</summary>
         public Entity? Named(string name)
         {
             for (int i = 0; i < count; i++)

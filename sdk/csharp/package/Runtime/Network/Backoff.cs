@@ -24,7 +24,10 @@ namespace SuperServer
         }
     }
 
-    /// <summary>Paces the logins of a client that is returning. It hurries at first, as most outages are a restart or a failover, and then spares the server.</summary>
+    /// <summary>
+    /// Paces the logins of a client that has lost its session. Pauses are short at first, since most outages are a restart or a failover, and
+    /// then grow to spare the server.
+    /// </summary>
     sealed class Absence
     {
         double spent; // in tries, pauses and short sessions
@@ -32,7 +35,7 @@ namespace SuperServer
 
         public bool Hurried => spent < Limits.Hurry;
 
-        /// <summary>Starts afresh after a steady session. One that ended soon is part of the absence.</summary>
+        /// <summary>Resets the pauses after a long session. A short one counts as part of the same outage.</summary>
         public void AfterSession(double lasted)
         {
             spent += lasted;

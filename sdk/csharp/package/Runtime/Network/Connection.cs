@@ -34,7 +34,7 @@ namespace SuperServer
         /// <summary>Has an action called whenever bytes come, which on a slow link is long before a large message is whole.</summary>
         public void OnHeard(Action action) => stream.Heard = action;
 
-        /// <summary>Tells what a network can cause from what is a bug.</summary>
+        /// <summary>Says whether an exception can come from a network failure, and so is not a bug.</summary>
         public static bool Broke(Exception e) => e is IOException or SocketException or WebSocketException or ObjectDisposedException or OperationCanceledException or InvalidOperationException;
 
         /// <summary>Sends the first message, a login or a resume, and returns the server's answer.</summary>

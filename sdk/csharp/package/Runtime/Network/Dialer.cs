@@ -33,7 +33,7 @@ namespace SuperServer
             }, cancellation);
         }
 
-        /// <summary>Posts to a route whose answer has a name, on a connection of its own. It returns that answer, or throws the refusal.</summary>
+        /// <summary>Posts to an account route, on a connection of its own. It returns that answer, or throws the refusal.</summary>
         public Task<Json> PostAsync(string route, Json request, Action connected, CancellationToken cancellation)
         {
             return DialAsync(null, async (socket, stream) =>
@@ -111,7 +111,7 @@ namespace SuperServer
             }
         }
 
-        // Returns the failure, so that a loser's is not left unobserved.
+        // Returns the failure and does not throw it, so that an attempt which loses the race leaves no unobserved exception.
         async Task<Exception?> ConnectAsync(Socket socket, IPAddress ip)
         {
             try
@@ -141,7 +141,7 @@ namespace SuperServer
                 if (e.InnerException is Exception cause && Connection.Broke(cause)) throw new IOException(cause.Message, e);
                 throw ClientException.Stranger("that port does not speak TLS; the login's is 9733 by default");
             }
-            // A runtime that never asked would have checked too little.
+            // If the runtime never called the validation callback, the certificate has not been fully checked.
             return trusted ? tls : throw new ClientException(ErrorKind.Untrusted, "this runtime did not let the client check it");
         }
 

@@ -24,12 +24,12 @@ namespace SuperServer
         }
 
         /// <summary>Logs in for the first time.</summary>
-        public Task<WebSocketSession> AdmitAsync(Json request, double timeout, CancellationToken cancellation) => PersistAsync(Login(request), request, true, timeout, cancellation);
+        public Task<WebSocketSession> AdmitAsync(Json request, double timeout, CancellationToken cancellation) => RetryAsync(Login(request), request, true, timeout, cancellation);
 
         /// <summary>Posts to one of an account's routes, and returns the answer.</summary>
         public Task<Json> CallAsync(string route, Json request, bool register, bool hurried, double timeout, CancellationToken cancellation)
         {
-            return PersistAsync(async (server, connected, limit) =>
+            return RetryAsync(async (server, connected, limit) =>
             {
                 ClientException? unregistered = null;
                 try
@@ -38,7 +38,7 @@ namespace SuperServer
                 }
                 catch (ClientException e) when (e.Kind is not (ErrorKind.Unreachable or ErrorKind.Untrusted))
                 {
-                    unregistered = e; // whatever the server has against a new account, the old one may still be there
+                    unregistered = e; // the account may exist already, so the request goes on
                 }
                 try
                 {
@@ -52,7 +52,7 @@ namespace SuperServer
         }
 
         // Repeats a request, waiting as the server asks while the timeout allows.
-        async Task<T> PersistAsync<T>(Ask<T> ask, Json request, bool hurried, double timeout, CancellationToken cancellation)
+        async Task<T> RetryAsync<T>(Ask<T> ask, Json request, bool hurried, double timeout, CancellationToken cancellation)
         {
             using CancellationTokenSource limit = Waiting.Within(timeout, cancellation);
             ClientException? last = null;
@@ -66,7 +66,7 @@ namespace SuperServer
                     }
                     catch (ClientException e) when (e.Slow && Waiting.Now - began < Limits.Request)
                     {
-                        hurried = false; // no other server is better
+                        hurried = false; // all were slow, so give each its full time
                     }
                     catch (ClientException e) when (e.RetryAfter > 0)
                     {
@@ -91,7 +91,8 @@ namespace SuperServer
             return TryAsync(Login(request), request, hurried, cancellation);
         }
 
-        // Asks each server in turn, until one gives an answer that the others would repeat. Failing that, it throws the error that leaves the most hope.
+        // Asks each server in turn, until one succeeds or gives a refusal that all would give, such as a wrong password. Otherwise it throws the
+        // error that is the likeliest to be temporary.
         async Task<T> TryAsync<T>(Ask<T> ask, Json request, bool hurried, CancellationToken cancellation)
         {
             var failures = new List<ClientException>();
@@ -100,7 +101,7 @@ namespace SuperServer
                 try
                 {
                     T result = await TryServerAsync(server, ask, request, hurried, cancellation).ConfigureAwait(false);
-                    // Should the session fail, this server is the likeliest to have failed with it.
+                    // This server goes last: if its session is lost, it is the likeliest to be down.
                     servers = servers.Skip(failures.Count + 1).Concat(servers.Take(failures.Count + 1)).ToList();
                     return result;
                 }
@@ -112,7 +113,7 @@ namespace SuperServer
             throw failures.OrderByDescending(Hope).ThenBy(e => e.RetryAfter).First();
         }
 
-        // Ranks the failures that another server may not share. It is 0 for all else.
+        // Ranks a failure by how likely a later try is to succeed. It is 0 for a refusal that every server would give.
         static int Hope(ClientException e) => e.RetryAfter > 0 ? 4 : e.Slow ? 3 : e.Kind == ErrorKind.Untrusted || e.FromStranger ? 2 : e.Kind == ErrorKind.Unreachable ? 1 : 0;
 
         async Task<T> TryServerAsync<T>(Dialer server, Ask<T> ask, Json request, bool hurried, CancellationToken cancellation)

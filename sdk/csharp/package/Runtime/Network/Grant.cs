@@ -2,7 +2,7 @@
 
 namespace SuperServer
 {
-    /// <summary>What a login gives.</summary>
+    /// <summary>The result of a successful login.</summary>
     sealed class Grant
     {
         public Grant(Json answer)
@@ -19,7 +19,7 @@ namespace SuperServer
         public string Secret { get; }
         public string Token { get; }
         public Character Character { get; }
-        /// <summary>The login's number, which a return names.</summary>
+        /// <summary>The login's number, which is sent as return_to when logging in again.</summary>
         public double Login { get; }
         /// <summary>The seconds of silence that end the session.</summary>
         public double Timeout { get; }

@@ -71,7 +71,7 @@ namespace SuperServer
             return ClientException.Stranger($"HTTP status {status}{advice}");
         }
 
-        /// <summary>Says why a client is out for good.</summary>
+        /// <summary>Says why a client has closed for good.</summary>
         public static ClientException Out(Closed closed)
         {
             string cause = closed.Reason switch

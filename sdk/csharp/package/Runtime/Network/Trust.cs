@@ -19,7 +19,7 @@ namespace SuperServer
 
         // Empty where the system's authorities are trusted.
         readonly X509Certificate2[] authorities = Array.Empty<X509Certificate2>();
-        // The last certificate that led to one of them. Mono takes a tenth of a second to find that out, which a resume is spared.
+        // The last certificate that led to one of them. Mono takes a tenth of a second to verify a chain, so a resume skips that.
         byte[] vouchedFor = Array.Empty<byte>();
 
         public Trust(ClientConfig config)

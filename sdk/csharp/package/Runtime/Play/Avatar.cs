@@ -77,7 +77,7 @@ namespace SuperServer
             }
             else if (!step.Doubted)
             {
-                // No placement came first, so the step never reached the zone.
+                // A zone sends a placement before it rejects a step. None came, so the step never reached the zone.
                 for (; i < steps.Count; i++) steps[i].Doubted = true;
                 EndWalk("a step was rejected as " + verdict.Reason);
             }
@@ -108,7 +108,7 @@ namespace SuperServer
             public uint Ref;
             public Position To;
             public double Sent;
-            public bool Doubted; // an earlier one was rejected, so nothing builds on this
+            public bool Doubted; // an earlier step was rejected, so prediction ignores this one
         }
     }
 }

@@ -28,7 +28,7 @@ namespace SuperServer
             best = Math.Min(best, sample);
         }
 
-        /// <summary>Takes a later word for the server's clock, and keeps the samples.</summary>
+        /// <summary>Takes a newer reading of the server's clock, and keeps the samples.</summary>
         public void Rebase(uint later, DateTimeOffset time)
         {
             double passed = Since(later);

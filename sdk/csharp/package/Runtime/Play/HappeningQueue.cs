@@ -27,14 +27,14 @@ namespace SuperServer
         }
 
         /// <summary>
-        /// Frees at least half of the queue. First the view takes the place of all that it makes needless.
+        /// Frees at least half of the queue. First the view replaces all happenings about entities and walls.
         /// If that is not enough, talk, casts and emits go, and then the oldest of the rest; a Gap counts those.
         /// </summary>
         public void Shed(Refresh view)
         {
             Overflows++;
             var gap = new Gap();
-            Happening? welcome = null; // the last one dropped, which what remains may depend on
+            Happening? welcome = null; // the last one dropped; it is put back, since the rest may be in its zone
             Sift((h, crowded) => h is Enter or Leave or Move or Change or WallChange or Refresh);
             Sift((h, crowded) => crowded && h is Talk or Cast or Emit && Count(gap, h));
             Sift((h, crowded) =>

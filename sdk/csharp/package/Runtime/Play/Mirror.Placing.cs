@@ -3,7 +3,7 @@ using System.Linq;
 
 namespace SuperServer
 {
-    // Where the player is: snapshots, placements and paces, which may overtake each other.
+    // Where the player is: snapshots, placements and changes of speed (paces), which may overtake each other.
     sealed partial class Mirror
     {
         // The last placement that overtook its zone's snapshot.
@@ -27,7 +27,7 @@ namespace SuperServer
             else if (generation == Avatar.Generation) OnChange(now, Avatar, speed);
         }
 
-        // Moves the player within the zone, unless the news is old.
+        // Moves the player within the zone, unless a newer placement has been applied.
         void Place(double now, Placement p)
         {
             if (p.Generation <= Avatar.Generation) return;
@@ -43,7 +43,7 @@ namespace SuperServer
             s.Entities.Clear();
             (Zone, arriving) = (s, null);
             if (Avatar.Travelling) return;
-            if (early.Generation == Avatar.Generation) OnChange(now, Avatar, early.Speed); // a pace may have followed the snapshot
+            if (early.Generation == Avatar.Generation) OnChange(now, Avatar, early.Speed); // the speed may have changed since the snapshot
             Place(now, early);
             early = default;
         }

@@ -6,7 +6,10 @@ using System.Linq;
 
 namespace SuperServer
 {
-    /// <summary>Turns the server's records into the newest state of the world, and into happenings for the playout. It is given its time and bytes.</summary>
+    /// <summary>
+    /// Turns the server's records into the newest state of the world, and into happenings for the playout. It reads no clock or socket: the caller
+    /// passes in the time and the bytes.
+    /// </summary>
     sealed partial class Mirror
     {
         readonly Delay delay;
@@ -24,7 +27,7 @@ namespace SuperServer
         public Playout Playout { get; }
         public Clock Clock { get; } = new Clock();
         public Snapshot Zone { get; private set; } = new Snapshot();
-        /// <summary>The others, as the newest record leaves them.</summary>
+        /// <summary>The others, as of the newest record, with no delay.</summary>
         public SortedList<uint, Figure> Entities { get; } = new SortedList<uint, Figure>();
         /// <summary>A snapshot has come in this session.</summary>
         public bool Welcomed { get; private set; }
@@ -150,13 +153,13 @@ namespace SuperServer
             }
             else if (delay.Adaptive && glide > Limits.MoveTime)
             {
-                // The server has combined many steps. At their own pace, they last until the next such move.
+                // The server has combined many steps into this move. At the entity's own speed, it lasts until the next one.
                 double start = due - Limits.StepInterval;
                 figure.Track.Walk(now, start, start + glide, to, e.Speed);
             }
             else
             {
-                // A walker's move fills the time since its last one. Else its speed must tell.
+                // A move takes the time since the entity's previous move. If that is not recent, its speed decides.
                 double start = figure.MovedAt is double last && last < due && due - last <= Limits.MoveTime
                     ? last
                     : due - Math.Min(Math.Max(travel, Clock.Interval), Limits.MoveTime);

@@ -5,8 +5,8 @@ using System.Linq;
 namespace SuperServer
 {
     /// <summary>
-    /// Releases happenings to the queue when they are due, and keeps the world as they leave it.
-    /// It needs no timer: whoever looks calls Advance first.
+    /// Releases happenings to the queue when they are due, and keeps the state of the world as of the last one released.
+    /// It needs no timer, because every reader calls Advance first.
     /// </summary>
     sealed class Playout
     {

@@ -4,7 +4,9 @@ using System.Collections.Generic;
 
 namespace SuperServer
 {
-    /// <summary>Where an entity is drawn, over time. New waypoints never change the past, so late news makes it pause and hurry, but not jump.</summary>
+    /// <summary>
+    /// Where an entity is drawn, over time. New waypoints never change the past, so a late update makes the entity pause and hurry, but not jump.
+    /// </summary>
     sealed class Track
     {
         // Never empty, and in order of time.
@@ -36,7 +38,7 @@ namespace SuperServer
             At(now);
             (double lastAt, Position from) = Last;
             double planned = end - start, least = TravelTime(from.DistanceTo(to), speed * Limits.CatchUp);
-            if (least > 2 * planned) least = planned / Limits.CatchUp; // its speed is not the truth
+            if (least > 2 * planned) least = planned / Limits.CatchUp; // it moved faster than its stated speed
             start = Math.Max(Math.Max(start, now), lastAt);
             if (start - end > Limits.Lag)
             {

@@ -7,7 +7,7 @@ using System.Linq;
 
 namespace SuperServer
 {
-    /// <summary>Gathers all that the player sees, from a Welcome record on, so that the game never meets half of it.</summary>
+    /// <summary>Gathers all that the player sees, from a Welcome record on, so that the game is never shown a partial snapshot.</summary>
     sealed class Snapshot
     {
         BitArray? tiles;

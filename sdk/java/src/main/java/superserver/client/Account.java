@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a selection screen shows, from {@link Accounts#listCharacters}.
+ * An account and its characters, as a character selection screen needs them, from {@link Accounts#listCharacters}.
  *
  * @param name what logs in, with the password
  * @param guest whether it has no password yet
@@ -18,7 +18,7 @@ public record Account(String name, boolean guest, int maxCharacters, List<Accoun
    *
    * @param uid its number, which no other character will ever have
    * @param name what {@link Config#character} takes
-   * @param zone a map's name, or empty
+   * @param zone the map that it was last in, or empty
    * @param lastPlayed empty if it has never played
    * @param summary the JSON that the world's scripts stored as {@code $summary}, or empty
    */

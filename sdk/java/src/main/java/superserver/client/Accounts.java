@@ -11,8 +11,8 @@ import java.util.Optional;
 import superserver.client.ClientException.Kind;
 
 /**
- * What a game does to an account outside the world. The calls start no session, and wait for a busy server as
- * {@link Client#login} does. After {@code UNREACHABLE}, a change may or may not have been made.
+ * Lists and changes an account's characters, changes its password, or deletes it. The calls start no session, and wait
+ * for a busy server as {@link Client#login} does. After {@code UNREACHABLE}, a change may or may not have been made.
  */
 public final class Accounts {
   private static final String LIST = "/v1/characters/list";
@@ -57,14 +57,14 @@ public final class Accounts {
     return character(call(config, CREATE, fields));
   }
 
-  /** Deletes a character for good. It must be neither the last nor in the world. */
+  /** Deletes a character for good. It fails for the account's last character, and for one that is in the world. */
   public static void deleteCharacter(Config config, String name) throws ClientException, InterruptedException {
     call(config, "/v1/characters/delete", Map.of("character", name));
   }
 
   /**
-   * Needs the config to have the old password or a guest's secret, which then works no more. It revokes every token and
-   * ends the session.
+   * Sets the account's password. The config must hold the old password or a guest's secret, which then stops working.
+   * Every token is revoked, and the account's session ends.
    *
    * @return the name to log in with
    */
@@ -79,9 +79,9 @@ public final class Accounts {
 
   private static Map<String, Object> call(Config config, String route, Map<String, ?> fields)
       throws ClientException, InterruptedException {
-    // Registering is for a selection screen, which comes before the first login.
+    // A selection screen comes before the first login, so its two requests may make the account.
     Config asked = LIST.equals(route) || CREATE.equals(route) ? config : config.register(false);
-    // A server that is only slow would make the change, and the next one refuse it. So only a list is hurried.
+    // Only a list may give up early on a slow server. A change could still succeed there, and fail at the next.
     return new Login(config, new SecureRandom()).call(asked, route, fields, LIST.equals(route));
   }
 

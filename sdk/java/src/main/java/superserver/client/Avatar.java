@@ -5,7 +5,7 @@ import superserver.client.transport.Time;
 
 /** The player's own place: where the server has them, where their steps lead, and where to draw them. */
 final class Avatar {
-  /** The timer, and the estimate of the round trip, move a step by less than this. That is not shown as a pause. */
+  /** Jitter of the timer and the round trip delays a step by less than this, and is not drawn as a pause. */
   private static final long BRIDGE = 30 * Time.MS;
   /** Two ticks, so that a slide is smooth although its placements come unevenly. */
   private static final long GLIDE = 100 * Time.MS;

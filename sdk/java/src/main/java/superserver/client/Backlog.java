@@ -18,7 +18,9 @@ import superserver.client.Happening.Talk;
 import superserver.client.Happening.Verdict;
 import superserver.client.Happening.WallChange;
 
-/** The happenings that the game has yet to take. When it is full it gives up the least valuable, and says so. */
+/**
+ * The happenings that the game has yet to take. When it is full it drops the least valuable, and counts them in a Gap.
+ */
 final class Backlog {
   static final int MAX_COUNT = 16_384;
   static final int MAX_BYTES = 16 << 20;

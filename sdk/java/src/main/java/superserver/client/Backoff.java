@@ -9,7 +9,7 @@ final class Backoff {
   private static final long EAGER = 20 * Time.SECOND;
   private static final long EAGER_PAUSE = 2 * Time.SECOND;
   private static final long LONGEST_PAUSE = 8 * Time.SECOND;
-  /** A session that lasts longer makes logins no more often than the longest pause does. */
+  /** A session must last this long to reset the backoff, so that failing sessions cannot speed logins up. */
   private static final long STEADY = LONGEST_PAUSE;
 
   private final long start;
@@ -21,7 +21,7 @@ final class Backoff {
     this.random = random;
   }
 
-  /** Returns the pauses after a session. One that ended soon is no fresh start, even if it saw the world. */
+  /** Returns the backoff to use after a session. Only a long session resets it. */
   Backoff afterSession(long now, long lasted) {
     return lasted > STEADY ? new Backoff(now, random) : this;
   }

@@ -15,7 +15,7 @@ import superserver.client.transport.Sockets;
 
 /** One session's real sockets. Only the network's thread uses them, and none blocks. */
 final class Channels implements Sockets, AutoCloseable {
-  /** So that a flood cannot keep the game from the lock. */
+  /** Bounds how long the lock is held, so that a flood of datagrams cannot stall the game. */
   private static final int DATAGRAMS_AT_ONCE = 64;
 
   private final Selector selector;

@@ -15,9 +15,10 @@ import superserver.client.transport.Peer;
 import superserver.client.transport.Time;
 
 /**
- * One player's place in a world, through any number of sessions. Close it to free its thread and sockets.
+ * Connects one player to a world, and logs in again by itself when a session is lost. Close it
+ * to free its thread and sockets.
  *
- * <p>Only the methods that throw InterruptedException wait, and {@link #close}. A send that throws has not left: its
+ * <p>Only {@link #close} and the methods that throw InterruptedException wait. A send that throws has sent nothing. Its
  * {@link ClientException#kind} is {@code BAD_EVENT}, {@code NOT_IN_WORLD}, {@code BACKED_UP} or {@code CLOSED}.
  */
 public final class Client implements AutoCloseable {
@@ -68,7 +69,10 @@ public final class Client implements AutoCloseable {
     }
   }
 
-  /** Puts the player in the world, and waits until they see it. After {@link Config#timeout} it tries on unwatched. */
+  /**
+   * Puts the player in the world, and waits until they see it. After {@link Config#timeout} it fails as
+   * {@code UNREACHABLE}, but the client keeps trying until it is closed.
+   */
   public void enter() throws ClientException, InterruptedException {
     synchronized (player) {
       long deadline = network.now() + timeout;
@@ -110,7 +114,10 @@ public final class Client implements AutoCloseable {
     }
   }
 
-  /** Returns the world to draw: others as they were a playout delay ago, and everyone partway through their steps. */
+  /**
+   * Returns the world to draw: other entities as they were a playout delay ago, with all
+   * positions interpolated between steps.
+   */
   public World world() {
     return read(player::world);
   }
@@ -135,7 +142,7 @@ public final class Client implements AutoCloseable {
     return read(now -> player.position());
   }
 
-  /** Returns the prompt that awaits the player's answer. Like {@link #world}, it follows what has been played. */
+  /** Returns the prompt that awaits the player's answer. Like {@link #world}, it is behind by the playout delay. */
   public Optional<Prompt> prompt() {
     return read(player::prompt);
   }
@@ -150,20 +157,24 @@ public final class Client implements AutoCloseable {
     return read(now -> player.stats());
   }
 
-  /** Returns the uid and the name of the character being played. An older server tells neither. */
+  /**
+   * Returns the uid and the name of the character being played. They are 0 and empty if the
+   * server is too old to send them.
+   */
   public Account.Character character() {
     return read(now -> player.character());
   }
 
-  /** Returns what {@link Config#token} takes in place of the password. Keep it as secret as one. */
+  /** Returns the login token, which {@link Config#token} takes in place of the password. Keep it just as secret. */
   public String token() {
     return read(now -> player.token());
   }
 
   /**
    * Sets the player walking straight to a point, ten steps a second at their own speed, sliding along walls. It finds
-   * no way round them. The walk goes on until it arrives or can get no nearer, or until a placement, a rejected step,
-   * {@link #step} or {@link #halt}. It pauses while 12 steps are unconfirmed. Call it as often as the goal changes.
+   * no way round them. The walk goes on until it arrives or can get no nearer, or until the server moves the player, a
+   * step is rejected, or the game calls {@link #step} or {@link #halt}. It pauses while 12 steps are unconfirmed. Call
+   * it as often as the goal changes.
    */
   public void walkToward(double x, double y) throws ClientException {
     act(now -> player.walk(x, y));
@@ -225,7 +236,7 @@ public final class Client implements AutoCloseable {
     return dispatch(Peer.ORDERED, Event.castAt(spell, point));
   }
 
-  /** Turns to an NPC, which may reply with a prompt. */
+  /** Starts an interaction with an NPC, which may reply with a prompt. */
   public Ticket interact(long target) throws ClientException {
     return dispatch(Peer.ORDERED, Event.interact(target));
   }
@@ -240,17 +251,17 @@ public final class Client implements AutoCloseable {
     return dispatch(Peer.ORDERED, Event.game(name, arguments));
   }
 
-  /** Is {@link #send} for an event that need not wait for earlier ones. */
+  /** Like {@link #send}, for an event that need not wait for earlier ones. */
   public Ticket sendUnordered(String name, Map<String, ?> arguments) throws ClientException {
     return dispatch(Peer.UNORDERED, Event.game(name, arguments));
   }
 
-  /** Is {@link #send} for an event that may be lost, and gets no verdict. */
+  /** Like {@link #send}, for an event that may be lost, and gets no verdict. */
   public void sendOnly(String name, Map<String, ?> arguments) throws ClientException {
     dispatch(Peer.SEND_ONLY, Event.game(name, arguments));
   }
 
-  /** Reports whether the client is out for good. Its last happenings can still be taken. */
+  /** Reports whether the client has closed for good. Its last happenings can still be taken. */
   public boolean isClosed() {
     return read(now -> player.isClosed());
   }
@@ -267,7 +278,9 @@ public final class Client implements AutoCloseable {
     }
   }
 
-  /** Is {@link #logoff} with a limit of 2 s, and no failure. An interrupt stays pending. It may be called again. */
+  /**
+   * Like {@link #logoff}, but waits at most 2 s and throws nothing. An interrupt stays pending. It may be called again.
+   */
   @Override
   public void close() {
     try {

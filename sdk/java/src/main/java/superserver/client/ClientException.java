@@ -37,7 +37,7 @@ public final class ClientException extends Exception {
     UNTRUSTED("the server's certificate is not trusted"),
     /** Nothing answered in time. */
     UNREACHABLE("cannot reach the server: check its address, and that it is running"),
-    /** The client is out for good. */
+    /** The client has closed for good. */
     CLOSED("the client is closed"),
     /** It is before {@link Client#enter}, or between sessions. */
     NOT_IN_WORLD("the player is not in the world just now: wait for the next welcome"),

@@ -27,7 +27,7 @@ final class Clock {
     observe(now, tick);
   }
 
-  /** Takes the server's word for its wall clock at a tick. When ticks arrive is another matter, and stays. */
+  /** Sets the server's wall clock at a tick. The estimate of when ticks arrive is kept. */
   void set(long tick, long unixMillis) {
     firstTime = Instant.ofEpochMilli(unixMillis).plusNanos(-elapsed(tick));
   }

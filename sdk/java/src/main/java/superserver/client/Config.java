@@ -73,8 +73,9 @@ public final class Config {
   }
 
   /**
-   * Sets the login's URL, {@code host:port} or {@code host}; {@code localhost} by default. Of several, separated by
-   * commas, one is picked at random. The next is tried at once if it is away, full or busy, and after 3 s if it hangs.
+   * Sets the login's URL, {@code host:port} or {@code host}; {@code localhost} by default. It may list several,
+   * separated by commas, of which one is picked at random. If that one is down, full or busy the next is tried at
+   * once, and if it hangs, after 3 s.
    *
    * @throws IllegalArgumentException if one is no address, or not HTTPS
    */
@@ -127,7 +128,10 @@ public final class Config {
     return copy;
   }
 
-  /** Sets how late others' doings are played: 200 ms by default, at most 5 s, and with zero as they arrive. */
+  /**
+   * Sets how long other entities' actions are held back, so that they move smoothly: 200 ms by
+   * default, and from zero to 5 s.
+   */
   public Config playoutDelay(Duration delay) {
     if (delay.isNegative() || delay.compareTo(MAX_DELAY) > 0) {
       throw new IllegalArgumentException("the playout delay must be from 0 to 5 s, not " + delay);
@@ -138,8 +142,9 @@ public final class Config {
   }
 
   /**
-   * Lengthens the playout delay, up to 1 s, while the feed comes late, so that others do not pause on a lossy link. It
-   * also has the distant entities of a crowd glide between their rare moves. With a delay of zero it does nothing.
+   * Lengthens the playout delay, up to 1 s, while the feed comes late, so that others do not pause on a lossy link.
+   * In a crowd, where the server sends the moves of distant entities less often, it also makes those glide. With a
+   * delay of zero it does nothing.
    */
   public Config adaptivePlayout(boolean adapt) {
     Config copy = copy();
@@ -148,8 +153,8 @@ public final class Config {
   }
 
   /**
-   * Plays the player's own steps the playout delay after they reach the server, and never before they are confirmed.
-   * By default they are played at once, and undone if rejected.
+   * Draws the player's own steps as late as other players see them, and only once the server has accepted them.
+   * By default they are drawn at once, and undone if rejected.
    */
   public Config holdSteps(boolean hold) {
     Config copy = copy();

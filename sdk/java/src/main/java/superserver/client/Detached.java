@@ -8,7 +8,10 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Runs what heeds no interrupt, such as a name's look-up or a socket's read, so that its caller can give up. */
+/**
+ * Runs uninterruptible work, such as a DNS look-up or a socket's read, on another thread,
+ * so that the caller can give up.
+ */
 final class Detached {
   private Detached() { }
 

@@ -8,7 +8,7 @@ import superserver.client.Happening.Prompt;
 import superserver.client.Happening.PromptEnd;
 import superserver.client.Happening.Verdict;
 
-/** The open prompt, as the happenings that have been played leave it. */
+/** The open prompt, as of the last happening played. */
 final class Dialogue {
   /** The rejections of an answer that never reached its prompt. */
   private static final Set<String> UNHEARD = Set.of("rate_limited", "busy", "bad_args");

@@ -5,7 +5,7 @@ import java.util.Map;
 /**
  * A player or an NPC.
  *
- * @param id names it for one visit to a zone
+ * @param id identifies it while both it and the player stay in the zone
  * @param kind {@code "player"}, or the NPC's kind
  * @param name what players see
  * @param position where it is

@@ -7,7 +7,10 @@ import java.util.Base64;
 import java.util.Map;
 import superserver.client.transport.Time;
 
-/** What a login gives. The timeout is in nanoseconds. The login is its number, or 0 from a server that gives none. */
+/**
+ * The result of a successful login. The timeout is in nanoseconds. The login is its number, or 0
+ * from a server that gives none.
+ */
 record Grant(long session, byte[] key, String token, InetSocketAddress events, InetSocketAddress feed, long timeout,
     long login, Account.Character character) {
   private static final long MAX_TIMEOUT_MS = 3_600_000;

@@ -48,7 +48,7 @@ public interface Happening {
    * @param event {@code walk}, {@code talk}, {@code cast}, {@code interact}, {@code answer}, or a game's own name
    * @param accepted whether it is known to have run
    * @param reply if accepted, the handler's JSON, or empty
-   * @param reason if not, the server's or a script's word, or {@link #UNKNOWN}
+   * @param reason if rejected, the server's or a script's code for why, or {@link #UNKNOWN}
    * @param detail a sentence for people, or empty
    * @param tick in which it ran; 0 if it reached no zone
    * @param position where the server now has the player
@@ -71,7 +71,10 @@ public interface Happening {
    */
   record Refresh(Entity self, List<Entity> entities) implements Happening { }
 
-  /** Counts what an absent feed or a full queue lost. Prompts count as notices; each verdict is still in its ticket. */
+  /**
+   * Counts what was lost while the feed was disconnected, or did not fit in the client's queue. Prompts count as
+   * notices; each verdict is still in its ticket.
+   */
   record Gap(long notices, long verdicts, long other) implements Happening { }
 
   /**
@@ -81,7 +84,7 @@ public interface Happening {
    *     {@code protocol_error}; after {@code timeout}, {@code restart}, {@code overloaded} or {@code refused} the
    *     client logs in again
    * @param detail what the reason does not say, such as the operator's words for a ban; or empty
-   * @param isFinal the client stays out, and nothing more happens
+   * @param isFinal the client will not log in again, and this is the last happening
    */
   record Closed(String reason, String detail, boolean isFinal) implements Happening { }
 }

@@ -41,7 +41,7 @@ final class Login {
   /** Logs in as configured. */
   Grant first(Config config) throws ClientException, InterruptedException {
     Map<String, ?> body = body(config, config.character.isEmpty() ? Map.of() : Map.of("character", config.character));
-    return persist(config, true, (server, limit) -> {
+    return retry(config, true, (server, limit) -> {
       Grant grant;
       try {
         grant = login(server, body, limit);
@@ -59,7 +59,7 @@ final class Login {
   /** Posts to one of an account's routes, and returns the answer. */
   Map<String, Object> call(Config config, String route, Map<String, ?> fields, boolean hurry)
       throws ClientException, InterruptedException {
-    return persist(config, hurry, (server, limit) -> {
+    return retry(config, hurry, (server, limit) -> {
       Map<String, Object> answer;
       try {
         answer = post(server, route, body(config, fields), limit);
@@ -81,7 +81,7 @@ final class Login {
   }
 
   /** Repeats a request, waiting for a full or busy server until the timeout. */
-  private <T> T persist(Config config, boolean hurry, Request<T> request) throws ClientException, InterruptedException {
+  private <T> T retry(Config config, boolean hurry, Request<T> request) throws ClientException, InterruptedException {
     long start = System.nanoTime();
     long deadline = start + config.timeout.toNanos();
     Backoff backoff = new Backoff(0, random);
@@ -120,7 +120,7 @@ final class Login {
     Refusal best = null;
     for (int i = 0; i < servers.size(); i++) {
       URI server = servers.get(0);
-      // One that has lost a session is the likeliest to be down, so it goes last even if it answers now.
+      // This server goes last even if it answers: if its session is lost, it is the likeliest to be down.
       Collections.rotate(servers, -1);
       try {
         return attempt.at(server);
@@ -150,7 +150,7 @@ final class Login {
         post(server, "/v1/register", body(config, Map.of()), within(limit, deadline));
       }
     } catch (Refusal refusal) {
-      // Whatever the server has against a new account, the old one may still log in.
+      // Even if registering is refused, the account may exist already, so the request goes on.
       if (refusal.kind == Kind.UNREACHABLE || refusal.kind == Kind.UNTRUSTED) {
         throw refusal;
       }

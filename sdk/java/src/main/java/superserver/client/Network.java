@@ -9,8 +9,8 @@ import superserver.client.transport.Session;
 import superserver.client.transport.Time;
 
 /**
- * The thread that runs a player's sessions, one after another, until the client is out for good. The player's monitor
- * is the client's one lock. It is notified after every change, and never held while waiting.
+ * The thread that runs a player's sessions, one after another, until the client has closed for good. The player's
+ * monitor is the client's one lock. It is notified after every change, and never held while waiting.
  */
 final class Network {
   private final long origin = System.nanoTime();
@@ -82,7 +82,7 @@ final class Network {
     }
   }
 
-  /** Returns why there is no way back, or null if the player knows. */
+  /** Returns why the client cannot log in again, or null if the player has been closed already. */
   private Closed playOn() throws IOException, InterruptedException {
     Backoff backoff = new Backoff(now(), random);
     while (true) {
@@ -132,7 +132,7 @@ final class Network {
     for (int tries = 1;; tries++) {
       TimeUnit.NANOSECONDS.sleep(backoff.pause(now(), asked));
       try {
-        // Now and then there is time for a server that is only slow.
+        // After the first eager tries, every second one waits long enough for a slow server.
         return login.again(latest.token(), latest.login(), backoff.eager(now()) || tries % 2 == 0);
       } catch (Refusal refusal) {
         synchronized (player) {

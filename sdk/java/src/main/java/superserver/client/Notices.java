@@ -17,7 +17,7 @@ final class Notices {
     return last;
   }
 
-  /** Returns null if none of those notices is lacking. */
+  /** Returns a Gap for the missing notices up to a number, or null if none is missing. */
   Happening gap(long through) {
     long lost = through - last;
     last = Math.max(last, through);

@@ -23,8 +23,9 @@ import superserver.client.transport.Sockets;
 import superserver.client.transport.Time;
 
 /**
- * All of a client's state, through any number of sessions. It is handed its time and bytes, and takes no lock. While
- * a session lasts, call {@link #advance} after any change, and again at the time it returns.
+ * All of a client's state, through any number of sessions. It reads no clock or socket and takes no lock:
+ * the caller passes in the time and the bytes. While a session lasts, call {@link #advance} after any
+ * change, and again at the time it returns.
  */
 final class Player implements Session.Listener {
   private static final int VERDICT = 1;

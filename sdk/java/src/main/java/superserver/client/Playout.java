@@ -62,7 +62,10 @@ final class Playout {
     release(now);
   }
 
-  /** A small Change holds all of its entity's properties, and what a snapshot gives has no size on the wire. */
+  /**
+   * Estimates the memory of a happening's properties. The size on the wire is no guide: a small Change holds all of its
+   * entity's properties, and happenings made from a snapshot have no record of their own.
+   */
   private static int propertyBytes(Happening happening) {
     Entity entity = happening instanceof Change change ? change.entity()
         : happening instanceof Enter enter ? enter.entity()
@@ -130,7 +133,7 @@ final class Playout {
       } else {
         long duration = Track.duration(track.last(), move.position(), newest.get(move.id()).speed());
         long glide = delay.adaptive && movedAt != null ? Math.min(duration, due - movedAt) : 0;
-        // At their own pace, combined steps last until the next such move.
+        // At the entity's own speed, a move of many combined steps lasts until the next one.
         long end = glide > COMBINED ? due - STEP + glide : due;
         track.walk(now, move.position(), duration, end, movedAt != null ? BRIDGE : 0);
       }

@@ -76,7 +76,7 @@ final class Refusal extends Exception {
     return new Refusal(noTls ? Kind.WRONG_PROTOCOL : Kind.UNREACHABLE, where + (noTls ? "not HTTPS" : why), "", 0);
   }
 
-  /** Reports whether it concerns the account, so that every server would say the same. */
+  /** Reports whether the refusal concerns the account, so that every server would say the same. */
   boolean isTheAccounts() {
     return ENDINGS.contains(code) || CODES.containsKey(code) && kind != Kind.FULL && kind != Kind.WRONG_PROTOCOL;
   }

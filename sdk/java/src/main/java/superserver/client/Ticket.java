@@ -8,7 +8,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import superserver.client.Happening.Verdict;
 
-/** An event that has left. It gets exactly one verdict, which also comes as a happening, so a game may ignore this. */
+/**
+ * Tracks an event that was sent. It gets exactly one verdict, which also comes as a
+ * happening, so a game may ignore this.
+ */
 public final class Ticket {
   /** Not the common pool, where a few callbacks that block, or the game's own work, would hold up every verdict. */
   private static final Executor CALLBACKS = new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS,
@@ -17,7 +20,7 @@ public final class Ticket {
   final String event;
   private final long ref;
   private final CompletableFuture<Verdict> outcome = new CompletableFuture<>();
-  /** The outcome, handed over to another thread. One serves a game that asks for it every frame. */
+  /** The outcome, completed on another thread. It is cached, since a game may ask for it every frame. */
   private CompletableFuture<Verdict> handed;
 
   Ticket(long ref, String event) {
@@ -25,7 +28,7 @@ public final class Ticket {
     this.event = event;
   }
 
-  /** Returns the number that the event's verdict bears. */
+  /** Returns the event's number, which its verdict repeats. */
   public long ref() {
     return ref;
   }

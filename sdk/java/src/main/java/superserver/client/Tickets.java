@@ -42,8 +42,9 @@ final class Tickets {
   }
 
   /**
-   * Numbers the round of verdicts that the client waits for, or is 0. A round is all that was open when the last one
-   * ended, so a trickle of verdicts does not renew it.
+   * Returns the number of the round of verdicts that the client waits for, or 0 for none. The peer times each round to
+   * detect a path that drops large datagrams. A round is all the events that were open when the previous round ended,
+   * so a trickle of verdicts does not restart the timer.
    */
   long awaited() {
     if (unjudged.isEmpty()) {

@@ -6,10 +6,10 @@ import superserver.client.transport.Time;
 /** Where to draw one entity at any time. A leg that comes late starts late and hurries, so motion never skips. */
 final class Track {
   private static final int MAX_LEGS = 1024;
-  /** The most that a step can be worth, by the server's rule. */
+  /** The longest time that one step can stand for, by the server's speed rule. */
   private static final long LONGEST_STEP = 1500 * Time.MS;
   private static final double HURRY = 1.25;
-  /** Further behind than this, as after an outage, the hurry grows with the lag. */
+  /** An entity that is further behind than this, as after an outage, catches up faster the more it lags. */
   private static final long SMALL_LAG = 400 * Time.MS;
 
   private record Leg(long start, long end, Position to) { }

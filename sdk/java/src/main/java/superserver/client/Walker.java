@@ -17,13 +17,13 @@ final class Walker {
 
   private final Avatar avatar;
   private final Legs legs;
-  /** Ends with nothing once the arrival is confirmed, or else with why there is none. */
+  /** Completes with an empty text once the arrival is confirmed, or else with why the walk ended short. */
   private CompletableFuture<String> outcome = CompletableFuture.completedFuture("");
   private Position goal;
   private long nextStep = Time.LONG_AGO;
   private long lastRef;
   private boolean lastOpen;
-  /** Others take the player to be under way. */
+  /** The last step was not a stop, so others see the player as walking. */
   private boolean moving;
   private String shortfall = "";
 

@@ -3,7 +3,9 @@ package superserver.client;
 import java.util.BitSet;
 import superserver.client.transport.Malformed;
 
-/** A zone's solid tiles at one moment. It never changes: after a WallChange, the world has another. */
+/**
+ * A zone's solid tiles at one moment. It is immutable: after a WallChange, get the new one from {@link Client#world}.
+ */
 public final class Walls {
   private static final long TILE = 1000;
   /** 128 MiB of bits, and far more than a server's maps may have. */

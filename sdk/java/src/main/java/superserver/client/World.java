@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 public record World(String zone, String map, Bounds bounds, Walls walls, double view, Entity self,
     List<Entity> entities) {
-  /** Returns the first of the other entities that has a name. */
+  /** Returns the first of the other entities that has the given name. */
   public Optional<Entity> named(String name) {
     return entities.stream().filter(entity -> entity.name().equals(name)).findFirst();
   }

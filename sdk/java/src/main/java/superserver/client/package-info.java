@@ -1,5 +1,5 @@
 /**
- * Joins a SuperServer world, and fits a game loop.
+ * The Java SDK for playing in a SuperServer world, from a game loop or a bot.
  *
  * <p>{@link superserver.client.Client#connect} logs in and returns once the player sees the world. From then on one
  * daemon thread runs the network. Each frame, a game sends what its player does, drains

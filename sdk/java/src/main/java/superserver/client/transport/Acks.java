@@ -2,7 +2,7 @@ package superserver.client.transport;
 
 import java.util.List;
 
-/** What this side has stored, and when it must say so. */
+/** The packets that this side has received, and when it must ack them. */
 final class Acks {
   private static final int MAX_AWAITING = 16;
 

@@ -104,8 +104,9 @@ final class Congestion {
   }
 
   /**
-   * Keeps riders from filling a thin link: the longer its queue, the more there would be. A backlog never rides. Beside
-   * one, or at a very long round trip, only a channel's newest part does.
+   * Limits riders, which are unacked parts repeated early in a packet that is leaving anyway. On a slow link they would
+   * multiply as its queue grew. A backlogged channel has none. While another channel is backlogged, or the round trip
+   * is very long, only a channel's newest part rides.
    */
   boolean mayRide(Outbox.Piece piece) {
     int channel = piece.part.channel();

@@ -18,7 +18,7 @@ final class Envelope {
   private final long session;
   private final Key sending;
   private final Key receiving;
-  /** Each slot has the last number seen of those that share it; so 0 counts as seen. */
+  /** The replay window. Slot n % length holds the last such packet number seen, so number 0 counts as seen. */
   private final long[] seen = new long[REPLAY_WINDOW];
   private long highest;
 

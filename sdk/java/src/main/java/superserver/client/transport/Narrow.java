@@ -2,7 +2,7 @@ package superserver.client.transport;
 
 /**
  * Watches for a UDP path that carries pings, but not large datagrams. The server's lost packets look the same whatever
- * their size, so the sign is an answer that stays away while packets go missing.
+ * their size, so the sign is a verdict that does not come while packets go missing.
  */
 final class Narrow {
   /** Longer than ordinary loss holds an answer up. */
@@ -35,7 +35,10 @@ final class Narrow {
     misses += count;
   }
 
-  /** Gives the path a while longer, since a backlog that moves shows it to be thin and not narrow. */
+  /**
+   * Gives the path a while longer, since a backlog that moves shows that the path is slow
+   * but does carry large datagrams.
+   */
   void postpone(long now) {
     since = Math.max(since, now + Time.SECOND - WAIT);
   }

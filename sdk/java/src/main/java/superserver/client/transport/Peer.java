@@ -116,7 +116,10 @@ public final class Peer {
     route.feed(now, attached);
   }
 
-  /** Names the answers that are awaited, or with 0 none. Keep an id until all that it first stood for have come. */
+  /**
+   * Sets the id of the round of answers that the client awaits, or 0 for none. Keep the same id until all of
+   * that round's answers have come.
+   */
   public void await(long now, long id) {
     route.narrow.await(now, id);
   }

@@ -121,7 +121,7 @@ public final class Session {
         }
       }
     } catch (Malformed e) {
-      // Anyone on the path can do that, so it costs only the connection.
+      // Anyone on the path can corrupt a frame, so that ends only the connection, and not the session.
       feedLost(now);
     }
   }
