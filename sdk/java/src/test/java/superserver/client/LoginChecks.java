@@ -38,6 +38,18 @@ final class LoginChecks {
     refused(Kind.BUSY, server.as("ana").server(server.get("faulty") + "/throttled/401/wrong_credentials"));
   }
 
+  /** A switch with no default, compiled against the first release, throws at a kind that it lacks. */
+  public void aMalformedLoginKeepsItsReleasedKindUnlessItIsAGuests() throws Exception {
+    Loopback server = new Loopback("");
+    for (String refusal : List.of("/400/bad_request", "/413/too_large")) {
+      String faulty = server.get("faulty") + refusal;
+      Path ca = Path.of(server.get("both"));
+      refused(Kind.WRONG_PROTOCOL, server.as("ana").server(faulty));
+      refused(Kind.WRONG_PROTOCOL, Config.token("any").caFile(ca).server(faulty));
+      refused(Kind.BAD_REQUEST, Config.guest("Gus", "short").caFile(ca).server(faulty));
+    }
+  }
+
   public void certificatesAreAlwaysChecked() throws Exception {
     Loopback server = new Loopback("");
     HttpsURLConnection.setDefaultHostnameVerifier((host, session) -> true);
