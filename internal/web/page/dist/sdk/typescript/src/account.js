@@ -27,7 +27,7 @@ export async function createCharacter(config, name, options) {
         JSON.stringify(options);
     }
     catch (error) {
-        throw new ClientError("bad_config", `the options cannot be sent as JSON: ${messageOf(error)}`);
+        throw new ClientError("bad_request", `the options cannot be sent as JSON: ${messageOf(error)}`);
     }
     return named(await call(config, create, { character: name, options }));
 }
@@ -58,5 +58,5 @@ async function call(config, route, fields) {
         return unregistered && isRefusal(outcome) && outcome.error.kind === "wrong_password" ? unregistered : outcome;
     };
     const gate = new Gate(settings, settings.fetch === globalThis.fetch);
-    return (await gate.persist(ask, "token" in credentials, route === list, settings.timeout, config.signal)).body;
+    return (await gate.retry(ask, "token" in credentials, route === list, settings.timeout, config.signal)).body;
 }

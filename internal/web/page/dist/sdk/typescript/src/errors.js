@@ -25,6 +25,7 @@ const messages = {
     last_character: "an account's last character cannot be deleted",
     in_world: "that character is in the world: log it off first",
     needs_password: "a saved login is not enough for that: give the password",
+    bad_request: "the server refused the request",
     not_in_world: "the player is not in the world just now: wait for the next welcome",
     backed_up: "too many events await the server: wait for verdicts",
 };

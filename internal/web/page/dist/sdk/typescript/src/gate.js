@@ -19,12 +19,12 @@ export class Gate {
         this.#diagnoses = diagnoses;
     }
     admit(credentials, character, timeout, signal) {
-        return this.persist(this.#login({ ...credentials, character }), "token" in credentials, true, timeout, signal);
+        return this.retry(this.#login({ ...credentials, character }), "token" in credentials, true, timeout, signal);
     }
     return(last, hurried, signal) {
         return this.#try(this.#login({ token: last.token, return_to: last.login }), true, hurried, Infinity, signal);
     }
-    async persist(ask, byToken, hurry, timeout, signal) {
+    async retry(ask, byToken, hurry, timeout, signal) {
         const began = performance.now();
         const deadline = began + timeout;
         let refused;

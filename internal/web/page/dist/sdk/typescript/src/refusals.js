@@ -1,4 +1,4 @@
-import { ClientError, failure, oneLine } from "./errors.js";
+import { failure } from "./errors.js";
 import { numberOf, stringOf } from "./json.js";
 import * as limits from "./limits.js";
 export const Hope = { none: 0, away: 1, stranger: 2, slow: 3, later: 4 };
@@ -36,7 +36,7 @@ export function refusalOf(code, answer) {
             return { ...final(failure(code, message)), reason: message };
         case "bad_request":
         case "too_large":
-            return final(new ClientError("bad_config", `the server refused the request: ${oneLine(message)}`));
+            return final(failure("bad_request", message));
         default:
             return final(failure("wrong_protocol", `it refused the request: ${message || code}`));
     }
