@@ -152,7 +152,7 @@ func (p *player) sendHeld() {
 	case err != nil:
 		p.out.badLine(cmd.line, err)
 	case ticket != nil:
-		p.verdicts.expect(cmd.event.Label(), cmd.line, ticket)
+		p.verdicts.expect(cmd.event.Label(), origin{cmd.line, cmd.event.Kind == events.KindGame && cmd.event.Args == ""}, ticket)
 	}
 	p.held = nil
 }

@@ -145,6 +145,13 @@ func TestABadLineIsNamedAndPlayGoesOn(t *testing.T) {
 	})
 }
 
+func TestArgumentsThatAreWrittenOutsideArgsAreExplained(t *testing.T) {
+	inTown(t, func(t *testing.T, s *servertest.Server) {
+		lines, _ := play(t, s, strings.NewReader(`{"event":"go","zone":"main"}`+"\n"+`{"event":"go","args":{}}`))
+		expect(t, lines, `"line":1,"detail":"zone is missing; the line has no \"args\" object"}`, `"line":2,"detail":"zone is missing"}`)
+	})
+}
+
 func TestInputMayBeSavedAsWindowsSavesIt(t *testing.T) {
 	text := "\ufeff{\"event\":\"count\"}\r\n\r\n  \r\n{\"event\":\"talk\",\"text\":\"é\"}\r\n"
 	wide, _ := utf16.UTF16(utf16.LittleEndian, utf16.IgnoreBOM).NewEncoder().String(text)
@@ -191,6 +198,7 @@ func TestInputIsHeldBetweenSessions(t *testing.T) {
 		if expect(t, lines, `{"count":1}`, `{"type":"closed","reason":"restart"`, `"welcome"`, `{"count":2}`, loggedOff); err != nil {
 			t.Error(err)
 		}
+		expect(t, lines, `"reconnecting":true}`, `{"count":2}`)
 	})
 }
 

@@ -7,8 +7,14 @@ import (
 	"github.com/superserver/superserver/client"
 )
 
+// origin is what a verdict tells of the input that caused it.
+type origin struct {
+	line   int
+	noArgs bool // it is one of the game's own events, sent without "args"
+}
+
 type awaited struct {
-	line    int
+	cause   origin
 	ticket  *client.Ticket
 	verdict *client.Verdict // once it has arrived
 }
@@ -20,21 +26,21 @@ type verdictOrder struct {
 	open    int // not yet printed
 }
 
-func (o *verdictOrder) expect(event string, line int, ticket *client.Ticket) {
+func (o *verdictOrder) expect(event string, cause origin, ticket *client.Ticket) {
 	if o.byEvent == nil {
 		o.byEvent = map[string][]awaited{}
 	}
-	o.byEvent[event] = append(o.byEvent[event], awaited{line: line, ticket: ticket})
+	o.byEvent[event] = append(o.byEvent[event], awaited{cause: cause, ticket: ticket})
 	o.open++
 }
 
-func (o *verdictOrder) arrived(v client.Verdict, show func(line int, v client.Verdict)) {
+func (o *verdictOrder) arrived(v client.Verdict, show func(origin, client.Verdict)) {
 	waiting := o.byEvent[v.Event]
 	if i := slices.IndexFunc(waiting, func(a awaited) bool { return a.ticket.Ref() == v.Ref }); i >= 0 {
 		waiting[i].verdict = &v
 	}
 	for len(waiting) > 0 && waiting[0].verdict != nil {
-		show(waiting[0].line, *waiting[0].verdict)
+		show(waiting[0].cause, *waiting[0].verdict)
 		waiting = waiting[1:]
 		o.open--
 	}
@@ -44,7 +50,7 @@ func (o *verdictOrder) arrived(v client.Verdict, show func(line int, v client.Ve
 }
 
 // recover takes from the tickets every verdict that is in.
-func (o *verdictOrder) recover(show func(line int, v client.Verdict)) {
+func (o *verdictOrder) recover(show func(origin, client.Verdict)) {
 	for _, waiting := range o.byEvent {
 		for _, a := range waiting {
 			select {

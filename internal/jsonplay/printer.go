@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/events"
 )
 
 // printer writes each happening as one line, in one Write.
@@ -95,12 +96,15 @@ func (p *printer) badLine(number int, err error) {
 	p.print(newLine("error").with("line", number).with("message", err.Error()))
 }
 
-func (p *printer) verdict(line int, v client.Verdict) {
+func (p *printer) verdict(cause origin, v client.Verdict) {
+	if v.Reason == events.ReasonBadArgs && cause.noArgs { // they may have been written beside "event", as a talk's text is
+		v.Detail += `; the line has no "args" object`
+	}
 	o := newLine("verdict").with("event", v.Event).with("ok", v.Accepted).raw("reply", v.Reply).text("reason", v.Reason)
 	if v.Event == "walk" {
 		o = o.at(v.Position)
 	}
-	p.print(o.with("line", line).text("detail", v.Detail))
+	p.print(o.with("line", cause.line).text("detail", v.Detail))
 }
 
 func (p *printer) happening(h client.Happening) {
@@ -150,7 +154,7 @@ func (p *printer) happening(h client.Happening) {
 	case client.Refresh:
 		p.refresh(h)
 	case client.Closed:
-		p.print(newLine("closed").with("reason", h.Reason).text("detail", h.Detail))
+		p.print(newLine("closed").with("reason", h.Reason).text("detail", h.Detail).when(!h.Final, "reconnecting", true))
 	}
 }
 

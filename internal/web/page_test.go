@@ -32,7 +32,7 @@ func TestANewcomerRegistersBuysFromBromAndTravelsByKeyboard(t *testing.T) {
 	p.send(':', `buy {"item":"moon"}`)
 	p.Shows("#journal", "Brom sells swords and potions. (no_such_item)")
 	p.send(':', "buy moon")
-	p.Shows("#journal", "Not sent. Write the event's name and then a JSON object")
+	p.Shows("#journal", "Not sent. Write the event's name and then a JSON object, such as :buy {")
 	p.Press('\x1b') // Esc
 
 	// Brom wanders, so a click and not a timed key brings the player back to the road.

@@ -59,7 +59,9 @@ func (g *game) happen(h client.Happening) {
 	case client.Gap:
 		g.tell(inkBad, "%d messages were lost.", h.Notices+h.Verdicts+h.Other)
 	case client.Closed:
-		if !h.Final {
+		if h.Reason == "refused" {
+			g.tell(inkBad, "The session ended (the server may have restarted). Reconnecting…")
+		} else if !h.Final {
 			g.tell(inkBad, "The session ended (%s). Reconnecting…", strings.TrimSuffix(h.Reason+": "+h.Detail, ": "))
 		}
 	}
@@ -111,6 +113,8 @@ func (g *game) verdict(v client.Verdict) {
 		g.tell(inkBad, "%s is too far away: walk closer. (%s)", clean(cmp.Or(g.turnedTo.Name, g.turnedTo.Kind)), v.Reason)
 	case v.Detail != "":
 		g.tell(inkBad, "%s (%s)", v.Detail, v.Reason)
+	case v.Event == "talk": // a /command is sent as talk
+		g.tell(inkBad, "That was rejected: %s", v.Reason)
 	default:
 		g.tell(inkBad, "%s was rejected: %s", v.Event, v.Reason)
 	}

@@ -79,11 +79,11 @@ export class Line {
     if (name === undefined) {
       return this.#client.talk(text);
     }
-    return name === "cast" ? this.#client.cast(rest, this.#actions.target?.id) : this.#client.send(name, argumentsOf(rest));
+    return name === "cast" ? this.#client.cast(rest, this.#actions.target?.id) : this.#client.send(name, argumentsOf(name, rest));
   }
 }
 
-function argumentsOf(text: string): object {
+function argumentsOf(name: string, text: string): object {
   try {
     const value: unknown = JSON.parse(text || "{}");
     if (typeof value === "object" && value !== null && !Array.isArray(value)) {
@@ -92,5 +92,5 @@ function argumentsOf(text: string): object {
   } catch {
     // The advice below says more than the parser would.
   }
-  throw new Error('write the event\'s name and then a JSON object, such as :name {"a":1}');
+  throw new Error(`write the event's name and then a JSON object, such as :${name} {"a":1}`);
 }

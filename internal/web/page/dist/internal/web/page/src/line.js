@@ -65,10 +65,10 @@ export class Line {
         if (name === undefined) {
             return this.#client.talk(text);
         }
-        return name === "cast" ? this.#client.cast(rest, this.#actions.target?.id) : this.#client.send(name, argumentsOf(rest));
+        return name === "cast" ? this.#client.cast(rest, this.#actions.target?.id) : this.#client.send(name, argumentsOf(name, rest));
     }
 }
-function argumentsOf(text) {
+function argumentsOf(name, text) {
     try {
         const value = JSON.parse(text || "{}");
         if (typeof value === "object" && value !== null && !Array.isArray(value)) {
@@ -77,5 +77,5 @@ function argumentsOf(text) {
     }
     catch {
     }
-    throw new Error('write the event\'s name and then a JSON object, such as :name {"a":1}');
+    throw new Error(`write the event's name and then a JSON object, such as :${name} {"a":1}`);
 }

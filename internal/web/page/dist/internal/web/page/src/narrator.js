@@ -32,7 +32,8 @@ export class Narrator {
             this.#journal.add("bad", `${h.notices + h.verdicts + h.other} messages were lost.`);
         }
         else if (h.type === "closed" && !h.final) {
-            this.#journal.add("bad", `The session ended (${h.detail ? `${h.reason}: ${h.detail}` : h.reason}).`);
+            const cause = h.detail ? `${h.reason}: ${h.detail}` : h.reason;
+            this.#journal.add("bad", `The session ended (${h.reason === "refused" ? "the server may have restarted" : cause}).`);
         }
     }
     #message({ type, name, data }) {
@@ -70,5 +71,6 @@ function wordsFor({ event, accepted, reply, reason, detail }) {
     if (event === "interact" && reason === "no_target") {
         return ["faint", "There is no answer."];
     }
-    return ["bad", detail ? `${detail} (${reason})` : `${event} was rejected: ${reason}`];
+    const subject = event === "talk" ? "That" : event;
+    return ["bad", detail ? `${detail} (${reason})` : `${subject} was rejected: ${reason}`];
 }
