@@ -76,9 +76,15 @@ final class Refusal extends Exception {
     return new Refusal(noTls ? Kind.WRONG_PROTOCOL : Kind.UNREACHABLE, where + (noTls ? "not HTTPS" : why), "", 0);
   }
 
-  /** Reports whether it concerns the account, so that every server would say the same. */
+  /** Reports whether the refusal concerns the account, so that every server would say the same. */
   boolean isTheAccounts() {
     return ENDINGS.contains(code) || CODES.containsKey(code) && kind != Kind.FULL && kind != Kind.WRONG_PROTOCOL;
+  }
+
+  /** Returns this refusal, as BAD_REQUEST if the server found the request malformed or too large. */
+  Refusal orBadRequest() {
+    boolean faulty = "bad_request".equals(code) || "too_large".equals(code);
+    return faulty ? new Refusal(Kind.BAD_REQUEST, getMessage(), code, 0) : this;
   }
 
   boolean willPass() {
