@@ -91,8 +91,13 @@ func (p *Port) direct(in *link.Input) {
 		r.join(p, in)
 	case v == nil:
 	case in.Kind == link.Event:
-		refused := *in
-		r.afterUnlock(func() { zone.Refuse(&v.Session, &refused, events.ReasonStale) })
+		// A zone can welcome a player before the directory has routed them. Under its lock, that is done.
+		event := *in
+		r.afterUnlock(func() {
+			if !p.pass(&event) {
+				zone.Refuse(&v.Session, &event, events.ReasonStale)
+			}
+		})
 	case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
 		v.runner.post(item{kind: resyncItem, session: v})
 	case in.Kind == link.Carries:

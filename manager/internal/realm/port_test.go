@@ -19,6 +19,17 @@ func TestEventsReachTheirZoneWhileTheDirectoryIsLocked(t *testing.T) {
 	expect(t, "the verdict", ana.outcome(), "10")
 }
 
+func TestAnEventThatWaitedForTheDirectoryFindsAPlayerWhoHasJustArrived(t *testing.T) {
+	f := newFixture(t, Config{World: threeZones(marketScript)})
+	g := f.connect()
+	ana := g.join("ana")
+	f.RunUntilIdle()
+	event := events.Event{Kind: events.KindGame, Ref: 1, Generation: ana.placement.Generation, Name: "earn"}
+	g.port.direct(&link.Input{Kind: link.Event, Session: ana.id, Channel: events.ChannelOrdered, Event: event})
+	f.RunUntilIdle()
+	expect(t, "the verdict", ana.outcome(), "10")
+}
+
 func TestWhatALinkCarriesFollowsThePlayerThroughTravel(t *testing.T) {
 	f := newFixture(t, Config{World: threeZones(marketScript)})
 	ana := f.enter("ana")
