@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/superserver/superserver/client"
+	"github.com/superserver/superserver/events"
 )
 
 // printer writes each happening as one line, in one Write.
@@ -37,7 +38,7 @@ func (o object) with(key string, value any) object {
 	encoder := json.NewEncoder(text)
 	encoder.SetEscapeHTML(false)
 	if encoder.Encode(value) != nil {
-		return o // JSON from the server that is none
+		return o // the server sent invalid JSON
 	}
 	return bytes.TrimSuffix(text.Bytes(), []byte("\n"))
 }
@@ -95,12 +96,15 @@ func (p *printer) badLine(number int, err error) {
 	p.print(newLine("error").with("line", number).with("message", err.Error()))
 }
 
-func (p *printer) verdict(line int, v client.Verdict) {
+func (p *printer) verdict(cause origin, v client.Verdict) {
+	if v.Reason == events.ReasonBadArgs && cause.noArgs { // they may have been written beside "event", as a talk's text is
+		v.Detail += `; the line has no "args" object`
+	}
 	o := newLine("verdict").with("event", v.Event).with("ok", v.Accepted).raw("reply", v.Reply).text("reason", v.Reason)
 	if v.Event == "walk" {
 		o = o.at(v.Position)
 	}
-	p.print(o.with("line", line).text("detail", v.Detail))
+	p.print(o.with("line", cause.line).text("detail", v.Detail))
 }
 
 func (p *printer) happening(h client.Happening) {
@@ -125,7 +129,7 @@ func (p *printer) happening(h client.Happening) {
 		p.known[h.ID] = h.Entity
 		p.print(newLine("change").who(h.ID, h.Name).with("speed", h.Speed).raw("properties", cmp.Or(h.Properties, "{}")).raw("changed", h.Changed))
 	case client.Placed:
-		if self := p.known[p.self]; !h.Correction { // a correction is told by its verdict
+		if self := p.known[p.self]; !h.Correction { // the rejected step's verdict reports a correction
 			p.print(newLine("move").who(p.self, self.Name).at(h.Position).with("facing", h.Position.Facing).with("jump", true))
 		}
 	case client.Talk:
@@ -150,11 +154,11 @@ func (p *printer) happening(h client.Happening) {
 	case client.Refresh:
 		p.refresh(h)
 	case client.Closed:
-		p.print(newLine("closed").with("reason", h.Reason).text("detail", h.Detail))
+		p.print(newLine("closed").with("reason", h.Reason).text("detail", h.Detail).when(!h.Final, "reconnecting", true))
 	}
 }
 
-// refresh catches up a reader that was too slow, with lines that it knows.
+// refresh brings a slow reader up to date with ordinary enter, leave, move and change lines.
 func (p *printer) refresh(view client.Refresh) {
 	p.print(newLine("gap").with("moves", true))
 	gone := maps.Clone(p.known)

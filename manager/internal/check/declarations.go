@@ -36,7 +36,7 @@ func (f *file) checkDeclaration(call *ast.FuncCallExpr) {
 			d.hook(name, body)
 		}
 	case "subscribe":
-		f.cast(body, true)
+		f.giveRole(body, true)
 	case "event":
 		d.event(d.knownFields(body, d.title, "event {}"))
 	case "job":
@@ -50,15 +50,19 @@ func (f *file) checkDeclaration(call *ast.FuncCallExpr) {
 		for field, value := range d.knownFields(body, d.title, "npc {}") {
 			switch field {
 			case "behave", "on_spawn":
-				f.cast(value, field == "on_spawn", "npc")
+				f.giveRole(value, field == "on_spawn", "npc")
 			case "dialogue", "on_approach", "on_interact", "on_talk":
-				f.cast(value, field != "dialogue", "npc", "player")
+				f.giveRole(value, field != "dialogue", "npc", "player")
+				if names := parametersOf(value); len(names) > 0 && names[0] == "player" {
+					d.doubtAt(value, "%s gets the NPC first: write function(self, player)", field)
+				}
 			}
 		}
 	}
 }
 
-// fail reports a mistake on its own line. Loading would blame the declaration's first.
+// fail reports a mistake at its exact line, and silences the trial start, which
+// would report it at the declaration's first line.
 func (d declaration) fail(at ast.PositionHolder, format string, args ...any) {
 	d.unlessReplaced(d.global, func() {
 		d.report(d.at(at, format, args...))
@@ -66,7 +70,20 @@ func (d declaration) fail(at ast.PositionHolder, format string, args ...any) {
 	})
 }
 
-// choices is a hint or, failing that, all the known words.
+// doubtAt warns of a likely mistake in a declaration.
+func (d declaration) doubtAt(at ast.PositionHolder, format string, args ...any) {
+	d.unlessReplaced(d.global, func() { d.doubt(d.at(at, format, args...)) })
+}
+
+// parametersOf lists the parameters of an expression that is a function literal.
+func parametersOf(e ast.Expr) []string {
+	if fn, ok := e.(*ast.FunctionExpr); ok {
+		return fn.ParList.Names
+	}
+	return nil
+}
+
+// choices ends an error about an unknown word: with the likely meant one, or else with a list of all.
 func choices(word, what string, known []string) string {
 	return cmp.Or(suggest.Hint(word, known), "; the "+what+" are "+strings.Join(known, ", "))
 }
@@ -78,9 +95,9 @@ func (d declaration) hook(name string, handler ast.Expr) {
 	case name == "stop":
 		d.stopHook(handler)
 	case name == "start":
-		d.cast(handler, true)
+		d.giveRole(handler, true)
 	default:
-		d.cast(handler, true, "player")
+		d.giveRole(handler, true, "player")
 	}
 }
 
@@ -94,7 +111,11 @@ func (d declaration) knownFields(e ast.Expr, title, api string) map[string]ast.E
 	for _, field := range table.Fields {
 		name, named := literal(field.Key)
 		if values[name] = field.Value; named && !slices.Contains(d.api[api], name) {
-			d.fail(field.Key, "%s has an unknown field %q%s", title, name, choices(name, "fields", d.api[api]))
+			hint := choices(name, "fields", d.api[api])
+			if api == "npc {}" && suggest.Hint(name, d.api[api]) == "" {
+				hint += "; give it values of your own in on_spawn, with self:set or self:show"
+			}
+			d.fail(field.Key, "%s has an unknown field %q%s", title, name, hint)
 		}
 	}
 	return values
@@ -103,11 +124,11 @@ func (d declaration) knownFields(e ast.Expr, title, api string) map[string]ast.E
 func (d declaration) event(fields map[string]ast.Expr) {
 	switch fields["waits"].(type) {
 	case *ast.TrueExpr:
-		d.castAs(fields["run"], role{whole: true, of: "event", parameters: []string{"player"}})
+		d.setRole(fields["run"], role{waitsFirst: true, of: "event", parameters: []string{"player"}})
 	case nil, *ast.FalseExpr, *ast.NilExpr:
-		d.castAs(fields["run"], role{handler: true, of: "event", parameters: []string{"player"}})
+		d.setRole(fields["run"], role{handler: true, of: "event", parameters: []string{"player"}})
 	default:
-		d.cast(fields["run"], false, "player")
+		d.giveRole(fields["run"], false, "player")
 	}
 	d.arguments(fields["args"])
 }

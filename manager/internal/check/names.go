@@ -8,12 +8,13 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/superserver/superserver/internal/text/suggest"
+	"github.com/superserver/superserver/manager/internal/script"
 )
 
 // maxCandidates bounds the names that one unknown name is compared with.
 const maxCandidates = 2000
 
-// provided lists the globals that the server gives a file. A library may be a test's.
+// provided lists the globals that the server gives a file. A library gets the tests' globals too, since a test may require it.
 func (f *file) provided() []string {
 	if f.isTest {
 		return f.api["test "]
@@ -41,7 +42,7 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 			return
 		}
 		report := f.report
-		if f.libraryUsesG { // it may define the name, but one such library must not hide every typing mistake
+		if f.libraryUsesG { // the library might define the name, so only warn
 			if f.loaded[name] || f.isTest || f.partial {
 				return
 			}
@@ -60,7 +61,7 @@ func (f *file) checkGlobal(e *ast.IdentExpr) {
 			f.doubt(f.at(e, "nothing defines %q%s", name, f.advice(name))) // as in lacks
 		case !f.probed[name]:
 			report(f.at(e, "nothing defines %q%s", name, cmp.Or(f.advice(name), hint)))
-		case hint != "" && !isWithheld(name) && name != strings.ToUpper(name): // capitals are a switch, such as DEBUG
+		case hint != "" && !isWithheld(name) && name != strings.ToUpper(name): // a name in capitals, such as DEBUG, may be nil on purpose
 			f.warn(f.at(e, "nothing defines %q, so it is always nil%s", name, hint))
 		}
 	})
@@ -81,7 +82,8 @@ func (f *file) advice(name string) string {
 	return ""
 }
 
-// kindOf tells, once all is read, what an expression plainly is: a key of the API, or "".
+// kindOf returns a function to call once all files are read. That gives the expression's type as a
+// key of script.API, such as "player", or "" if the type is not certain.
 func (f *file) kindOf(e ast.Expr) func() string {
 	name, ok := e.(*ast.IdentExpr)
 	if !ok {
@@ -111,7 +113,7 @@ func (f *file) checkMember(object ast.Expr, member string, at ast.PositionHolder
 		if kind == "" || slices.Contains(f.api[kind], member) {
 			return
 		}
-		hint := suggest.Hint(member, f.api[kind])
+		hint := script.MemberHint(kind == "npc", member, f.api[kind])
 		if isCheckedLibrary(kind) {
 			if !f.fields[member] { // it is a plain table, to which a world may add
 				f.lacks(f.at(at, "%s has no member %q%s", kind, member, choices(member, "members", f.api[kind])))
@@ -121,14 +123,8 @@ func (f *file) checkMember(object ast.Expr, member string, at ast.PositionHolder
 		if kind == "db" && hint == "" || isModule(kind) && f.fields[member] {
 			return // it is a plain table, to which a world may add
 		}
-		switch {
-		case hint != "":
-		case isModule(kind):
+		if isModule(kind) {
 			hint = choices(member, "members", f.api[kind])
-		case kind == "object":
-			hint = "; keep your own values with :set and :get"
-		case kind == "player" || kind == "npc" || kind == "zone":
-			hint = "; keep your own values with :set and :get, or in .state"
 		}
 		title := map[string]string{"player": "a player", "npc": "an NPC", "object": "a shared object", "test t": "t"}[kind]
 		f.report(f.at(at, "%s has no member %q%s", cmp.Or(title, kind), member, hint))

@@ -18,8 +18,9 @@ type Port struct {
 	routes   [routeStripes]routes
 }
 
-// routes has some of the port's sessions that are in a zone and not leaving. Their
-// events need only its lock, so a gateway's shards do not wait for each other or for the directory.
+// routes is one stripe of the table from sessions to their zones. It lists only sessions
+// that are in a zone and not leaving. An event needs only this lock, so a gateway's shards
+// wait neither for each other nor for the directory.
 type routes struct {
 	mu sync.Mutex
 	to map[link.Session]route
@@ -90,8 +91,13 @@ func (p *Port) direct(in *link.Input) {
 		r.join(p, in)
 	case v == nil:
 	case in.Kind == link.Event:
-		refused := *in
-		r.afterUnlock(func() { zone.Refuse(&v.Session, &refused, events.ReasonStale) })
+		// A zone can welcome a player before the directory has routed them. Under its lock, that is done.
+		event := *in
+		r.afterUnlock(func() {
+			if !p.pass(&event) {
+				zone.Refuse(&v.Session, &event, events.ReasonStale)
+			}
+		})
 	case in.Kind == link.Resync && v.runner != nil: // otherwise a snapshot is on its way
 		v.runner.post(item{kind: resyncItem, session: v})
 	case in.Kind == link.Carries:

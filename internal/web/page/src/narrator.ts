@@ -33,7 +33,8 @@ export class Narrator {
     } else if (h.type === "gap") {
       this.#journal.add("bad", `${h.notices + h.verdicts + h.other} messages were lost.`);
     } else if (h.type === "closed" && !h.final) {
-      this.#journal.add("bad", `The session ended (${h.detail ? `${h.reason}: ${h.detail}` : h.reason}).`);
+      const cause = h.detail ? `${h.reason}: ${h.detail}` : h.reason;
+      this.#journal.add("bad", `The session ended (${h.reason === "refused" ? "the server may have restarted" : cause}).`);
     }
   }
 
@@ -64,7 +65,7 @@ function wordsFor({ event, accepted, reply, reason, detail }: Verdict): [Tone, s
     return builtIn.has(event) ? undefined : ["faint", `${event}: ${reply === undefined ? "accepted" : JSON.stringify(reply)}`];
   }
   if (event === "walk" && (reason === "stale" || reason === "unknown")) {
-    return undefined; // steps under way at a portal or a restart are nobody's mistake
+    return undefined; // steps under way at a portal or a restart are rejected routinely, so that is not shown
   }
   if (reason === "unknown") {
     return ["bad", `${event}: the session ended first, so it may or may not have happened.`];
@@ -72,5 +73,6 @@ function wordsFor({ event, accepted, reply, reason, detail }: Verdict): [Tone, s
   if (event === "interact" && reason === "no_target") {
     return ["faint", "There is no answer."];
   }
-  return ["bad", detail ? `${detail} (${reason})` : `${event} was rejected: ${reason}`];
+  const subject = event === "talk" ? "That" : event; // a /command is sent as talk
+  return ["bad", detail ? `${detail} (${reason})` : `${subject} was rejected: ${reason}`];
 }

@@ -10,8 +10,8 @@ namespace SuperServer
         uint lastRef;
 
         /// <summary>Sends one step exactly as given, and ends a walk. Stop tells others that the player stands still after it.</summary>
-        /// <exception cref="ClientException">As for every send: BadEvent, NotInWorld, BackedUp or Closed. The event has then not left.</exception>
-        public Ticket Step(Position to, bool stop) => Submit(Event.Walk(to, stop))!;
+        /// <exception cref="ClientException">As for every send: BadEvent, NotInWorld, BackedUp or Closed. The event has then not been sent.</exception>
+        public Ticket Step(Position to, bool stop = false) => Submit(Event.Walk(to, stop))!;
 
         /// <summary>Says a line to all who see the player.</summary>
         public Ticket Talk(string text) => Submit(Event.Talk(text))!;
@@ -19,22 +19,20 @@ namespace SuperServer
         /// <summary>Casts a spell at an entity, or with 0 at none.</summary>
         public Ticket Cast(string spell, uint target = 0) => Submit(Event.Cast(spell, target))!;
 
+        /// <summary>Casts a spell at a point.</summary>
         public Ticket CastAt(string spell, Position point) => Submit(Event.Cast(spell, point))!;
 
-        /// <summary>Turns to an NPC, which may reply with a prompt.</summary>
+        /// <summary>Starts an interaction with an NPC, which may reply with a prompt.</summary>
         public Ticket Interact(uint target) => Submit(Event.Interact(target))!;
 
         /// <summary>Picks one of a prompt's choices, counted from 1, or with 0 dismisses it.</summary>
         public Ticket Answer(uint prompt, int choice) => Submit(Event.Answer(prompt, choice))!;
 
-        /// <summary>Sends one of the game's own events, in order with all others but steps. The arguments are an object, or none.</summary>
-        public Ticket Send(string name, Json args = default) => Submit(Event.Game(Channel.Ordered, name, args))!;
+        /// <summary>Sends one of the game's own events, in order with all others. The arguments are an object, or none.</summary>
+        public Ticket Send(string name, Json args = default) => Submit(Event.Game(name, args))!;
 
-        /// <summary>Is <see cref="Send"/> for an event that need not wait for earlier ones.</summary>
-        public Ticket SendUnordered(string name, Json args = default) => Submit(Event.Game(Channel.Unordered, name, args))!;
-
-        /// <summary>Is <see cref="Send"/> for an event that may be lost, and gets no verdict.</summary>
-        public void SendOnly(string name, Json args = default) => Submit(Event.Game(Channel.SendOnly, name, args));
+        /// <summary>Like <see cref="Send"/>, for an event that may be lost, and gets no verdict.</summary>
+        public void SendOnly(string name, Json args = default) => Submit(Event.Game(name, args, wantsVerdict: false));
 
         Ticket? Submit(Event e)
         {
@@ -49,8 +47,8 @@ namespace SuperServer
         Ticket? Transmit(double now, Event e)
         {
             if (!InWorld) throw NotReady();
-            uint reference = e.Channel == Channel.SendOnly ? 0 : lastRef % uint.MaxValue + 1;
-            if ((reference != 0 && open.Count >= Limits.OpenEvents) || !session!.TrySend(e.Channel, reference, e.Encode(reference, mirror.Avatar.Generation)))
+            uint reference = e.WantsVerdict ? lastRef % uint.MaxValue + 1 : 0;
+            if ((reference != 0 && open.Count >= Limits.OpenEvents) || !session!.TrySend(reference, e.Encode(reference, mirror.Avatar.Generation)))
             {
                 throw new ClientException(ErrorKind.BackedUp);
             }
