@@ -61,6 +61,8 @@ func (c Command) Start(t testing.TB) *Process {
 	cmd := exec.Command(c.Program, c.Args...)
 	p := &Process{t: t, cmd: cmd, exited: make(chan struct{})}
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SUPERSERVER_") })
+	// A build with the race detector would otherwise sleep for a second as it exits.
+	inherited = append(inherited, "GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE"))
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, append(inherited, c.Env...), attributes()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.Stdin), &p.stdout, &p.stderr
 	if c.Output != nil {
@@ -74,7 +76,11 @@ func (c Command) Start(t testing.TB) *Process {
 		_ = cmd.Wait() // Wait reports the status
 	}()
 	t.Cleanup(func() {
-		if p.Kill(); t.Failed() && p.Stderr() != "" {
+		// A process that is killed cannot report a race by its exit status.
+		if p.Kill(); strings.Contains(p.Stderr(), "WARNING: DATA RACE") {
+			t.Error("a child process has a data race")
+		}
+		if t.Failed() && p.Stderr() != "" {
 			t.Logf("%s %s said:\n%s", filepath.Base(c.Program), strings.Join(c.Args, " "), p.Stderr())
 		}
 	})
