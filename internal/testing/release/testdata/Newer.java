@@ -25,7 +25,8 @@ public class Newer {
       System.out.println("in " + Play.await(client, Happening.Welcome.class).zone().replaceAll("[0-9]", ""));
       awaitCombinedSteps(client);
       client.send("herd", Map.of());
-      until(client, () -> client.world().entities().stream().filter(e -> e.position().x() == 5 && e.position().y() == 5).count() == 200);
+      until(client, () -> client.world().entities().stream()
+          .filter(e -> e.position().x() == 5 && e.position().y() == 5).count() == 200);
       System.out.println("every goat is home");
       client.send("back", Map.of());
       System.out.println("in " + Play.await(client, Happening.Welcome.class).zone());
