@@ -106,7 +106,7 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 		}
 		guest := enrol(t, b.Server, "guest")
 		// visit finds the guest in the house unless it is the first, and leaves them there.
-		visit := func(want string) {
+		visit := func(want string) *servertest.Player {
 			t.Helper()
 			p := guest.join(t, b.Server)
 			if want != "1" {
@@ -121,6 +121,7 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 			servertest.Eventually(t, "the job has run, and ended runs are deleted", func() bool {
 				return db.Value(t, "SELECT (SELECT COUNT(*) FROM world.ss_jobs) + (SELECT COUNT(*) FROM world.ss_instances)") == "1"
 			})
+			return p
 		}
 		counter("1")
 		visit("1")
@@ -130,11 +131,12 @@ func TestTheDocumentedBackupRestoresOnACarefullySetUpServer(t *testing.T) {
 		run(commands[0])
 
 		counter("2")
-		visit("2")
+		inHouse := visit("2")
 		succeeds(t, proctest.Command{Args: []string{"account", "ban", "trader0", "--database", url}})
 		db.Exec(t, "CREATE TABLE world.later (n INT)")
 		b.Stop()
 		b.dropClients()
+		dropClient(inHouse.Client) // or it would return by itself, and could replace the next visit's session
 		run(commands[1])
 
 		b.Start()
