@@ -10,6 +10,7 @@ import (
 
 	"github.com/superserver/superserver/cryptoudp"
 	"github.com/superserver/superserver/gateway/internal/shard"
+	"github.com/superserver/superserver/internal/wiring"
 )
 
 // Why Admit refuses a player.
@@ -27,25 +28,27 @@ type Session struct {
 	Timeout time.Duration // the silence that ends the session, counted from Admit
 }
 
-// Login is one who is to get a session.
-type Login struct {
-	Account, Character uint64
-	// Number counts the account's logins. The manager lets none replace a later one.
-	Number uint64
-}
-
-// Admit is AdmitLogin for a character that belongs to no account.
-func (g *Gateway) Admit(character uint64, source netip.Prefix) (Session, error) {
-	return g.AdmitLogin(Login{Character: character}, source)
-}
-
-// AdmitLogin starts a session, and ends the account's earlier one as replaced.
+// Admit starts a session, and ends the character's earlier one as replaced.
 // The player enters the world when the feed first attaches. One who has not
 // entered after 15 minutes loses the session, as a timeout.
 //
 // The session counts against source, the addresses that are taken for one client,
-// unless that is the zero Prefix. Neither limit of players refuses an account that has a session.
-func (g *Gateway) AdmitLogin(login Login, source netip.Prefix) (Session, error) {
+// unless that is the zero Prefix. Neither limit of players refuses a character that has a session.
+func (g *Gateway) Admit(character uint64, source netip.Prefix) (Session, error) {
+	return g.admit(wiring.Login{Character: character}, source)
+}
+
+// Wiring is for the package server. Its result's methods are no part of the public API.
+func (g *Gateway) Wiring() wiring.Gateway { return wired{g} }
+
+type wired struct{ *Gateway }
+
+func (g wired) Admit(login wiring.Login, source netip.Prefix) (wiring.Session, error) {
+	session, err := g.admit(login, source)
+	return wiring.Session(session), err
+}
+
+func (g *Gateway) admit(login wiring.Login, source netip.Prefix) (Session, error) {
 	g.admitting.Lock()
 	defer g.admitting.Unlock()
 	if g.closing {

@@ -55,7 +55,7 @@ type Config struct {
 	Timeout time.Duration
 	// MaxPlayers bounds the sessions. Zero means 20,000.
 	MaxPlayers int
-	// MaxPlayersPerAddress bounds those of one source; see [Gateway.AdmitLogin]. Zero means 5,000.
+	// MaxPlayersPerAddress bounds those of one source; see [Gateway.Admit]. Zero means 5,000.
 	MaxPlayersPerAddress int
 	// MaxConnections bounds the feed's connections, attached or not, and the WebSockets,
 	// for a process that is short of files. It should exceed MaxPlayers. Zero means no bound.

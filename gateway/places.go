@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/netip"
 	"sync"
+
+	"github.com/superserver/superserver/internal/wiring"
 )
 
 // places says who has a session, and bounds them in all and for each source.
@@ -28,7 +30,7 @@ func newPlaces(total, perSource int) *places {
 }
 
 // take gives an account's place to a session, and returns the one before it, or 0.
-func (p *places) take(login Login, session uint64, source netip.Prefix) (earlier uint64, err error) {
+func (p *places) take(login wiring.Login, session uint64, source netip.Prefix) (earlier uint64, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	character := cmp.Or(p.byAccount[login.Account], login.Character)

@@ -13,6 +13,7 @@ import (
 	"github.com/superserver/superserver/gateway"
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/wire"
+	"github.com/superserver/superserver/internal/wiring"
 )
 
 func TestNewRefusesAnIncompleteConfig(t *testing.T) {
@@ -49,15 +50,15 @@ func TestAFullServerStillLetsAPlayerReplaceTheirSession(t *testing.T) {
 
 func TestAnAccountHasOneSessionWhicheverCharacterItPlays(t *testing.T) {
 	simulated(t, gateway.Config{MaxPlayers: 1}, func(r *rig) {
-		must(r.AdmitLogin(gateway.Login{Account: 7, Character: 1, Number: 1}, uncounted))
-		must(r.AdmitLogin(gateway.Login{Account: 7, Character: 2, Number: 2}, uncounted))
+		must(r.Wiring().Admit(wiring.Login{Account: 7, Character: 1, Number: 1}, uncounted))
+		must(r.Wiring().Admit(wiring.Login{Account: 7, Character: 2, Number: 2}, uncounted))
 		r.await("the first to end", func() bool { return r.Stats().Ended["replaced"] == 1 })
-		_, err := r.AdmitLogin(gateway.Login{Account: 1, Character: 7, Number: 1}, uncounted)
+		_, err := r.Wiring().Admit(wiring.Login{Account: 1, Character: 7, Number: 1}, uncounted)
 		equal(r, "another account", err, gateway.ErrFull)
 		equal(r, "ending the first character", r.End(1, 0, ""), false)
 		equal(r, "ending the second", r.End(2, 0, ""), true)
-		must(r.AdmitLogin(gateway.Login{Account: 1, Character: 7, Number: 1}, uncounted))
-		_, err = r.AdmitLogin(gateway.Login{Account: 7, Character: 1, Number: 3}, uncounted)
+		must(r.Wiring().Admit(wiring.Login{Account: 1, Character: 7, Number: 1}, uncounted))
+		_, err = r.Wiring().Admit(wiring.Login{Account: 7, Character: 1, Number: 3}, uncounted)
 		equal(r, "the account that left", err, gateway.ErrFull)
 	})
 }

@@ -10,13 +10,7 @@ import (
 	"github.com/superserver/superserver/internal/websock"
 )
 
-// WebSockets returns where the login hands over its WebSocket connections. A
-// session that is opened on one takes no datagrams and no feed.
-func (g *Gateway) WebSockets() websock.Host { return webSockets{g} }
-
-type webSockets struct{ *Gateway }
-
-func (g webSockets) Open(carrier websock.Carrier, session uint64, reply login.PlayReply) error {
+func (g wired) Open(carrier websock.Carrier, session uint64, reply login.PlayReply) error {
 	owner := g.shards.of(session)
 	err := g.carry(carrier, session, func(c *feed.Conn) error { return owner.Open(c, reply) })
 	if err != nil {
@@ -25,7 +19,7 @@ func (g webSockets) Open(carrier websock.Carrier, session uint64, reply login.Pl
 	return err
 }
 
-func (g webSockets) Resume(carrier websock.Carrier, session uint64, resume login.Resume) error {
+func (g wired) Resume(carrier websock.Carrier, session uint64, resume login.Resume) error {
 	err := g.carry(carrier, session, func(c *feed.Conn) error { return g.shards.of(session).Resume(c, resume) })
 	if errors.Is(err, websock.ErrNoSession) {
 		g.counts.Add(counters.FeedRefused, 1)
@@ -33,7 +27,7 @@ func (g webSockets) Resume(carrier websock.Carrier, session uint64, resume login
 	return err
 }
 
-func (g webSockets) carry(carrier websock.Carrier, session uint64, attach func(*feed.Conn) error) error {
+func (g wired) carry(carrier websock.Carrier, session uint64, attach func(*feed.Conn) error) error {
 	g.admitting.Lock()
 	defer g.admitting.Unlock()
 	if g.closing {

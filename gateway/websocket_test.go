@@ -20,7 +20,7 @@ import (
 func (r *rig) piped(session uint64) (*websock.PipeEnd, error) {
 	near, far := websock.Pipe(netip.MustParseAddrPort("192.0.2.7:1"))
 	r.Cleanup(func() { near.Close() })
-	if err := r.WebSockets().Open(far, session, login.PlayReply{}); err != nil {
+	if err := r.Wiring().Open(far, session, login.PlayReply{}); err != nil {
 		return nil, err
 	}
 	var reply login.PlayReply
@@ -79,7 +79,7 @@ func TestAResumeCountsExactlyTheEventsThatWereTakenFromTheOldConnection(t *testi
 		session := must(r.Admit(1, uncounted)).ID
 		near, far := websock.Pipe(netip.AddrPort{})
 		var reply login.PlayReply
-		if err := errors.Join(r.WebSockets().Open(far, session, reply), json.Unmarshal(must(near.Read()), &reply), near.Write([]byte{byte(wire.PartEnter), 0})); err != nil {
+		if err := errors.Join(r.Wiring().Open(far, session, reply), json.Unmarshal(must(near.Read()), &reply), near.Write([]byte{byte(wire.PartEnter), 0})); err != nil {
 			r.Fatal(err)
 		}
 		for range 15 {
@@ -95,7 +95,7 @@ func TestAResumeCountsExactlyTheEventsThatWereTakenFromTheOldConnection(t *testi
 			<-busy
 			near, far = websock.Pipe(netip.AddrPort{})
 			var resumed login.Resumed
-			if err := errors.Join(r.WebSockets().Resume(far, session, login.Resume{Secret: reply.Secret}), json.Unmarshal(must(near.Read()), &resumed)); err != nil {
+			if err := errors.Join(r.Wiring().Resume(far, session, login.Resume{Secret: reply.Secret}), json.Unmarshal(must(near.Read()), &resumed)); err != nil {
 				r.Fatal(err)
 			}
 			synctest.Wait()

@@ -65,7 +65,7 @@ func (s *Server) deleteCharacter(ctx context.Context, c accounts.Credentials, bo
 	a, err := s.accounts.DeleteCharacter(ctx, c, body.Character, func(ctx context.Context, character uint64) (bool, error) {
 		ctx, cancel := context.WithTimeout(ctx, managerTimeout)
 		defer cancel()
-		return s.cfg.InWorld(ctx, character)
+		return s.cfg.Wiring.InWorld(ctx, character)
 	})
 	if err != nil {
 		return success{}, err

@@ -16,6 +16,7 @@ import (
 
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/store"
+	"github.com/superserver/superserver/internal/wiring"
 )
 
 const (
@@ -30,11 +31,13 @@ func with(body, fields string) string { return strings.TrimSuffix(body, "}") + "
 func several(t *testing.T, test func(t *testing.T, f *fixture, playing map[uint64]bool)) {
 	var f *fixture
 	playing := map[uint64]bool{}
-	bubble(t, Config{
-		MaxCharacters: 3, Guests: true,
-		AdmitLogin: func(l Login, source netip.Prefix) (Session, error) { return f.admit(l.Character, source) },
-		InWorld:    func(_ context.Context, character uint64) (bool, error) { return playing[character], nil },
-	}, func(t *testing.T, started *fixture) {
+	bubble(t, Config{MaxCharacters: 3, Guests: true, Wiring: wiring.Handshake{
+		Admit: func(l wiring.Login, source netip.Prefix) (wiring.Session, error) {
+			session, err := f.admit(l.Character, source)
+			return wiring.Session(session), err
+		},
+		InWorld: func(_ context.Context, character uint64) (bool, error) { return playing[character], nil },
+	}}, func(t *testing.T, started *fixture) {
 		f = started
 		test(t, f, playing)
 	})

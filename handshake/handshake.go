@@ -30,8 +30,8 @@ import (
 	"github.com/superserver/superserver/handshake/internal/sessions"
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/web"
 	"github.com/superserver/superserver/internal/websock"
+	"github.com/superserver/superserver/internal/wiring"
 )
 
 const (
@@ -57,13 +57,7 @@ type Session struct {
 	Timeout time.Duration // the silence that ends it
 }
 
-// Login is one who is to get a session.
-type Login struct {
-	Account, Character uint64
-	Number             uint64 // among the account's logins
-}
-
-// Config sets up a Server. Store, Listener, TLS, End, and Admit or AdmitLogin are required.
+// Config sets up a Server. Store, Listener, TLS, Admit and End are required.
 type Config struct {
 	Store    *store.Store
 	Listener net.Listener // plain TCP; Run closes it
@@ -81,19 +75,8 @@ type Config struct {
 	// for the database: Admit runs inside a transaction.
 	Admit func(character uint64, source netip.Prefix) (Session, error)
 	End   func(character uint64, reason cryptoudp.Reason, text string)
-	// AdmitLogin takes the place of Admit, and replaces the session of any of the
-	// account's characters. It is required if MaxCharacters is over 1, as is InWorld.
-	AdmitLogin func(login Login, source netip.Prefix) (Session, error)
-	// InWorld reports whether a character is in the world, through any gateway. Its
-	// player cannot delete it then.
-	InWorld func(ctx context.Context, character uint64) (bool, error)
-	// Granted, if set, is told which of an account's logins a session belongs to,
-	// before the player is.
-	Granted func(session, account, login uint64)
-	// Play lists the subprotocols of GET /v1/play. With none, there is no such route.
-	Play []websock.Subprotocol
-	// Site, if set, adds the playable page, and a plain port that shares the bound on connections.
-	Site *web.Site
+	// Wiring is set by the package server. Its fields are no part of the public API.
+	Wiring wiring.Handshake
 
 	// PublicEvents and PublicFeed are the host:port given to players. Without them
 	// players get the host that they asked for, with EventsPort (9731 if zero) and
@@ -129,20 +112,23 @@ type Server struct {
 
 // New checks cfg and reads from the database where its log of account changes ends.
 func New(cfg Config) (*Server, error) {
-	if cfg.Store == nil || cfg.Listener == nil || cfg.TLS == nil || cfg.Admit == nil && cfg.AdmitLogin == nil || cfg.End == nil {
+	if cfg.Store == nil || cfg.Listener == nil || cfg.TLS == nil || cfg.Admit == nil && cfg.Wiring.Admit == nil || cfg.End == nil {
 		return nil, errors.New("handshake: Config needs Store, Listener, TLS, Admit and End")
 	}
 	if cfg.MaxCharacters < 0 || cfg.MaxCharacters > accounts.MostCharacters {
 		return nil, fmt.Errorf("--max-characters must be between 1 and %d", accounts.MostCharacters)
 	}
-	if cfg.MaxCharacters > 1 && (cfg.AdmitLogin == nil || cfg.InWorld == nil) {
-		return nil, errors.New("handshake: with MaxCharacters, Config needs AdmitLogin and InWorld")
+	if cfg.MaxCharacters > 1 && (cfg.Wiring.Admit == nil || cfg.Wiring.InWorld == nil) {
+		return nil, errors.New("handshake: MaxCharacters over 1 needs the Wiring that the package server sets")
 	}
-	if cfg.AdmitLogin == nil {
-		cfg.AdmitLogin = func(l Login, source netip.Prefix) (Session, error) { return cfg.Admit(l.Character, source) }
+	if cfg.Wiring.Admit == nil {
+		cfg.Wiring.Admit = func(l wiring.Login, source netip.Prefix) (wiring.Session, error) {
+			session, err := cfg.Admit(l.Character, source)
+			return wiring.Session(session), err
+		}
 	}
-	if cfg.InWorld == nil {
-		cfg.InWorld = func(context.Context, uint64) (bool, error) { return false, nil }
+	if cfg.Wiring.InWorld == nil {
+		cfg.Wiring.InWorld = func(context.Context, uint64) (bool, error) { return false, nil }
 	}
 	if err := cmp.Or(checkPublic("events", cfg.PublicEvents), checkPublic("feed", cfg.PublicFeed)); err != nil {
 		return nil, err
@@ -198,7 +184,7 @@ func (s *Server) Run(ctx context.Context) error {
 		IdleTimeout:    idleTimeout,
 	}
 	var wg, plain sync.WaitGroup
-	if site := s.cfg.Site; site != nil {
+	if site := s.cfg.Wiring.Site; site != nil {
 		server.Handler = site.Wrap(server.Handler)
 		defer context.AfterFunc(work, func() { _ = site.Listener().Close() })()
 		plain.Go(func() {

@@ -55,12 +55,12 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request) {
 // subprotocol picks the first of those offered that the server has.
 func (s *Server) subprotocol(r *http.Request) (websock.Subprotocol, error) {
 	var names []string
-	for _, sub := range s.cfg.Play {
+	for _, sub := range s.cfg.Wiring.Play {
 		names = append(names, sub.Name)
 	}
 	for offer := range strings.SplitSeq(strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ","), ",") {
 		if i := slices.Index(names, strings.TrimSpace(offer)); i >= 0 {
-			return s.cfg.Play[i], nil
+			return s.cfg.Wiring.Play[i], nil
 		}
 	}
 	return websock.Subprotocol{}, request.Refuse(http.StatusBadRequest, login.BadRequest,

@@ -18,7 +18,7 @@ import (
 
 // echoing stands in for the gateway: it answers the login, and returns each message.
 func echoing(cfg Config) Config {
-	cfg.Play = []websock.Subprotocol{{Name: login.Subprotocol, Open: func(c *websock.Conn, _ uint64, reply login.PlayReply) error {
+	cfg.Wiring.Play = []websock.Subprotocol{{Name: login.Subprotocol, Open: func(c *websock.Conn, _ uint64, reply login.PlayReply) error {
 		go func() {
 			defer c.Close(1000, "")
 			for err := c.WriteText(must(json.Marshal(reply))); err == nil; {

@@ -16,13 +16,14 @@ import (
 	"github.com/superserver/superserver/handshake/internal/sessions"
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/protocol/login"
+	"github.com/superserver/superserver/internal/wiring"
 )
 
 // routes is all that the login port serves.
 func (s *Server) routes() http.Handler {
 	posts := s.handler(s.route)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == login.PlayPath && len(s.cfg.Play) > 0 {
+		if r.URL.Path == login.PlayPath && len(s.cfg.Wiring.Play) > 0 {
 			s.play(w, r)
 			return
 		}
@@ -125,7 +126,7 @@ func (s *Server) login(r *http.Request) (success, error) {
 // loggedIn is a login that succeeded, by HTTPS or on a WebSocket.
 type loggedIn struct {
 	outcome string
-	session Session
+	session wiring.Session
 	grant   accounts.Grant
 }
 
@@ -149,7 +150,7 @@ func (s *Server) logIn(ctx context.Context, body login.Request, from netip.Addr)
 	admit := func(g accounts.Grant) error {
 		a := g.Account
 		return s.order.Admit(ctx, a.ID, began, a.LastChange, func() (err error) {
-			in.session, err = s.admit(Login{Account: a.ID, Character: a.Character, Number: g.Login}, from)
+			in.session, err = s.admit(wiring.Login{Account: a.ID, Character: a.Character, Number: g.Login}, from)
 			return err
 		})
 	}
@@ -179,20 +180,20 @@ func (s *Server) logIn(ctx context.Context, body login.Request, from netip.Addr)
 	if err != nil {
 		return loggedIn{}, err
 	}
-	if s.cfg.Granted != nil {
-		s.cfg.Granted(in.session.ID, in.grant.Account.ID, in.grant.Login)
+	if s.cfg.Wiring.Granted != nil {
+		s.cfg.Wiring.Granted(in.session.ID, in.grant.Account.ID, in.grant.Login)
 	}
 	s.cfg.Log.Debug("logged in", "name", in.grant.Account.Name, "uid", in.grant.Account.Character, "address", from)
 	return in, nil
 }
 
 // admit asks the gateway for a session, and fails with what the player is to be told.
-func (s *Server) admit(l Login, from netip.Addr) (Session, error) {
+func (s *Server) admit(l wiring.Login, from netip.Addr) (wiring.Session, error) {
 	var source netip.Prefix
 	if !from.IsLoopback() {
 		source = accounts.Source(from)
 	}
-	session, err := s.cfg.AdmitLogin(l, source)
+	session, err := s.cfg.Wiring.Admit(l, source)
 	switch {
 	case errors.Is(err, ErrAddressFull):
 		s.crowding.write(s.cfg.Log, slog.LevelWarn, "logins from one address are being refused as full",

@@ -14,6 +14,9 @@ import (
 	"github.com/superserver/superserver/scripts"
 )
 
+// The SDKs are tested with no shorter timeout than the default.
+const minSessionTimeout, maxSessionTimeout = 10 * time.Second, 10 * time.Minute
+
 // Config describes a server. The zero value is a development server: loopback
 // only, SQLite and a CA of its own in ./data, and the sample world.
 type Config struct {
@@ -69,8 +72,8 @@ type Config struct {
 	// MaxPlayersPerAddress bounds the players who logged in from one IPv4 address
 	// or IPv6 /64, loopback aside; 5,000 by default.
 	MaxPlayersPerAddress int
-	// SessionTimeout is the silence that ends a session; 10 seconds by default. A test
-	// on a busy machine, or a game that is stopped in a debugger, may need longer.
+	// SessionTimeout is the silence that ends a session, from 10 seconds, the default, to
+	// 10 minutes. A test on a busy machine, or a game stopped in a debugger, may need longer.
 	SessionTimeout time.Duration
 
 	// Services are what scripts may call with http.request, by name.
@@ -122,6 +125,9 @@ func (c Config) withDefaults() (Config, error) {
 	}
 	if c.MaxPlayers < 0 || c.MaxPlayersPerAddress < 0 || c.MaxInstances < 0 || c.EventRate < 0 {
 		return c, errors.New("--max-players, --max-players-per-address, --max-instances and --event-rate cannot be negative")
+	}
+	if c.SessionTimeout != 0 && (c.SessionTimeout < minSessionTimeout || c.SessionTimeout > maxSessionTimeout) {
+		return c, errors.New("server: SessionTimeout must be between 10s and 10m, or 0 for the default")
 	}
 	if c.StopWarning < 0 || c.StopWarning > maxStopWarning {
 		return c, errors.New("--stop-warning must be between 0s and 10m")

@@ -14,6 +14,7 @@ import (
 	"github.com/superserver/superserver/internal/link"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/websock"
+	"github.com/superserver/superserver/internal/wiring"
 )
 
 // openGateway makes the parts that face players.
@@ -29,7 +30,8 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	s.kicks = accounts.NewKicks(s.store, cfg.Log)
 	s.login, err = handshake.New(handshake.Config{
 		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(), MaxConnections: files.logins,
-		Store: s.store, AdmitLogin: s.admit, InWorld: s.inWorld, End: s.end, Granted: s.watchForKick, Play: s.subprotocols(), Site: s.site,
+		Store: s.store, End: s.end,
+		Wiring: wiring.Handshake{Admit: s.admit, InWorld: s.inWorld, Granted: s.watchForKick, Play: s.subprotocols(), Site: s.site},
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
 		MaxCharacters: cfg.MaxCharacters, Guests: cfg.Guests, MinPassword: cfg.MinPassword, PasswordBlocklist: cfg.PasswordBlocklist,
@@ -40,7 +42,7 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 
 // subprotocols lists what a WebSocket may speak.
 func (s *Server) subprotocols() []websock.Subprotocol {
-	host := s.gateway.WebSockets()
+	host := s.gateway.Wiring()
 	s.jsonSockets = jsonplay.NewSockets(host)
 	return []websock.Subprotocol{s.jsonSockets.Subprotocol(), {
 		Name: login.Subprotocol,
@@ -54,18 +56,18 @@ func (s *Server) subprotocols() []websock.Subprotocol {
 }
 
 // admit is how the login reaches the gateway.
-func (s *Server) admit(l handshake.Login, source netip.Prefix) (handshake.Session, error) {
+func (s *Server) admit(l wiring.Login, source netip.Prefix) (wiring.Session, error) {
 	if err := s.closed(); err != nil {
-		return handshake.Session{}, err
+		return wiring.Session{}, err
 	}
-	session, err := s.gateway.AdmitLogin(gateway.Login(l), source)
+	session, err := s.gateway.Wiring().Admit(l, source)
 	switch {
 	case errors.Is(err, gateway.ErrFull):
 		err = handshake.ErrFull
 	case errors.Is(err, gateway.ErrAddressFull):
 		err = handshake.ErrAddressFull
 	}
-	return handshake.Session(session), err
+	return session, err
 }
 
 // inWorld is a method of the Server, since the admin port opens after the login.

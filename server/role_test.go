@@ -14,6 +14,7 @@ func TestARoleWithoutWhatItNeedsIsRefusedWithTheWayOut(t *testing.T) {
 		"a whole server uses no":     {NATS: "nats://127.0.0.1:9730"},
 		`"Gateway" is no role`:       {Role: "Gateway"},
 		"is not a list of NATS URLs": {Role: server.RoleGateway, NATS: "http://user:hunter2@127.0.0.1"},
+		"between 10s and 10m":        {SessionTimeout: 10},
 	} {
 		cfg.Data = t.TempDir()
 		if _, err := server.New(t.Context(), cfg); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {

@@ -23,7 +23,7 @@ import (
 	"github.com/superserver/superserver/internal/jsonplay"
 	"github.com/superserver/superserver/internal/oversee"
 	"github.com/superserver/superserver/internal/store"
-	"github.com/superserver/superserver/internal/web"
+	"github.com/superserver/superserver/internal/wiring"
 	"github.com/superserver/superserver/manager"
 )
 
@@ -47,7 +47,7 @@ type Server struct {
 	gateway     *gateway.Gateway
 	login       *handshake.Server
 	jsonSockets *jsonplay.Sockets
-	site        *web.Site // nil without Config.Web too
+	site        wiring.Site // nil without Config.Web
 	kicks       *accounts.Kicks
 	uplink      *cluster.Uplink // nil in a whole server too
 	drained     atomic.Bool

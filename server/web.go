@@ -8,12 +8,17 @@ import (
 )
 
 // openSite makes the playable page, if there is a port for it.
-func (s *Server) openSite() (err error) {
-	if cfg := &s.cfg; cfg.Listeners.Web != nil {
-		s.site, err = web.New(web.Config{
-			Listener: cfg.Listeners.Web, TrustedProxies: cfg.TrustedProxies, World: artSource{s}, Log: cfg.Log,
-			Offer: web.Offer{Registration: !cfg.CloseRegistration, Guests: cfg.Guests && !cfg.CloseRegistration, MaxCharacters: max(cfg.MaxCharacters, 1)},
-		})
+func (s *Server) openSite() error {
+	cfg := &s.cfg
+	if cfg.Listeners.Web == nil {
+		return nil
+	}
+	site, err := web.New(web.Config{
+		Listener: cfg.Listeners.Web, TrustedProxies: cfg.TrustedProxies, World: artSource{s}, Log: cfg.Log,
+		Offer: web.Offer{Registration: !cfg.CloseRegistration, Guests: cfg.Guests && !cfg.CloseRegistration, MaxCharacters: max(cfg.MaxCharacters, 1)},
+	})
+	if err == nil {
+		s.site = site
 	}
 	return err
 }

@@ -12,7 +12,36 @@ import (
 	"github.com/superserver/superserver/internal/text/printable"
 )
 
-// Rename, export and delete are each a command of `account`, on the database, and of `admin`, through the admin port.
+// These commands exist twice: under `account` they work on the database, and under `admin` through the admin port.
+
+type adminBan struct {
+	whom
+	Reason string `placeholder:"TEXT" help:"What the player is told."`
+}
+
+func (c *adminBan) Run(ctx context.Context, server *admin.Client) error {
+	who, err := c.who()
+	if err == nil {
+		err = server.Ban(ctx, admin.Ban{Who: who, Reason: c.Reason})
+	}
+	if err == nil {
+		fmt.Println("The account is banned.")
+	}
+	return err
+}
+
+type adminUnban struct{ whom }
+
+func (c *adminUnban) Run(ctx context.Context, server *admin.Client) error {
+	who, err := c.who()
+	if err == nil {
+		err = server.Unban(ctx, who)
+	}
+	if err == nil {
+		fmt.Println("The account may log in again.")
+	}
+	return err
+}
 
 type accountRename struct {
 	accountName

@@ -19,15 +19,23 @@ type whom struct {
 	UID  bool   `help:"NAME is a uid."`
 }
 
+func (w whom) who() (admin.Who, error) {
+	if !w.UID {
+		return admin.Who{Name: w.Name}, nil
+	}
+	uid, err := strconv.ParseUint(w.Name, 10, 63)
+	if err != nil || uid == 0 {
+		return admin.Who{}, misuse(fmt.Sprintf("%q is no uid: give a number from 1, or leave out --uid", w.Name))
+	}
+	return admin.Who{UID: uid}, nil
+}
+
 func (w whom) uid(ctx context.Context, server *admin.Client) (uint64, error) {
 	if !w.UID {
 		return server.UID(ctx, w.Name)
 	}
-	uid, err := strconv.ParseUint(w.Name, 10, 63)
-	if err != nil || uid == 0 {
-		return 0, misuse(fmt.Sprintf("%q is no uid: give a number from 1, or leave out --uid", w.Name))
-	}
-	return uid, nil
+	who, err := w.who()
+	return who.UID, err
 }
 
 type adminFind struct {
@@ -144,33 +152,4 @@ func (c *adminShared) Run(ctx context.Context, server *admin.Client) error {
 		}
 	}
 	return printPage(c.JSON, list, rows, list.Next)
-}
-
-type adminBan struct {
-	whom
-	Reason string `placeholder:"TEXT" help:"What the player is told."`
-}
-
-func (c *adminBan) Run(ctx context.Context, server *admin.Client) error {
-	uid, err := c.uid(ctx, server)
-	if err == nil {
-		err = server.Ban(ctx, admin.Ban{UID: uid, Reason: c.Reason})
-	}
-	if err == nil {
-		fmt.Println("The account is banned.")
-	}
-	return err
-}
-
-type adminUnban struct{ whom }
-
-func (c *adminUnban) Run(ctx context.Context, server *admin.Client) error {
-	uid, err := c.uid(ctx, server)
-	if err == nil {
-		err = server.Unban(ctx, uid)
-	}
-	if err == nil {
-		fmt.Println("The account may log in again.")
-	}
-	return err
 }

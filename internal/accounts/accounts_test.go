@@ -282,6 +282,16 @@ func TestRegistrationsAreLimitedExceptOnLoopback(t *testing.T) {
 	})
 }
 
+func TestRegistrationsFromManyAddressesLeaveFailedPasswordsRemembered(t *testing.T) {
+	bubble(t, 2, func(t *testing.T, f *fixture) {
+		f.guess(10, func(int) (string, string) { return "ana", "198.51.100.1" })
+		for i := range 2 * generation {
+			f.is(nil)(nil, f.attempts.register(netip.AddrFrom4([4]byte{10, byte(i >> 16), byte(i >> 8), byte(i)})))
+		}
+		f.is(ErrTooManyAttempts)(f.login("ana", "guess", "198.51.100.1"))
+	})
+}
+
 func TestTheMemoryOfAttemptsIsBounded(t *testing.T) {
 	var tab table[bool]
 	for id := range uint64(3 * generation) {

@@ -20,7 +20,7 @@ const (
 	perAddress          // any name from one address
 	perAccount          // one name from anywhere
 	perNetwork          // one name from a /24 or /48, once perAccount is spent
-	registration        // new accounts from one address
+	registration        // new accounts and characters from one address
 )
 
 func limitOf(kind int) limit {
@@ -35,7 +35,7 @@ func limitOf(kind int) limit {
 
 const (
 	// generation bounds each table at twice this many entries, a few megabytes.
-	// Flushing one costs an attacker tens of thousands of hashes.
+	// Flushing the failed passwords costs an attacker tens of thousands of hashes.
 	generation = 1 << 16
 	// knownAddresses is how many places an account's owner is remembered at.
 	knownAddresses = 4
@@ -60,8 +60,10 @@ type attempts struct {
 	seed maphash.Seed
 
 	mu    sync.Mutex
-	spent table[time.Time] // when each allowance is whole again
 	known table[[knownAddresses]uint64]
+	// When each allowance is whole again. A guest or a character is registered without
+	// a hash, so in one table those could cheaply push out the failed passwords.
+	failures, registrations table[time.Time]
 }
 
 func newAttempts() *attempts { return &attempts{seed: maphash.MakeSeed()} }
@@ -81,20 +83,27 @@ func (a *attempts) bucket(kind int, name string, from netip.Prefix) bucket {
 	return bucket{kind, maphash.Comparable(a.seed, key{kind, name, from})}
 }
 
+func (a *attempts) spent(b bucket) *table[time.Time] {
+	if b.kind == registration {
+		return &a.registrations
+	}
+	return &a.failures
+}
+
 // wait returns how long it is until b allows an attempt.
 func (a *attempts) wait(b bucket) time.Duration {
 	l := limitOf(b.kind)
 	return max(a.debt(b)-time.Duration(l.burst-1)*l.every, 0)
 }
 
-func (a *attempts) debt(b bucket) time.Duration { return max(time.Until(a.spent.get(b.id)), 0) }
+func (a *attempts) debt(b bucket) time.Duration { return max(time.Until(a.spent(b).get(b.id)), 0) }
 
 // charge spends n attempts, or gives them back if n is negative.
 func (a *attempts) charge(b bucket, n int) {
 	if debt := a.debt(b) + time.Duration(n)*limitOf(b.kind).every; debt > 0 {
-		a.spent.put(b.id, time.Now().Add(debt))
+		a.spent(b).put(b.id, time.Now().Add(debt))
 	} else {
-		a.spent.remove(b.id)
+		a.spent(b).remove(b.id)
 	}
 }
 

@@ -4,19 +4,22 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
 
 	"github.com/superserver/superserver/internal/accounts"
 	"github.com/superserver/superserver/internal/protocol/login"
 	"github.com/superserver/superserver/internal/store"
 )
 
-// These routes need only the database, so every process answers them itself.
+const accountsPath = "/v1/accounts/"
+
+// addAccountRoutes adds routes that need only the database, so every process answers them itself.
 func (s *Server) addAccountRoutes(mux *http.ServeMux) {
 	all := accountRoutes{s, accounts.New(accounts.Config{Store: s.cfg.Store})}
-	mux.Handle("POST /v1/accounts/rename", answer(all.rename))
-	mux.Handle("GET /v1/accounts/export", answer(all.export))
-	mux.Handle("POST /v1/accounts/delete", answer(all.delete))
+	mux.Handle("POST "+accountsPath+"ban", answer(all.ban))
+	mux.Handle("POST "+accountsPath+"unban", answer(all.unban))
+	mux.Handle("POST "+accountsPath+"rename", answer(all.rename))
+	mux.Handle("GET "+accountsPath+"export", answer(all.export))
+	mux.Handle("POST "+accountsPath+"delete", answer(all.delete))
 }
 
 // byOperator is the context of a change to an account, which is recorded with the caller's address.
@@ -33,6 +36,12 @@ type Who struct {
 	UID  uint64 `json:"uid,omitempty"`
 }
 
+// Ban asks to ban an account.
+type Ban struct {
+	Who
+	Reason string `json:"reason,omitempty"` // what the player is told
+}
+
 // Rename asks for a new name.
 type Rename struct {
 	Who
@@ -45,7 +54,7 @@ type Delete struct {
 	Character bool `json:"character,omitempty"`
 }
 
-// resolve returns the name that was given, or else the character's or, for the whole account, the account's.
+// resolve returns the name that was given. For a uid it returns the character's name, or with whole its account's.
 func (all accountRoutes) resolve(ctx context.Context, who Who, whole bool) (string, error) {
 	if (who.Name == "") == (who.UID == 0) {
 		return "", badRequest("give a name or a character's uid, and not both")
@@ -58,6 +67,39 @@ func (all accountRoutes) resolve(ctx context.Context, who Who, whole bool) (stri
 		return a.Name, accountRefusal(err)
 	}
 	return a.CharacterName, accountRefusal(err)
+}
+
+func (all accountRoutes) ban(r *http.Request) (none struct{}, err error) {
+	var asked Ban
+	if err := readJSON(r, &asked, `{"name": "Ana", "reason": "spam"}`); err != nil {
+		return none, err
+	}
+	return none, all.setBan(r, asked, "an operator banned an account", func(name string) error { return all.accounts.Ban(byOperator(r), name, asked.Reason) })
+}
+
+func (all accountRoutes) unban(r *http.Request) (none struct{}, err error) {
+	var asked Who
+	if err := readJSON(r, &asked, `{"name": "Ana"}`); err != nil {
+		return none, err
+	}
+	return none, all.setBan(r, Ban{Who: asked}, "an operator lifted a ban", func(name string) error { return all.accounts.Unban(byOperator(r), name) })
+}
+
+// setBan makes the change, and logs the message with the ban that it replaced.
+func (all accountRoutes) setBan(r *http.Request, asked Ban, message string, change func(name string) error) error {
+	name, err := all.resolve(r.Context(), asked.Who, false)
+	if err != nil {
+		return err
+	}
+	was, err := all.accounts.Find(r.Context(), name)
+	if err == nil {
+		err = change(name)
+	}
+	if err == nil {
+		all.server.cfg.Log.Info(message, "uid", was.Character, "name", was.Name, "reason", asked.Reason,
+			"was_banned", was.Banned, "was_reason", was.BanReason, "from", r.RemoteAddr)
+	}
+	return accountRefusal(err)
 }
 
 func (all accountRoutes) rename(r *http.Request) (done accounts.Renamed, err error) {
@@ -76,12 +118,10 @@ func (all accountRoutes) rename(r *http.Request) (done accounts.Renamed, err err
 }
 
 func (all accountRoutes) export(r *http.Request) (export store.Export, err error) {
-	query := r.URL.Query()
-	who := Who{Name: query.Get("name")}
-	if query.Has("uid") {
-		if who.UID, err = strconv.ParseUint(query.Get("uid"), 10, 63); err != nil {
-			return export, badRequest("uid must be a whole number")
-		}
+	q := readQuery(r, "name", "uid")
+	who := Who{q.Get("name"), q.number("uid")}
+	if q.err != nil {
+		return export, q.err
 	}
 	name, err := all.resolve(r.Context(), who, true)
 	if err != nil {

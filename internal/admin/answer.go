@@ -61,7 +61,7 @@ func orUnknown(r *http.Request, err error) error {
 	case refused || err == nil || r.Method != http.MethodPost:
 	case strings.HasPrefix(r.URL.Path, jobsPath):
 		return fmt.Errorf("%w; the job may have run, so send it again only with the same idempotency key", err)
-	case strings.HasPrefix(r.URL.Path, deskPath):
+	case strings.HasPrefix(r.URL.Path, deskPath), strings.HasPrefix(r.URL.Path, accountsPath):
 		return fmt.Errorf("%w; the change may have been made, so look before you repeat it", err)
 	}
 	return err
@@ -92,7 +92,9 @@ func readJSON(r *http.Request, into any, example string) error {
 	if err == nil {
 		decoder := json.NewDecoder(bytes.NewReader(body))
 		decoder.DisallowUnknownFields()
-		err = decoder.Decode(into)
+		if err = decoder.Decode(into); err == nil && decoder.More() {
+			err = errors.New("there is more after the first object, and a request takes one")
+		}
 	}
 	if err != nil {
 		return badRequest("cannot read the request (%v): send JSON such as %s, of at most %d KiB", err, example, limitsOf(r).body>>10)

@@ -33,7 +33,7 @@ type Account struct {
 	Identity  string    `json:"identity,omitempty"`
 	Banned    bool      `json:"banned"`
 	BanReason string    `json:"ban_reason,omitempty"`
-	Created   time.Time `json:"created"`
+	Created   time.Time `json:"created_at"`
 }
 
 // Saved is a character's stored position.

@@ -133,14 +133,21 @@ func (c *Client) callWith(ctx context.Context, timeout time.Duration, path strin
 	}
 	response, err := direct.Do(request)
 	if err != nil {
-		return fmt.Errorf("no answer from %s (%s): is the server running, and is that its --admin address?", c.base, printable.Text(errors.Unwrap(err).Error()))
+		return c.noAnswer(method, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
+	reply, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
+	if err != nil {
+		return c.noAnswer(method, err)
+	}
+	if len(reply) > maxAnswer {
+		return fmt.Errorf("the answer is over %d MiB: ask for less, or for an export use `superserver account export`", maxAnswer>>20)
+	}
 	var failure login.Failure
 	if response.StatusCode != http.StatusOK {
 		result = &failure
 	}
-	switch err := json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(result); {
+	switch err := json.Unmarshal(reply, result); {
 	case err == nil && response.StatusCode == http.StatusOK:
 		return nil
 	case err != nil || failure.Message == "":
@@ -149,4 +156,13 @@ func (c *Client) callWith(ctx context.Context, timeout time.Duration, path strin
 		return fmt.Errorf("%s refuses the token in %s: give that server's data folder with --data DIR", c.base, TokenFile(c.data))
 	}
 	return errors.New(printable.Text(failure.Message))
+}
+
+// noAnswer warns that a change may have been made, unless the request was never sent.
+func (c *Client) noAnswer(method string, cause error) error {
+	advice := "is the server running, and is that its --admin address?"
+	if op, ok := errors.AsType[*net.OpError](cause); method == http.MethodPost && (!ok || op.Op != "dial") {
+		advice = "the request may have been carried out, so look before you repeat it"
+	}
+	return fmt.Errorf("no answer from %s (%s): %s", c.base, printable.Text(cause.Error()), advice)
 }

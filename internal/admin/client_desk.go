@@ -89,13 +89,3 @@ func (c *Client) Retry(ctx context.Context, which Retry) (int, error) {
 	err := c.call(ctx, callTimeout, deskPath+"retry", which, &done)
 	return done.Jobs, err
 }
-
-// Ban bans a character's account.
-func (c *Client) Ban(ctx context.Context, b Ban) error {
-	return c.call(ctx, callTimeout, deskPath+"ban", b, &struct{}{})
-}
-
-// Unban lifts that ban.
-func (c *Client) Unban(ctx context.Context, uid uint64) error {
-	return c.call(ctx, callTimeout, deskPath+"unban", Ban{UID: uid}, &struct{}{})
-}

@@ -262,7 +262,7 @@ func TestTheDeskFitsAPhoneAndPlayersTextStaysText(t *testing.T) {
 	for _, owner := range []string{`"uid": 2`, fmt.Sprintf(`"object": %q`, wide[:60])} {
 		r.expect("POST /v1/desk/edit", fmt.Sprintf(`{%s, "key": %q, "value": [%q, "the end"], "reason": %[3]q}`, owner, wide[:60], wide), http.StatusOK, "")
 	}
-	r.expect("POST /v1/desk/ban", fmt.Sprintf(`{"uid": 2, "reason": %q}`, wide), http.StatusOK, "")
+	r.expect("POST /v1/accounts/ban", fmt.Sprintf(`{"uid": 2, "reason": %q}`, wide), http.StatusOK, "")
 	r.expect("POST /v1/jobs/many", fmt.Sprintf(`{"job": "flaky", "n": 1, "args": {"text": %q}}`, wide), http.StatusOK, "")
 	c := signIn(r, chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
 	fits := func(within string) {

@@ -28,8 +28,6 @@ func (s *Server) deskRoutes() map[string]http.Handler {
 		"GET " + deskPath + "jobs":       atDesk(s, s.jobs),
 		"POST " + deskPath + "edit":      atDesk(s, s.edit),
 		"POST " + deskPath + "retry":     atDesk(s, s.retry),
-		"POST " + deskPath + "ban":       atDesk(s, s.ban),
-		"POST " + deskPath + "unban":     atDesk(s, s.unban),
 	}
 }
 

@@ -183,18 +183,19 @@ func TestFailingJobsAreShownAndRetried(t *testing.T) {
 }
 
 func TestTheDeskBansAndUnbans(t *testing.T) {
-	inBothShapes(t, nil, func(t *testing.T, r *rig, world *servertest.Server) {
+	inBothShapes(t, nil, func(t *testing.T, r *rig, _ *servertest.Server) {
 		ana := r.Join("Ana")
-		r.expect("POST /v1/desk/ban", `{"uid": 1, "reason": "a\nb"}`, 400, "one line")
-		r.expect("POST /v1/desk/ban", `{"uid": 2}`, 404, "no_character")
-		r.expect("POST /v1/desk/ban", `{"uid": 1, "reason": "spam"}`, 200, "{}")
+		r.expect("POST /v1/accounts/ban", `{"uid": 1, "reason": "a\nb"}`, 400, "one line")
+		r.expect("POST /v1/accounts/ban", `{"uid": 2}`, 404, "not_found")
+		r.expect("POST /v1/accounts/ban", `{"uid": 1} {"uid": 2}`, 400, "takes one")
+		r.expect("POST /v1/accounts/ban", `{"uid": 1, "reason": "spam"}`, 200, "{}")
 		if closed := servertest.Await[client.Closed](ana, nil); closed.Detail != "spam" {
 			t.Errorf("got %+v", closed)
 		}
 		r.expect("GET /v1/desk/character?uid=1", "", 200, `"banned":true,"ban_reason":"spam"`)
-		r.expect("POST /v1/desk/unban", `{"uid": 1}`, 200, "{}")
+		r.expect("POST /v1/accounts/unban", `{"name": "ana"}`, 200, "{}")
 		r.Join("Ana")
-		if log := world.Log(); !strings.Contains(log, "was_banned=true was_reason=spam") {
+		if log := r.Log(); !strings.Contains(log, "was_banned=true was_reason=spam") {
 			t.Errorf("the log: %s", log)
 		}
 	})
@@ -204,9 +205,9 @@ func TestBansRenamesAndDeletionsAreRecordedWithWhatTheyReplaced(t *testing.T) {
 	r, _ := startDesk(t, "Brina")
 	r.expect("GET /v1/desk/character?uid=1", "", 200, `"other_characters":[{"uid":2,"name":"Brina"}]`)
 	for _, step := range []struct{ route, body, uid, record string }{
-		{"desk/ban", `{"uid": 1, "reason": "spam"}`, "2", `"was":{"banned":false},"value":{"ban_reason":"spam","banned":true}`},
-		{"desk/unban", `{"uid": 1}`, "1", `"was":{"ban_reason":"spam","banned":true},"value":{"banned":false}`},
-		{"desk/unban", `{"uid": 1}`, "1", `"was":{"ban_reason":"spam","banned":true},"value":{"banned":false}`}, // which changes nothing
+		{"accounts/ban", `{"uid": 1, "reason": "spam"}`, "2", `"was":{"banned":false},"value":{"ban_reason":"spam","banned":true}`},
+		{"accounts/unban", `{"uid": 1}`, "1", `"was":{"ban_reason":"spam","banned":true},"value":{"banned":false}`},
+		{"accounts/unban", `{"uid": 1}`, "1", `"was":{"ban_reason":"spam","banned":true},"value":{"banned":false}`}, // which changes nothing
 		{"accounts/rename", `{"name": "BRINA", "to": "Cy"}`, "2", `"was":{"name":"Brina"},"value":{"name":"Cy"}`},
 		{"accounts/delete", `{"uid": 1, "character": true}`, "", `"was":{"uids":[1]},"value":null`},
 		{"accounts/delete", `{"uid": 2}`, "", `"was":{"account":1,"uids":[2]},"value":null`},

@@ -121,7 +121,7 @@ func TestTheBackendsTokenOpensOnlyItsJobsAndLogins(t *testing.T) {
 		backend.expect("POST /v1/jobs/refuse", "", 403, "backend_jobs")
 		for _, route := range []string{
 			"GET /v1/status", "GET /v1/players", "POST /v1/kick", "POST /v1/reload", "GET /debug/pprof/heap", "GET /v1/jobs/count",
-			"GET /v1/desk/characters", "POST /v1/desk/edit", "POST /v1/desk/retry", "POST /v1/desk/ban", "POST /v1/jobs/count/more",
+			"GET /v1/desk/characters", "POST /v1/desk/edit", "POST /v1/desk/retry", "POST /v1/accounts/ban", "POST /v1/jobs/count/more",
 		} {
 			backend.expect(route, "{}", 403, "forbidden")
 		}

@@ -2,7 +2,7 @@
 import { call } from "./call.js";
 
 /**
- * @typedef {{id: number, name: string, role: string, identity?: string, banned: boolean, ban_reason?: string, created: string}} Account
+ * @typedef {{id: number, name: string, role: string, identity?: string, banned: boolean, ban_reason?: string, created_at: string}} Account
  * @typedef {{uid: number, name: string, account: Account, online: boolean, map: string, instance?: string,
  *   saved?: {zone: string, x: number, y: number}}} Character
  * @typedef {Record<string, unknown>} Values
@@ -57,10 +57,10 @@ export const edit = (body) => call("desk/edit", body, deskTimeout);
 export const retry = (which) => call("desk/retry", which, deskTimeout);
 
 /** @type {(uid: number, reason: string) => Promise<object>} */
-export const ban = (uid, reason) => call("desk/ban", { uid, reason }, deskTimeout);
+export const ban = (uid, reason) => call("accounts/ban", { uid, reason }, deskTimeout);
 
 /** @type {(uid: number) => Promise<object>} */
-export const unban = (uid) => call("desk/unban", { uid }, deskTimeout);
+export const unban = (uid) => call("accounts/unban", { uid }, deskTimeout);
 
 /** @type {(who: {uid: number} | {name: string}, to: string) => Promise<{name: string}>} */
 export const rename = (who, to) => call("accounts/rename", { ...who, to }, deskTimeout);

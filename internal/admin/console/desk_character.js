@@ -46,7 +46,7 @@ function showDetails(c) {
     ["Number", String(account.id)],
     ["Role", account.role],
     ["Identity", account.identity],
-    ["Created", moment(account.created)],
+    ["Created", moment(account.created_at)],
     ["Banned for", account.banned ? account.ban_reason ?? "no reason given" : undefined],
   ]);
   showOthers(c.other_characters);
