@@ -157,7 +157,7 @@ func readPEM(what, path string) ([]byte, error) {
 }
 
 // decodeJoined decodes a chain one part at a time, since it is often several files
-// joined with cat, each as it was saved. A part starts at a mark or at a block in UTF-8.
+// joined with cat, each as it was saved. A part starts at a byte-order mark, or at a PEM block in UTF-8.
 func decodeJoined(data []byte) (text []byte, err error) {
 	for len(data) > 0 {
 		end := 1

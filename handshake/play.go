@@ -21,8 +21,8 @@ import (
 
 const (
 	firstMessageTimeout = 10 * time.Second
-	// hurriedClose is all the time that a connection has for its close frame once
-	// its room is needed. Writing one takes none, unless the client reads nothing.
+	// hurriedClose is how long a connection that is evicted has to write its close frame.
+	// The write only waits if the client reads nothing.
 	hurriedClose = time.Second
 )
 
@@ -68,7 +68,7 @@ func (s *Server) subprotocol(r *http.Request) (websock.Subprotocol, error) {
 }
 
 // greet reads the first message, and either hands the connection to its
-// subprotocol or closes it. When ctx ends, the connection's room is needed.
+// subprotocol or closes it. ctx ends if the connection is evicted, or the server stops.
 func (s *Server) greet(ctx context.Context, c *websock.Conn, sub websock.Subprotocol) {
 	socket := c.Socket()
 	hurry := func() {
@@ -134,7 +134,7 @@ func (s *Server) identify(ctx context.Context, c *websock.Conn, sub websock.Subp
 	from := c.Remote().Addr()
 	var unregistered error
 	if first.Register && first.Password != "" {
-		// Whatever the server has against a new account, the old one may still log in.
+		// If registering fails, the account may exist already, so the login is tried anyway.
 		if _, unregistered = s.makeAccount(ctx, first.Request, from); unregistered == nil {
 			s.counts.add("registered")
 		}

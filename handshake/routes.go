@@ -82,7 +82,7 @@ func (s *Server) register(r *http.Request) (success, error) {
 	return success{"registered", http.StatusCreated, map[string]string{"name": a.Name}}, nil
 }
 
-// makeAccount makes a guest's if the request has no password.
+// makeAccount registers an account, which is a guest's if the request has no password.
 func (s *Server) makeAccount(ctx context.Context, body login.Request, from netip.Addr) (a accounts.Account, err error) {
 	switch {
 	case body.Password == "" && !s.cfg.Guests:

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// ownFiles are kept from the players' ports. The database's connections take
+	// ownFiles is how many open files are reserved for the server itself. The database's connections take
 	// up to 35, the listeners, NATS and the log about 15, and the rest is for the
 	// admin port and for reading scripts.
 	ownFiles = 96

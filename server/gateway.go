@@ -70,7 +70,7 @@ func (s *Server) admit(l wiring.Login, source netip.Prefix) (wiring.Session, err
 	return session, err
 }
 
-// inWorld is a method of the Server, since the admin port opens after the login.
+// inWorld looks up s.admin at each call, since the admin port is made after the login.
 func (s *Server) inWorld(ctx context.Context, character uint64) (bool, error) {
 	return s.admin.InWorld(ctx, character)
 }

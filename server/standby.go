@@ -36,12 +36,12 @@ func (s *Server) standBy(ctx context.Context) *store.Lease {
 	return nil
 }
 
-// giveHolderTime waits once the database answers again, and reports whether it has.
+// giveHolderTime reports whether the database answers again, and if so first waits for holderGrace.
 func (s *Server) giveHolderTime(ctx context.Context) bool {
 	return s.store.Ping(ctx) == nil && pause.For(ctx, holderGrace)
 }
 
-// startAsStandby says whom it stands by for, and whether it could take their place.
+// startAsStandby logs which process runs the world, and any reason that this one could not take over.
 func (s *Server) startAsStandby(ctx context.Context) {
 	if holder, err := s.store.Holder(ctx); err == nil {
 		s.cfg.Log.Info("another process runs the world", "host", holder.Host, "pid", holder.PID)

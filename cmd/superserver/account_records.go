@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/superserver/superserver/internal/accounts"
@@ -88,9 +87,7 @@ func printExport(export any, err error) error {
 	if err != nil {
 		return err
 	}
-	out := json.NewEncoder(os.Stdout)
-	out.SetIndent("", "  ")
-	return out.Encode(export)
+	return printEncoded(json.MarshalIndent(export, "", "  "))
 }
 
 type deletion struct {

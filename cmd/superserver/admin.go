@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -41,9 +40,9 @@ type adminCommand struct {
 	Edits     adminEdits     `cmd:"" group:"Support" help:"List the changes that operators made, with what each replaced."`
 	Ban       adminBan       `cmd:"" group:"Support" help:"Ban a character's account, and end its session."`
 	Unban     adminUnban     `cmd:"" group:"Support" help:"Lift a ban."`
-	Rename    adminRename    `cmd:"" help:"Rename an account, a character, or both: whichever has the name."`
-	Export    adminExport    `cmd:"" help:"Print all that is stored about an account, as JSON."`
-	Delete    adminDelete    `cmd:"" help:"Delete an account with its characters, for good."`
+	Rename    adminRename    `cmd:"" group:"Support" help:"Rename an account, a character, or both: whichever has the name."`
+	Export    adminExport    `cmd:"" group:"Support" help:"Print all that is stored about an account, as JSON."`
+	Delete    adminDelete    `cmd:"" group:"Support" help:"Delete an account with its characters, for good."`
 }
 
 // ProvideClient is how kong gives each subcommand its client.
@@ -63,7 +62,7 @@ func (c *adminStatus) Run(ctx context.Context, server *admin.Client) error {
 		return err
 	}
 	if c.JSON {
-		err = json.NewEncoder(os.Stdout).Encode(status)
+		err = printJSON(status)
 	} else {
 		err = printStatus(status)
 	}
@@ -138,7 +137,7 @@ func (c *adminInstances) Run(ctx context.Context, server *admin.Client) error {
 		return err
 	}
 	if c.JSON {
-		return json.NewEncoder(os.Stdout).Encode(list)
+		return printJSON(list)
 	}
 	rows := [][]any{zoneHeadings("KEY")}
 	for _, in := range list.Instances {
@@ -173,7 +172,7 @@ func (c *adminPlayers) Run(ctx context.Context, server *admin.Client) error {
 		fmt.Fprintf(os.Stderr, "The gateway %s does not answer, so its players are missing.\n", printable.Text(gateway))
 	}
 	if c.JSON {
-		return json.NewEncoder(os.Stdout).Encode(list)
+		return printJSON(list)
 	}
 	// The name is last, so that a wide or right-to-left one moves no other column.
 	rows := [][]any{{"UID", "ZONE", "ROUND TRIP", "LOSS", "PATH", "ADDRESS", "ONLINE", "NAME"}}

@@ -27,23 +27,24 @@ func printPage[Cursor comparable](asJSON bool, answer any, rows [][]any, next Cu
 	return err
 }
 
-// printJSON escapes what JSON allows as it is, but a terminal would act on.
-func printJSON(value any) error {
-	encoded, err := json.Marshal(value)
+func printJSON(value any) error { return printEncoded(json.Marshal(value)) }
+
+// printEncoded prints JSON, and escapes the characters that JSON allows but a terminal would act on.
+func printEncoded(encoded []byte, err error) error {
 	if err != nil {
 		return err
 	}
-	var line strings.Builder
+	var safe strings.Builder
 	for _, r := range string(encoded) {
 		if r < utf8.RuneSelf-1 || printable.Text(string(r)) == string(r) {
-			line.WriteRune(r)
+			safe.WriteRune(r)
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&line, `\u%04x`, unit)
+			fmt.Fprintf(&safe, `\u%04x`, unit)
 		}
 	}
-	_, err = fmt.Println(line.String())
+	_, err = fmt.Println(safe.String())
 	return err
 }
 

@@ -38,7 +38,7 @@ func (c *configCommand) Run(ctx context.Context, line *kong.Context, file *setti
 	if err := c.check(ctx, file); err != nil {
 		return err
 	}
-	printServices(file.services()) // only now is it sure that no secret stands in the place of a file's name
+	printServices(file.services()) // only after the check, since a secret may have been written where a file's name belongs
 	return nil
 }
 

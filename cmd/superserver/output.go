@@ -9,7 +9,7 @@ import (
 	"github.com/superserver/superserver/internal/oversee/logqueue"
 )
 
-// printAside is how a server prints outside its log, since nobody may be reading.
+// printAside prints without blocking a server whose output nobody reads.
 // It returns at once. Call wait before the process ends, which gives a reader a moment.
 func printAside(print func()) (wait func()) {
 	done := make(chan struct{})

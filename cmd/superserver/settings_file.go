@@ -74,7 +74,7 @@ func (r *settingsFile) load(ctx *kong.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.origins["database"] != "" || r.origins["database_file"] != "" { // and the file's password is not for that one
+	if r.origins["database"] != "" || r.origins["database_file"] != "" { // the file's password is not for a database that is named elsewhere
 		file.Settings = slices.DeleteFunc(file.Settings, func(s config.Setting) bool { return strings.HasPrefix(s.Key, "database") })
 	}
 	if r.origins["nats"] != "" {

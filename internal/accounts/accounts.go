@@ -47,7 +47,7 @@ var (
 
 var errDatabaseSlow = fmt.Errorf("the database did not answer within %s: check that it runs and can be reached", databaseWait)
 
-// Later is a refusal that will pass.
+// Later is a refusal that is worth trying again After a wait.
 type Later struct {
 	Cause error // ErrTooManyAttempts or ErrBusy
 	After time.Duration

@@ -180,9 +180,9 @@ func (a *attempts) register(from netip.Addr) error {
 	return a.spend(a.bucket(registration, "", Source(from)))
 }
 
-// trust notes that the owner of a name is at an address. If that is news, their
-// failures on the name were typing errors, or a login tried before registering,
-// and are no longer held against their neighbours.
+// trust notes that the owner of a name is at an address. If the address is new, its
+// failures on the name were typing errors, or a login tried before registering. They are
+// then refunded to the address's allowance, which other players may share.
 func (a *attempts) trust(name string, from netip.Addr) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -20,9 +20,9 @@ import (
 const (
 	tokenBytes       = 32 // too many to guess, so a plain hash protects them
 	maxIdentityBytes = 255
-	// keptTokens are stored for one account. An external identity's all work, so that
-	// a website asking for one does not cost a running game its own. Those that a
-	// password login revoked stay so that a returning client learns what happened.
+	// keptTokens is how many tokens are stored for one account. All of an external identity's stay
+	// valid, so a website that asks for a token does not log a running game out. Tokens that a password
+	// login revoked are kept so that a returning client can be told what happened.
 	keptTokens = 8
 )
 
@@ -61,14 +61,14 @@ func (s *Service) LogIn(ctx context.Context, l Login, admit func(Grant) error) (
 	}
 	character := ""
 	if l.ReturnTo == 0 && l.Character != "" {
-		character = cmp.Or(names.Key(l.Character), " ") // which is nobody's key
+		character = cmp.Or(names.Key(l.Character), " ") // no name has this key, whereas "" would mean the one last played
 	}
 	err = s.act(ctx, p, func(ctx context.Context) error {
 		return s.store.LogIn(ctx, p.account.ID, character, token, func(now Account, logins store.Logins) (uint64, error) {
 			number, noReturn := loginNumber(logins, l.ReturnTo)
 			err := p.holds(now)
 			switch {
-			case noReturn != nil && !errors.Is(err, ErrBanned): // which says more than that the token was revoked
+			case noReturn != nil && !errors.Is(err, ErrBanned): // "kicked" or "replaced" says more than "bad token"
 				return 0, noReturn
 			case err != nil:
 				return 0, err

@@ -19,14 +19,14 @@ const (
 // who are already inside. Callers hash on their own goroutines.
 type pool struct {
 	slots  chan time.Time // one for each worker, holding the time at which its rest ends
-	rests  bool           // half of a single processor is half of its time
+	rests  bool           // with one processor, a worker rests for as long as it has worked
 	places int
 
 	mu       sync.Mutex
 	queued   int
 	bySource map[netip.Prefix]int
 	typical  time.Duration // how long a hash holds a slot
-	booked   time.Time     // when those sent away so far will all have had a turn
+	booked   time.Time     // the latest time at which a refused client was told to return
 }
 
 func newPool(processors int) *pool {

@@ -25,9 +25,9 @@ type Credentials struct {
 // proof is credentials that fitted an account when it was read.
 type proof struct {
 	account Account
-	// holds judges the account again, as it is when its row is held.
+	// holds checks that the credentials still fit, given the account as it is once its row is locked.
 	holds store.Approve
-	// wrong is the refusal of such credentials, for an account that has gone since.
+	// wrong is the error to give if the account has been deleted since.
 	wrong error
 	// token is set if the credentials were one.
 	token   string
@@ -81,7 +81,7 @@ func (s *Service) provePassword(ctx context.Context, c Credentials) (proof, erro
 	if err := s.attempts.check(key, c.From); err != nil {
 		return proof{}, err
 	}
-	// A character's name will not do: each would bring a guesser an allowance of its own.
+	// Only the account's name counts. Failures are limited by name, so characters' names would multiply a guesser's tries.
 	a, err := s.lookUp(ctx, s.store.AccountByName, key)
 	if err != nil && !errors.Is(err, store.ErrNoAccount) {
 		return proof{}, err

@@ -55,7 +55,7 @@ type Server struct {
 	started time.Time
 	inside  *http.ServeMux // what the cluster's other processes may ask
 
-	shutting sync.Mutex // so that a drain that is refused undoes no other
+	shutting sync.Mutex // keeps a refused drain from reopening a gateway that another drain has shut
 }
 
 // New reads the admin token, and makes one if there is none.

@@ -69,7 +69,7 @@ type Posts struct {
 	Next  uint64 `json:"next,omitempty"`
 }
 
-// Post is one of those.
+// Post is a message that waits for a character.
 type Post struct {
 	ID    uint64          `json:"id"`
 	Topic string          `json:"topic"`
@@ -105,7 +105,7 @@ func sameAs(a store.Found) func(store.Found) bool {
 	return func(b store.Found) bool { return a.Character == b.Character }
 }
 
-// exactly returns the characters of which a text is the external identity or the uid.
+// exactly returns the characters whose external identity or uid is text.
 func (s *Server) exactly(ctx context.Context, text string) ([]store.Found, error) {
 	found, err := s.cfg.Store.CharactersByIdentity(ctx, text)
 	uid, notUID := strconv.ParseUint(text, 10, 63)

@@ -38,7 +38,7 @@ func (c *Client) Characters(ctx context.Context, find, after string) (Characters
 	return look[Characters](ctx, c, "characters", "find", find, "after", after, "limit", maxPage)
 }
 
-// UID returns that of the character with a name.
+// UID returns the uid of the character with a name.
 func (c *Client) UID(ctx context.Context, name string) (uint64, error) {
 	list, err := look[Characters](ctx, c, "characters", "find", name, "limit", 1) // a whole name sorts before those that it begins
 	if err != nil {

@@ -33,7 +33,7 @@ type Edits struct {
 	Next  uint64     `json:"next,omitempty"`
 }
 
-// PastEdit is one of those.
+// PastEdit is the record of one edit.
 type PastEdit struct {
 	ID     uint64    `json:"id"`
 	At     time.Time `json:"at"`

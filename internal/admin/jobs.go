@@ -28,7 +28,7 @@ func (s *Server) runJob(world oversee.World, r *http.Request) (json.RawMessage, 
 	if len(request.Name) > store.MaxJobName {
 		return nil, oversee.Refuse(oversee.NoJob, "a job's name has at most %d bytes", store.MaxJobName)
 	}
-	// An empty key is a backend's mistake, which would leave its orders unguarded.
+	// An empty key is refused: a backend that sends one by mistake would have no protection from repeats.
 	if keys := r.Header.Values(keyHeader); len(keys) > 0 {
 		if request.Key = keys[0]; len(keys) > 1 || !isKey(request.Key) {
 			return nil, errBadKey
@@ -51,7 +51,7 @@ func isKey(key string) bool {
 	return key != "" && len(key) <= store.MaxIdempotencyKey && !strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
-// readArguments returns a job's arguments, and a digest on which their order and spacing have no bearing.
+// readArguments returns a job's arguments, and a digest of them that ignores the order of keys and spacing.
 func readArguments(r *http.Request) (args, digest string, err error) {
 	body, err := io.ReadAll(r.Body)
 	if err == nil {

@@ -30,7 +30,7 @@ type World struct {
 	Gateways []Gateway `json:"gateways,omitempty"` // in a cluster
 	Zones    []Zone    `json:"zones"`              // one for each map
 	Jobs     []Job     `json:"jobs,omitempty"`
-	Warnings []string  `json:"warnings,omitempty"` // of what does not make it unready
+	Warnings []string  `json:"warnings,omitempty"` // problems that leave it ready
 	Traffic            // of all gateways, with the first of their certificates to expire
 
 	Events       uint64 `json:"events"`
@@ -77,7 +77,7 @@ type Job struct {
 	Name    string `json:"name"`
 	Stored  int    `json:"stored"`
 	Failing int    `json:"failing"`
-	Error   string `json:"error"` // of one that fails
+	Error   string `json:"error"` // the error of one failing job
 }
 
 func (s *Server) status(r *http.Request) (Status, error) {

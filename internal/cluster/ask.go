@@ -22,7 +22,7 @@ func (n *Node) AskManager(ctx context.Context, question []byte) ([]byte, error) 
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go func() { // a question may have minutes, in which a manager that died is replaced
+	go func() { // a question may wait for minutes, so give up if the lease changes hands
 		for pause.For(ctx, n.timing.answer) {
 			if now, err := n.readHolder(ctx); err == nil && now.ID != holder.ID {
 				cancel()
@@ -94,7 +94,7 @@ func (n *Node) answer(m *nats.Msg) {
 type placeKey struct{}
 
 // StepAside stops a question from counting among those that are answered at once. It is for
-// a slow one that has a bound of its own. With any context but Config.Answer's, it does nothing.
+// slow questions that are limited elsewhere. With any context but Config.Answer's, it does nothing.
 func StepAside(ctx context.Context) {
 	if leave, ok := ctx.Value(placeKey{}).(func()); ok {
 		leave()

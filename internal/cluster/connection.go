@@ -23,7 +23,7 @@ func (n *Node) connect(more ...nats.Option) (*nats.Conn, error) {
 	options := []nats.Option{
 		nats.Name(n.cfg.Name), nats.CustomInboxPrefix(inboxPrefix), nats.NoCallbacksAfterClientClose(),
 		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause, retryPause),
-		// What waited out an outage would only arrive on a link that has broken.
+		// Buffer nothing during an outage: it would arrive on a link that has broken by then.
 		nats.ReconnectBufSize(-1),
 		nats.PingInterval(pingEvery), nats.MaxPingsOutstanding(maxPings),
 		nats.FlusherTimeout(writeTimeout), nats.ReconnectOnFlusherError(),
@@ -40,7 +40,7 @@ func (n *Node) connect(more ...nats.Option) (*nats.Conn, error) {
 
 func (n *Node) closedForGood(c *nats.Conn) {
 	n.disconnected(c, nil) // which the client does not call if a write failed at the same moment
-	n.closed <- struct{}{} // has room, since redial takes one before it makes the next connection
+	n.closed <- struct{}{} // never blocks, since redial empties the channel before it connects again
 }
 
 // redial replaces each connection that closes for good, until Close. The NATS

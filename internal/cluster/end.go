@@ -49,8 +49,8 @@ type (
 	managerEnd = end[link.Down, link.Up, *link.Down, *link.Up]
 )
 
-// open starts an end. One that waits sends nothing until it has heard the other
-// side, which has subscribed by then.
+// open starts an end. If told to wait, it sends nothing until it hears from the other
+// side, which proves that the other side has subscribed.
 func (e *end[Out, In, O, I]) open(n *Node, conn *nats.Conn, ours, theirs string, waits bool) error {
 	e.node, e.opened, e.wake, e.done = n, time.Now(), make(chan struct{}, 1), make(chan struct{})
 	subscription, err := conn.Subscribe(ours, e.hear)
@@ -98,7 +98,7 @@ func (e *end[Out, In, O, I]) fail(c cause, err error) {
 var scratchPool = sync.Pool{New: func() any { return new([]byte) }}
 
 func (e *end[Out, In, O, I]) Send(b *Out) {
-	// Zones encode side by side, and meet only to copy.
+	// Zones encode in parallel, and take the lock only to copy the result.
 	scratch := scratchPool.Get().(*[]byte)
 	defer scratchPool.Put(scratch)
 	*scratch = O(b).Append((*scratch)[:0])

@@ -29,10 +29,10 @@ const (
 	writeTimeout = 5 * time.Second
 )
 
-// timing is apart so that tests need not wait.
+// timing is a struct so that tests can shorten it.
 type timing struct {
 	heartbeat time.Duration // the longest that an end sends nothing
-	silence   time.Duration // that breaks a link; under the lease's 8 s, so that players are waiting when a standby is ready
+	silence   time.Duration // breaks a link; it is under the lease's 8 s, so that players are waiting when a standby is ready
 	answer    time.Duration // for the reply to a hello, and for the lease's row
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 // Uplink is a gateway's way to whichever manager holds the lease. To the gateway
-// it is one link that only Close breaks. When the real one breaks, it closes
-// that link's sessions as a restart, in the manager's place, and dials again.
+// it is one link that only Close breaks. When the link to a manager breaks, the Uplink
+// closes that link's sessions as a restart, as the manager would, and dials again.
 type Uplink struct {
 	node    *Node
 	receive func(*link.Down)

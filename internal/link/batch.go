@@ -32,7 +32,7 @@ const (
 	// Leave takes the character out. The manager sends the verdicts still
 	// open, then Closed once the character is saved.
 	Leave
-	// Carries tells what the client's link takes, so that its views are thinned to fit.
+	// Carries tells how many bytes a second the client's connection takes, so that its views are thinned to fit.
 	Carries
 )
 
@@ -93,7 +93,7 @@ type Notice struct {
 	Data    string
 }
 
-// Closed is the last word on a session. In answer to a Leave its Reason is 0,
+// Closed is the manager's last message about a session. In answer to a Leave its Reason is 0,
 // and the gateway's own reason stands.
 type Closed struct {
 	Session Session

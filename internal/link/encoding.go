@@ -17,9 +17,9 @@ const Version = 1
 // ErrMalformed is returned for bytes that are not a batch of this Version.
 var ErrMalformed = errors.New("a batch is malformed")
 
-// laterKind is an entry of two numbers, which the first release's manager reads as an input
-// and ignores. With carriesBit in the second, it is a Carries. Otherwise it comes before
-// a Join, with its Account and Login.
+// laterKind encodes what was added after the first release, in a form that the manager of that
+// release reads as an unknown input and ignores: the kind, then two numbers. If the second has
+// carriesBit, they are a Carries's Session and Bytes. Otherwise they are the next Join's Account and Login.
 const (
 	laterKind  InputKind = 0
 	carriesBit           = 1 << 63

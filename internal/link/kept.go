@@ -5,11 +5,11 @@ import (
 	"sync"
 )
 
-// kept is the part of a batch's Data that its replies and views point at. It
-// takes time by the bytes and the ranges, however much the ranges overlap.
+// kept is the part of a batch's Data that its replies and views point at. Finding it
+// takes time linear in the bytes and the ranges, however much the ranges overlap.
 type kept struct {
-	// at first holds, for each offset, the furthest end of a range that starts
-	// there, and then the offset's place among the kept bytes.
+	// at is indexed by offset into Data. While ranges are marked, it holds the furthest end of
+	// those that start there. Afterwards it holds the offset's place among the kept bytes.
 	at   []uint32
 	runs []Range
 	size uint32

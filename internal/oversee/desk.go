@@ -15,7 +15,7 @@ type Desk interface {
 	RetryJobs(ctx context.Context, id uint64, name, from string) (int, error)
 	// Edit changes one private value, and returns after the commit.
 	Edit(ctx context.Context, edit Edit) (Edited, error)
-	// Locate tells where those of the characters are that exist.
+	// Locate tells where the characters are. It leaves out those that do not exist.
 	Locate(ctx context.Context, uids []uint64) (map[uint64]Whereabouts, error)
 }
 

@@ -56,7 +56,7 @@ type ZoneStats struct {
 	Behind               time.Duration // how long the zone has been busy without looking at its queue
 	Load                 Load
 	Ticks                uint64        // since the start
-	Rested               uint64        // ticks that it had no need of, being idle
+	Rested               uint64        // ticks that it skipped while idle
 	TickTime             time.Duration // what they took together
 }
 
@@ -123,7 +123,7 @@ func (s WorldStats) MapWarnings() []string {
 // Warnings tells what an operator should know of a world that still serves.
 func (s WorldStats) Warnings() []string {
 	warnings := s.MapWarnings()
-	warned := map[string]bool{} // one instance speaks for its map
+	warned := map[string]bool{} // one warning for each map, however many instances it has
 	for _, zone := range s.Zones {
 		if zone.Load.Strained() && !warned[zone.Map] {
 			warned[zone.Map] = true

@@ -46,7 +46,7 @@ type Resident struct {
 type Scene struct {
 	Players, NPCs []Figure
 	Omitted       int // NPCs past the first 10,000
-	// Altered is the tiles whose walls scripts have made differ from the Chart's,
+	// Altered lists the tiles where scripts have changed the Chart's walls,
 	// as pairs of a first tile and a count.
 	Altered []uint32
 }

@@ -31,8 +31,8 @@ type Account struct {
 	Created       time.Time
 }
 
-// An account that schema 1 made has NULL for its name and its last_character, until
-// completeAccount runs. Until then it has just one character, which stands in for both.
+// An account's last_character is NULL until completeAccount runs, and so is its name if schema 1
+// made it. Such an account has just one character, whose name and id the queries use instead.
 const (
 	accountColumns = `a.id, c.id, c.name, COALESCE(a.name, c.name), a.name_key, a.password_hash, a.guest_hash, a.external_id, a.role,
 		a.banned, a.ban_reason, a.token_epoch, a.last_change, a.created_at`

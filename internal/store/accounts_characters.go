@@ -121,8 +121,8 @@ func insertCharacter(ctx context.Context, q querier, account uint64, name, key s
 	return insertedID(q.ExecContext(ctx, "INSERT INTO ss_characters (account_id, name, name_key) VALUES (?, ?, ?)", account, name, []byte(key)))
 }
 
-// checkNameIsOwn keeps accounts and characters in one namespace. It follows the write of a name,
-// and its reads lock, so that of two transactions that write one name to different tables, one fails.
+// checkNameIsOwn keeps accounts and characters in one namespace. Call it after writing a name.
+// Its reads take locks, so if two transactions write the same name to different tables, one of them fails.
 func (s *Store) checkNameIsOwn(ctx context.Context, q querier, account uint64, key string) error {
 	for _, query := range []string{"SELECT id FROM ss_accounts", "SELECT account_id FROM ss_characters"} {
 		owners, err := readRows(ctx, q, query+" WHERE name_key = ?"+s.forUpdate(), []any{[]byte(key)}, scanID)
@@ -136,14 +136,15 @@ func (s *Store) checkNameIsOwn(ctx context.Context, q querier, account uint64, k
 	return nil
 }
 
-// keyCharacters is the statement that gives the characters of schema 1 their accounts' keys. It is
-// no part of the migration, since a server of that schema may go on making characters afterwards.
+// keyCharacters is the statement that copies an account's name_key to a character that schema 1 made
+// without one. A migration would not do, since a server of schema 1 may go on making characters after it.
 func (s *Store) keyCharacters() string {
 	return "UPDATE " + s.pick("OR IGNORE", "IGNORE") + " ss_characters SET name_key = " +
 		"(SELECT a.name_key FROM ss_accounts a WHERE a.id = ss_characters.account_id) WHERE name_key IS NULL"
 }
 
-// completeAccount stores all that follows from an account's having one character of its own name, before that ends.
+// completeAccount fills in the columns that may be NULL while an account has one character of its
+// own name. Call it before adding a character or changing a name.
 func (s *Store) completeAccount(ctx context.Context, q querier, a Account) error {
 	if _, err := q.ExecContext(ctx, "UPDATE ss_accounts SET name = ?, last_character = ? WHERE id = ?", a.Name, a.Character, a.ID); err != nil {
 		return err
@@ -152,7 +153,8 @@ func (s *Store) completeAccount(ctx context.Context, q querier, a Account) error
 	return err
 }
 
-// Rename gives a new name to the account and the character whose names have a key. It may be only one of the two.
+// Rename renames the account whose name_key is key, the character whose name_key is key, or both.
+// It reports which it renamed.
 func (s *Store) Rename(ctx context.Context, key, name, newKey string) (account, character bool, err error) {
 	err = s.editAccount(ctx, key, func(ctx context.Context, q querier, a Account) error {
 		if err := s.completeAccount(ctx, q, a); err != nil {

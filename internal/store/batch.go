@@ -72,7 +72,7 @@ func (b *batch) flush(ctx context.Context) error {
 	}
 	result, err := b.q.ExecContext(ctx, b.head+repeated(b.item, b.separator, b.rows)+b.tail, b.args...)
 	b.args, b.rows, b.bytes = b.args[:0], 0, 0
-	runtime.Gosched() // SQLite works in this process, and on one core steps would wait for all of a commit
+	runtime.Gosched() // SQLite runs in this process, so on one core a large commit would hold up players' steps
 	if err != nil {
 		return err
 	}

@@ -251,7 +251,8 @@ func (s *Store) writePosts(ctx context.Context, q querier, posts []Post) error {
 	b := s.newBatch(q, "INSERT INTO ss_posts (id, recipient, topic, data, relays) VALUES ", "(?,?,?,?,?)", "")
 	id := last - int64(len(posts))
 	for some := range slices.Chunk(posts, b.maxArgs) {
-		// Only now, with the counter's row held, since an erasure waits for that row.
+		// Look for deleted recipients only once the counter's row is locked. An erasure waits for
+		// that lock, so it either sees these posts or is seen here.
 		deleted, err := deletedRecipients(ctx, q, some)
 		if err != nil {
 			return err

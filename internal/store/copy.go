@@ -99,8 +99,8 @@ func (c copier) checkWorld(ctx context.Context, world fs.FS) error {
 	return nil
 }
 
-// reserveTarget refuses a target with data. It leaves a mark, which the copy
-// removes, by which a second try knows the rows that migrations have seeded.
+// reserveTarget refuses a target with data. It marks the target until the copy succeeds,
+// so that a second try does not take the rows that migrations seeded for someone's data.
 func (c copier) reserveTarget(ctx context.Context) error {
 	return c.to.transact(ctx, func(ctx context.Context, q querier) error {
 		var resumed bool

@@ -45,9 +45,9 @@ func (l *Lease) CharacterEpoch(ctx context.Context, id uint64) (epoch uint64, er
 	return epoch, err
 }
 
-// EditCharacter changes a value of a character that no zone has. The caller reads the epoch first, and
-// then makes sure of that. A load in between gives ErrLoaded; a later one sees the change. decide
-// gets the character's values. If its Edit changes nothing, nothing is stored.
+// EditCharacter changes a value of a character that is in no zone. The caller reads the epoch first, and
+// then checks that the character is offline. If a zone has loaded it since, the result is ErrLoaded.
+// decide gets the character's values. If its Edit changes nothing, nothing is stored.
 func (l *Lease) EditCharacter(ctx context.Context, id, epoch uint64, decide func(values map[string]string) (Edit, error)) error {
 	s := l.s
 	return s.transact(ctx, func(ctx context.Context, q querier) error {

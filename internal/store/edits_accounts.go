@@ -34,7 +34,7 @@ func banFields(banned bool, reason string) editedFields {
 	return editedFields{"banned": banned, "ban_reason": reason}
 }
 
-// recordFor stores an operator's change under each of some characters, and is erased with them.
+// recordFor stores a record of an operator's change under each of the characters. It is erased with them.
 func (s *Store) recordFor(ctx context.Context, q querier, characters []uint64, was, now editedFields) error {
 	from, byOperator := ctx.Value(operatorKey{}).(string)
 	if !byOperator || was.String() == now.String() {

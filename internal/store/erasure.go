@@ -19,10 +19,10 @@ func OwnInstanceKey(character uint64) string { return "uid:" + strconv.FormatUin
 // Deletion is a deleted character whose erasure can take its next step.
 type Deletion struct {
 	Character uint64
-	JobDone   bool // or else its DeletionJob is not stored yet
+	JobDone   bool // false if its DeletionJob has yet to be stored
 }
 
-// Deletions returns up to limit of them, of characters whose ids follow after, in order.
+// Deletions returns up to limit Deletions, of characters with ids above after, by rising id.
 func (l *Lease) Deletions(ctx context.Context, after uint64, limit int) ([]Deletion, error) {
 	const query = "SELECT d.character_id, d.job_id > 0 FROM ss_deleted d WHERE d.erased = 0 AND d.character_id > ? " +
 		"AND NOT EXISTS (SELECT 1 FROM ss_jobs j WHERE j.id = d.job_id) ORDER BY d.character_id LIMIT ?"
@@ -76,7 +76,7 @@ func (l *Lease) erase(ctx context.Context, character uint64) error {
 	s := l.s
 	var kept []string
 	err := s.transact(ctx, func(ctx context.Context, q querier) error {
-		// This waits for any commit that looked at its recipients before the deletion.
+		// Locking the posts' counter waits for any commit that is still posting to the character.
 		_, err := readColumn(ctx, q, "SELECT name FROM ss_counters WHERE name = 'post'"+s.forUpdate())
 		return err
 	})
@@ -147,7 +147,8 @@ func (s *Store) eraseCharacterRow(ctx context.Context, q querier, account, chara
 	}
 	exec("DELETE FROM ss_characters WHERE id = ?", character)
 	exec("UPDATE ss_deleted SET erased = 1 WHERE character_id = ?", character)
-	// The character's own changes hold only its id, and stay for gateways that have yet to read them.
+	// The character's renames and its deletion stay in ss_account_changes, for gateways that have yet
+	// to read them. They hold no name. The account's other changes move to a character that remains.
 	const accountWide = " WHERE character_id = ? AND kind NOT IN ('" + CharacterRenamed + "', '" + CharacterDeleted + "')"
 	if other != 0 {
 		exec("UPDATE ss_account_changes SET character_id = ?"+accountWide, other, character)

@@ -128,7 +128,7 @@ func (f *openFiles) is(path string, want fate) bool {
 // isOverwritten tells a copy onto the database's file, as cp makes, from SQLite's own writing. The
 // header of a database in use says that it has a write-ahead log, and that of a backup does not.
 func isOverwritten(path string) bool {
-	// SQLite has to do the reading; see createPrivate. These options make it
+	// Opening the file ourselves would drop SQLite's locks (see createPrivate). These options make SQLite
 	// ignore the log, and put up with a file that is being written.
 	db := sqlitePool(fileURI(path, "immutable=1&_pragma=writable_schema(1)"), 1)
 	defer db.Close()

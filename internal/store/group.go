@@ -43,7 +43,7 @@ func (l *Lease) commitInGroup(ctx context.Context, c *Commit, size int) error {
 			return ctx.Err()
 		case q.turn <- struct{}{}:
 			defer func() { <-q.turn }()
-			if q.withdraw(own) { // or else the last group had it
+			if q.withdraw(own) { // if it no longer waits, the last group wrote it
 				l.writeGroup(ctx, q.takeGroup(own))
 			}
 			return <-own.result

@@ -21,7 +21,7 @@ type Instance struct {
 	Stage    Stage
 }
 
-// Stage is how far an instance has come. It only moves on.
+// Stage is how far an instance has come. It never goes back.
 type Stage int
 
 // The stages. A Closed instance takes nobody new. An Ended one has made its last commit.

@@ -33,11 +33,11 @@ type JobRun struct {
 // JobCount sums up the stored jobs of one name.
 type JobCount struct {
 	Stored, Failing int
-	Error           string // of one that fails
+	Error           string // the error of one failing job
 }
 
 // DueJobs returns up to limit jobs that are due, the longest due first, and leaves
-// out those with the given ids or names. next is when the first of the later ones is due, or 0.
+// out those with the given ids or names. next is the earliest due time that is still to come, or 0.
 func (l *Lease) DueJobs(ctx context.Context, now int64, except []uint64, limit int, without ...string) (due []Job, next int64, err error) {
 	where, args := "due <= ?", []any{now}
 	if len(except) > 0 {

@@ -60,9 +60,9 @@ func (s *Store) Holder(ctx context.Context) (Holder, error) {
 // ID is what [Store.Holder] tells while this lease is held.
 func (l *Lease) ID() string { return l.holder }
 
-// Acquire takes the lease: at once if it is free or its holder has plainly
-// ended, and after the lease's length if the holder is silent. It returns
-// ErrHeld as soon as the holder shows life. Start Keep straight after.
+// Acquire takes the lease: at once if it is free or its holder's process is known to
+// have ended, and after the lease's length if the holder is silent. It returns
+// ErrHeld as soon as the holder renews. Start Keep straight after.
 func (s *Store) Acquire(ctx context.Context) (*Lease, error) {
 	l := &Lease{s: s, holder: rand.Text(), gameWrite: make(chan struct{}, 1), commits: commitQueue{turn: make(chan struct{}, 1)}}
 	if err := l.acquire(ctx); err != nil {
@@ -211,7 +211,7 @@ func (l *Lease) renew(ctx context.Context) error {
 		return ErrLeaseLost
 	}
 	if !l.mu.TryLock() {
-		return nil // another Keep, or Release, is at it
+		return nil // another Keep, or Release, is running
 	}
 	defer l.mu.Unlock()
 	return bounded(ctx, l.s.timeout, func(ctx context.Context) (err error) {
@@ -245,9 +245,9 @@ func (l *Lease) Release() {
 	})
 }
 
-// check takes no lock, so a transaction calls it after locking the row that it
-// means to change. If the lease is still ours then, a successor's load of that
-// row must come after the transaction.
+// check fails if the lease is lost. It takes no lock, so a transaction calls it after locking
+// the row that it means to change. If the lease is still ours then, a successor's load of
+// that row must come after the transaction.
 func (l *Lease) check(ctx context.Context, q querier) error {
 	var holder string
 	if err := q.QueryRowContext(ctx, "SELECT holder FROM ss_lease WHERE id = 1").Scan(&holder); err != nil {

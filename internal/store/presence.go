@@ -34,7 +34,7 @@ func lockName(holder string) string { return "ss_lease." + holder }
 
 func (s *Store) lockFile(holder string) string { return s.path + "-lease-" + url.QueryEscape(holder) }
 
-// appear takes the lock for holder.
+// appear takes holder's presence lock.
 func (s *Store) appear(ctx context.Context, holder string) (*presence, error) {
 	p := &presence{}
 	err := bounded(ctx, s.timeout, func(ctx context.Context) (err error) {
@@ -87,7 +87,7 @@ func (s *Store) intact(ctx context.Context, p *presence, holder string) bool {
 		return true
 	}
 	// Locks are not replicated, so after a switchover the new primary has none.
-	// When the question fails, the lock is kept: dropping it would look like a crash.
+	// If the query fails, the lock is kept: dropping it would look like a crash.
 	missing, boot := false, p.boot
 	_ = s.renewals.QueryRowContext(ctx, "SELECT IS_USED_LOCK(?) IS NULL, "+serverBoot, lockName(holder)).Scan(&missing, &boot)
 	return !missing && boot == p.boot && p.conn.PingContext(ctx) == nil
@@ -104,7 +104,7 @@ func (p *presence) leave() {
 	}
 }
 
-// errReadOnly ends the watch on a holder, which cannot show life on such a server.
+// errReadOnly ends the wait for a lease, since its holder cannot renew on a read-only server.
 var errReadOnly = errors.New("its server is read-only: wait for the switchover to end, or put the primary's address in the URL")
 
 // plainlyGone reports whether the process that holds the lease has ended.

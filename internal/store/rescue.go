@@ -25,7 +25,7 @@ const (
 )
 
 // Watch returns nil when ctx ends, and at once for a database without files. If the files
-// are gone, it saves what they held and returns an ErrFilesGone with the way out. The
+// are gone, it saves what they held and returns an ErrFilesGone with advice. The
 // process must not end by itself before that, since it may have the only copy of the data.
 func (s *Store) Watch(ctx context.Context) error {
 	for s.files != nil && pause.For(ctx, watchInterval) {
@@ -38,8 +38,8 @@ func (s *Store) Watch(ctx context.Context) error {
 	return nil
 }
 
-// rescue returns gone with the way out, or logs why it cannot and returns nil.
-// It does not try if another try has failed within the last rest.
+// rescue saves the data, and returns gone with advice for the operator. If saving fails, it logs
+// the cause and returns nil. It also returns nil, without trying, within rest of a failed try.
 func (s *Store) rescue(gone error, rest time.Duration) error {
 	f := s.files
 	f.rescuing.Lock()

@@ -115,8 +115,8 @@ func (s *Store) upgrade(ctx context.Context) error {
 		_, err = provider.Up(ctx)
 		return err
 	}
-	// While a table is built anew, a game's foreign keys and views that name it must
-	// neither cascade nor follow. The pool is one connection, so these reach goose's.
+	// While a table is rebuilt, a game's foreign keys must not cascade, and its views must not follow
+	// the table's temporary name. The pool is one connection, so these settings apply to goose too.
 	if _, err := s.slow.ExecContext(ctx, "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON"); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ type Reader interface {
 	ListObjects(ctx context.Context, ask Listing) ([]Object, error)
 }
 
-// Reader returns those reads.
+// Reader returns a Reader of the store.
 func (s *Store) Reader() Reader { return &Lease{s: s} }
 
 // Found is a character with its account, and where it was last saved.

@@ -96,7 +96,7 @@ func (s *session) ResetSession(ctx context.Context) error {
 	return driver.ErrBadConn
 }
 
-// demotionLog returns a sessionConnector's demoted. It logs each demotion once,
+// demotionLog returns the function for sessionConnector.demoted. It logs each demotion once,
 // however many sessions find out about it.
 func (s *Store) demotionLog() func(writable time.Time) {
 	var mu sync.Mutex

@@ -64,8 +64,8 @@ type Commit struct {
 	Jobs          []Job // new ones, with ID unset
 	JobRuns       []JobRun
 	Receipts      []Receipt
-	Edits         []Edit     // the records of those among its changes that an operator made
-	Instances     []Instance // those that the characters travel to, which may be stored already
+	Edits         []Edit     // records of the changes in this commit that operators made
+	Instances     []Instance // the instances that the characters travel to, which may be stored already
 	Kept          string     // as in the Zone
 	Stage         Stage      // the one that this instance reaches; Running changes nothing
 }
@@ -84,8 +84,8 @@ type CharacterChange struct {
 type Post struct {
 	ID, To      uint64
 	Topic, Data string
-	// Chain is its place among the messages that led to it, so that a chain of posts
-	// which was stopped stays so after a login. It is opaque, and fits 31 bits.
+	// Chain is the post's place in a chain of messages that caused each other. It is stored so
+	// that a login cannot restart a chain that hit its limit. It is opaque here, and fits 31 bits.
 	Chain int
 }
 

@@ -53,7 +53,7 @@ type Store struct {
 	db *sql.DB
 	// reads serves reads outside transactions, which need not queue behind writes.
 	reads *sql.DB
-	// game serves scripts, which so cannot use up the connections of commits.
+	// game serves scripts, so that they cannot use up the connections of commits.
 	game *sql.DB
 	// slow has no time limit of its own: it is for migrations, copies and locks.
 	slow *sql.DB

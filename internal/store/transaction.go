@@ -84,7 +84,7 @@ func connect(ctx context.Context, db *sql.DB, first work) (*sql.Conn, error) {
 	for try := 0; ; try++ {
 		conn, err := db.Conn(ctx)
 		if errors.Is(err, driver.ErrBadConn) && try < poolSize {
-			continue // the pool gives up after three, and a switchover spoils them all
+			continue // database/sql gives up after three bad connections, and a switchover spoils them all
 		}
 		if err != nil {
 			return nil, err

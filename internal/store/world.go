@@ -192,9 +192,9 @@ func (r migrator) prepareSession(ctx context.Context) error {
 	return r.exec(ctx, "SET sql_mode = '"+portableMode+"'")
 }
 
-// step runs statement i between two records. A change of rows commits together
-// with the second. A change of tables commits the first, the mark of doubt, by
-// itself; if that mark is found later, "already done" counts as success.
+// step records "in doubt", runs statement i, and records "done". A change of rows commits
+// together with both records. A change of tables commits "in doubt" by itself, so a later
+// start that finds that record takes MySQL's "already exists" for success.
 func (r migrator) step(ctx context.Context, i int, inDoubt bool) error {
 	if err := r.exec(ctx, "BEGIN"); err != nil {
 		return err

@@ -33,7 +33,7 @@ type entry struct {
 	source netip.Prefix
 	place  *list.Element
 	state  http.ConnState
-	since  uint64 // the turn at which it reached that state
+	since  uint64 // Table.turn when it reached that state
 	opened time.Time
 	leave  func() // if set, it is called in place of closing the connection
 }

@@ -9,7 +9,7 @@ import (
 
 const (
 	processorsPerTurn = 4
-	// turnRest follows each answer. It is about what one takes, so that the
+	// turnRest is the pause after each answer to a TLS hello. It is about as long as one takes, so the
 	// processor is free half the time even where there are only one or two.
 	turnRest = time.Millisecond
 )
@@ -35,9 +35,9 @@ func (l *turnListener) Accept() (net.Conn, error) {
 	return &turnConn{Conn: conn, turns: l.turns, closed: make(chan struct{})}, nil
 }
 
-// turnConn has a turn from the end of a Read to its next call, until its first
-// Write. It never has one while it waits for the network, so a slow client
-// holds up nobody.
+// turnConn takes a turn when a Read returns data, and gives it back at the next Read or Write.
+// After its first Write it takes no more. It never has a turn while it waits for the network,
+// so a slow client holds up nobody.
 type turnConn struct {
 	net.Conn
 	turns    chan struct{}

@@ -25,7 +25,7 @@ type Order struct {
 
 	recent []change          // the latest applied, oldest first
 	lost   uint64            // the last change to have left recent
-	ahead  map[uint64]uint64 // by account: the change, not applied yet, that its session knows
+	ahead  map[uint64]uint64 // by account: a change that its session already reflects, and that Apply has yet to see
 }
 
 type change struct{ number, account uint64 }
@@ -40,8 +40,8 @@ func New(last uint64) *Order {
 // Applied returns the number of the last change applied.
 func (o *Order) Applied() uint64 { return o.applied.Load() }
 
-// Admit calls admit unless the login is out of date. Before the login read its
-// account, Applied returned began; the account's last change was then known.
+// Admit calls admit unless the login is out of date. began is what Applied returned before
+// the login read its account, and known is the account's last change as the login read it.
 func (o *Order) Admit(ctx context.Context, account, began, known uint64, admit func() error) error {
 	select {
 	case o.lock <- struct{}{}:

@@ -13,7 +13,7 @@ export const forgetToken = () => sessionStorage.removeItem(tokenKey);
 /** @param {string} token */
 export const keepToken = (token) => sessionStorage.setItem(tokenKey, token);
 
-/** The server's own no, after which nothing has happened. After any other error, a request may have taken effect. */
+/** The server refused the request, and changed nothing. After any other error, a request may have taken effect. */
 export class Refusal extends Error {
   /**
    * @param {number} status

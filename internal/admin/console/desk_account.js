@@ -75,7 +75,7 @@ function askToDelete(c, onlyCharacter) {
   const characters = [c, ...c.other_characters].map((one) => apart(one.name)).join(", ");
   const erased = onlyCharacter ? "Its values and posts are erased, and the account stays." : `All its characters are erased: ${characters}.`;
   ask({ verb: ["Delete", "deleted"], whom, about: `${erased} This cannot be undone.`, label: "Type its name to confirm", grave: true }, async (typed) => {
-    // A name that is copied from the title may bring the marks of `apart` along.
+    // A name that is copied from the title may include the direction marks that `apart` adds.
     if (typed.replace(/[\u2068\u2069]/g, "").trim().normalize() !== name) throw new Refusal(400, `type the name exactly: ${apart(name)}`);
     await api.remove(c.uid, onlyCharacter);
     return `Deleted ${whom}.`;

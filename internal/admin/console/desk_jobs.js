@@ -9,7 +9,7 @@ import { onStatus } from "./status.js";
 
 /** @import {FailingJob, JobCount} from "./desk_api.js" */
 
-// The server's clock less this page's steady one, in milliseconds.
+// The server's time minus performance.now(), in milliseconds.
 let skew = NaN;
 onStatus({ show: ({ time }) => (skew = Date.parse(time) - performance.now()) });
 

@@ -45,7 +45,7 @@ function dots(pen, spots, kind, radius) {
 
 /**
  * Names each spot above or else below it, where that covers no earlier name and no figure.
- * One that alone is marked is named whatever that covers.
+ * If only one figure is marked, it is named even where its name covers others.
  * @type {(pen: CanvasRenderingContext2D, spots: Figure[], marked: Figure[], radius: number) => void}
  */
 function label(pen, spots, marked, radius) {

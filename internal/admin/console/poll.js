@@ -5,7 +5,7 @@ import { span } from "./format.js";
 
 /** @typedef {{renew: () => void, fail: () => void}} Freshness */
 
-// In milliseconds. A manager waits less than half of that for a silent gateway.
+// How many milliseconds data stays current. It is over twice as long as a manager waits for a silent gateway.
 const oldAfter = 5000;
 
 /**

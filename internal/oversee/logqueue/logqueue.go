@@ -26,7 +26,7 @@ const (
 type Queue struct {
 	log              slog.Handler
 	written, dropped atomic.Uint64
-	reported         uint64 // how many of the dropped lines the log knows of; the writing goroutine's
+	reported         uint64 // how many dropped lines have been reported; only the writing goroutine uses it
 
 	mu      sync.Mutex
 	waiting []line
@@ -96,7 +96,8 @@ func (q *Queue) write() {
 				q.dropped.Add(1)
 			}
 		}
-		// Room is made first, so a line that is dropped during the report has a batch after it.
+		// Room is made before the drops are reported. A line that is dropped during the report
+		// then finds the queue refilled, and so is reported after the next batch.
 		q.mu.Lock()
 		q.held -= len(batch)
 		q.mu.Unlock()

@@ -29,7 +29,7 @@ const (
 	maxValueBytes = 8 << 10
 	// maxMessages is several times the messages that the program has. Any more share one budget.
 	maxMessages = 256
-	// reportEvery is how soon, and how often, dropped lines are owned up to.
+	// reportEvery is how soon, and how often, dropped lines are reported.
 	reportEvery = 10 * time.Second
 
 	otherMessages = "(others)"
