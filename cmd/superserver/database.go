@@ -50,14 +50,16 @@ func (f *databaseFlags) url() (url string, err error) {
 	return config.WithPassword(url, password)
 }
 
-func (f *databaseFlags) open(ctx context.Context) (*store.Store, error) { return f.connect(ctx, false) }
+func (f *databaseFlags) open(ctx context.Context) (*store.Store, error) {
+	return f.connect(ctx, store.Config{})
+}
 
 // openExisting is open that makes no new database after a slip in its name.
 func (f *databaseFlags) openExisting(ctx context.Context) (*store.Store, error) {
-	return f.connect(ctx, true)
+	return f.connect(ctx, store.Config{MustExist: true})
 }
 
-func (f *databaseFlags) connect(ctx context.Context, mustExist bool) (*store.Store, error) {
+func (f *databaseFlags) connect(ctx context.Context, cfg store.Config) (*store.Store, error) {
 	url, err := f.url() // first, since the secrets may be root's alone
 	if err == nil {
 		err = actAsOwnerOf(f.Data)
@@ -65,7 +67,8 @@ func (f *databaseFlags) connect(ctx context.Context, mustExist bool) (*store.Sto
 	if err != nil {
 		return nil, err
 	}
-	return store.Open(ctx, store.Config{URL: url, Dir: f.Data, MustExist: mustExist, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))})
+	cfg.URL, cfg.Dir, cfg.Log = url, f.Data, slog.New(slog.NewTextHandler(os.Stderr, nil))
+	return store.Open(ctx, cfg)
 }
 
 type backupCommand struct {
@@ -74,7 +77,8 @@ type backupCommand struct {
 }
 
 func (c *backupCommand) Run(ctx context.Context) error {
-	s, err := c.openExisting(ctx)
+	// A backup that is taken before an upgrade must still open in the earlier release.
+	s, err := c.connect(ctx, store.Config{MustExist: true, KeepSchema: true})
 	if err != nil {
 		return err
 	}

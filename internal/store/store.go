@@ -40,6 +40,8 @@ type Config struct {
 	Log *slog.Logger
 	// MustExist refuses to create the file or database, for tools that read one.
 	MustExist bool
+	// KeepSchema leaves the schema as it is, older or newer. Only Backup may then be used.
+	KeepSchema bool
 	// Lease is how long a silent server keeps the database; 8 s by default.
 	Lease time.Duration
 	// Timeout bounds one call to a silent database; 15 s by default.
@@ -90,6 +92,9 @@ func Open(ctx context.Context, cfg Config) (*Store, error) {
 	default:
 		// The text is not repeated, because it may hold a password.
 		err = errors.New("the database URL is not understood: write " + urlForm + " or sqlite:PATH")
+	}
+	if err == nil && cfg.KeepSchema {
+		return s, nil
 	}
 	return s.finishOpen(ctx, err)
 }
