@@ -31,7 +31,7 @@ func (s *Server) openGateway(toManager link.GatewayEnd) (err error) {
 	s.login, err = handshake.New(handshake.Config{
 		Listener: cfg.Listeners.Login, TLS: s.certificate.TLSConfig(), MaxConnections: files.logins,
 		Store: s.store, End: s.end,
-		Wiring: wiring.Handshake{Admit: s.admit, InWorld: s.inWorld, Granted: s.watchForKick, Play: s.subprotocols(), Site: s.site},
+		Wiring:     wiring.Handshake{Admit: s.admit, InWorld: s.inWorld, Granted: s.watchForKick, Play: s.subprotocols(), Site: s.site},
 		EventsPort: int(addrPort(s.addrs.Events).Port()), FeedPort: int(addrPort(s.addrs.Feed).Port()),
 		PublicEvents: cfg.PublicEvents, PublicFeed: cfg.PublicFeed, TrustedProxies: cfg.TrustedProxies,
 		MaxCharacters: cfg.MaxCharacters, Guests: cfg.Guests, MinPassword: cfg.MinPassword, PasswordBlocklist: cfg.PasswordBlocklist,
