@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/cluster"
 	"github.com/superserver/superserver/server"
 )
@@ -45,6 +46,7 @@ func (c *process) announce(s *server.Server) string {
 		c.log.Info("serving", attrs...)
 		return ""
 	}
+	fmt.Fprintf(&banner, "The console, at the admin address, asks for the token in %s.\n", admin.TokenFile(c.Data))
 	if a.Web != nil {
 		fmt.Fprintf(&banner, "To play in a browser:\n  %s\n", pageLink(a))
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"github.com/superserver/superserver/cmd/superserver/internal/config"
-	"github.com/superserver/superserver/cmd/superserver/internal/systemd"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/scripts"
 )
@@ -36,14 +35,14 @@ func (f *databaseFlags) url() (url string, err error) {
 		if url != "" {
 			return "", errors.New("both database and database_file are set: remove one")
 		}
-		if url, err = config.Secret(systemd.Credential(f.DatabaseFile)); f.namedIn != nil {
+		if url, err = readSecret("database_file", f.DatabaseFile); f.namedIn != nil {
 			url = f.namedIn.Database(url)
 		}
 	}
 	if err != nil || f.DatabasePasswordFile == "" {
 		return url, err
 	}
-	password, err := config.Secret(systemd.Credential(f.DatabasePasswordFile))
+	password, err := readSecret("database_password_file", f.DatabasePasswordFile)
 	if err != nil {
 		return "", err
 	}

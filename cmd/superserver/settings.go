@@ -107,7 +107,7 @@ func (s *settings) serverConfig(role server.Role, file *settingsFile) (cfg serve
 		cfg.NATSCA = systemd.Credential(s.NATSCA)
 	}
 	if cfg.BackendJobs = s.BackendJobs; s.BackendTokenFile != "" {
-		if cfg.BackendToken, err = config.Secret(systemd.Credential(s.BackendTokenFile)); err != nil {
+		if cfg.BackendToken, err = readSecret("backend_token_file", s.BackendTokenFile); err != nil {
 			return cfg, err
 		}
 	}
@@ -122,6 +122,15 @@ func (s *settings) serverConfig(role server.Role, file *settingsFile) (cfg serve
 	return cfg, err
 }
 
+// readSecret reads the file that a setting names.
+func readSecret(setting, path string) (string, error) {
+	secret, err := config.Secret(systemd.Credential(path))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", setting, err)
+	}
+	return secret, nil
+}
+
 // natsURL returns the URLs of NATS, with the password that is in a file.
 func (f *natsFlags) natsURL() (string, error) {
 	if err := cluster.CheckURL(f.NATS); err != nil {
@@ -130,7 +139,7 @@ func (f *natsFlags) natsURL() (string, error) {
 	if f.NATSPasswordFile == "" {
 		return f.NATS, nil
 	}
-	password, err := config.Secret(systemd.Credential(f.NATSPasswordFile))
+	password, err := readSecret("nats_password_file", f.NATSPasswordFile)
 	if err != nil {
 		return "", err
 	}

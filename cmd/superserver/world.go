@@ -38,10 +38,13 @@ func (c *newCommand) Run() error {
 	fmt.Printf(`Made a world in %[1]s. Next:
 
   cd %[1]s
-  superserver check                     # find mistakes
-  superserver test                      # run its tests
-  superserver serve --world . --watch   # run it, and reload on every save
-  superserver play --ca data/ca.pem --name ana --register   # in a second terminal
+  superserver check   # find mistakes
+  superserver test    # run its tests
+  superserver serve --world . --watch --web localhost:9730   # run it, and reload on every save
+
+Then play at http://localhost:9730, or in a second terminal:
+
+  superserver play --ca data/ca.pem --name ana --register
 `, dir)
 	return nil
 }
@@ -132,7 +135,9 @@ func (c *testCommand) Run(ctx context.Context) error {
 		}
 	}
 	files, err := c.open()
-	if err != nil {
+	if name, isScript := strings.CutSuffix(filepath.Base(c.Dir), ".lua"); err != nil && isScript {
+		return fmt.Errorf("%s is not a world's folder: to run one file's tests, give --run %s", c.Dir, name)
+	} else if err != nil {
 		return err
 	}
 	result, err := manager.Test(ctx, files, cfg)
@@ -146,8 +151,11 @@ func (c *testCommand) Run(ctx context.Context) error {
 		return nil
 	}
 	fmt.Printf("%d passed, %d failed\n", result.Passed, result.Failed)
-	if result.Failed > 0 {
-		return errReported
+	if result.Failed == 0 {
+		return nil
 	}
-	return nil
+	if dir, _ := filepath.Abs(c.Dir); filepath.Base(dir) == "tests" {
+		return fmt.Errorf("%s was taken as the whole world: if the scripts and maps are in the folder above, name that one", dir)
+	}
+	return errReported
 }

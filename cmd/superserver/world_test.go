@@ -3,7 +3,9 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 )
 
 func TestTheDesignersCommandsExitWithOneOnlyOnFailure(t *testing.T) {
@@ -37,5 +39,24 @@ func TestTheDesignersCommandsExitWithOneOnlyOnFailure(t *testing.T) {
 		if got := run(step.args); got != step.want {
 			t.Errorf("%v exits with %d, want %d", step.args, got, step.want)
 		}
+	}
+}
+
+func TestNamingTestsInPlaceOfTheirWorldGetsAdvice(t *testing.T) {
+	t.Chdir(t.TempDir())
+	noError(t, os.Mkdir("tests", 0o700))
+	noError(t, os.WriteFile("tests/shop_test.lua", []byte(`test("bad", error)`), 0o600))
+	for dir, want := range map[string]string{"tests/shop_test.lua": "give --run shop_test", "tests": "the folder above"} {
+		c := testCommand{worldFolder: worldFolder{dir}, Timeout: time.Minute}
+		if err := c.Run(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", dir, err, want)
+		}
+	}
+}
+
+func TestASecretThatCannotBeReadNamesItsSetting(t *testing.T) {
+	s := settings{processFlags: processFlags{BackendTokenFile: filepath.Join(t.TempDir(), "none")}}
+	if _, err := s.serverConfig("", &settingsFile{}); err == nil || !strings.HasPrefix(err.Error(), "backend_token_file: ") {
+		t.Errorf("got %v", err)
 	}
 }
