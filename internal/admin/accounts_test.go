@@ -10,6 +10,7 @@ import (
 )
 
 func TestAccountsAreRenamedExportedAndDeleted(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	ana := r.Join("Ana")
 	r.expect("POST /v1/tokens", `{"identity": "steam:7", "name": "Bo"}`, http.StatusOK, `"account":2`)
@@ -39,6 +40,7 @@ func TestAccountsAreRenamedExportedAndDeleted(t *testing.T) {
 }
 
 func TestAGatewayBansWithoutAManager(t *testing.T) {
+	t.Parallel()
 	manager, here, _ := startCluster(t, rules, yard)
 	r := rigOn(t, here)
 	r.expect("POST /v1/tokens", `{"identity": "steam:7", "name": "Bo"}`, http.StatusOK, "")

@@ -8,19 +8,19 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/testing/apitest"
 )
 
 // A cluster's gateway answers every route, and with the most fields.
 func TestRoutesKeepTheirFields(t *testing.T) {
+	t.Parallel()
 	manager, here, _ := startCluster(t,
 		rules+`on("start", function() zone:spawn("rat", 1.5, 1.5):hide() end)
 job "give" { run = function(args) post(1, "gift", 1) schedule("fail", now()) return args.to or reject("nobody", "say to whom") end }
 job "fail" { run = function() error("on purpose") end }`,
 		strings.Replace(yard, "</objectgroup>", `<object id="2" name="pond" type="area" x="48" y="32" width="16" height="16"/></objectgroup>`, 1))
 	ana := here.Join("ana")
-	r := &rig{Server: here, t: t, url: "http://" + here.Config.Admin, token: must(admin.ReadToken(here.Config.Data))}
+	r := rigOn(t, here)
 
 	manager.Config.World.(fstest.MapFS)["zones/yard.tmx"] = &fstest.MapFile{Data: []byte(yard)}
 	r.expect("POST /v1/reload", "", http.StatusOK, "restart the server to use the changes to zones/yard.tmx")

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheClientSaysWhatBecameOfARequest(t *testing.T) {
+	t.Parallel()
 	port := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/v1/accounts/export" {
 			panic(http.ErrAbortHandler)

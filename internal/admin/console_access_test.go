@@ -22,6 +22,7 @@ const inSight = `(e => {
 })`
 
 func TestTheConsoleFitsAPhoneAndItsMapIsPinched(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	long := strings.Repeat("W", 32)
 	p := r.Join(long)
@@ -88,6 +89,7 @@ func (c console) keys(text string) {
 }
 
 func TestTheConsoleIsUsedByKeyboardAlone(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	ana := r.Join("ana")
 	ana.Verdict(ana.Send("fail", map[string]string{"text": "oops"}))
@@ -144,6 +146,7 @@ func TestTheConsoleIsUsedByKeyboardAlone(t *testing.T) {
 }
 
 func TestAPlayerWhoIsFoundIsMarkedOnTheMapAndFollowed(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	r.Join("ana")
 	r.Join("bo")
@@ -173,6 +176,7 @@ func TestAPlayerWhoIsFoundIsMarkedOnTheMapAndFollowed(t *testing.T) {
 }
 
 func TestScriptErrorsKeepTheirPlacesWhileTheyAreRead(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	r.rewrite("event 'a' { run = function() error('a') end }\nevent 'b' { run = function() error('b') end }\nevent 'c' { run = function() error('c') end }")
 	r.expect("POST /v1/reload", "", 200, "")

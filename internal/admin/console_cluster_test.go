@@ -3,26 +3,20 @@ package admin_test
 import (
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/admin"
-	"github.com/superserver/superserver/internal/testing/browsertest"
 	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 func TestAGatewaysConsoleShowsTheWholeClusterAndOutlivesItsManager(t *testing.T) {
-	b := browsertest.Open(t)
+	t.Parallel()
 	manager, here, there := startCluster(t, rules, yard)
 	bo := there.Join("bo")
 
-	b.Do(chromedp.Navigate("http://" + here.Config.Admin))
-	b.Enter("#token", must(admin.ReadToken(here.Config.Data)))
-	b.Shows("#state", "Ready")
+	b := signIn(rigOn(t, here))
 	b.Shows("#gateways", "0 players")
 	b.Shows("#gateways", "1 player")
 	b.Shows("#roster td", "bo")
-	paints(b, "#map", "player")
+	b.patch("player")
 
 	manager.Stop()
 	b.Shows("#manager", "No manager")

@@ -41,6 +41,7 @@ func (c console) fill(selector, text string) {
 }
 
 func TestTheDeskIsUsedByKeyboardAlone(t *testing.T) {
+	t.Parallel()
 	r, ana := startDesk(t, "Brina")
 	c := signIn(r)
 	downloads := t.TempDir()
@@ -112,6 +113,7 @@ func TestTheDeskIsUsedByKeyboardAlone(t *testing.T) {
 }
 
 func TestAChangeThatLostARaceSaysSoAndKeepsWhatWasTyped(t *testing.T) {
+	t.Parallel()
 	r, ana := startDesk(t, "Brina")
 	c := signIn(r)
 	c.visit("character/1")
@@ -143,6 +145,7 @@ func TestAChangeThatLostARaceSaysSoAndKeepsWhatWasTyped(t *testing.T) {
 }
 
 func TestAChangeWithoutAnAnswerIsUnknownAndItsRepeatAddsNothing(t *testing.T) {
+	t.Parallel()
 	r, _ := startDesk(t, "Brina")
 	c := signIn(r)
 	c.visit("character/1")
@@ -169,6 +172,7 @@ func TestAChangeWithoutAnAnswerIsUnknownAndItsRepeatAddsNothing(t *testing.T) {
 }
 
 func TestTheDeskShowsNothingStaleAsCurrent(t *testing.T) {
+	t.Parallel()
 	r, ana := startDesk(t, "Brina")
 	c := signIn(r)
 	c.visit("character/1")
@@ -207,6 +211,7 @@ func TestTheDeskShowsNothingStaleAsCurrent(t *testing.T) {
 }
 
 func TestTheDeskPagesThroughSharedObjectsAndRetriesJobs(t *testing.T) {
+	t.Parallel()
 	r, _ := startDesk(t, "Brina")
 	for i := range 21 {
 		r.expect("POST /v1/desk/edit", fmt.Sprintf(`{"object": "guild/%02d #%%", "key": "__proto__", "value": %d}`, i, i), http.StatusOK, "")
@@ -256,6 +261,7 @@ func TestTheDeskPagesThroughSharedObjectsAndRetriesJobs(t *testing.T) {
 }
 
 func TestTheDeskFitsAPhoneAndPlayersTextStaysText(t *testing.T) {
+	t.Parallel()
 	r, ana := startDesk(t, hostileName)
 	wide := hostileName + strings.Repeat("W", 200)
 	ana.Do("mail", map[string]any{"to": 2, "text": wide})
@@ -294,6 +300,7 @@ func TestTheDeskFitsAPhoneAndPlayersTextStaysText(t *testing.T) {
 }
 
 func TestALinkToTheDeskOpensAfterTheSignIn(t *testing.T) {
+	t.Parallel()
 	_, here, _ := startCluster(t, rules, yard)
 	here.Join("Ana")
 	r := rigOn(t, here)

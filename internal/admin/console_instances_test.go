@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/testing/browsertest"
 	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
-	b, r := browsertest.Open(t), start(t)
+	t.Parallel()
+	r := start(t)
 	const players, each = 3, 40
 	for i := range players {
 		p := r.Join(fmt.Sprint("scout", i))
@@ -24,8 +22,7 @@ func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
 	id := enter(ana, hostileName)
 	ana.Do("plan", map[string]string{"text": "<b>no such lot</b>"})
 
-	b.Do(chromedp.Navigate(r.url))
-	b.Enter("#token", r.token)
+	b := signIn(r)
 	b.Shows("#zones", "crypt4 in 121 instances")
 	b.Shows("#instance-note", "fullest 100 of 121 running")
 	b.Await(`document.querySelectorAll("#zones button").length === 2 && document.querySelectorAll("#instance-list option").length === 100`)
@@ -40,7 +37,7 @@ func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
 
 	b.Click("#zones button") // which starts again from the fullest
 	b.Shows("#map-note", id+": 1 player")
-	paints(b, "#map", "player")
+	b.patch("player")
 	ana.Do("close", nil)
 	servertest.Await(ana, func(w client.Welcome) bool { return w.Zone == "yard" })
 	b.Shows("#map-note", "has ended")

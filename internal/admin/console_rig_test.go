@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/superserver/superserver/internal/testing/browsertest"
@@ -40,7 +41,7 @@ func openConsole(r *rig, setUp ...chromedp.Action[chromedp.Void]) console {
 	proxy.Start()
 	r.t.Cleanup(proxy.Close)
 	c.Tab = browsertest.Open(r.t)
-	c.Do(append(setUp, chromedp.Navigate(proxy.URL))...)
+	c.Do(append(setUp, onEveryLoad(skippablePauses), chromedp.Navigate(proxy.URL))...)
 	c.run(`window.troubles = [];
 		addEventListener("error", e => troubles.push(e.message));
 		addEventListener("unhandledrejection", e => troubles.push(String(e.reason)))`)
@@ -53,6 +54,35 @@ func openConsole(r *rig, setUp ...chromedp.Action[chromedp.Void]) console {
 		}
 	})
 	return c
+}
+
+func onEveryLoad(script string) chromedp.Action[chromedp.Void] {
+	return browsertest.Call(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+}
+
+// skippablePauses gives the page skipPauses(), which ends the pauses between its polls once
+// they have lasted 150 ms. Longer timers, such as those of timeouts, keep their time.
+const skippablePauses = `{
+	const later = setTimeout, pauses = new Set;
+	window.setTimeout = (run, ms) => {
+		if (!(ms >= 400 && ms <= 2000)) return later(run, ms);
+		const pause = {began: performance.now(), end: () => pauses.delete(pause) && run()};
+		pauses.add(pause);
+		return later(pause.end, ms);
+	};
+	window.skipPauses = () => pauses.forEach(pause => performance.now() - pause.began > 150 && pause.end());
+}`
+
+// Await is the Tab's, but does not sit out the pauses between the page's polls.
+func (c console) Await(expression string) {
+	c.t.Helper()
+	c.Tab.Await("skipPauses(), " + expression)
+}
+
+// Shows is the Tab's, with the console's Await.
+func (c console) Shows(selector, text string) {
+	c.t.Helper()
+	c.Await(fmt.Sprintf(`(e => e.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))`, text, selector))
 }
 
 func signIn(r *rig, setUp ...chromedp.Action[chromedp.Void]) console {

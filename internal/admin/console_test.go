@@ -26,7 +26,9 @@ func hasColour(canvas, colour string) string {
 	})(document.querySelector(%q), getComputedStyle(document.body).getPropertyValue("--%s"))`, canvas, colour)
 }
 
+// Unlike the other tests, this one has no proxy, and lets the page poll at its own pace.
 func TestAnOperatorRunsTheServerFromTheConsoleAndHostileTextStaysText(t *testing.T) {
+	t.Parallel()
 	b, r := browsertest.Open(t), start(t)
 	mallory := r.Join(hostileName)
 	const hostileError = `</pre><svg onload=alert(3)>`

@@ -13,14 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/superserver/superserver/certs"
 	"github.com/superserver/superserver/client"
 	"github.com/superserver/superserver/internal/admin"
 	"github.com/superserver/superserver/internal/bench/relay"
-	"github.com/superserver/superserver/internal/testing/browsertest"
 	"github.com/superserver/superserver/internal/testing/servertest"
 	"github.com/superserver/superserver/server"
 )
@@ -30,6 +28,7 @@ const everyViewIsOld = `["#map-stage", "#charts", "#online", "#errors-card"].eve
 	document.querySelector(view + ".old > .age")?.innerText.startsWith("Old: from"))`
 
 func TestAnIdlePlayersRoundTripTellsItsAgeAndTheirLossIsSeen(t *testing.T) {
+	t.Parallel()
 	r := startWith(t, server.Config{SessionTimeout: 5 * time.Minute})
 	lossy := relay.New(1, relay.Conditions{Loss: 0.2})
 	t.Cleanup(lossy.Close)
@@ -62,6 +61,7 @@ func TestAnIdlePlayersRoundTripTellsItsAgeAndTheirLossIsSeen(t *testing.T) {
 }
 
 func TestARestartWhileTheTabIsHiddenBringsTheNewMapAndNoNegativeRate(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	ana := r.Join("ana")
 	for range 20 {
@@ -87,6 +87,7 @@ func TestARestartWhileTheTabIsHiddenBringsTheNewMapAndNoNegativeRate(t *testing.
 }
 
 func TestDataIsMarkedAsOldWhileTheServerIsDownAndSignInAndOutStillWork(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	r.Join("ana")
 	c := signIn(r)
@@ -112,8 +113,9 @@ func TestDataIsMarkedAsOldWhileTheServerIsDownAndSignInAndOutStillWork(t *testin
 }
 
 func TestDataIsMarkedAsOldWithoutAManager(t *testing.T) {
+	t.Parallel()
 	manager, here, _ := startCluster(t, rules, yard)
-	c := signIn(&rig{t: t, url: "http://" + here.Config.Admin, token: must(admin.ReadToken(here.Config.Data))})
+	c := signIn(rigOn(t, here))
 	manager.Stop()
 	c.Shows("#manager", "No manager")
 	c.Await(everyViewIsOld)
@@ -122,6 +124,7 @@ func TestDataIsMarkedAsOldWithoutAManager(t *testing.T) {
 }
 
 func TestTheChosenMapStaysWhileAServerStopsItsZones(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	c := signIn(r)
 	c.Shows("#map-note", "yard")
@@ -139,6 +142,7 @@ func TestTheChosenMapStaysWhileAServerStopsItsZones(t *testing.T) {
 }
 
 func TestAnAnnouncementWithoutAnAnswerIsNeitherDeniedNorAwaitedForEver(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	ana := r.Join("ana")
 	c := signIn(r)
@@ -170,17 +174,17 @@ func TestAnAnnouncementWithoutAnAnswerIsNeitherDeniedNorAwaitedForEver(t *testin
 }
 
 func TestAgesDoNotDependOnTheBrowsersClock(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	ana := r.Join("ana")
 	ana.Verdict(ana.Send("fail", map[string]string{"text": "oops"}))
-	c := signIn(r, browsertest.Call(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-		Source: fmt.Sprintf(`{ const now = Date.now; Date.now = () => now() + %d }`, (1000 * 24 * time.Hour).Milliseconds()),
-	}))
+	c := signIn(r, onEveryLoad(fmt.Sprintf(`{ const now = Date.now; Date.now = () => now() + %d }`, (1000*24*time.Hour).Milliseconds())))
 	c.Shows("#facts", "certificate good for")
 	c.Await(`/^1× · \d+ (s|min) ago$/.test(document.querySelector("#errors .dim").textContent)`)
 }
 
 func TestALateRefusalOfAWrongTokenLeavesAGoodOneSignedIn(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	c := openConsole(r)
 	held := make(chan struct{})
@@ -210,6 +214,7 @@ func TestALateRefusalOfAWrongTokenLeavesAGoodOneSignedIn(t *testing.T) {
 }
 
 func TestARefusedKickKeepsItsReason(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	ana := r.Join("ana")
 	c := signIn(r)

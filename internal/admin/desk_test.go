@@ -21,6 +21,7 @@ func (r *rig) await(route, part string) {
 }
 
 func TestTheDeskFindsAndShowsAnyCharacter(t *testing.T) {
+	t.Parallel()
 	inBothShapes(t, nil, func(t *testing.T, r *rig, _ *servertest.Server) {
 		ana := r.Join("Ana")
 		r.expect("POST /v1/tokens", `{"identity": "steam:7", "name": "Anaïs"}`, 200, `"uid":2`)
@@ -52,6 +53,7 @@ func TestTheDeskFindsAndShowsAnyCharacter(t *testing.T) {
 }
 
 func TestAnEditIsCheckedStoredAndRecorded(t *testing.T) {
+	t.Parallel()
 	inBothShapes(t, nil, func(t *testing.T, r *rig, world *servertest.Server) {
 		const edit = "POST /v1/desk/edit"
 		ana := r.Join("Ana")
@@ -104,6 +106,7 @@ func TestAnEditIsCheckedStoredAndRecorded(t *testing.T) {
 }
 
 func TestAnOfflineCharacterKeepsToTheLimitOfValues(t *testing.T) {
+	t.Parallel()
 	r := rigOn(t, servertest.Start(t, shopConfig(nil)))
 	r.expect("POST /v1/tokens", `{"identity": "steam:8", "name": "Bo"}`, 200, `"uid":1`)
 	for i := range 33 {
@@ -116,6 +119,7 @@ func TestAnOfflineCharacterKeepsToTheLimitOfValues(t *testing.T) {
 }
 
 func TestNoEditIsLostToLoginsTravelOrPlay(t *testing.T) {
+	t.Parallel()
 	r := rigOn(t, servertest.Start(t, shopConfig(nil)))
 	first := r.Join("Ana")
 	cfg := r.ClientConfig("Ana")
@@ -157,6 +161,7 @@ func TestNoEditIsLostToLoginsTravelOrPlay(t *testing.T) {
 }
 
 func TestFailingJobsAreShownAndRetried(t *testing.T) {
+	t.Parallel()
 	inBothShapes(t, nil, func(t *testing.T, r *rig, world *servertest.Server) {
 		const retry = "POST /v1/desk/retry"
 		r.expect("POST /v1/jobs/many", `{"job": "flaky", "n": 2, "args": {"order": 7}}`, 200, "")
@@ -183,6 +188,7 @@ func TestFailingJobsAreShownAndRetried(t *testing.T) {
 }
 
 func TestTheDeskBansAndUnbans(t *testing.T) {
+	t.Parallel()
 	inBothShapes(t, nil, func(t *testing.T, r *rig, _ *servertest.Server) {
 		ana := r.Join("Ana")
 		r.expect("POST /v1/accounts/ban", `{"uid": 1, "reason": "a\nb"}`, 400, "one line")
@@ -202,6 +208,7 @@ func TestTheDeskBansAndUnbans(t *testing.T) {
 }
 
 func TestBansRenamesAndDeletionsAreRecordedWithWhatTheyReplaced(t *testing.T) {
+	t.Parallel()
 	r, _ := startDesk(t, "Brina")
 	r.expect("GET /v1/desk/character?uid=1", "", 200, `"other_characters":[{"uid":2,"name":"Brina"}]`)
 	for _, step := range []struct{ route, body, uid, record string }{

@@ -31,6 +31,7 @@ func (r *rig) awaitMetric(series string, want float64) {
 }
 
 func TestInstancesAreSummedUnderTheirMapAndLeaveNoSeriesBehind(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	series := func() []string {
 		_, page := r.ask("GET /metrics", "")
@@ -61,8 +62,9 @@ func TestInstancesAreSummedUnderTheirMapAndLeaveNoSeriesBehind(t *testing.T) {
 }
 
 func TestAGatewayFindsAnInstanceByItsIDKeyOrMap(t *testing.T) {
+	t.Parallel()
 	_, here, _ := startCluster(t, rules, yard)
-	r := &rig{Server: here, t: t, url: "http://" + here.Config.Admin, token: must(admin.ReadToken(here.Config.Data))}
+	r := rigOn(t, here)
 	ana := r.Join("ana")
 	r.Join("bo")
 	id := enter(ana, "Party #1&2")
@@ -94,6 +96,7 @@ func TestAGatewayFindsAnInstanceByItsIDKeyOrMap(t *testing.T) {
 }
 
 func TestTravelPastTheLimitOfInstancesIsBusyAndCounted(t *testing.T) {
+	t.Parallel()
 	r := startWith(t, server.Config{MaxInstances: 1})
 	enter(r.Join("ana"), "one")
 	bo := r.Join("bo")
@@ -106,6 +109,7 @@ func TestTravelPastTheLimitOfInstancesIsBusyAndCounted(t *testing.T) {
 }
 
 func TestAFailingJobShowsUntilAReloadMendsIt(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	r.Join("ana").Do("plan", map[string]string{"text": "no such lot"})
 	r.awaitMetric(`jobs_failing{name="expire"}`, 1)

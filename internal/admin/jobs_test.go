@@ -71,6 +71,7 @@ func inBothShapes(t *testing.T, services map[string]manager.Service, test func(t
 }
 
 func TestAKeyRunsItsJobOnce(t *testing.T) {
+	t.Parallel()
 	inBothShapes(t, nil, func(t *testing.T, r *rig, _ *servertest.Server) {
 		var repeats sync.WaitGroup
 		for range 20 {
@@ -96,6 +97,7 @@ func TestAKeyRunsItsJobOnce(t *testing.T) {
 }
 
 func TestABadRequestForAJobNamesItsCauseAndKeepsItsKey(t *testing.T) {
+	t.Parallel()
 	inBothShapes(t, nil, func(t *testing.T, r *rig, _ *servertest.Server) {
 		r.expect("POST /v1/jobs/cuont", "", 404, `did you mean \"count\"`, idempotency, "k")
 		r.expect("POST /v1/jobs/"+strings.Repeat("x", 129), "", 404, "128 bytes", idempotency, "k")
@@ -113,6 +115,7 @@ func TestABadRequestForAJobNamesItsCauseAndKeepsItsKey(t *testing.T) {
 }
 
 func TestTheBackendsTokenOpensOnlyItsJobsAndLogins(t *testing.T) {
+	t.Parallel()
 	inBothShapes(t, nil, func(t *testing.T, r *rig, _ *servertest.Server) {
 		backend := *r
 		backend.token = backendToken
@@ -135,6 +138,7 @@ func TestTheBackendsTokenOpensOnlyItsJobsAndLogins(t *testing.T) {
 }
 
 func TestASlowServiceHoldsUpNothingElse(t *testing.T) {
+	t.Parallel()
 	var waiting atomic.Int32
 	slow := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		waiting.Add(1)
@@ -176,6 +180,7 @@ func TestASlowServiceHoldsUpNothingElse(t *testing.T) {
 }
 
 func TestAServicesSecretsReachNoScriptAndNoLog(t *testing.T) {
+	t.Parallel()
 	const inURL, inHeader = "url-secret-0123456789", "header-secret"
 	var writes atomic.Int32
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -81,6 +81,7 @@ func clusterMetrics(t *testing.T) (pages []string) {
 }
 
 func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	ana := r.Join("ana")
 	ana.Do("save", nil)
@@ -135,6 +136,7 @@ func TestMetricsFollowPlayAndAreThoseThatMonitoringAndTheManualName(t *testing.T
 
 // Otherwise the alert of slow ticks would fire for every zone that nobody is in.
 func TestAnIdleZoneCountsTheTicksThatItHadNoNeedOf(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	servertest.Eventually(t, "the zone counts more ticks than it made", func() bool {
 		return r.Metric(`superserver_zone_ticks_total{zone="yard"}`) > r.Metric("superserver_tick_seconds_count")+50
@@ -142,6 +144,7 @@ func TestAnIdleZoneCountsTheTicksThatItHadNoNeedOf(t *testing.T) {
 }
 
 func TestAlertsFireWhenTheyShouldAndEveryQueryParses(t *testing.T) {
+	t.Parallel()
 	promtool(t, "", "check", "config", monitoring+"prometheus.yml")
 	promtool(t, "", "test", "rules", monitoring+"alerts_test.yml")
 	var asRules []map[string]string

@@ -13,6 +13,7 @@ import (
 )
 
 func TestPrivateRoutesNeedTheTokenAndRefuseOtherSites(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, route := range []string{
 		"GET /v1/status", "GET /v1/players", "GET /v1/instances", "GET /v1/errors", "GET /v1/map?zone=yard", "GET /v1/scene?zone=yard",
@@ -30,6 +31,7 @@ func TestPrivateRoutesNeedTheTokenAndRefuseOtherSites(t *testing.T) {
 }
 
 func TestUnderAPublicNameMetricsNeedTheToken(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for host, want := range map[string]int{
 		"localhost:9734": 200, "[::1]:9734": 200, "10.0.0.7": 200, "game1:9734": 200, "Game1.Internal.:9734": 200,
@@ -59,6 +61,7 @@ func TestProfilesAreServedOnTheAdminPortAlone(t *testing.T) {
 }
 
 func TestAZoneShowsItsWallsAndWhoIsWhere(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	r.Join("Ana").Do("walls", map[string]bool{"up": false})
 	r.expect("GET /v1/scene?zone=yard", "", 200, `"altered":[0,1,9,1]`)
@@ -70,6 +73,7 @@ func TestAZoneShowsItsWallsAndWhoIsWhere(t *testing.T) {
 }
 
 func TestPlayersAreListedToldAndKicked(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	zoe, ana := r.Join("Zoe"), r.Join("ana")
 	r.expect("GET /v1/players?limit=1", "", 200, `{"total":2,"players":[{"uid":2,"name":"ana","zone":"yard"`)
@@ -97,6 +101,7 @@ func TestPlayersAreListedToldAndKicked(t *testing.T) {
 }
 
 func TestAReloadNamesTheMapsThatItDidNotUseUntilTheyAreAsTheyWere(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	r.expect("POST /v1/reload", "", 200, "{}")
 	r.save("zones/yard.tmx", strings.Replace(yard, "1,0,0", "0,0,0", 1))

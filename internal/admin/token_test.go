@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheTokenAndRequestsMayBeUTF16(t *testing.T) {
+	t.Parallel()
 	wide := func(text string) string {
 		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		return text

@@ -22,6 +22,7 @@ type accountDB struct {
 
 // The subtests share each database, because making one takes longer than they do.
 func TestAccounts(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, func(t *testing.T, url string) {
 		s, err := store.Open(t.Context(), store.Config{URL: url})
 		if err != nil {
