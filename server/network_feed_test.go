@@ -32,6 +32,7 @@ func numberedNotices(p *netPlayer) (came, lost int) {
 }
 
 func TestViewsAndNoticesStayTrueThroughAnHourOfDroppedFeeds(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		luck := rand.New(rand.NewPCG(1, 2))
 		var players []*netPlayer
@@ -77,6 +78,7 @@ func TestViewsAndNoticesStayTrueThroughAnHourOfDroppedFeeds(t *testing.T) {
 }
 
 func TestAGameThatStallsInACrowdKeepsItsSessionVerdictsAndNotices(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana := w.join("ana", homeLink)
 		ana.Do("herd", map[string]any{"count": 200, "spread": 10})
@@ -97,6 +99,7 @@ func TestAGameThatStallsInACrowdKeepsItsSessionVerdictsAndNotices(t *testing.T) 
 }
 
 func TestAClientThatStopsReadingDelaysNobodyAndCatchesUpByASnapshot(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana, bo := w.join("ana", testnet.Conditions{}), w.join("bo", testnet.Conditions{})
 		bo.Do("herd", map[string]any{"count": 10, "spread": 10})
@@ -122,6 +125,7 @@ func TestAClientThatStopsReadingDelaysNobodyAndCatchesUpByASnapshot(t *testing.T
 }
 
 func TestAHealthyReaderGetsAllOfALargeBurst(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana := w.join("ana", homeLink)
 		for range 5 {

@@ -18,6 +18,7 @@ import (
 )
 
 func TestAChangeOfAddressLosesNoEventAndRunsNoneTwice(t *testing.T) {
+	t.Parallel()
 	for name, change := range map[string]func(*testnet.Host){
 		"a new port":        func(h *testnet.Host) { h.Rebind(h.IP().String()) },
 		"a new NAT":         func(h *testnet.Host) { h.Rebind("203.0.113.7") },
@@ -48,6 +49,7 @@ func TestAChangeOfAddressLosesNoEventAndRunsNoneTwice(t *testing.T) {
 }
 
 func TestPlayGoesOnOverTheFeedWhileUDPIsBlocked(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ fromTheStart, out, in bool }{
 		"from the start": {true, true, true}, "in mid-game": {false, true, true},
 		"outward": {false, true, false}, "inward": {false, false, true}, "inward from the start": {true, false, true},
@@ -82,6 +84,7 @@ func TestPlayGoesOnOverTheFeedWhileUDPIsBlocked(t *testing.T) {
 }
 
 func TestAfterAnOutageTheBacklogArrivesOnceAndInOrder(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana, bo := w.join("ana", homeLink), w.join("bo", homeLink)
 		walked := make(chan error, 1)
@@ -108,6 +111,7 @@ func TestAfterAnOutageTheBacklogArrivesOnceAndInOrder(t *testing.T) {
 }
 
 func TestManyPlayersBehindOneAddressCanAllPlay(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		var class []*netPlayer
 		for i := range 24 {
@@ -130,6 +134,7 @@ func TestManyPlayersBehindOneAddressCanAllPlay(t *testing.T) {
 }
 
 func TestAnIdleClientCostsAPingASecond(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana := w.join("ana", homeLink)
 		time.Sleep(time.Second)
@@ -143,6 +148,7 @@ func TestAnIdleClientCostsAPingASecond(t *testing.T) {
 }
 
 func TestTwoPlayersMeetOverRealSocketsThroughALossyRelay(t *testing.T) {
+	t.Parallel()
 	lossy := relay.New(1, relay.Conditions{Delay: 20 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.2, Duplicate: 0.1})
 	t.Cleanup(lossy.Close)
 	s := servertest.Start(t, server.Config{World: netRules()})
@@ -177,6 +183,7 @@ func TestTwoPlayersMeetOverRealSocketsThroughALossyRelay(t *testing.T) {
 }
 
 func TestUDPGoesToTheAddressAtWhichTCPReachedTheName(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		cfg, host := w.ClientConfig("ana"), w.newHost(homeLink)
 		cfg.Server = strings.Replace(cfg.Server, "127.0.0.1", "localhost", 1)

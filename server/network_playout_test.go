@@ -56,6 +56,7 @@ func watchWalker(t *testing.T, link testnet.Conditions, adaptive bool) (v viewin
 }
 
 func TestAnAdaptivePlayoutHidesLoss(t *testing.T) {
+	t.Parallel()
 	link := testnet.Conditions{Delay: 60 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}
 	if fixed, adaptive := watchWalker(t, link, false), watchWalker(t, link, true); fixed.paused < 3 || adaptive.paused >= 1 {
 		t.Error("want pauses in over 3% of frames with a fixed delay, and in under 1% with an adaptive one")
@@ -63,6 +64,7 @@ func TestAnAdaptivePlayoutHidesLoss(t *testing.T) {
 }
 
 func TestAnAdaptivePlayoutAddsNothingOnACleanLink(t *testing.T) {
+	t.Parallel()
 	link := testnet.Conditions{Delay: 60 * time.Millisecond}
 	if fixed, adaptive := watchWalker(t, link, false), watchWalker(t, link, true); slices.Max(adaptive.talk) > slices.Max(fixed.talk) || adaptive.paused > 0 {
 		t.Error("want the same delay, and no pauses")

@@ -30,6 +30,7 @@ func (p *netPlayer) kickUnheard() {
 }
 
 func TestAClientThatWasCutOffLearnsWhyItEndedAndStaysOut(t *testing.T) {
+	t.Parallel()
 	replaced := client.Closed{Reason: "replaced", Final: true}
 	kicked := client.Closed{Reason: "kicked", Detail: "go away", Final: true}
 	for name, c := range map[string]struct {
@@ -61,6 +62,7 @@ func TestAClientThatWasCutOffLearnsWhyItEndedAndStaysOut(t *testing.T) {
 		for after, restart := range map[string]bool{"": false, ", across a restart": true} {
 			t.Run(name+after, func(t *testing.T) {
 				onNetwork(t, func(w *netWorld) {
+					w.passwords = true
 					ana := w.join("ana", homeLink)
 					newer := c.meanwhile(w, ana)
 					sessions := uint64(1)
@@ -84,7 +86,9 @@ func TestAClientThatWasCutOffLearnsWhyItEndedAndStaysOut(t *testing.T) {
 }
 
 func TestAKickedPlayerMayLogInAgainAtOnceAndThenReturn(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
+		w.passwords = true
 		first := w.join("ana", homeLink)
 		first.send("kick", nil)
 		<-first.Done()

@@ -13,6 +13,7 @@ import (
 )
 
 func TestAfterItsSessionEndsAClientReturnsByTokenAndResendsNothing(t *testing.T) {
+	t.Parallel()
 	for reason, end := range map[string]func(*netWorld, *netPlayer){
 		"restart": func(w *netWorld, _ *netPlayer) {
 			w.Stop()
@@ -66,6 +67,7 @@ func TestAfterItsSessionEndsAClientReturnsByTokenAndResendsNothing(t *testing.T)
 }
 
 func TestAClientStaysOutOnceItIsNotWanted(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		reason string
 		end    func(*netWorld, *netPlayer)
@@ -90,6 +92,7 @@ func TestAClientStaysOutOnceItIsNotWanted(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			onNetwork(t, func(w *netWorld) {
+				w.passwords = true
 				ana := w.join("ana", homeLink)
 				c.end(w, ana)
 				if closed := servertest.Await(ana.Player, func(h client.Closed) bool { return h.Final }); closed.Reason != c.reason {
@@ -110,6 +113,7 @@ func TestAClientStaysOutOnceItIsNotWanted(t *testing.T) {
 }
 
 func TestLogoffDeliversWhatWasSentAndGetsItsVerdicts(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana := w.join("ana", badLink)
 		tickets := ana.count(50)
@@ -124,6 +128,7 @@ func TestLogoffDeliversWhatWasSentAndGetsItsVerdicts(t *testing.T) {
 }
 
 func TestAGameCanLogInLoadAndEnterLater(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		bo := w.join("bo", homeLink)
 		ana, err := client.Login(w.t.Context(), w.ClientConfig("ana"))
@@ -142,6 +147,7 @@ func TestAGameCanLogInLoadAndEnterLater(t *testing.T) {
 }
 
 func TestAGameThatLoadsPastTheDeadlineEntersOnANewSession(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana, err := client.Login(w.t.Context(), w.ClientConfig("ana"))
 		if err != nil {
@@ -156,7 +162,9 @@ func TestAGameThatLoadsPastTheDeadlineEntersOnANewSession(t *testing.T) {
 }
 
 func TestTheSDKTellsWhyTheServerRefusedALogin(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
+		w.passwords = true
 		token := w.join("ana", homeLink).Token()
 		for _, c := range []struct {
 			name, password, token string

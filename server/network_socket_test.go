@@ -13,6 +13,7 @@ import (
 )
 
 func TestPlayersOnIPv4AndIPv6MeetOnAServerBoundToAllAddresses(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, server.Config{World: netRules(), Login: ":0", Events: ":0", Feed: ":0"})
 	_, port, _ := net.SplitHostPort(s.Config.Login)
 	var players []*netPlayer

@@ -28,13 +28,23 @@ type netWorld struct {
 	t       *testing.T
 	network *testnet.Network
 	hosts   int
+	// passwords is for tests of logins. Otherwise players are guests, which spares each two hashes.
+	passwords bool
 }
 
 func onNetwork(t *testing.T, test func(*netWorld)) {
 	synctest.Test(t, func(t *testing.T) {
 		network := testnet.New(1)
-		test(&netWorld{t: t, network: network, Server: servertest.StartOn(t, network.Host("127.0.0.1", "localhost"), server.Config{World: netRules()})})
+		test(&netWorld{t: t, network: network, Server: servertest.StartOn(t, network.Host("127.0.0.1", "localhost"), server.Config{World: netRules(), Guests: true})})
 	})
+}
+
+func (w *netWorld) ClientConfig(name string) client.Config {
+	cfg := w.Server.ClientConfig(name)
+	if !w.passwords {
+		cfg.Password, cfg.Register, cfg.Guest = "", false, "the-guest-secret-of-"+name+"-in-a-test"
+	}
+	return cfg
 }
 
 func (w *netWorld) newHost(link testnet.Conditions) *testnet.Host {

@@ -22,6 +22,7 @@ func walledMap(column int) string {
 }
 
 func TestAWalkerWhoTravelsMeetsEachZonesOwnWalls(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		w.Config.World = servertest.World(map[string]string{
 			"zones/main.tmj": walledMap(15), "zones/cave.tmj": walledMap(6),

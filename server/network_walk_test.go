@@ -10,6 +10,7 @@ import (
 )
 
 func TestAnHonestWalkerIsNeverCorrected(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana := w.join("ana", badLink)
 		walk := func() {
@@ -41,6 +42,7 @@ func TestAnHonestWalkerIsNeverCorrected(t *testing.T) {
 }
 
 func TestAWalkerWhoIsAThirdTooFastIsCorrectedWithinTenSeconds(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		ana := w.join("ana", badLink)
 		for start := time.Now(); len(seen[client.Placed](ana)) == 0; time.Sleep(100 * time.Millisecond) {
@@ -64,6 +66,7 @@ func TestAWalkerWhoIsAThirdTooFastIsCorrectedWithinTenSeconds(t *testing.T) {
 }
 
 func TestHeldStepsAreConfirmedInTimeAndMotionHasNoJumps(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		link := testnet.Conditions{Delay: 60 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}
 		cfg := w.ClientConfig("ana")

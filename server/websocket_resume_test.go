@@ -20,6 +20,7 @@ import (
 )
 
 func TestEachEventRunsOnceThroughRandomCutsOfAWebSocket(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, server.Config{World: servertest.World(map[string]string{"tally.lua": wstest.Script}), EventRate: 10_000})
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -30,6 +31,7 @@ func TestEachEventRunsOnceThroughRandomCutsOfAWebSocket(t *testing.T) {
 }
 
 func TestEachEventRunsOnceThroughCutsOfAWebSocketOnABadLink(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		network := testnet.New(1)
 		world := servertest.World(map[string]string{"tally.lua": wstest.Script})
@@ -44,6 +46,7 @@ func resumeOf(c *wstest.Conn, replies uint32) login.Resume {
 }
 
 func TestAResumeReplacesTheOldConnectionAndTakesNothingMoreFromIt(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		far, _ := w.webTarget(testnet.Conditions{Delay: 100 * time.Millisecond})
 		near, _ := w.webTarget(testnet.Conditions{})
@@ -62,6 +65,7 @@ func TestAResumeReplacesTheOldConnectionAndTakesNothingMoreFromIt(t *testing.T) 
 }
 
 func TestAResumeNeedsItsOwnSessionsSecret(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(homeLink)
 		ana, bo := to.Enter(w.t, "ana"), to.Enter(w.t, "bo")
@@ -80,6 +84,7 @@ func TestAResumeNeedsItsOwnSessionsSecret(t *testing.T) {
 }
 
 func TestAResumeThatTheNetworkDelayedLeavesTheSessionAlone(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(homeLink)
 		c := to.Enter(w.t, "ana")
@@ -95,6 +100,7 @@ func TestAResumeThatTheNetworkDelayedLeavesTheSessionAlone(t *testing.T) {
 }
 
 func TestAResumeBeforeEnteringBringsNoSnapshot(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(homeLink)
 		c := to.Ask(w.t, resumeOf(to.LogIn(w.t, "ana"), 0))
@@ -107,6 +113,7 @@ func TestAResumeBeforeEnteringBringsNoSnapshot(t *testing.T) {
 }
 
 func TestAClientThatWasCutOffResumesToItsLastVerdictAndItsKick(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(homeLink)
 		cut := to.Enter(w.t, "ana")
@@ -133,6 +140,7 @@ func TestAClientThatWasCutOffResumesToItsLastVerdictAndItsKick(t *testing.T) {
 }
 
 func TestResumesAreLimitedAsAttachesAre(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(testnet.Conditions{})
 		resume := resumeOf(to.LogIn(w.t, "ana"), 0)

@@ -65,7 +65,9 @@ func TestPlayersOnAWebSocketAndOnUDPMeetAndLeaveNoGoroutine(t *testing.T) {
 }
 
 func TestALoginOnEitherTransportReplacesOneOnTheOther(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
+		w.passwords = true
 		to, _ := w.webTarget(homeLink)
 		first := to.Enter(w.t, "ana")
 		cfg := w.ClientConfig("ana")
@@ -81,6 +83,7 @@ func TestALoginOnEitherTransportReplacesOneOnTheOther(t *testing.T) {
 }
 
 func TestALogoffOnAWebSocketGetsItsVerdictsAndNoticesFirst(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(homeLink)
 		c := to.Enter(w.t, "ana")
@@ -103,6 +106,7 @@ func TestALogoffOnAWebSocketGetsItsVerdictsAndNoticesFirst(t *testing.T) {
 }
 
 func TestAClientThatOnlyAnswersStaysAndASilentOneTimesOut(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(testnet.Conditions{})
 		c := to.LogIn(w.t, "ana")
@@ -126,6 +130,7 @@ func TestAClientThatOnlyAnswersStaysAndASilentOneTimesOut(t *testing.T) {
 }
 
 func TestABadMessageEndsTheSessionAndNamesTheCause(t *testing.T) {
+	t.Parallel()
 	for _, bad := range []struct {
 		kind    websocket.MessageType
 		message []byte
@@ -156,6 +161,7 @@ func TestABadMessageEndsTheSessionAndNamesTheCause(t *testing.T) {
 }
 
 func TestABrokenOrHalfFrameCostsOnlyTheConnection(t *testing.T) {
+	t.Parallel()
 	for name, frame := range map[string]string{
 		"unmasked":        "\x82\x00",
 		"unknown opcode":  "\x83\x80mask",
@@ -184,6 +190,7 @@ func TestABrokenOrHalfFrameCostsOnlyTheConnection(t *testing.T) {
 }
 
 func TestEventsOnAWebSocketHaveTheSessionsRate(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(testnet.Conditions{})
 		c := to.Enter(w.t, "ana")
@@ -205,6 +212,7 @@ func TestEventsOnAWebSocketHaveTheSessionsRate(t *testing.T) {
 }
 
 func TestOnlyAWalkersAcceptedStepsWaitForTheNextTick(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(testnet.Conditions{})
 		c := to.Enter(w.t, "ana")
@@ -246,6 +254,7 @@ func (w *netWorld) flood(stalled *wstest.Conn, lasting time.Duration) {
 }
 
 func TestASlowReaderOnAWebSocketLosesTicksAndCatchesUpByASnapshot(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(testnet.Conditions{})
 		c := to.Enter(w.t, "ana")
@@ -259,6 +268,7 @@ func TestASlowReaderOnAWebSocketLosesTicksAndCatchesUpByASnapshot(t *testing.T) 
 }
 
 func TestAClientThatHasStoppedReadingEndsAsOverloaded(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(testnet.Conditions{})
 		c := to.Enter(w.t, "ana")
@@ -273,6 +283,7 @@ func TestAClientThatHasStoppedReadingEndsAsOverloaded(t *testing.T) {
 }
 
 func TestAClientThatNeverAcksEndsAsOverloaded(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(testnet.Conditions{})
 		c := to.LogIn(w.t, "ana")
@@ -284,6 +295,7 @@ func TestAClientThatNeverAcksEndsAsOverloaded(t *testing.T) {
 }
 
 func TestABurstOfLargeNoticesComesInMessagesOfTheLimitsSize(t *testing.T) {
+	t.Parallel()
 	onNetwork(t, func(w *netWorld) {
 		to, _ := w.webTarget(homeLink)
 		c := to.Enter(w.t, "ana")

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"sync/atomic"
 	"testing"
 
@@ -14,6 +15,8 @@ import (
 
 	"github.com/superserver/superserver/internal/testing/browsertest"
 )
+
+func TestMain(m *testing.M) { os.Exit(browsertest.Main(m)) }
 
 // console is a browser's tab that reaches an admin port through a proxy, where a test can interfere.
 type console struct {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -16,24 +17,74 @@ import (
 	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
-// Tab is a page in a browser of its own, which quits when the test ends.
+// Tab is a page in a window of its own, which closes when the test ends.
 type Tab struct {
 	t   *testing.T
 	ctx context.Context
 }
 
-// Open starts the browser, or skips the test if there is none.
-func Open(t *testing.T, more ...chromedp.ExecAllocatorOption) Tab {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
+// shared is global because its browser has to outlive every single test.
+var shared struct {
+	sync.Mutex
+	wanted  bool
+	browser context.Context
+	quit    func()
+}
+
+// Main runs the tests with one browser for all, since starting one takes seconds. They
+// then share its cookies and localStorage. Call it from TestMain:
+//
+//	func TestMain(m *testing.M) { os.Exit(browsertest.Main(m)) }
+//
+// Without it, each test has a browser of its own.
+func Main(m *testing.M) int {
+	shared.wanted = true
+	code := m.Run()
+	if shared.quit != nil {
+		shared.quit()
+	}
+	return code
+}
+
+// Open opens a window, or skips the test if there is no browser.
+func Open(t *testing.T) Tab {
+	var ctx context.Context
+	var closeTab func()
+	if shared.wanted {
+		ctx, closeTab = chromedp.NewContext(sharedBrowser(t))
+	} else {
+		ctx, closeTab = launch(t)
+	}
+	ctx, giveUp := context.WithTimeout(ctx, 4*servertest.Patience)
+	t.Cleanup(func() { closeTab(); giveUp() })
+	return Tab{t, ctx}
+}
+
+func sharedBrowser(t *testing.T) context.Context {
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.browser == nil {
+		shared.browser, shared.quit = launch(t)
+	}
+	return shared.browser
+}
+
+// launch starts a browser, and returns the context of its first tab.
+func launch(t *testing.T) (_ context.Context, quit func()) {
+	ctx, end := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testtool.Need(t, "chromium", "apt install chromium")), chromedp.WindowSize(1280, 900),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(servertest.Patience),
-	)
-	ctx, giveUp := context.WithTimeout(context.Background(), 4*servertest.Patience)
-	ctx, quit := chromedp.NewExecAllocator(ctx, append(options, more...)...)
+		// The first two are chromedp's own. The rest would have each window load pages for its address bar.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton"),
+	)...)
 	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() { closeTab(); quit(); giveUp() })
-	return Tab{t, ctx}
+	quit = func() { closeTab(); end() }
+	if err := chromedp.Do(ctx); err != nil {
+		quit()
+		t.Fatal(err)
+	}
+	return ctx, quit
 }
 
 // Get returns the result of an action, which must succeed.
