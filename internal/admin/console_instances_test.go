@@ -2,6 +2,7 @@ package admin_test
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/superserver/superserver/client"
@@ -35,7 +36,21 @@ func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
 	b.Click("#instance-list option")
 	b.Shows("#map-note", ": 0 players, 1 NPC")
 
-	b.Click("#zones button") // which starts again from the fullest
+	// The map's tab starts again from the fullest, though an answer to the search is still to come.
+	asked, held := make(chan struct{}, 100), make(chan struct{})
+	b.interfere(func(w http.ResponseWriter, request *http.Request, server http.Handler) {
+		if request.URL.Query().Get("find") == "room:99" {
+			asked <- struct{}{}
+			select {
+			case <-held:
+			case <-request.Context().Done():
+			}
+		}
+		server.ServeHTTP(w, request)
+	})
+	<-asked
+	b.Click("#zones button")
+	close(held)
 	b.Shows("#map-note", id+": 1 player")
 	b.patch("player")
 	ana.Do("close", nil)

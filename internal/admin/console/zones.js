@@ -76,7 +76,7 @@ const refresh = poll(1000, fading(part("instances")), async () => {
   if (!instanced()) return;
   const asked = chosen, text = search.value;
   const { total, instances } = await api.instances(asked, text, maxListed);
-  if (asked !== chosen) return;
+  if (asked !== chosen || text !== search.value) return;
   showInstances(instances);
   if (!map.shownZone() && total > 0) map.show(instances[0].name);
   list.value = map.shownZone();
