@@ -85,7 +85,7 @@ func (c console) Await(expression string) {
 // Shows is the Tab's, with the console's Await.
 func (c console) Shows(selector, text string) {
 	c.t.Helper()
-	c.Await(fmt.Sprintf(`(e => e.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))`, text, selector))
+	c.Await(browsertest.Showing(selector, text))
 }
 
 func signIn(r *rig, setUp ...chromedp.Action[chromedp.Void]) console {

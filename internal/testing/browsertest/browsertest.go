@@ -138,5 +138,10 @@ func (b Tab) Await(expression string) {
 // Shows waits until an element is visible and has the text.
 func (b Tab) Shows(selector, text string) {
 	b.t.Helper()
-	b.Await(fmt.Sprintf(`(e => e.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))`, text, selector))
+	b.Await(Showing(selector, text))
+}
+
+// Showing returns the expression that Shows waits for.
+func Showing(selector, text string) string {
+	return fmt.Sprintf(`(e => e.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))`, text, selector)
 }
