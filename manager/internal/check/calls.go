@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -22,6 +23,7 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 	if call.Receiver != nil {
 		f.checkMember(call.Receiver, call.Method, call)
 		if !f.isTest { // a test may name what does not exist, on purpose
+			f.checkResultMethod(call)
 			f.checkMethod(call)
 		}
 		return
@@ -32,14 +34,15 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 	case name == "type":
 		f.probed.add(f.global(argument(call, 0)))
 	case name == "test":
-		f.cast(argument(call, 1), false, "test t")
+		f.giveRole(argument(call, 1), false, "test t")
 	case f.isTest:
-	case name == "wait" && f.inHandler:
+	case name == "wait" && f.role.handler:
 		f.unlessReplaced(name, func() { f.reportWait(call, name) })
 	case name == "schedule":
 		f.checkSchedule(call)
 	case name == "notify":
 		f.unlessReplaced(name, func() { f.checkGroup(argument(call, 0)) })
+		f.checkRecipient(argument(call, 0))
 	case name == "task" || name == "after" || name == "every":
 		f.checkTaskStart(call, name)
 	case name == "":
@@ -50,7 +53,8 @@ func (f *file) checkCall(call *ast.FuncCallExpr) {
 	}
 }
 
-// unlessReplaced runs a check of one of the server's globals, if no script assigns it.
+// unlessReplaced runs a check of one of the server's globals once all files are
+// read, unless the world has its own global of that name.
 func (f *file) unlessReplaced(global string, check func()) {
 	f.afterwards(func() {
 		if !f.replaced(global) {
@@ -82,8 +86,8 @@ func (f *file) checkRequire(e ast.Expr) {
 	})
 }
 
-// isServers reports whether a method is plainly the server's: the kind of its object
-// is known, or nothing of the world's own has that name.
+// isServers reports whether a method is surely the server's. Either its object's kind
+// is known, or the world defines no table key of that name.
 func (f *file) isServers(kind, method string) bool {
 	if kind == "" {
 		return !f.fields[method] && !f.mayBeUnread(method)
@@ -93,7 +97,7 @@ func (f *file) isServers(kind, method string) bool {
 
 // checkMethod checks a call of what is plainly the server's method.
 func (f *file) checkMethod(call *ast.FuncCallExpr) {
-	kindOf, inHandler := f.kindOf(call.Receiver), f.inHandler
+	kindOf, inHandler := f.kindOf(call.Receiver), f.role.handler
 	f.afterwards(func() {
 		if !f.isServers(kindOf(), call.Method) {
 			return
@@ -107,7 +111,7 @@ func (f *file) checkMethod(call *ast.FuncCallExpr) {
 		switch call.Method {
 		case "walk_to", "teleport", "distance", "is_free", "can_see":
 			f.checkPlace(first, f.report)
-		case "place": // nil is a fair answer
+		case "place": // only a warning, since a script may test for nil
 			f.checkPlace(first, f.warn)
 		case "spawn":
 			if kind, ok := literal(first); ok && f.unknownKind(kind) != "" {
@@ -132,8 +136,27 @@ func (f *file) checkMethod(call *ast.FuncCallExpr) {
 
 func (f *file) checkPlace(e ast.Expr, report func(world.Problem)) {
 	if name, ok := literal(e); ok && !f.places[name] && !f.world.LacksMap {
-		report(f.at(e, "no zone has a place %q%s", name, suggest.Hint(name, f.places.sorted())))
+		hint := suggest.Hint(name, f.places.sorted())
+		for _, l := range f.world.Atlas {
+			hint = cmp.Or(l.ClassHint(name), hint)
+		}
+		report(f.at(e, "no zone has a place %q%s", name, hint))
 	}
+}
+
+// checkZoneName warns of comparing zone.name with a name that no map has.
+func (f *file) checkZoneName(field, text ast.Expr) {
+	object := ownerOfName(field)
+	name, named := literal(text)
+	if object == nil || !named || f.world.LacksMap {
+		return
+	}
+	kindOf := f.kindOf(object)
+	f.afterwards(func() {
+		if _, err := f.world.Atlas.Zone(name); err != nil && kindOf() == "zone" {
+			f.warn(f.at(text, "zone.name is never this: %v", err))
+		}
+	})
 }
 
 func (f *file) checkTravel(zone, place ast.Expr) {

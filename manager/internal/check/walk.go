@@ -9,20 +9,21 @@ import (
 	"github.com/superserver/superserver/manager/internal/world"
 )
 
-// variable is a local, and the head of the scope that it ends.
+// variable is a local. The variables in scope form a list, innermost first.
 type variable struct {
 	name  string
 	kind  string  // its key in the API, if that is plain; cleared if it is ever assigned
+	from  string  // the function of shared or characters whose result it is, if any; cleared likewise
 	hold  *effect // for a shared object, the call that it came from
 	outer *variable
 }
 
-// role is what the place of a function literal says about it.
+// role is what the checker knows of a function literal from where it is passed, as to on or event.
 type role struct {
-	handler    bool // it cannot wait
-	parameters []string
-	of         string // "event" or "job" for their run, "stop" for that hook's handler
-	whole      bool   // it must wait first and change last
+	handler    bool     // it cannot wait
+	parameters []string // their kinds, such as "player"
+	of         string   // "event" or "job" for their run, "stop" for that hook's handler
+	waitsFirst bool     // it must wait first and change last
 }
 
 // file walks one syntax tree.
@@ -31,14 +32,14 @@ type file struct {
 	path   string
 	isTest bool
 
-	scope     *variable
-	inHandler bool
-	role      role                         // of the function in progress
-	effects   *effect                      // its waits and changes so far
-	callers   map[*ast.FuncCallExpr]string // for a call in a handler, what that is the handler of
-	roles     map[*ast.FunctionExpr]role
-	own       set // the globals that it assigns; for a script, those of all scripts
-	probed    set // the globals that it tests for nil, and so may do without
+	scope   *variable
+	depth   int                          // how many functions the walk is inside
+	role    role                         // of the function in progress
+	effects *effect                      // its waits and changes so far
+	callers map[*ast.FuncCallExpr]string // for each call in a handler, that handler's role.of
+	roles   map[*ast.FunctionExpr]role
+	own     set // the globals that it assigns; for a script, those of all scripts
+	probed  set // the globals that it tests for nil, and so may do without
 }
 
 func (c *checker) read(path string, isTest bool) {
@@ -114,6 +115,8 @@ func (f *file) statement(statement ast.Stmt) {
 			f.expressions(s.Exprs...)
 			f.declare(s.Names...)
 			f.noteHeld(s)
+			f.noteResult(s)
+			f.checkRequired(s)
 		}
 	case *ast.LabelStmt: // a goto may have jumped over any of them
 		f.effects = nil
@@ -129,6 +132,9 @@ func (f *file) statement(statement ast.Stmt) {
 	case *ast.FuncCallStmt:
 		f.expressions(s.Expr)
 	case *ast.ReturnStmt:
+		if f.depth == 0 && len(s.Exprs) > 0 {
+			f.returning.add(f.path)
+		}
 		f.expressions(s.Exprs...)
 	case *ast.DoBlockStmt:
 		f.block(s.Stmts)
@@ -169,7 +175,7 @@ func (f *file) assign(target ast.Expr) {
 	switch t := target.(type) {
 	case *ast.IdentExpr:
 		if v := f.local(t.Value); v != nil {
-			v.kind = ""
+			v.kind, v.from = "", ""
 		} else {
 			f.own.add(t.Value)
 		}
@@ -208,7 +214,7 @@ func (f *file) expressions(all ...ast.Expr) {
 				f.expressions(field.Key, field.Value)
 			}
 		case *ast.FuncCallExpr:
-			if f.inHandler {
+			if f.role.handler {
 				f.callers[e] = f.role.of
 			}
 			f.checkCall(e)
@@ -226,6 +232,8 @@ func (f *file) expressions(all ...ast.Expr) {
 			if is[*ast.NilExpr](e.Lhs) || is[*ast.NilExpr](e.Rhs) || is[*ast.TrueExpr](e.Rhs) || is[*ast.FalseExpr](e.Rhs) {
 				f.probed.add(f.global(e.Lhs), f.global(e.Rhs))
 			}
+			f.checkZoneName(e.Lhs, e.Rhs)
+			f.checkZoneName(e.Rhs, e.Lhs)
 			f.expressions(e.Lhs, e.Rhs)
 		case *ast.StringConcatOpExpr:
 			f.expressions(e.Lhs, e.Rhs)
@@ -249,17 +257,19 @@ func (f *file) function(fn *ast.FunctionExpr, implicit ...string) {
 			f.scope.kind = r.parameters[i]
 		}
 	}
-	f.inHandler, f.role, f.effects = r.handler, r, nil
+	f.role, f.effects = r, nil
+	f.depth++
 	f.statements(fn.Stmts)
-	f.scope, f.inHandler, f.role, f.effects = outer, outerRole.handler, outerRole, effects
+	f.depth--
+	f.scope, f.role, f.effects = outer, outerRole, effects
 }
 
-// cast gives a role to an expression that is a function literal.
-func (f *file) cast(e ast.Expr, handler bool, parameters ...string) {
-	f.castAs(e, role{handler: handler, parameters: parameters})
+// giveRole notes the role of an expression, if it is a function literal.
+func (f *file) giveRole(e ast.Expr, handler bool, parameters ...string) {
+	f.setRole(e, role{handler: handler, parameters: parameters})
 }
 
-func (f *file) castAs(e ast.Expr, r role) {
+func (f *file) setRole(e ast.Expr, r role) {
 	if fn, ok := e.(*ast.FunctionExpr); ok {
 		f.roles[fn] = r
 	}

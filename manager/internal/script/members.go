@@ -34,7 +34,7 @@ func field[T any](get func(s *Scripts, self T) lua.LValue) member[T] { return me
 func (m members[T]) names() []string { return slices.Sorted(maps.Keys(m)) }
 
 // newType makes the metatable of a type. An unknown member is an error, so
-// that a slip of the keys does not pass as nil.
+// that a misspelt name does not pass as nil.
 func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 	getters := map[lua.LString]func(*Scripts, T) lua.LValue{}
 	for name, m := range all {
@@ -48,7 +48,7 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 				}
 				c := call{s, L, name, 1}
 				c.noteSlip(signature)
-				return m.method(c, self)
+				return c.noteChange(m.method(c, self))
 			})
 			getters[lua.LString(name)] = func(*Scripts, T) lua.LValue { return fn }
 		}
@@ -60,7 +60,7 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 		name, _ := L.Get(2).(lua.LString)
 		get := getters[name]
 		if get == nil {
-			L.RaiseError("this %s has no member %q%s", typeName, L.Get(2).String(), suggest.Hint(string(name), all.names()))
+			L.RaiseError("this %s has no member %q%s", typeName, L.Get(2).String(), MemberHint(typeName == "NPC", string(name), all.names()))
 		}
 		L.Push(get(s, self))
 		return 1
@@ -77,14 +77,31 @@ func newType[T any](s *Scripts, typeName string, all members[T]) *lua.LTable {
 		case m.set == nil:
 			L.RaiseError("this %s's %s cannot be assigned", typeName, name)
 		}
-		m.set(call{s, L, name, 2}, self)
-		return 0
+		c := call{s, L, name, 2}
+		m.set(c, self)
+		return c.noteChange(0)
 	}))
 	t.RawSetString("__tostring", s.vm.L.NewFunction(func(L *lua.LState) int {
 		L.Push(lua.LString(describe(L.Get(1))))
 		return 1
 	}))
 	return t
+}
+
+// MemberHint ends the error about an unknown member of a type that has the known ones.
+func MemberHint(ofNPC bool, name string, known []string) string {
+	if _, isPlayers := playerMembers()[name]; ofNPC && isPlayers {
+		return "; only a player has it, and an NPC's handlers get the NPC first: function(self, player)"
+	}
+	hint := suggest.Hint(name, known)
+	switch {
+	case hint != "":
+	case slices.Contains(known, "state"):
+		hint = "; keep your own values with :set and :get, or in .state"
+	case slices.Contains(known, "set"):
+		hint = "; keep your own values with :set and :get"
+	}
+	return hint
 }
 
 func unwrap[T any](v lua.LValue) (self T, ok bool) {
@@ -99,14 +116,17 @@ func (s *Scripts) function(name string, fn func(call) int) *lua.LFunction {
 	return s.vm.L.NewFunction(func(L *lua.LState) int {
 		c := call{s, L, name, 0}
 		c.noteSlip(signature)
-		return fn(c)
+		return c.noteChange(fn(c))
 	})
 }
 
-// API lists what scripts can use, for checkers: the global functions under
-// "", and the members of "player", "npc", "zone", "task", "object" (a shared one), "db", "http", "shared"
-// and "characters"; then the names of the hooks ("hook"), the fields of the declarations ("event {}",
-// "npc {}", "job {}") and of an argument's ("argument {}"), and the arguments' types ("type").
+// API lists the names that scripts can use, for the checker and for tests. Its keys are:
+//
+//   - "": the global functions
+//   - "db", "http", "shared", "characters": the functions of those tables
+//   - "player", "npc", "zone", "task", "object": the members of those types; an object is a shared object
+//   - "event {}", "npc {}", "job {}", "argument {}": the fields of those declarations
+//   - "hook", "type": the names of the hooks, and of the arguments' types
 func API() map[string][]string {
 	return map[string][]string{
 		"":            slices.Sorted(maps.Keys(globals())),

@@ -38,7 +38,7 @@ const (
 	// Steps of work on a map's walls, each a few nanoseconds. The largest map takes
 	// a sixteenth of them if every tile has a collision shape.
 	maxSteps = 32 * walls.MaxSide * walls.MaxSide
-	// Nobody reads more.
+	// More warnings than this about one map would not be read.
 	maxWarnings = 100
 )
 
@@ -68,6 +68,8 @@ type Map struct {
 	Properties map[string]any
 	// Objects are in the order of the file.
 	Objects []Object
+	// Classless has the names of the objects that are left out for having no class.
+	Classless []string
 	// Warnings are likely mistakes that leave the map usable.
 	Warnings []Error
 }
@@ -126,7 +128,7 @@ type parser struct {
 	unpack  []byte
 	nTiles  int
 	nValues int
-	filling []*class // those whose defaults are being added, so that none holds itself
+	filling []*class // the classes whose defaults are being added, to stop a class that contains itself
 
 	solids   map[*element]map[uint32]*solidTile // by tileset, and by the entry that refers to it
 	anySolid *bool                              // nil until hasSolidTiles knows

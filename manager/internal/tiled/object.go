@@ -39,7 +39,8 @@ type source struct {
 	tile, tileset    *element
 }
 
-// owner returns the element that has the say on an attribute.
+// owner returns the element whose value of an attribute counts: the object if it
+// sets one, or else its template.
 func (s source) owner(attr string) *element {
 	if _, ok := s.object.attrs[attr]; ok || s.template == nil {
 		return s.object
@@ -97,6 +98,8 @@ func (p *parser) readObject(e *element, offset vector) {
 		p.warn(e, "objects of class %q are ignored%s", class, hint)
 	} else if class == "" && slices.Contains(classes(), strings.ToLower(name)) {
 		p.warn(e, "the object named %q has no class and is ignored; set its Class (Type before Tiled 1.9)", name)
+	} else if class == "" && name != "" {
+		p.result.Classless = append(p.result.Classless, name)
 	}
 }
 

@@ -1,7 +1,6 @@
 package zone
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,7 +27,7 @@ type holding struct {
 	objects map[string]*object
 	asked   map[string][]*Task // by setKey; a set stays here until it comes, even if its tasks end
 	turn    uint64             // a Held is good while this stays the same
-	loaded  int                // bytes, since the zone last let go of all that it could
+	loaded  int                // bytes loaded since the zone last released all that it could
 	swept   time.Time
 }
 
@@ -65,7 +64,7 @@ func (z *Zone) Hold(names []string) ([]Held, error) {
 	}
 	switch {
 	case z.txn.changed:
-		return nil, errors.New("something was changed before this, which could not go in one commit with the objects; hold first, and change last")
+		return nil, AfterChange("something was changed before this, which could not go in one commit with the objects; hold first, and change last")
 	case z.hasAll(names):
 		return z.hold(names), nil
 	case len(z.holding.asked) >= maxAsked:

@@ -57,7 +57,8 @@ namespace SuperServer
                 "bad_name" => new ClientException(ErrorKind.BadName, message),
                 "bad_password" => new ClientException(ErrorKind.BadPassword, message),
                 "wrong_protocol" => WrongProtocol(message),
-                _ => new ClientException(ErrorKind.BadRequest, message),
+                "bad_request" or "too_large" => new ClientException(ErrorKind.BadRequest, message),
+                _ => new ClientException(ErrorKind.WrongProtocol, "it refused the request: " + message),
             };
         }
 
@@ -70,7 +71,7 @@ namespace SuperServer
             return ClientException.Stranger($"HTTP status {status}{advice}");
         }
 
-        /// <summary>Says why a client is out for good.</summary>
+        /// <summary>Says why a client has closed for good.</summary>
         public static ClientException Out(Closed closed)
         {
             string cause = closed.Reason switch
