@@ -12,11 +12,13 @@ import (
 	"time"
 
 	"github.com/superserver/superserver/internal/testing/servertest"
+	"github.com/superserver/superserver/internal/testing/testtool"
 )
 
 // Command is one run of superserver. It inherits no SUPERSERVER_ variable.
 type Command struct {
-	Program string // to run in its place
+	// Program runs in place of superserver. The test is skipped if it is a name that PATH lacks.
+	Program string
 	Args    []string
 	Env     []string // as NAME=value
 	Dir     string   // a new, empty folder by default
@@ -53,10 +55,14 @@ func (c Command) Start(t testing.TB) *Process {
 	}
 	if c.Program == "" {
 		c.Program = Binary(t)
+	} else if filepath.Base(c.Program) == c.Program {
+		c.Program = testtool.Need(t, c.Program, "put it on PATH")
 	}
 	cmd := exec.Command(c.Program, c.Args...)
 	p := &Process{t: t, cmd: cmd, exited: make(chan struct{})}
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SUPERSERVER_") })
+	// A build with the race detector would otherwise sleep for a second as it exits.
+	inherited = append(inherited, "GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE"))
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, append(inherited, c.Env...), attributes()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.Stdin), &p.stdout, &p.stderr
 	if c.Output != nil {
@@ -70,7 +76,11 @@ func (c Command) Start(t testing.TB) *Process {
 		_ = cmd.Wait() // Wait reports the status
 	}()
 	t.Cleanup(func() {
-		if p.Kill(); t.Failed() && p.Stderr() != "" {
+		// A process that is killed cannot report a race by its exit status.
+		if p.Kill(); strings.Contains(p.Stderr(), "WARNING: DATA RACE") {
+			t.Error("a child process has a data race")
+		}
+		if t.Failed() && p.Stderr() != "" {
 			t.Logf("%s %s said:\n%s", filepath.Base(c.Program), strings.Join(c.Args, " "), p.Stderr())
 		}
 	})
