@@ -64,6 +64,9 @@ func (c copier) run(ctx context.Context, world fs.FS) error {
 	if err != nil {
 		return err
 	}
+	if tables, err = c.tablesInTarget(ctx, source, tables); err != nil {
+		return err
+	}
 	if err := c.prepareTables(ctx, source, tables); err != nil {
 		return err
 	}
@@ -124,9 +127,13 @@ func (c copier) reserveTarget(ctx context.Context) error {
 	})
 }
 
+func hasRows(ctx context.Context, q querier, table string) (used bool, err error) {
+	err = q.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM "+quoteName(table)+")").Scan(&used)
+	return used, err
+}
+
 func checkEmpty(ctx context.Context, q querier, table string) error {
-	var used bool
-	err := q.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM "+quoteName(table)+")").Scan(&used)
+	used, err := hasRows(ctx, q, table)
 	if used {
 		return fmt.Errorf("it already has data in %s: name an empty database, which no gateway uses yet", table)
 	}
@@ -141,13 +148,31 @@ func (s *Store) contentTables(ctx context.Context, q querier) ([]string, error) 
 	return slices.DeleteFunc(tables, func(t string) bool { return slices.Contains(bookkeepingTables(), t) }), err
 }
 
+// tablesInTarget leaves out empty tables that the target lacks, such as those of a
+// world that the source once served. It fails if such a table has rows.
+func (c copier) tablesInTarget(ctx context.Context, source querier, tables []string) (wanted []string, err error) {
+	present, err := c.to.contentTables(ctx, c.to.slow)
+	if err != nil {
+		return nil, err
+	}
+	for _, table := range tables {
+		if slices.ContainsFunc(present, func(t string) bool { return strings.EqualFold(t, table) }) {
+			wanted = append(wanted, table)
+			continue
+		}
+		if used, err := hasRows(ctx, source, table); err != nil {
+			return nil, err
+		} else if used {
+			return nil, fmt.Errorf("no migration makes the game's table %s there: name the world whose migrations create it, or drop the table", table)
+		}
+		c.to.log.Info("left out an empty table that no migration makes", "table", table)
+	}
+	return wanted, nil
+}
+
 // prepareTables checks that the target can take the tables, and carries over
 // their next ids, so that the id of a deleted row is not given out again.
 func (c copier) prepareTables(ctx context.Context, source querier, tables []string) error {
-	present, err := c.to.contentTables(ctx, c.to.slow)
-	if err != nil {
-		return err
-	}
 	triggers, err := readColumn(ctx, c.to.slow, "SELECT trigger_name FROM information_schema.triggers WHERE trigger_schema = DATABASE()")
 	if err != nil {
 		return err
@@ -156,9 +181,6 @@ func (c copier) prepareTables(ctx context.Context, source querier, tables []stri
 		return fmt.Errorf("the trigger %s would fire for every copied row: drop it, copy again, then create it anew", triggers[0])
 	}
 	for _, table := range tables {
-		if !slices.ContainsFunc(present, func(t string) bool { return strings.EqualFold(t, table) }) {
-			return fmt.Errorf("no migration makes the game's table %s there: name the world whose migrations create it", table)
-		}
 		var last int64
 		if err := source.QueryRowContext(ctx, "SELECT COALESCE(MAX(seq), 0) FROM sqlite_sequence WHERE name = ?", table).Scan(&last); err != nil {
 			return err

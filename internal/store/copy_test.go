@@ -61,7 +61,7 @@ func TestCopyMovesEverythingAndSurvivesDying(t *testing.T) {
 		kept := old.keep()
 		succeed(t, old.MigrateWorld(old.ctx, world))
 		old.raw("INSERT INTO items VALUES (0, '🐉', x'00ff', '2030-01-02 03:04:05', 0.1), (7, '', x'', NULL, NULL), (9, 'gone', NULL, NULL, NULL);" +
-			"DELETE FROM items WHERE id IN (2, 9); INSERT INTO bids VALUES (7, 1)")
+			"DELETE FROM items WHERE id IN (2, 9); INSERT INTO bids VALUES (7, 1); CREATE TABLE of_an_earlier_world (id INT)")
 		z, ana := old.zone("town"), old.character("Ána")
 		values, at := valuesOf("a", `"🐉"`, "A", "\xff\x00"), Location{"town", 0.1, 2, 3, 4}
 		old.commit(&z, Commit{Values: values, Characters: []CharacterChange{{ID: ana.ID, Epoch: ana.Epoch, Location: at, Values: values}}, Posts: []Post{{To: 5, Topic: "t"}, {To: 6}}})
