@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"github.com/superserver/superserver/cmd/superserver/internal/config"
-	"github.com/superserver/superserver/cmd/superserver/internal/systemd"
 	"github.com/superserver/superserver/internal/store"
 	"github.com/superserver/superserver/scripts"
 )
@@ -36,28 +35,30 @@ func (f *databaseFlags) url() (url string, err error) {
 		if url != "" {
 			return "", errors.New("both database and database_file are set: remove one")
 		}
-		if url, err = config.Secret(systemd.Credential(f.DatabaseFile)); f.namedIn != nil {
+		if url, err = readSecret("database_file", f.DatabaseFile); f.namedIn != nil {
 			url = f.namedIn.Database(url)
 		}
 	}
 	if err != nil || f.DatabasePasswordFile == "" {
 		return url, err
 	}
-	password, err := config.Secret(systemd.Credential(f.DatabasePasswordFile))
+	password, err := readSecret("database_password_file", f.DatabasePasswordFile)
 	if err != nil {
 		return "", err
 	}
 	return config.WithPassword(url, password)
 }
 
-func (f *databaseFlags) open(ctx context.Context) (*store.Store, error) { return f.connect(ctx, false) }
+func (f *databaseFlags) open(ctx context.Context) (*store.Store, error) {
+	return f.connect(ctx, store.Config{})
+}
 
 // openExisting is open that makes no new database after a slip in its name.
 func (f *databaseFlags) openExisting(ctx context.Context) (*store.Store, error) {
-	return f.connect(ctx, true)
+	return f.connect(ctx, store.Config{MustExist: true})
 }
 
-func (f *databaseFlags) connect(ctx context.Context, mustExist bool) (*store.Store, error) {
+func (f *databaseFlags) connect(ctx context.Context, cfg store.Config) (*store.Store, error) {
 	url, err := f.url() // first, since the secrets may be root's alone
 	if err == nil {
 		err = actAsOwnerOf(f.Data)
@@ -65,7 +66,8 @@ func (f *databaseFlags) connect(ctx context.Context, mustExist bool) (*store.Sto
 	if err != nil {
 		return nil, err
 	}
-	return store.Open(ctx, store.Config{URL: url, Dir: f.Data, MustExist: mustExist, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))})
+	cfg.URL, cfg.Dir, cfg.Log = url, f.Data, slog.New(slog.NewTextHandler(os.Stderr, nil))
+	return store.Open(ctx, cfg)
 }
 
 type backupCommand struct {
@@ -74,7 +76,8 @@ type backupCommand struct {
 }
 
 func (c *backupCommand) Run(ctx context.Context) error {
-	s, err := c.openExisting(ctx)
+	// A backup that is taken before an upgrade must still open in the earlier release.
+	s, err := c.connect(ctx, store.Config{MustExist: true, KeepSchema: true})
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (c *Client) Characters(ctx context.Context, find, after string) (Characters
 	return look[Characters](ctx, c, "characters", "find", find, "after", after, "limit", maxPage)
 }
 
-// UID returns that of the character with a name.
+// UID returns the uid of the character with a name.
 func (c *Client) UID(ctx context.Context, name string) (uint64, error) {
 	list, err := look[Characters](ctx, c, "characters", "find", name, "limit", 1) // a whole name sorts before those that it begins
 	if err != nil {
@@ -88,14 +88,4 @@ func (c *Client) Retry(ctx context.Context, which Retry) (int, error) {
 	var done retried
 	err := c.call(ctx, callTimeout, deskPath+"retry", which, &done)
 	return done.Jobs, err
-}
-
-// Ban bans a character's account.
-func (c *Client) Ban(ctx context.Context, b Ban) error {
-	return c.call(ctx, callTimeout, deskPath+"ban", b, &struct{}{})
-}
-
-// Unban lifts that ban.
-func (c *Client) Unban(ctx context.Context, uid uint64) error {
-	return c.call(ctx, callTimeout, deskPath+"unban", Ban{UID: uid}, &struct{}{})
 }

@@ -2,17 +2,16 @@ package admin_test
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/superserver/superserver/client"
-	"github.com/superserver/superserver/internal/testing/browsertest"
 	"github.com/superserver/superserver/internal/testing/servertest"
 )
 
 func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
-	b, r := browsertest.Open(t), start(t)
+	t.Parallel()
+	r := start(t)
 	const players, each = 3, 40
 	for i := range players {
 		p := r.Join(fmt.Sprint("scout", i))
@@ -24,8 +23,7 @@ func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
 	id := enter(ana, hostileName)
 	ana.Do("plan", map[string]string{"text": "<b>no such lot</b>"})
 
-	b.Do(chromedp.Navigate(r.url))
-	b.Enter("#token", r.token)
+	b := signIn(r)
 	b.Shows("#zones", "crypt4 in 121 instances")
 	b.Shows("#instance-note", "fullest 100 of 121 running")
 	b.Await(`document.querySelectorAll("#zones button").length === 2 && document.querySelectorAll("#instance-list option").length === 100`)
@@ -38,9 +36,23 @@ func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
 	b.Click("#instance-list option")
 	b.Shows("#map-note", ": 0 players, 1 NPC")
 
-	b.Click("#zones button") // which starts again from the fullest
+	// The map's tab starts again from the fullest, though an answer to the search is still to come.
+	asked, held := make(chan struct{}, 100), make(chan struct{})
+	b.interfere(func(w http.ResponseWriter, request *http.Request, server http.Handler) {
+		if request.URL.Query().Get("find") == "room:99" {
+			asked <- struct{}{}
+			select {
+			case <-held:
+			case <-request.Context().Done():
+			}
+		}
+		server.ServeHTTP(w, request)
+	})
+	<-asked
+	b.Click("#zones button")
+	close(held)
 	b.Shows("#map-note", id+": 1 player")
-	paints(b, "#map", "player")
+	b.patch("player")
 	ana.Do("close", nil)
 	servertest.Await(ana, func(w client.Welcome) bool { return w.Zone == "yard" })
 	b.Shows("#map-note", "has ended")
