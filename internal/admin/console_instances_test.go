@@ -48,7 +48,7 @@ func TestTheConsoleFindsOneOfManyInstancesAndShowsFailingJobs(t *testing.T) {
 		}
 		server.ServeHTTP(w, request)
 	})
-	<-asked
+	servertest.Eventually(t, "the search is sent again", func() bool { return len(asked) > 0 })
 	b.Click("#zones button")
 	close(held)
 	b.Shows("#map-note", id+": 1 player")
