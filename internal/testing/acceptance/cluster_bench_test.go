@@ -54,7 +54,11 @@ func BenchmarkFailover(b *testing.B) {
 		{"gateway killed", func(c *crowd) { c.gateway.Kill() }},
 		{"manager killed", func(c *crowd) { c.manager.Kill() }},
 		{"manager frozen", func(c *crowd) { c.manager.Freeze() }},
-		{"NATS restarted", func(c *crowd) { c.NATS.Kill(); c.NATS.Start() }},
+		{"NATS restarted", func(c *crowd) {
+			c.NATS.Kill()
+			c.manager.AwaitLog("a gateway's link broke", 2) // an idle link can outlive a quicker restart
+			c.NATS.Start()
+		}},
 	} {
 		b.Run(failure.name, func(b *testing.B) {
 			c := gather(b, 1000)
