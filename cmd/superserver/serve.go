@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/superserver/superserver/cmd/superserver/internal/logging"
 	"github.com/superserver/superserver/cmd/superserver/internal/systemd"
 	"github.com/superserver/superserver/cmd/superserver/internal/watch"
+	"github.com/superserver/superserver/manager"
 	"github.com/superserver/superserver/server"
 )
 
@@ -23,6 +25,8 @@ const (
 	stopDeadline = 20 * time.Second
 	// stopMargin keeps systemd's own timeout behind that deadline.
 	stopMargin = 5 * time.Second
+	// maxMistakesLogged keeps one save from filling the terminal.
+	maxMistakesLogged = 10
 )
 
 // process is a run of serve, gateway or manager.
@@ -121,9 +125,11 @@ func (c *process) takeFromSystemd(cfg *server.Config, given origins) error {
 
 func (c *process) reloadOn(ctx context.Context, s *server.Server, signals <-chan os.Signal, saves <-chan struct{}) {
 	for {
+		saved := false
 		select {
 		case <-signals:
 		case <-saves:
+			saved = true
 		case <-ctx.Done():
 			return
 		}
@@ -138,6 +144,21 @@ func (c *process) reloadOn(ctx context.Context, s *server.Server, signals <-chan
 			c.log.Info("reloaded")
 		}
 		c.service.Ready("Serving")
+		if saved && err == nil {
+			c.checkWorld(ctx)
+		}
+	}
+}
+
+// checkWorld logs the mistakes that do not stop a world from loading, such as a misspelt name in a handler.
+func (c *process) checkWorld(ctx context.Context) {
+	findings, _, err := manager.Inspect(ctx, os.DirFS(c.World), manager.CheckConfig{ScriptBudget: c.ScriptBudget})
+	if err != nil && ctx.Err() == nil {
+		c.log.Warn("cannot check the world", "error", err)
+	}
+	findings = slices.DeleteFunc(findings, func(f manager.Finding) bool { return f.Warning })
+	for _, f := range findings[:min(len(findings), maxMistakesLogged)] {
+		c.log.Warn("the scripts in use have a mistake; `superserver check` lists them all", "mistake", f.In(""))
 	}
 }
 

@@ -185,6 +185,17 @@ func TestReloadSwapsScriptsAndKeepsThemAfterAMistake(t *testing.T) {
 	}
 }
 
+func TestAWatchedSaveIsCheckedForMistakesThatStillLoad(t *testing.T) {
+	t.Parallel()
+	const script = "event \"who\" { run = function(player)\n return %s.name end }"
+	world := proctest.World(t, map[string]string{"who.lua": fmt.Sprintf(script, "player")})
+	s := proctest.Serve(t, "--world", world, "--watch")
+	noError(t, os.WriteFile(filepath.Join(world, "who.lua"), fmt.Appendf(nil, script, "playr"), 0o600))
+	s.AwaitLog("the scripts in use have a mistake", 1)
+	mentions(t, s.Stderr(), "who.lua:2", "playr")
+	s.Stop()
+}
+
 func TestFailedStartSaysWhatToDoInOneLine(t *testing.T) {
 	t.Parallel()
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
