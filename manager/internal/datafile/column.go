@@ -27,6 +27,8 @@ var (
 	// grouped is a number with thousands separators. Some, such as 1,250, are plain numbers too.
 	grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.,'’ \x{A0}\x{202F}]\d{3})+([.,]\d+)?$`)
 	digits  = regexp.MustCompile(`^\d+$`)
+	// money is an amount as a spreadsheet's currency format saves it, such as $1,200.00 or 40 €.
+	money = regexp.MustCompile(`^[-(]?(\p{Sc}[-\p{Zs}]*\d[\d.,'’\p{Zs}]*|\d[\d.,'’\p{Zs}]*\p{Sc})\)?$`)
 	// translatedBoolean is TRUE or FALSE as a spreadsheet in another language saves it.
 	translatedBoolean = regexp.MustCompile(`^(WAHR|FALSCH|VRAI|FAUX|VERDADERO|VERDADEIRO|VERO|FALSO|WAAR|ONWAAR|PRAWDA|FAŁSZ|ИСТИНА|ЛОЖЬ)$`)
 )
@@ -65,6 +67,9 @@ func (f *file) chooseType(c *column) error {
 	case all(grouped.MatchString):
 		return f.errorf(others[0].line, "%q in the column %.40q has thousands separators; format the column without them, "+
 			"or write a list as 100, 200", others[0].text, c.name)
+	case all(money.MatchString):
+		f.warnings = append(f.warnings, f.errorf(others[0].line, "%.40q has a currency sign, so the whole column %.40q is text; "+
+			"format the column as plain numbers", others[0].text, c.name))
 	case 2*len(others) < len(c.cells) && !all(digits.MatchString):
 		f.warnings = append(f.warnings, f.errorf(others[0].line, "%.40q is not a plain number, so the whole column %.40q is text; "+
 			"for no value, leave the cell empty", others[0].text, c.name))

@@ -60,6 +60,20 @@ func TestOneOddCellInAColumnOfNumbersIsWarnedOf(t *testing.T) {
 	}
 }
 
+func TestPricesThatBecomeTextAreWarnedOf(t *testing.T) {
+	for cells, want := range map[string]string{
+		"$40|$1,200.00|($5)":  `[a.csv:2: "$40" has a currency sign`,
+		"0|40,50\u00a0€|-5 €": `[a.csv:3: "40,50\u00a0€" has a currency sign`,
+		"$|€":                 "[]",
+		"$5 off|$gold":        "[]",
+	} {
+		got, err := Parse("a.csv", []byte("v\n\""+strings.ReplaceAll(cells, "|", "\"\n\"")+`"`))
+		if err != nil || !strings.HasPrefix(fmt.Sprint(got.Warnings), want) {
+			t.Errorf("%s: got %v, %v", cells, got.Warnings, err)
+		}
+	}
+}
+
 func TestBooleansThatBecomeTextAreWarnedOf(t *testing.T) {
 	for cells, want := range map[string]string{
 		"TRUE TRUE no FALSE": `[a.csv:4: "no" is not true or false`,
