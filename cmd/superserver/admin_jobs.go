@@ -41,9 +41,13 @@ func (c *adminJobs) Run(ctx context.Context, server *admin.Client) error {
 	if err != nil {
 		return err
 	}
-	rows := [][]any{{"STORED", "FAILING", "JOB"}}
+	rows := [][]any{{"STORED", "FAILING", "JOB", "NEXT RUN"}}
 	for _, count := range list.Counts {
-		rows = append(rows, []any{count.Stored, count.Failing, count.Name})
+		next := ""
+		if !count.NextRun.IsZero() {
+			next = count.NextRun.Format(time.RFC3339)
+		}
+		rows = append(rows, []any{count.Stored, count.Failing, count.Name, next})
 	}
 	if len(list.Failing) > 0 {
 		rows = append(rows, nil, []any{"ID", "JOB", "FAILURES", "NEXT TRY", "ARGUMENTS", "ERROR"})

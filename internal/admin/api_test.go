@@ -17,6 +17,7 @@ func TestRoutesKeepTheirFields(t *testing.T) {
 	manager, here, _ := startCluster(t,
 		rules+`on("start", function() zone:spawn("rat", 1.5, 1.5):hide() end)
 job "give" { run = function(args) post(1, "gift", 1) schedule("fail", now()) return args.to or reject("nobody", "say to whom") end }
+job "tax" { cron = "0 4 1 1 *", run = function() end }
 job "fail" { run = function() error("on purpose") end }`,
 		strings.Replace(yard, "</objectgroup>", `<object id="2" name="pond" type="area" x="48" y="32" width="16" height="16"/></objectgroup>`, 1))
 	ana := here.Join("ana")

@@ -24,6 +24,8 @@ type JobCount struct {
 	Name    string `json:"name"`
 	Stored  int    `json:"stored"`
 	Failing int    `json:"failing"`
+	// NextRun is set for a job that repeats.
+	NextRun time.Time `json:"next_run,omitzero"`
 }
 
 // FailingJob is a stored job that waits for its next try.
@@ -54,9 +56,17 @@ func (s *Server) jobs(world oversee.World, r *http.Request) (Jobs, error) {
 		return Jobs{}, q.err
 	}
 	failing, err := s.cfg.Store.FailingJobs(r.Context(), store.JobChoice{Name: q.Get("name")}, after, limit)
+	if err != nil {
+		return Jobs{}, err
+	}
+	repeating, err := s.cfg.Store.CronJobs(r.Context())
+	nextRun := map[string]time.Time{}
+	for _, j := range repeating {
+		nextRun[j.Name] = time.UnixMilli(j.Due).UTC()
+	}
 	list, counts := Jobs{Counts: []JobCount{}, Failing: []FailingJob{}}, world.Stats().Jobs
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		list.Counts = append(list.Counts, JobCount{name, counts[name].Stored, counts[name].Failing})
+		list.Counts = append(list.Counts, JobCount{name, counts[name].Stored, counts[name].Failing, nextRun[name]})
 	}
 	for _, j := range failing {
 		list.Failing = append(list.Failing, FailingJob{j.ID, j.Name, asJSON(cmp.Or(j.Args, "{}")), j.Failures, j.Error, time.UnixMilli(j.Due).UTC()})

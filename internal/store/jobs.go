@@ -68,6 +68,22 @@ func readJobs(ctx context.Context, q querier, where string, args []any) ([]Job, 
 	})
 }
 
+// CronJobs returns the jobs that repeat.
+func (s *Store) CronJobs(ctx context.Context) (jobs []Job, err error) {
+	err = s.read(ctx, func(ctx context.Context, q querier) error {
+		jobs, err = s.readCronJobs(ctx, q)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the cron jobs: %w", err)
+	}
+	return jobs, nil
+}
+
+func (s *Store) readCronJobs(ctx context.Context, q querier) ([]Job, error) {
+	return readJobs(ctx, q, "cron > ?", []any{s.exact("")})
+}
+
 // SetCronJobs makes the given jobs the only ones that repeat. One that is stored under the
 // same name and schedule keeps its due time. It returns the jobs that it added and deleted.
 func (l *Lease) SetCronJobs(ctx context.Context, declared []Job) (added, deleted []Job, err error) {
@@ -85,7 +101,7 @@ func (l *Lease) SetCronJobs(ctx context.Context, declared []Job) (added, deleted
 		if err := l.check(ctx, q); err != nil {
 			return err
 		}
-		stored, err := readJobs(ctx, q, "cron > ?", []any{s.exact("")})
+		stored, err := s.readCronJobs(ctx, q)
 		if err != nil {
 			return err
 		}

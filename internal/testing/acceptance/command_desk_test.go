@@ -19,7 +19,8 @@ func TestTheAdminCommandIsASupportDesk(t *testing.T) {
 	s := servertest.Start(t, server.Config{Database: testdb.MariaDB(t), World: servertest.World(map[string]string{"game.lua": `
 job "echo" { run = function(args) return args.say or reject("silent") end }
 job "break" { run = function() post(2, "\27[2J", "\226\128\174") schedule("broken", now(), { n = 1 }) end }
-job "broken" { run = function() error("\27[2Jon purpose") end }`})})
+job "broken" { run = function() error("\27[2Jon purpose") end }
+job "tax" { cron = "30 4 29 2 *", run = function() end }`})})
 	env := []string{"SUPERSERVER_ADMIN=" + s.Addrs().Admin.String(), "SUPERSERVER_DATA=" + s.Config.Data}
 	run := func(args ...string) proctest.Result {
 		return proctest.Command{Args: append([]string{"admin"}, args...), Env: env}.Run(t)
@@ -59,7 +60,8 @@ job "broken" { run = function() error("\27[2Jon purpose") end }`})})
 	expect(0, `\x1b[2J "\u202e"`, "posts", "ana")
 	servertest.Eventually(t, "the job has failed", func() bool { return strings.Contains(run("jobs").Stdout, "on purpose") })
 	expect(0, `{"n":1} game.lua:4: `, "jobs", "broken")
-	servertest.Eventually(t, "the job is retried", func() bool { return strings.Contains(run("retry", "1").Stdout, "(1)") })
+	expect(0, "-02-29T04:30:00Z", "jobs")
+	servertest.Eventually(t, "the job is retried", func() bool { return strings.Contains(run("retry", "2").Stdout, "(1)") })
 	expect(1, "no such job", "retry", "--job", "echo")
 	expect(2, "give one of", "retry")
 
