@@ -26,7 +26,7 @@ type Stream struct {
 	composer *Composer
 	conn     *Conn // nil while there is none
 	state    syncState
-	onFeed   bool   // conn is a feed, and not a WebSocket
+	onFeed   bool   // conn is a feed, and not a WebSocket; asking conn would cost a cache miss
 	slow     bool   // it lost a view by not reading, and has not drained since
 	ending   bool   // no snapshot will come, so notices wait for none
 	sent     uint32 // the last notice that this connection was sent, or was told that it has missed

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/superserver/superserver/client"
@@ -59,10 +58,8 @@ func (g *game) happen(h client.Happening) {
 	case client.Gap:
 		g.tell(inkBad, "%d messages were lost.", h.Notices+h.Verdicts+h.Other)
 	case client.Closed:
-		if h.Reason == "refused" {
-			g.tell(inkBad, "The session ended (the server may have restarted). Reconnecting…")
-		} else if !h.Final {
-			g.tell(inkBad, "The session ended (%s). Reconnecting…", strings.TrimSuffix(h.Reason+": "+h.Detail, ": "))
+		if !h.Final {
+			g.tell(inkBad, "The session ended (%s). Reconnecting…", cmp.Or(h.Detail, h.Reason))
 		}
 	}
 }

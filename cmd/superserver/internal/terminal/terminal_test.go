@@ -194,7 +194,7 @@ func TestAPasteIsOnlyTextAndPlayOutlivesResizesAndARestart(t *testing.T) {
 			}
 		}
 		s.server.Restart()
-		s.see(`(?s)Reconnecting.*You are in town`)
+		s.see(`(?s)The session ended \(restart.*Reconnecting.*You are in town`)
 		s.keys("t")
 		s.screen.InjectKey(tcell.KeyUp, 0, 0)
 		s.see("Say: qq 世界 ")

@@ -32,8 +32,7 @@ export class Narrator {
             this.#journal.add("bad", `${h.notices + h.verdicts + h.other} messages were lost.`);
         }
         else if (h.type === "closed" && !h.final) {
-            const cause = h.detail ? `${h.reason}: ${h.detail}` : h.reason;
-            this.#journal.add("bad", `The session ended (${h.reason === "refused" ? "the server may have restarted" : cause}).`);
+            this.#journal.add("bad", `The session ended (${h.detail || h.reason}).`);
         }
     }
     #message({ type, name, data }) {
