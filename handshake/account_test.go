@@ -90,6 +90,7 @@ func TestPlayersMakeChooseAndDeleteCharacters(t *testing.T) {
 		f.expect("409 name_taken", create, with(token, `"character":"ANA"`))
 		f.expect("409 name_taken", login.RegisterPath, `{"name":"brína","password":"correct horse"}`)
 		f.expect("201", create, with(token, `"character":"Cy"`))
+		f.expect("201", create, with(token, `"character":"Cy"`)) // as after a lost answer
 		f.expect("409 too_many_characters", create, with(token, `"character":"Di"`))
 		f.locked(func() {
 			if f.admitted != 1 {

@@ -91,8 +91,12 @@ type NewCharacter struct {
 }
 
 // CreateCharacter returns the new character's id, unless the account has limit characters already.
+// A commit can succeed unheard, so repeating the call gives the same id, until that character is played.
 func (s *Store) CreateCharacter(ctx context.Context, account uint64, c NewCharacter, limit int, approve Approve) (id uint64, err error) {
 	err = s.holdAccount(ctx, account, approve, func(ctx context.Context, q querier, a Account) error {
+		if id, err = s.madeAlready(ctx, q, a, c); id != 0 || err != nil {
+			return err
+		}
 		have, err := characterIDs(ctx, q, account)
 		if err != nil {
 			return err
@@ -115,6 +119,21 @@ func (s *Store) CreateCharacter(ctx context.Context, account uint64, c NewCharac
 		return s.checkNameIsOwn(ctx, q, account, c.NameKey)
 	})
 	return id, nameTaken(err)
+}
+
+// madeAlready returns the id of the account's character that is exactly c and has never been loaded, or 0.
+func (s *Store) madeAlready(ctx context.Context, q querier, a Account, c NewCharacter) (id uint64, err error) {
+	if c.NameKey == a.NameKey {
+		return 0, nil // registering made that one
+	}
+	found := NewCharacter{NameKey: c.NameKey}
+	err = q.QueryRowContext(ctx, "SELECT c.id, c.name, COALESCE(v.value, '') FROM ss_characters c "+
+		"LEFT JOIN ss_character_values v ON v.character_id = c.id AND v.name = ? WHERE c.account_id = ? AND c.name_key = ? AND c.epoch = 0 AND "+notDeleted,
+		s.exact(OptionsKey), a.ID, []byte(c.NameKey)).Scan(&id, &found.Name, &found.Options)
+	if errors.Is(err, sql.ErrNoRows) || err == nil && found != c {
+		return 0, nil
+	}
+	return id, err
 }
 
 func insertCharacter(ctx context.Context, q querier, account uint64, name, key string) (uint64, error) {

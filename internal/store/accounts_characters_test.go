@@ -83,6 +83,30 @@ func TestOfThoseWhoRaceForANameOrALastPlaceOneAtMostWins(t *testing.T) {
 	})
 }
 
+func TestMakingACharacterCanBeRepeatedUntilItIsPlayed(t *testing.T) {
+	everywhere(t, func(t *testing.T, f fixture) {
+		ana, other := f.character("ana").Account, f.character("cy").Account
+		bo := NewCharacter{Name: "Bo", NameKey: "bo", Options: `{"class":"🧙"}`}
+		first, err := f.s.CreateCharacter(f.ctx, ana, bo, 2, nil)
+		succeed(t, err)
+		again, err := f.s.CreateCharacter(f.ctx, ana, bo, 2, nil)
+		succeed(t, err)
+		wantEqual(t, again, first)
+
+		taken := func(account uint64, c NewCharacter) {
+			t.Helper()
+			_, err := f.s.CreateCharacter(f.ctx, account, c, 9, nil)
+			wantIs(t, err, ErrAccountExists)
+		}
+		taken(other, bo)
+		taken(ana, NewCharacter{Name: "BO", NameKey: "bo", Options: bo.Options})
+		taken(ana, NewCharacter{Name: "Bo", NameKey: "bo"})
+		_, err = f.LoadCharacter(f.ctx, first)
+		succeed(t, err)
+		taken(ana, bo)
+	})
+}
+
 // A server of schema 1 can go on registering players after the migration.
 func TestAccountsOfSchemaOneTakeFurtherCharacters(t *testing.T) {
 	t.Parallel()
