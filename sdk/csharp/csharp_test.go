@@ -5,6 +5,8 @@ package csharp_test
 import (
 	"context"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"strings"
@@ -130,6 +132,20 @@ func TestCancellingEndsAWaitAndNoMore(t *testing.T) {
 		defer silent.Close()
 		s := sample(t)
 		check(t, nil, runtime, "Live.CancellingEndsAWaitAndNoMore", s.URL(), s.CAFile(), silent.Addr().String())
+	})
+}
+
+func TestAServerThatRefusedIsAskedLast(t *testing.T) {
+	onEachRuntime(t, func(t *testing.T, runtime string) {
+		var servers []string
+		for range 2 {
+			s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				http.Error(w, `{"error": "a_later_code", "message": "closed at `+r.Host+`"}`, http.StatusForbidden)
+			}))
+			defer s.Close()
+			servers = append(servers, s.URL)
+		}
+		check(t, nil, runtime, "Live.AServerThatRefusedIsAskedLast", strings.Join(servers, ","))
 	})
 }
 

@@ -4,9 +4,29 @@ using System.Threading.Tasks;
 
 namespace SuperServer.Tests
 {
-    /// <summary>Checks against the sample world. Each is given the login's address and the CA's file.</summary>
+    /// <summary>Checks against servers. Most are given the sample world's login address and the CA's file.</summary>
     static class Live
     {
+        // A client that returns keeps trying after a refusal that it does not know, so it must not ask the same server each time.
+        public static async Task AServerThatRefusedIsAskedLast(string servers)
+        {
+            var gate = new Gate(new ClientConfig { Server = servers });
+            async Task<string> Refusal()
+            {
+                try
+                {
+                    await gate.CallAsync("characters/list", Json.Object(), false, false, 60, CancellationToken.None);
+                }
+                catch (ClientException e)
+                {
+                    return e.Message;
+                }
+                throw new InvalidOperationException("no refusal");
+            }
+            (string first, string second) = (await Refusal(), await Refusal());
+            Check.That(first.Contains("closed at") && second.Contains("closed at") && first != second, $"two servers refused: {first}; {second}");
+        }
+
         /// <summary>Prints "ok" or the error for each server, of several with spaces between.</summary>
         public static async Task Login(string servers, string ca)
         {

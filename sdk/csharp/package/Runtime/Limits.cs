@@ -28,7 +28,7 @@ namespace SuperServer
         public const double DelayDecay = 100;
         /// <summary>The pace of a walk. The default playout delay spans two steps.</summary>
         public const double StepInterval = 0.1;
-        /// <summary>So many unconfirmed steps pause a walk. They may all arrive at once, and a walker banks only 1.5 s of speed.</summary>
+        /// <summary>This many unconfirmed steps pause a walk. They may all arrive at once, and a walker banks only 1.5 s of speed.</summary>
         public const int StepsAhead = 12;
         /// <summary>The longest that one move takes to play, and how late it can be and still be played.</summary>
         public const double MoveTime = 0.3, Lag = 1;

@@ -98,12 +98,11 @@ namespace SuperServer
             var failures = new List<ClientException>();
             foreach (Dialer server in servers)
             {
+                // This server goes last whatever it answers: after a refusal or a lost session, the others are likelier to work.
+                servers = servers.Skip(1).Append(server).ToList();
                 try
                 {
-                    T result = await TryServerAsync(server, ask, request, hurried, cancellation).ConfigureAwait(false);
-                    // This server goes last: if its session is lost, it is the likeliest to be down.
-                    servers = servers.Skip(failures.Count + 1).Concat(servers.Take(failures.Count + 1)).ToList();
-                    return result;
+                    return await TryServerAsync(server, ask, request, hurried, cancellation).ConfigureAwait(false);
                 }
                 catch (ClientException e) when (Hope(e) > 0)
                 {

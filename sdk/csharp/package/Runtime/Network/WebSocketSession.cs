@@ -24,7 +24,7 @@ namespace SuperServer
     /// </summary>
     sealed class WebSocketSession
     {
-        // So many bytes of replies are acknowledged at once, well before the server's limit for those it must keep.
+        // This many bytes of replies are acknowledged without delay, well before the server's limit on unacknowledged ones.
         const int AckBytes = 32 << 10;
 
         readonly object sync = new object();
