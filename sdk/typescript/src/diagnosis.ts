@@ -1,7 +1,7 @@
 // Explains a WebSocket that did not open. The standard one gives no cause, so plain requests, which carry no secret, look for it.
 import { ClientError, failure, messageOf, oneLine } from "./errors.js";
 import * as limits from "./limits.js";
-import { alarm } from "./waiting.js";
+import { timeLimit } from "./waiting.js";
 
 /** Explains one of Node's errors, which have codes, if the server was reached. */
 export function explain(cause: unknown): ClientError | undefined {
@@ -54,17 +54,13 @@ function untrusted(advice: string): ClientError {
 
 /** Returns the response, or why there is none. */
 async function probe(url: string, deadline: number, signal: AbortSignal | undefined): Promise<unknown> {
-  const request = new AbortController();
-  const abort = (): void => request.abort();
-  const timer = alarm(deadline, abort);
-  signal?.addEventListener("abort", abort);
+  const request = timeLimit(deadline, signal);
   try {
     return await fetch(url, { method: "HEAD", mode: "no-cors", credentials: "omit", cache: "no-store", signal: request.signal });
   } catch (error) {
     signal?.throwIfAborted();
     return error;
   } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
+    request.release();
   }
 }

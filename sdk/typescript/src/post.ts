@@ -5,16 +5,13 @@ import { failure, messageOf } from "./errors.js";
 import { objectIn } from "./json.js";
 import * as limits from "./limits.js";
 import { Hope, refusalOf, type Refusal } from "./refusals.js";
-import { alarm } from "./waiting.js";
+import { timeLimit } from "./waiting.js";
 import type { Properties } from "./world.js";
 
 /** Posts JSON to an account route. It rejects only if the signal aborts. */
 export async function post(fetch: Fetch, url: string, body: object, deadline: number, signal: AbortSignal | undefined): Promise<{ body: Properties } | Refusal> {
   signal?.throwIfAborted();
-  const request = new AbortController();
-  const abort = (): void => request.abort();
-  const timer = alarm(deadline, abort);
-  signal?.addEventListener("abort", abort);
+  const request = timeLimit(deadline, signal);
   try {
     const response = await fetch(url, {
       method: "POST",
@@ -34,8 +31,7 @@ export async function post(fetch: Fetch, url: string, body: object, deadline: nu
     const explained = explain(cause);
     return explained ? { error: explained, hope: Hope.stranger } : { error: failure("unreachable", messageOf(cause)), hope: Hope.away };
   } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
+    request.release();
   }
 }
 

@@ -6,7 +6,7 @@ interface Waypoint {
   position: Position;
 }
 
-/** Is at most an hour, also for a speed of 0. */
+/** Returns how long a length takes to walk: at most an hour, also at a speed of 0. */
 export function travelTime(length: number, speed: number): number {
   return length >= speed * 3600 ? 3_600_000 : (length / speed) * 1000;
 }

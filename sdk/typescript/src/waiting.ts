@@ -44,6 +44,21 @@ export function alarm(at: number, ring: () => void): Timer {
   return setTimeout(ring, Math.max(Math.ceil(at - performance.now()), 0));
 }
 
+/** Returns a signal that aborts at the deadline, or when the given one does. Call `release` once it is of no more use. */
+export function timeLimit(deadline: number, signal: AbortSignal | undefined): { signal: AbortSignal; release: () => void } {
+  const limit = new AbortController();
+  const abort = (): void => limit.abort();
+  const timer = alarm(deadline, abort);
+  signal?.addEventListener("abort", abort);
+  return {
+    signal: limit.signal,
+    release: () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    },
+  };
+}
+
 /** Rejects if the signal aborts. A pause of 0 uses no timer, which a hidden tab would delay. */
 export async function pause(time: number, signal?: AbortSignal): Promise<void> {
   if (time > 0) {

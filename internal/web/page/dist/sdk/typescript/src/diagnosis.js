@@ -1,6 +1,6 @@
 import { ClientError, failure, messageOf, oneLine } from "./errors.js";
 import * as limits from "./limits.js";
-import { alarm } from "./waiting.js";
+import { timeLimit } from "./waiting.js";
 export function explain(cause) {
     const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
     const message = messageOf(cause);
@@ -45,10 +45,7 @@ function untrusted(advice) {
     return new ClientError("untrusted", `${failure("untrusted").message}: ${advice}`);
 }
 async function probe(url, deadline, signal) {
-    const request = new AbortController();
-    const abort = () => request.abort();
-    const timer = alarm(deadline, abort);
-    signal?.addEventListener("abort", abort);
+    const request = timeLimit(deadline, signal);
     try {
         return await fetch(url, { method: "HEAD", mode: "no-cors", credentials: "omit", cache: "no-store", signal: request.signal });
     }
@@ -57,7 +54,6 @@ async function probe(url, deadline, signal) {
         return error;
     }
     finally {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", abort);
+        request.release();
     }
 }

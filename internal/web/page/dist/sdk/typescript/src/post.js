@@ -3,13 +3,10 @@ import { failure, messageOf } from "./errors.js";
 import { objectIn } from "./json.js";
 import * as limits from "./limits.js";
 import { Hope, refusalOf } from "./refusals.js";
-import { alarm } from "./waiting.js";
+import { timeLimit } from "./waiting.js";
 export async function post(fetch, url, body, deadline, signal) {
     signal?.throwIfAborted();
-    const request = new AbortController();
-    const abort = () => request.abort();
-    const timer = alarm(deadline, abort);
-    signal?.addEventListener("abort", abort);
+    const request = timeLimit(deadline, signal);
     try {
         const response = await fetch(url, {
             method: "POST",
@@ -31,8 +28,7 @@ export async function post(fetch, url, body, deadline, signal) {
         return explained ? { error: explained, hope: Hope.stranger } : { error: failure("unreachable", messageOf(cause)), hope: Hope.away };
     }
     finally {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", abort);
+        request.release();
     }
 }
 async function textOf({ body }) {

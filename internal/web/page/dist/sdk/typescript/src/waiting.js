@@ -33,6 +33,19 @@ export class Bell {
 export function alarm(at, ring) {
     return setTimeout(ring, Math.max(Math.ceil(at - performance.now()), 0));
 }
+export function timeLimit(deadline, signal) {
+    const limit = new AbortController();
+    const abort = () => limit.abort();
+    const timer = alarm(deadline, abort);
+    signal?.addEventListener("abort", abort);
+    return {
+        signal: limit.signal,
+        release: () => {
+            clearTimeout(timer);
+            signal?.removeEventListener("abort", abort);
+        },
+    };
+}
 export async function pause(time, signal) {
     if (time > 0) {
         await new Bell().until(() => false, performance.now() + time, signal);
