@@ -4,14 +4,14 @@ import { focusNear, part, setText } from "./dom.js";
 
 /**
  * @typedef {object} Action
- * @property {string} refused how to begin the word that the server said no, such as "Not kicked"
+ * @property {string} refused how the message begins if the server refuses, such as "Not kicked"
  * @property {string} unknown what may have happened if no answer came, such as "They may have been kicked"
- * @property {() => Promise<string>} run gives the word of its success
+ * @property {() => Promise<string>} run returns the message for its success
  */
 
 const toast = part("toast");
 let fading = 0;
-/** @type {Element | undefined} whose action the toast tells of */
+/** @type {Element | undefined} the control whose action the toast reports */
 let origin;
 
 /**

@@ -52,7 +52,7 @@ export async function callWith(token, route, body, timeout = usualTimeout) {
 }
 
 /**
- * Is callWith for the token that is kept.
+ * Like callWith, but sends the token that this tab signed in with.
  * @type {(route: string, body?: object, timeout?: number) => Promise<any>}
  */
 export async function call(route, body, timeout) {

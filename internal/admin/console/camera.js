@@ -3,7 +3,7 @@
 /** @typedef {{x: number, y: number}} Point */
 
 const minScale = 0.05, maxScale = 64;
-// An arrow key moves by so many pixels, and a key or a button zooms by that factor.
+// An arrow key moves by keyStep pixels, and a key or a button zooms by the factor zoomStep.
 const keyStep = 60;
 export const zoomStep = 1.6;
 

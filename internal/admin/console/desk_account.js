@@ -29,7 +29,7 @@ export function offerActions(c) {
  * @param {string} question.about what will happen
  * @param {string} [question.label] of a field, if there is something to type
  * @param {boolean} [question.grave]
- * @param {(typed: string) => Promise<string>} run gives the word of its success
+ * @param {(typed: string) => Promise<string>} run returns the message for its success
  */
 function ask({ verb: [verb, done], whom, about, label = "", grave = false }, run) {
   setText(part("ask-title"), `${verb} ${whom}?`);

@@ -44,7 +44,7 @@ export function keepCurrent(card, { ask, show, search }) {
     if (focused && (now === document.body || !now?.checkVisibility())) (card.hidden ? title : card).focus({ preventScroll: true });
   }
 
-  // It tells `fresh` itself, since a run that is dropped says nothing of the data's age.
+  // The job updates `fresh` itself, since a run whose answer is dropped says nothing of the data's age.
   const hurry = poll(2000, { renew() {}, fail() {} }, async () => {
     if (card.hidden) return;
     const asked = question;

@@ -35,7 +35,7 @@ export function valueBox() {
 }
 
 /**
- * Is valueBox for a value that never changes.
+ * Returns the element of a valueBox whose value never changes.
  * @param {unknown} value
  */
 export function fixedValue(value) {

@@ -4,7 +4,7 @@ import * as api from "./desk_api.js";
 import { changing, keepCurrent } from "./desk_card.js";
 import { fixedValue } from "./desk_format.js";
 import { keyedList, make, part, setText } from "./dom.js";
-import { count, several, span } from "./format.js";
+import { jobCounts, several, span } from "./format.js";
 import { onStatus } from "./status.js";
 
 /** @import {FailingJob, JobCount} from "./desk_api.js" */
@@ -33,7 +33,7 @@ const showCounts = keyedList(part("stored-list"), (job) => job.name, ({ name }) 
   return {
     element: make("li", "", make("b", "", name), retry, counts),
     update({ stored, failing }) {
-      setText(counts, failing > 0 ? `${count(failing)} of ${count(stored)} failing` : `${count(stored)} waiting`);
+      setText(counts, jobCounts(stored, failing));
       counts.className = failing > 0 ? "wide bad" : "wide dim";
       retry.hidden = failing === 0;
     },

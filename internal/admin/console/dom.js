@@ -1,6 +1,6 @@
 // Finding and making elements. Text only ever goes in as text.
 
-/** All but the sign-in. It leaves the document at a sign-out, and views that are still busy find their parts in it. */
+/** The whole page but the sign-in form. A sign-out detaches it, so `find` searches it too, for views that are still busy. */
 export const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 
 /**

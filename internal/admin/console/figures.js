@@ -3,7 +3,7 @@ import { colour, font } from "./dom.js";
 
 /** @import {Figure} from "./api.js" */
 
-// Past so many in view, figures go unnamed unless they are marked.
+// With more than this in view, only marked figures are named.
 const maxLabels = 150;
 
 /**

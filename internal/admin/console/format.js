@@ -6,6 +6,9 @@ export const count = (n) => Math.round(n).toLocaleString("en");
 /** @type {(n: number, noun: string) => string} */
 export const several = (n, noun) => `${count(n)} ${noun}${Math.round(n) === 1 ? "" : "s"}`;
 
+/** @type {(stored: number, failing: number) => string} */
+export const jobCounts = (stored, failing) => (failing > 0 ? `${count(failing)} of ${count(stored)} failing` : `${count(stored)} waiting`);
+
 /** @param {number} n */
 const short = (n) => String(Number(n.toPrecision(n < 1 ? 2 : 3)));
 

@@ -1,6 +1,6 @@
 // The stored jobs by name, with the error of those that fail.
 import { keyedList, make, part, setText } from "./dom.js";
-import { count } from "./format.js";
+import { jobCounts } from "./format.js";
 import { fading } from "./poll.js";
 import { onWorld } from "./status.js";
 
@@ -14,7 +14,7 @@ const showRows = keyedList(part("jobs"), (job) => job.name, ({ name }) => {
     element,
     update({ stored, failing, error }) {
       element.className = failing > 0 ? "job failing" : "job";
-      setText(counts, failing > 0 ? `${count(failing)} of ${count(stored)} failing` : `${count(stored)} waiting`);
+      setText(counts, jobCounts(stored, failing));
       setText(message, error);
     },
   };

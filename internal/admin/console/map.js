@@ -13,7 +13,7 @@ import { Terrain } from "./terrain.js";
 
 // Milliseconds between looks at the zone. Figures glide from each to the next.
 const lookEvery = 400;
-// Past so many figures they jump instead.
+// With more figures than this, they jump instead.
 const maxGliding = 1500;
 // In units: a longer move between looks is a teleport.
 const longestGlide = 12;
