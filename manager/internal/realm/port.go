@@ -91,7 +91,8 @@ func (p *Port) direct(in *link.Input) {
 		r.join(p, in)
 	case v == nil:
 	case in.Kind == link.Event:
-		// A zone can welcome a player before the directory has routed them. Under its lock, that is done.
+		// A zone can welcome a player just before the directory adds their route, which it does
+		// under its lock. We have now waited for that lock, so the event gets a second try.
 		event := *in
 		r.afterUnlock(func() {
 			if !p.pass(&event) {

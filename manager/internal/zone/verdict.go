@@ -16,7 +16,7 @@ type openVerdict struct {
 	task     *Task
 	player   *Player // nil for a job's
 	deadline time.Time
-	whole    bool // it covers the whole task; an answer's covers only up to the next wait
+	whole    bool // it covers the whole task; an answer's outlasts only a hold or lookup before any change
 	stored   bool // giving it adds to the open commit
 	listed   bool // in Zone.verdicts
 	// give is called once, and then set to nil. It must hold the outcome back until the commit needs is done.
