@@ -47,14 +47,11 @@ func (l *Lease) Claim(ctx context.Context, names []string, epoch uint64) ([]Obje
 		if err := l.check(ctx, q); err != nil {
 			return err
 		}
+		values, err := s.objectValues(ctx, q, names...)
 		for i, name := range names {
-			values, err := s.objectValues(ctx, q, name)
-			if err != nil {
-				return err
-			}
-			objects[i] = Object{name, epoch, values}
+			objects[i] = Object{name, epoch, values[name]}
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("claim shared objects: %w", err)
@@ -77,14 +74,35 @@ func sortedObjects(objects []Object) []Object {
 	return slices.SortedFunc(slices.Values(objects), func(a, b Object) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func (s *Store) objectValues(ctx context.Context, q querier, name string) (map[string]string, error) {
-	return readValues(ctx, q, "SELECT name, value FROM ss_shared_values WHERE object = ?", s.exact(name))
+// objectValues returns the values of each named object. It asks for many at once, since a claim holds its locks meanwhile.
+func (s *Store) objectValues(ctx context.Context, q querier, names ...string) (map[string]map[string]string, error) {
+	values := make(map[string]map[string]string, len(names))
+	for chunk := range slices.Chunk(names, maxArgsSQLite) {
+		args := make([]any, len(chunk))
+		for i, name := range chunk {
+			args[i], values[name] = s.exact(name), map[string]string{}
+		}
+		err := eachRow(ctx, q, "SELECT object, name, value FROM ss_shared_values"+s.pick("", " FORCE INDEX (PRIMARY)")+
+			" WHERE object IN ("+repeated("?", ",", len(args))+")", args, func(rows *sql.Rows) error {
+			var object, name, value string
+			if err := rows.Scan(&object, &name, &value); err != nil {
+				return err
+			}
+			values[object][name] = value
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
 }
 
 // ReadObject returns an object's committed values, of which there may be none.
 func (l *Lease) ReadObject(ctx context.Context, name string) (values map[string]string, err error) {
 	err = l.s.read(ctx, func(ctx context.Context, q querier) error {
-		values, err = l.s.objectValues(ctx, q, name)
+		all, err := l.s.objectValues(ctx, q, name)
+		values = all[name]
 		return err
 	})
 	return values, err

@@ -92,7 +92,12 @@ func TestThousandsOfObjectsAreClaimedWrittenAndDropped(t *testing.T) {
 		names := numbered("lot:", 1200)
 		f.putObjects(names, valuesOf("a", "1"))
 		wantEqual(t, f.count("ss_shared_values"), len(names))
-		succeed(t, f.DropClaims(f.ctx, f.claim(2, names...)))
+		claimed := f.claim(2, names...)
+		wantEqual(t, len(claimed), len(names))
+		for _, o := range claimed {
+			wantEqual(t, o.Values, valuesOf("a", "1"))
+		}
+		succeed(t, f.DropClaims(f.ctx, claimed))
 		wantEqual(t, f.count("ss_claims"), 0)
 	})
 }
