@@ -15,6 +15,9 @@ import (
 // sampleRows is how many rows are read to tell the separator.
 const sampleRows = 100
 
+// totalLabel begins the row that a spreadsheet adds below a table.
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
+
 // row is a row that is not empty. Its cells are trimmed.
 type row struct {
 	line  int
@@ -46,6 +49,9 @@ func (f *file) readCSV(text string) (string, error) {
 	columns, err := f.readColumns(rows[0], rows[1:])
 	if err != nil {
 		return "", err
+	}
+	if last := rows[len(rows)-1]; len(rows) > 2 && len(columns) > 1 && totalLabel.MatchString(last.cells[0]) {
+		f.warnings = append(f.warnings, f.errorf(last.line, "the row %q is read like any other; remove it if it adds up the rest", last.cells[0]))
 	}
 	out := []byte("[")
 	for n, r := range rows[1:] {

@@ -74,6 +74,19 @@ func TestPricesThatBecomeTextAreWarnedOf(t *testing.T) {
 	}
 }
 
+func TestALastRowOfTotalsIsKeptAndWarnedOf(t *testing.T) {
+	for rows, want := range map[string]string{
+		"bow,2\nTOTAL:,2\n,": `[a.csv:3: the row "TOTAL:" is read like any other`,
+		"total,2\nbow,2":     "[]",
+		"bow,2\nsumac,2":     "[]",
+	} {
+		got, err := Parse("a.csv", []byte("name,price\n"+rows))
+		if err != nil || !strings.HasPrefix(fmt.Sprint(got.Warnings), want) || strings.Count(got.JSON, "price") != 2 {
+			t.Errorf("%q: got %v, %v", rows, got, err)
+		}
+	}
+}
+
 func TestBooleansThatBecomeTextAreWarnedOf(t *testing.T) {
 	for cells, want := range map[string]string{
 		"TRUE TRUE no FALSE": `[a.csv:4: "no" is not true or false`,
