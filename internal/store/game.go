@@ -56,13 +56,15 @@ func (l *Lease) Query(ctx context.Context, text string, args []any) (columns []s
 				discard(conn) // it may not have noticed yet
 			}
 		}()
-		result, err := conn.QueryContext(ctx, st.text, args...)
+		querying, hangUp := context.WithCancel(ctx)
+		defer hangUp()
+		result, err := conn.QueryContext(querying, st.text, args...)
 		if err == nil {
 			defer result.Close()
 			columns, rows, err = collect(result)
 		}
-		// Before the rows are closed, which would read them to their end.
 		if killed = l.s.mysql && (ctx.Err() != nil || errors.Is(err, errResultTooBig)); killed {
+			hangUp() // or closing the rows would read them to their end, if the kill fails
 			l.s.kill(ctx, session)
 		}
 		return err

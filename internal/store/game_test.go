@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/superserver/superserver/internal/testing/testdb"
 )
 
 func TestGameValuesLookAlikeOnEveryDatabase(t *testing.T) {
@@ -89,6 +91,18 @@ func TestResultsAreBounded(t *testing.T) {
 		}
 		wantEqual(t, len(f.rows("SELECT 1")), 1)
 	})
+}
+
+func TestAnEndlessResultIsRefusedEvenIfItsStatementCannotBeKilled(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, testdb.MariaDB(t))
+	query := "SELECT a.n" + tens(f, 12) + " LIMIT 99999999999"
+	f.s.reads.SetMaxOpenConns(1)
+	killers, err := f.s.reads.Conn(f.ctx)
+	succeed(t, err)
+	defer killers.Close()
+	_, _, err = f.Query(f.ctx, query, nil)
+	wantIs(t, err, errResultTooBig)
 }
 
 func TestSlowScriptsAreStoppedAndCommitsGoOn(t *testing.T) {
