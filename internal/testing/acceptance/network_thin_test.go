@@ -63,8 +63,8 @@ func feedAge(t testing.TB, p *servertest.Player) time.Duration {
 }
 
 // The NPCs' steps are five times what the link carries, and --feed-budget is too high to thin them.
+// The test is not parallel: its link is a goroutine that must wake on time, or it carries far less than it should.
 func TestAThinLinkGetsAThinnedViewAndKeepsItsFeed(t *testing.T) {
-	t.Parallel()
 	s := proctest.Serve(t, "--world", proctest.World(t, map[string]string{"game.lua": stampede}), "--feed-budget", "1000")
 	p := joinThinly(t, s, 16_000)
 	for range 32 {
